@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test test-model
+
+# With no VAULT, a vault is made in ./vault with an example request in it.
+run: .venv/.run
+ifeq ($(VAULT),)
+	@test -d vault || $(BIN)/council-daemon init vault --example
+endif
+	@$(BIN)/council-daemon run "$(or $(VAULT),vault)" --or-local
+
+test: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/pytest -q -n auto
+
+test-model: .venv/.dev
+	$(BIN)/pytest -q -m model
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/.run: pyproject.toml | $(BIN)/python
+	@echo "Installing into .venv ..."
+	@$(BIN)/pip install -q -e '.[local,notify]'
+	@touch $@
+
+.venv/.dev: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install -q -e '.[local,notify,dev]'
+	@touch $@ .venv/.run

@@ -1,0 +1,1 @@
+"""A council of model personas that debates your decisions inside an Obsidian vault."""

@@ -1,0 +1,123 @@
+"""The only module that writes files. A write is whole or absent, durable, and stays inside the folder it names.
+
+Every function takes `within`, a folder that must exist already. Folders are made below it and never above, so a
+session that the user deleted, or a vault that is not mounted, is not brought back by a late write.
+"""
+
+import errno
+import os
+import secrets
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from council_daemon.faults import Fault
+
+_REMEDIES = {
+    errno.ENOSPC: "Free some disk space.",
+    errno.EDQUOT: "Free some disk space.",
+    errno.EROFS: "Mount the folder so that it can be written.",
+    errno.ENOENT: "Put the folder back, or mount it again.",
+}
+
+
+class WriteFailed(Fault):
+    """A file could not be written. What was there before is untouched."""
+
+
+def make_folder(path: Path, *, mode: int = 0o777) -> None:
+    """Make a folder that the user named, or one of the daemon's own outside the vault."""
+    with _explained(path):
+        path.mkdir(mode=mode, parents=True, exist_ok=True)
+
+
+def create(path: Path, content: str | bytes, *, within: Path) -> bool:
+    """Write a new file. Return False, and leave it alone, if something is there already."""
+    if os.path.lexists(path):
+        return False
+    with _staged(path, content, within) as staged:
+        try:
+            os.link(staged, path)  # Unlike a rename, this fails if the file appeared meanwhile.
+        except OSError:  # That, or a file system without hard links (FAT, Android, some network mounts).
+            if os.path.lexists(path):
+                return False
+            staged.rename(path)
+    return True
+
+
+def replace(path: Path, content: str | bytes, *, within: Path, mode: int | None = None) -> bool:
+    """Write one of the daemon's own files. Return False, and write nothing, if it reads that way already."""
+    with _explained(path):
+        if path.is_file() and path.stat().st_size == len(_encoded(content)) and path.read_bytes() == _encoded(content):
+            return False
+    with _staged(path, content, within, mode) as staged:
+        staged.replace(path)
+    return True
+
+
+def edit(path: Path, change: Callable[[bytes], bytes], *, within: Path) -> bool:
+    """Change a file that the user may be editing too. If they save meanwhile, start over from their version."""
+    for _ in range(5):
+        with _explained(path):
+            before = path.read_bytes()
+        after = change(before)
+        if after == before:
+            return False
+        with _staged(path, after, within) as staged:
+            if path.read_bytes() == before:
+                staged.replace(path)
+                return True
+    raise WriteFailed(f"{path.name} kept changing while the daemon tried to add to it.", "Close it for a moment.")
+
+
+def remove(path: Path) -> None:
+    """Delete one of the daemon's own files, if it is there."""
+    with _explained(path):
+        path.unlink(missing_ok=True)
+
+
+@contextmanager
+def _staged(path: Path, content: str | bytes, within: Path, mode: int | None = None) -> Iterator[Path]:
+    """Yield a hidden, synced twin of `path` for the caller to move into place."""
+    with _explained(path):
+        if not Path(os.path.realpath(path)).is_relative_to(within.resolve(strict=True)):
+            raise WriteFailed(
+                f"{path.parent.name}/{path.name} leads out of {within.name}, through a symbolic link or '..'.",
+                "Put a real file or folder in its place.",
+            )
+        path.parent.mkdir(parents=True, exist_ok=True)
+        staged = path.with_name(f".council-{secrets.token_hex(6)}.tmp")
+        try:
+            with open(staged, "xb", opener=lambda name, flags: os.open(name, flags, mode or 0o666)) as file:
+                file.write(_encoded(content))
+                file.flush()
+                os.fsync(file.fileno())
+            if mode is None and path.exists():
+                shutil.copymode(path, staged)  # A sync tool may run as another user.
+            yield staged
+        finally:
+            staged.unlink(missing_ok=True)
+        _sync_folder(path.parent)
+
+
+def _sync_folder(folder: Path) -> None:
+    if os.name == "posix":  # Windows cannot open a folder.
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def _encoded(content: str | bytes) -> bytes:
+    return content.encode(errors="replace") if isinstance(content, str) else content
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        remedy = _REMEDIES.get(error.errno or 0, "Check that the daemon's user may write there.")
+        raise WriteFailed(f"Could not write {path.parent.name}/{path.name}: {error.strerror}.", remedy) from error

@@ -1,0 +1,1 @@
+"""Getting a prompt answered: providers, retries, prices and the budget."""

@@ -1,0 +1,1 @@
+"""The rules of a council, as pure functions over its records. No I/O. Start at `council.py`."""

@@ -1,0 +1,91 @@
+"""What a session starts from: the request, the personas and the sources."""
+
+import datetime as dt
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+DepthName = Literal["quick", "standard", "deep"]
+Interrupt = Literal["needed", "always", "never"]
+ProviderName = Literal["claude", "local"]
+
+PRIVATE_TITLE = "Private question"
+EXPERTS = "experts"
+RESIDENTS = "residents"
+
+
+class Data(BaseModel):
+    """Anything that a record can hold. A field added later needs a default, so that older vaults still open."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class Persona(Data):
+    slug: str
+    name: str
+    prior_job: str = ""
+    lens: str = ""
+    voting: bool = True
+    model: str = ""
+    debate_model: str = ""
+    sheet: str = ""
+    """The body of `persona.md`: biography, voice and method."""
+    expert: bool = False
+    """Made for one session, and so without a memory."""
+
+
+class Source(Data):
+    """Something the user linked to."""
+
+    name: str
+    """What members cite it as: the file's name, with the heading or block if the link named one."""
+    path: str = ""
+    """From the vault's root. Empty if the link leads nowhere."""
+    kind: Literal["note", "pdf", "image", "session"] = "note"
+    size: int = 0
+    text: str = ""
+    """Empty for an attachment that goes to the model as a file."""
+    media_type: str = ""
+    sha256: str = ""
+    problem: str = ""
+    """Why the council cannot read it, and the fix."""
+
+
+class Request(Data):
+    """The request as it was sent, with all that was settled at that moment."""
+
+    session: str
+    date: dt.date
+    path: str
+    question: str
+    title: str
+    """The question on one line."""
+    origin: str = ""
+    """The step of an earlier session that started this one, if one did."""
+    confirmed: bool = True
+    """If not, the session waits at its interview, and its links are only listed until Send is ticked there."""
+    depth: DepthName | None = None
+    cast: tuple[str, ...] = (RESIDENTS,)
+    options: tuple[str, ...] = ()
+    interrupt: Interrupt = "needed"
+    web: bool = True
+    private: bool = False
+    provider: ProviderName = "claude"
+    embedded: bool = False
+    budget: float = 10
+    follows: str = ""
+    hunch: str = ""
+    personas: tuple[Persona, ...] = ()
+    """Everyone in `members/`, voting or not."""
+    sources: tuple[Source, ...] = ()
+    unread: tuple[Source, ...] = ()
+    """Links that wait for consent: names and sizes, without their text."""
+
+    @property
+    def problem(self) -> str:
+        """The question as properties, logs and alerts may show it."""
+        return PRIVATE_TITLE if self.private else self.title
+
+    @property
+    def residents(self) -> tuple[Persona, ...]:
+        return tuple(persona for persona in self.personas if persona.voting)

@@ -1,0 +1,1 @@
+"""Reading and writing the notes of a vault."""

@@ -1,0 +1,43 @@
+"""Where everything lives in a vault."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Vault:
+    root: Path
+    """Absolute, with symbolic links resolved."""
+    folder: str = "Council"
+
+    @cached_property
+    def council(self) -> Path:
+        return self.root / self.folder
+
+    @cached_property
+    def sessions(self) -> Path:
+        return self.council / "sessions"
+
+    @property
+    def members(self) -> Path:
+        return self.council / "members"
+
+    @property
+    def daemon_note(self) -> Path:
+        return self.council / "Daemon.md"
+
+    @property
+    def receipts_note(self) -> Path:
+        return self.council / "Requests.md"
+
+    def decision(self, session: str) -> Path:
+        return self.council / "decisions" / f"decision-{session}.md"
+
+    def relative(self, path: Path) -> str:
+        """The path as Obsidian spells it: from the vault's root, with forward slashes."""
+        return path.relative_to(self.root).as_posix()
+
+    def target(self, path: Path) -> str:
+        """What goes inside a wikilink to `path`."""
+        return self.relative(path).removesuffix(".md")

@@ -1,0 +1,144 @@
+"""Reading a note as people really save it: its properties as plain text, and its body."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+from frontmatter.default_handlers import YAMLHandler
+
+from council_daemon.faults import Fault
+
+MAX_NOTE_BYTES = 1024 * 1024
+MAX_PROPERTY_BYTES = 64 * 1024
+MAX_NESTING = 8
+
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # Every scalar stays text: `no` and `12:30` are not converted.
+_CONFLICT_COPY = re.compile(r"conflicted copy|\.sync-conflict-", re.IGNORECASE)
+_CONFLICT_MARKER = re.compile(r"^<{7}( |$).*?^>{7}( |$)", re.MULTILINE | re.DOTALL)
+
+
+class Unreadable(Fault):
+    """A note is there, but cannot be understood."""
+
+
+@dataclass(frozen=True)
+class Note:
+    properties: dict[str, Any]
+    """Names are in lower case, with underscores. Values are text, or lists and maps of text."""
+    body: str
+
+    def values(self, name: str) -> list[str]:
+        """A property as a list, whether it was typed as one or not. Empty values are left out."""
+        return [text for text in _flattened(self.properties.get(name, "")) if text.lower() not in ("", "null", "~")]
+
+    def text(self, name: str) -> str:
+        """A property as one value. Obsidian turns it into a one-item list if the name is a list elsewhere."""
+        return ", ".join(self.values(name))
+
+    @property
+    def type(self) -> str:
+        return self.text("type").lower()
+
+
+def read_text(path: Path, limit: int = MAX_NOTE_BYTES) -> str:
+    """A note's text, without a byte-order mark and with plain newlines. A missing note raises FileNotFoundError."""
+    try:
+        if (size := path.stat().st_size) > limit:
+            raise Unreadable(
+                f"It is {size / 2**20:.1f} MB, and the limit is {limit / 2**20:g} MB.",
+                "Shorten it, or move the long part to another note.",
+            )
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise Unreadable("It is not saved as UTF-8.", "Save it again with the UTF-8 encoding.") from None
+    except (PermissionError, IsADirectoryError) as error:
+        raise Unreadable(f"It cannot be opened: {error.strerror}.", "Let the daemon's user read it.") from None
+
+
+def read(path: Path, limit: int = MAX_NOTE_BYTES) -> Note:
+    return parse(read_text(path, limit))
+
+
+def parse(text: str) -> Note:
+    header, body = split(text)
+    return Note(_properties(header), body)
+
+
+def split(text: str) -> tuple[str, str]:
+    """The text of the properties, unparsed, and the body."""
+    handler = YAMLHandler()
+    if not handler.detect(text.lstrip()):
+        return "", text
+    try:
+        header, body = handler.split(text.lstrip())
+    except ValueError:
+        raise Unreadable("Its properties are never closed.", "Put a line with --- after the last one.") from None
+    return header, body
+
+
+def is_conflict_copy(path: Path) -> bool:
+    return bool(_CONFLICT_COPY.search(path.name))
+
+
+def refuse_conflict_markers(text: str) -> None:
+    first = text.find("<<<<<<<")
+    if first >= 0 and _CONFLICT_MARKER.match(text, first):
+        raise Unreadable(
+            "It holds two versions, between sync conflict markers.",
+            "Keep the version you want, and delete the other with the marker lines.",
+        )
+
+
+def _properties(header: str) -> dict[str, Any]:
+    if len(header.encode()) > MAX_PROPERTY_BYTES:
+        raise Unreadable("Its properties are over the limit of 64 KB.", "Move the long text into the note's body.")
+    try:
+        _refuse_expansion(header)
+        node = yaml.compose(header, _LOADER)
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        raise Unreadable(
+            f"Its properties are not valid YAML{f', near line {mark.line + 1}' if mark else ''}.",
+            "Put quotes around any value that holds a colon or a bracket, and indent with spaces.",
+        ) from None
+    if node is None:
+        return {}
+    if not isinstance(node, yaml.MappingNode):
+        raise Unreadable("Its properties are not a list of names and values.", "Write each as name: value.")
+    properties: dict[str, Any] = {}
+    for key, value in node.value:
+        name = re.sub(r"[\s-]+", "_", str(_plain(key)).strip().lower())
+        if properties.setdefault(name, _plain(value)) != _plain(value):
+            raise Unreadable(f"It gives the property {name} twice, with different values.", "Delete one of them.")
+    return properties
+
+
+def _refuse_expansion(header: str) -> None:
+    """A few hundred bytes of aliases or brackets can take all the memory, or the stack, once they are built."""
+    depth = 0
+    for event in yaml.parse(header, _LOADER):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if isinstance(event, yaml.AliasEvent):
+            raise Unreadable("Its properties use a YAML alias (*name).", "Write the value out, or put it in quotes.")
+        if depth > MAX_NESTING:
+            raise Unreadable(f"Its properties are nested over {MAX_NESTING} deep.", "Use plain values and lists.")
+
+
+def _plain(node: yaml.Node) -> Any:
+    if isinstance(node, yaml.MappingNode):
+        return {str(_plain(key)): _plain(value) for key, value in node.value}
+    if isinstance(node, yaml.SequenceNode):
+        items = [_plain(item) for item in node.value]
+        unquoted_link = node.flow_style and len(items) == 1 and isinstance(items[0], list)
+        return f"[[{', '.join(_flattened(items[0]))}]]" if unquoted_link else items
+    return node.value
+
+
+def _flattened(value: Any) -> list[str]:
+    if isinstance(value, dict):  # An unquoted colon in a list item: `- Plan A: stay`.
+        return [f"{key}: {', '.join(_flattened(item))}" for key, item in value.items()]
+    if isinstance(value, list):
+        return [text for item in value for text in _flattened(item)]
+    return [value.strip()]
