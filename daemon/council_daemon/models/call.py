@@ -74,6 +74,26 @@ class ProviderDown(Fault):
     """No call can succeed just now: no key, no credit, offline, an outage."""
 
 
+class Transient(Fault):
+    """This attempt failed, and the next one may not: a rate limit, a server error, a broken stream."""
+
+    def __init__(
+        self,
+        cause: str,
+        remedy: str,
+        *,
+        paid: Completion | None = None,
+        retry_after: float | None = None,
+        outage: bool = False,
+    ) -> None:
+        super().__init__(cause, remedy)
+        self.paid = paid
+        self.retry_after = retry_after
+        """Seconds for which the provider asked to be left alone."""
+        self.outage = outage
+        """The failure has nothing to do with this prompt, so the call is never blamed for it."""
+
+
 class Provider(Protocol):
     async def complete(self, prompt: Prompt, began: Callable[[], None]) -> Completion:
         """Make one attempt, with no retries. Call `began` when the reply starts: its cache is readable from then."""
