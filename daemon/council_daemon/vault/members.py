@@ -1,0 +1,135 @@
+"""Reading the council from `members/`: one folder, with a persona.md in it, for each member."""
+
+import os
+import re
+import unicodedata
+from pathlib import Path
+
+from council_daemon.faults import Fault
+from council_daemon.protocol.material import EXPERTS, RESIDENTS, Persona
+from council_daemon.vault import notes
+from council_daemon.vault.layout import Vault
+
+STAFF = ("researcher", "scribe")
+MAX_SHEET_CHARACTERS = 8000
+MAX_LABEL_CHARACTERS = 300
+
+_SLUG = re.compile(r"[^\W_][\w-]{0,39}")
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
+_YES = ("true", "yes", "y", "on", "1")
+_NO = ("false", "no", "n", "off", "0")
+_UNSEATED = float("inf")
+
+
+def read_members(vault: Vault) -> tuple[tuple[Persona, ...], list[tuple[Path, Fault]]]:
+    """Everyone who can take part, by `seat` and then by slug, and each persona that cannot, with the reason."""
+    try:
+        names = sorted(name for name in os.listdir(vault.members) if not name.startswith("."))  # noqa: PTH208
+    except (FileNotFoundError, NotADirectoryError):
+        return (), []
+    except OSError as error:
+        return (), [(vault.members, _unopenable(error))]
+
+    seated: list[tuple[float, Persona]] = []
+    faults: list[tuple[Path, Fault]] = []
+    taken: dict[str, str] = {}
+    for name in sorted(names, key=lambda name: name != name.lower()):  # Of two twins, the lower-case one stays.
+        path = vault.members / name / "persona.md"
+        try:
+            if (found := _persona_note(path.parent)) is None:
+                continue
+            path = found
+            note = _read(path, vault)
+            if note.text("council").lower() == "never":
+                continue
+            slug = _slug(name)
+            if (twin := taken.setdefault(slug.casefold(), name)) != name:
+                raise Fault(f"Its folder and {twin} have the same name on some devices.", "Rename one of the folders.")
+            seated.append((_seat(note), _persona(slug, note)))
+        except Fault as fault:
+            faults.append((path, fault))
+        except OSError as error:
+            faults.append((path, _unopenable(error)))
+    seated.sort(key=lambda entry: (entry[0], entry[1].slug.casefold()))
+    return tuple(persona for _, persona in seated), faults
+
+
+def _persona_note(folder: Path) -> Path | None:
+    """A folder without one is no fault: deleting the persona is how a member retires and keeps its journal."""
+    if (folder / "persona.md").is_file():
+        return folder / "persona.md"
+    if not folder.is_dir():
+        return None
+    return next(
+        (path for path in sorted(folder.iterdir()) if path.name.lower() == "persona.md" and path.is_file()), None
+    )
+
+
+def _read(path: Path, vault: Vault) -> notes.Note:
+    # Resolving a path is slow, and a persona is seldom a link.
+    is_linked = path.is_symlink() or path.parent.is_symlink() or vault.members.is_symlink()
+    if is_linked and not path.resolve().is_relative_to(vault.root):
+        raise Fault("It is a symbolic link that leads out of the vault.", "Put a copy of the persona in its place.")
+    text = notes.read_text(path)
+    notes.refuse_conflict_markers(text)
+    return notes.parse(text)
+
+
+def _slug(folder_name: str) -> str:
+    if not _SLUG.fullmatch(folder_name) or not unicodedata.is_normalized("NFC", folder_name):
+        raise Fault(
+            "Its folder's name cannot be used in links and file names.",
+            "Rename the folder with up to 40 letters, digits and hyphens, such as aunt-vera.",
+        )
+    if folder_name.lower() in (EXPERTS, RESIDENTS) or _WINDOWS_DEVICE.fullmatch(folder_name.lower()):
+        raise Fault(f"The name {folder_name} is reserved.", "Rename its folder.")
+    return folder_name
+
+
+def _persona(slug: str, note: notes.Note) -> Persona:
+    sheet = note.body.strip()
+    if all(line.startswith("# ") or not line.strip() for line in sheet.splitlines()):
+        raise Fault("It describes nobody.", "Below its properties, write who this member is and how they reason.")
+    if len(sheet) > MAX_SHEET_CHARACTERS:
+        raise Fault(
+            f"It has {len(sheet):,} characters, and the limit is {MAX_SHEET_CHARACTERS:,}.",
+            "Shorten it: all of it is sent, and paid for, in each of this member's calls.",
+        )
+    return Persona(
+        slug=slug,
+        name=_label(note, "name") or slug,
+        prior_job=_label(note, "prior_job"),
+        lens=_label(note, "lens"),
+        voting=slug.lower() not in STAFF and _votes(note),
+        model=_label(note, "model"),
+        debate_model=_label(note, "debate_model"),
+        sheet=sheet,
+    )
+
+
+def _label(note: notes.Note, name: str) -> str:
+    label = " ".join(note.text(name).split())
+    if len(label) > MAX_LABEL_CHARACTERS:
+        raise Fault(
+            f"Its {name} is over {MAX_LABEL_CHARACTERS} characters.", "Move the long text into the note's body."
+        )
+    return label
+
+
+def _votes(note: notes.Note) -> bool:
+    typed = note.text("voting").lower() or "true"
+    if typed not in _YES + _NO:
+        raise Fault("Its voting property is neither true nor false.", "Write voting: true or voting: false.")
+    return typed in _YES
+
+
+def _seat(note: notes.Note) -> float:
+    if not (typed := note.text("seat")):
+        return _UNSEATED
+    if not re.fullmatch(r"-?\d+(\.\d+)?", typed):
+        raise Fault("Its seat property is not a number.", "Write a number such as seat: 11, or remove the property.")
+    return float(typed)
+
+
+def _unopenable(error: OSError) -> Fault:
+    return Fault(f"It cannot be opened: {error.strerror}.", "Let the daemon's user read it.")

@@ -1,0 +1,133 @@
+"""Putting the shipped template and snippets into a vault. Once there, they are the user's."""
+
+import json
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from council_daemon import files
+from council_daemon.faults import Fault
+from council_daemon.vault import notes
+from council_daemon.vault.layout import Vault
+
+EXAMPLE_QUESTION = "Should I self-host my email or use Fastmail?"
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+_SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parents[1]  # A wheel, or a checkout.
+_TEMPLATE = _SHIPPED / "vault-template"
+_SNIPPETS = _SHIPPED / "obsidian-snippets"
+
+_UNFINISHED = ".council-seeding"
+"""In the council folder while members are being seeded, so that a crash is not taken for the user's deletions."""
+_BREAKS_LINKS = re.compile(r"[#^\[\]|`]|%%")
+_VERSION = re.compile(r"council_template\W+(\d{1,9})")
+"""A comment in notes and CSS, but a formula in Bases, where Obsidian drops comments."""
+
+
+def set_up(vault: Vault, *, example: bool = False) -> list[Path]:
+    """Add whatever is missing, overwrite nothing, and return the files that were created."""
+    _refuse_unusable_folders(vault)
+    files.make_folder(vault.council)
+    files.make_folder(_snippets(vault))
+    unfinished = vault.council / _UNFINISHED
+    if not os.path.lexists(vault.members):
+        files.create(unfinished, "", within=vault.council)
+
+    wanted = _members(vault) if unfinished.exists() else {}
+    if example:
+        wanted[vault.council / "Example request.md"] = _example(vault)
+    wanted |= _furniture(vault)
+    created = [
+        path
+        for path, text in wanted.items()
+        if files.create(path, text, within=_snippets(vault) if path.suffix == ".css" else vault.council)
+    ]
+    if unfinished.exists():
+        files.remove(unfinished)
+    return created
+
+
+def is_set_up(vault: Vault) -> bool:
+    """Whether `set_up` once finished here, whatever the user has deleted since.
+
+    The signs are ordinary files, because sync carries no hidden ones to a second machine.
+    """
+    if (vault.council / _UNFINISHED).exists():
+        return False
+    return any(vault.council.glob("council-*.base")) or any(vault.members.glob("*/journal.md"))
+
+
+def outdated(vault: Vault) -> list[Path]:
+    """Shipped files that came from an older template. One without a version is the user's own work."""
+    stale = []
+    for path, shipped in _furniture(vault).items():
+        with suppress(OSError, notes.Unreadable):
+            theirs, ours = _VERSION.search(notes.read_text(path)), _VERSION.search(shipped)
+            if theirs and ours and int(theirs[1]) < int(ours[1]):
+                stale.append(path)
+    return stale
+
+
+def blank_memory(slug: str, name: str, filename: str) -> str:
+    """An empty journal.md, on-the-user.md or revisit.md for a member that the user added: a shipped one, renamed."""
+    model = _read(_TEMPLATE / "members" / "holt" / filename)
+    plain_name = re.sub(r"[\\`*_\[\]<>#%$=~&]", r"\\\g<0>", " ".join(name.split()))
+    return model.replace("slug: holt", f"slug: {_quoted(slug)}").replace("Magnus Holt", plain_name)
+
+
+def _refuse_unusable_folders(vault: Vault) -> None:
+    if _BREAKS_LINKS.search(vault.folder) or not vault.folder.isprintable():
+        raise Fault(
+            f"Obsidian cannot link to a folder named {vault.folder!r}.",
+            "Set `folder` to a name without # ^ [ ] | %% or backticks.",
+        )
+    for folder in (vault.council, _snippets(vault).parent, _snippets(vault)):
+        if not Path(os.path.realpath(folder)).is_relative_to(vault.root):
+            raise Fault(
+                f"{folder} leads out of the vault, through a symbolic link or '..', so nothing was written.",
+                "Put a real folder inside the vault in its place.",
+            )
+
+
+def _members(vault: Vault) -> dict[Path, str]:
+    return {
+        vault.council / path.relative_to(_TEMPLATE): _read(path) for path in sorted(_TEMPLATE.glob("members/*/*.md"))
+    }
+
+
+def _furniture(vault: Vault) -> dict[Path, str]:
+    """Everything shipped but the members. The Bases come last, since `is_set_up` goes by them."""
+    snippets = {_snippets(vault) / path.name: _read(path) for path in sorted(_SNIPPETS.glob("*.css"))}
+    return snippets | {
+        vault.council / path.relative_to(_TEMPLATE): _relinked(path, vault)
+        for pattern in ("*.md", "templates/*.md", "*.base")
+        for path in sorted(_TEMPLATE.glob(pattern))
+    }
+
+
+def _example(vault: Vault) -> str:
+    request = _relinked(_TEMPLATE / "templates" / "Council request.md", vault)
+    return request.replace("\n\n- [ ] ", f"{EXAMPLE_QUESTION}\n\n- [ ] ", 1)
+
+
+def _relinked(shipped: Path, vault: Vault) -> str:
+    """A shipped file's text, with its paths moved from the default folder to this vault's."""
+    folder = vault.relative(vault.council)
+    prefix = "" if folder == "." else f"{folder}/"
+    if shipped.suffix == ".base":
+        # A path there is a string in an expression, and always in a YAML block scalar, which needs no more escaping.
+        prefix = _quoted(prefix)[1:-1]
+    return _read(shipped).replace("Council/", prefix)
+
+
+def _snippets(vault: Vault) -> Path:
+    return vault.root / ".obsidian" / "snippets"
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def _read(shipped: Path) -> str:
+    return shipped.read_text(encoding="utf-8")
