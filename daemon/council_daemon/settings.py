@@ -342,7 +342,7 @@ def _read(path: Path) -> str:
 
 
 class _Loader(yaml.BaseLoader):
-    """Keeps every value as text, and refuses a repeated name: YAML would let a second cap silently replace the first."""
+    """Keeps every value as text, and refuses a repeated name: YAML would let a second cap replace the first."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         seen = set()

@@ -1,0 +1,92 @@
+"""`council-daemon service`: keep the daemon running under systemd."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+app = typer.Typer(help="Keep the daemon running as a systemd user service.", no_args_is_help=True)
+
+
+@app.command()
+def install(
+    vault: Annotated[Path | None, typer.Argument(help="The vault to serve.")] = None,
+    print_only: Annotated[bool, typer.Option("--print", help="Print the unit, and change nothing.")] = False,
+) -> None:
+    """Write, enable and start the service."""
+    from council_daemon.commands.options import open_vault
+    from council_daemon.service import systemd
+    from council_daemon.settings import load_settings, settings_file
+
+    settings = load_settings()
+    root = open_vault(vault, settings).root
+    unit = systemd.unit_text(root)
+    if names := systemd.left_behind():
+        typer.echo(
+            f"The service will not see {', '.join(names)} from this shell. Put settings in {settings_file()}, "
+            "and other variables in: systemctl --user edit council-daemon",
+            err=True,
+        )
+    if print_only:
+        typer.echo(unit, nl=False)
+        return
+    systemd.require()
+    if settings.provider == "claude":
+        _offer_to_store_key()
+    systemd.install(root)
+    typer.echo(f"The service is running, and serves {root}.\nFollow it with: journalctl --user -u council-daemon -f")
+    if advice := systemd.lingering_advice():
+        typer.echo(advice)
+
+
+@app.command()
+def uninstall() -> None:
+    """Stop the service and remove it. The vault, the settings and the key stay."""
+    from council_daemon.service import systemd
+
+    systemd.require()
+    removed = systemd.uninstall()
+    typer.echo("Removed the service. Your vault, settings and key stay." if removed else "It was not installed.")
+
+
+@app.command()
+def status() -> None:
+    """Say whether the service is running. Exits 1 if it is not."""
+    from council_daemon.service import systemd
+
+    systemd.require()
+    found = systemd.status()
+    if found is None:
+        typer.echo("The service is not installed. Install it with: council-daemon service install VAULT")
+        raise typer.Exit(1)
+    if not found.running:
+        typer.echo(f"The service is not running ({found.state}). {systemd.READ_THE_LOG}")
+        raise typer.Exit(1)
+    typer.echo(
+        f"The service is running (pid {found.pid}), and {'starts' if found.enabled else 'does not start'} at login."
+    )
+    if advice := systemd.lingering_advice():
+        typer.echo(advice)
+
+
+def _offer_to_store_key() -> None:
+    """The service cannot see the shell's key, and a unit is no place for one."""
+    from council_daemon.settings import key_file, store_key
+
+    if key_file().exists():
+        typer.echo(f"The service will use the key in {key_file()}.")
+        return
+    key = os.environ.get("ANTHROPIC_API_KEY", "").strip()
+    if not sys.stdin.isatty():
+        key = ""
+    elif not key:
+        key = typer.prompt("Your Claude key (Enter to skip)", default="", hide_input=True, show_default=False).strip()
+    elif not typer.confirm(f"Store ANTHROPIC_API_KEY in {key_file()} for the service?", default=True):
+        key = ""
+    if key:
+        store_key(key)
+        typer.echo(f"Stored the key in {key_file()}, which only you can read.")
+    else:
+        typer.echo(f"The service has no key. Claude sessions wait until you put one in {key_file()} (chmod 600).")

@@ -1,0 +1,39 @@
+"""What the daemon tells systemd (see sd_notify(3)). Outside a service, none of this does anything."""
+
+import asyncio
+import logging
+import os
+import socket
+
+log = logging.getLogger(__name__)
+
+
+def ready() -> None:
+    _tell("READY=1")
+
+
+def stopping() -> None:
+    _tell("STOPPING=1")
+
+
+async def beat() -> None:
+    """Beat until cancelled. It runs on the event loop, so a long model call keeps it going and a hung loop stops it."""
+    microseconds = os.environ.get("WATCHDOG_USEC", "")
+    meant_for_us = os.environ.get("WATCHDOG_PID", str(os.getpid())) == str(os.getpid())
+    if not (microseconds.isdecimal() and int(microseconds) and meant_for_us and os.environ.get("NOTIFY_SOCKET")):
+        return
+    while True:
+        _tell("WATCHDOG=1")
+        await asyncio.sleep(int(microseconds) / 2e6)
+
+
+def _tell(message: str) -> None:
+    address = os.environ.get("NOTIFY_SOCKET", "")
+    if not address.startswith(("/", "@")):
+        return
+    try:
+        with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as channel:
+            channel.setblocking(False)
+            channel.sendto(message.encode(), "\0" + address[1:] if address.startswith("@") else address)
+    except OSError as error:
+        log.warning("Could not tell systemd %s: %s.", message, error.strerror)

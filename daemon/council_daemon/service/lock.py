@@ -1,0 +1,52 @@
+"""One daemon to a vault on this machine. The lock lives outside the vault, where sync cannot copy or delete it."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from council_daemon import files
+from council_daemon.faults import Fault
+from council_daemon.settings import state_dir
+
+
+class AlreadyServed(Fault):
+    """Another daemon on this machine holds the vault."""
+
+
+def vault_state_dir(vault_root: Path) -> Path:
+    """This machine's folder for one vault, however its path is spelled. `serve_alone` makes it."""
+    path = os.path.normcase(vault_root.resolve())
+    return state_dir() / "vaults" / hashlib.sha256(os.fsencode(path)).hexdigest()[:16]
+
+
+@contextmanager
+def serve_alone(vault_root: Path) -> Iterator[None]:
+    """Hold the vault. The system lets go when the process ends, however it ends."""
+    folder = vault_state_dir(vault_root)
+    files.make_folder(folder, mode=0o700)
+    lock, pid_file = FileLock(folder / "lock", thread_local=False), folder / "pid"
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise AlreadyServed(
+            f"Another daemon{_process(pid_file)} already serves {vault_root}.",
+            "Let it work, or stop it first. If it is the service: systemctl --user stop council-daemon",
+        ) from None
+    except OSError as error:
+        raise Fault(f"Could not lock {folder}: {error.strerror}.", "Let the daemon's user write there.") from None
+    try:
+        files.replace(pid_file, str(os.getpid()), within=folder)
+        yield
+    finally:
+        lock.release()
+
+
+def _process(pid_file: Path) -> str:
+    try:
+        return f" (pid {int(pid_file.read_bytes())})"
+    except (OSError, ValueError):  # It has only just started.
+        return ""
