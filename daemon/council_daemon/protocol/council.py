@@ -1,0 +1,109 @@
+"""A council, from top to bottom. `next_steps` replays it over a session's records and stops at what is still due."""
+
+import datetime as dt
+
+from council_daemon.protocol import interview, research
+from council_daemon.protocol.budget import settle_budget
+from council_daemon.protocol.checkpoint import checkpoint, disengaged
+from council_daemon.protocol.gates import Gate, pick
+from council_daemon.protocol.paperwork import paperwork
+from council_daemon.protocol.records import Close, Facts, Mark, Round, Verdict
+from council_daemon.protocol.review import review
+from council_daemon.protocol.session import Session
+from council_daemon.protocol.stages import Stages, ask, attempts, first_due, wave
+from council_daemon.protocol.steps import Act, Call, Decide, Step
+
+DEFAULT_REVIEW_DAYS = 30
+
+
+def next_steps(session: Session) -> list[Step]:
+    """All that can be done now, in any order. It depends on which records exist, never on the order they came in."""
+    controls = session.controls
+    wishes: list[Step] = []
+    if controls.ask_again:
+        wishes.append(Act("ask-again", "ask-again"))
+    if controls.promote and session.decided and not session.request.private:
+        wishes.append(Act("promotion", "promote"))
+
+    if session.has("cancel"):
+        due = []
+    elif session.has("done"):
+        due = [] if controls.pause else first_due(session, review(session))
+    elif not session.decided and (controls.cancel or _chose(session, "stop")):
+        due = [Decide("cancel", Mark())]
+    elif controls.pause:
+        due = []
+    else:
+        due = [*first_due(session, _council(session)), *paperwork(session)]
+    return list({step.name: step for step in (*due, *wishes) if not session.has(step.name)}.values())
+
+
+def _council(session: Session) -> Stages:
+    if session.new_facts and not session.close:
+        yield [Act(f"facts-{len(session.series('facts', Facts)) + 1}", "facts", session.new_facts)]
+    if session.complete_rounds and not session.close and (session.controls.call_vote or _chose(session, "vote")):
+        called = Close(after=session.complete_rounds, reason="called" if session.controls.call_vote else "budget")
+        yield [Decide("close", called)]
+    yield from settle_budget(session)
+
+    if not session.rounds:
+        yield from _convene(session)
+    if not session.close:
+        yield from _debate(session)
+    yield from _vote(session)
+    yield from _conclude(session)
+
+
+def _convene(session: Session) -> Stages:
+    yield from wave(session, "interview", [Call("interview", "interview")])
+    yield [Act("estimates", "estimate")]
+    if interview.is_held(session):
+        yield from ask(session, "interview", interview.gate(session))
+    yield [Decide("plan", interview.plan(session))]
+
+    experts = [Call("experts", "experts")] if session.plan.experts[1] else []
+    yield from wave(session, "brief", [Call("brief", "brief"), *experts])
+    yield [Decide("seats", interview.seats(session))]
+    yield from research.first_run(session)
+
+    options = session.request.options or session.brief.options or session.interview.options
+    yield [Decide("round-1", Round(number=1, seats=session.present, options=options, facts=len(session.facts)))]
+
+
+def _debate(session: Session) -> Stages:
+    """Only the latest round is open: its checkpoint records either the next round or the close."""
+    round = session.rounds[-1]
+    name = f"round-{round.number}"
+    yield from wave(session, name, [Call(f"{name}/{seat}", "turn", seat, round.number) for seat in round.seats])
+
+    idle = (seat for seat in round.seats if disengaged(session, round, seat))
+    yield attempts(session, (Call(f"{name}/{seat}.fresh", "turn", seat, round.number) for seat in idle))
+    yield from checkpoint(session, round)
+
+
+def _vote(session: Session) -> Stages:
+    yield from wave(session, "vote", [Call(f"vote/{member}", "ballot", member) for member in session.present])
+    if len(session.tally.leaders) > 1:
+        yield [*attempts(session, [Call("tie", "tie")]), Act("filed/votes", "transcript", ("votes",))]
+        yield from ask(session, "tie", Gate(kind="tie", items=(pick("tie", session.tally.leaders),)))
+
+
+def _conclude(session: Session) -> Stages:
+    votes = Act("filed/votes", "transcript", ("votes",), paperwork=True)
+    yield [*attempts(session, [Call("synthesis", "synthesis")]), votes, *paperwork(session)]
+
+    today = session.controls.today
+    days = session.synthesis.review_in_days if session.synthesis else DEFAULT_REVIEW_DAYS
+    yield [Decide("verdict", Verdict(winner=session.winner, date=today, review_on=today + dt.timedelta(days)))]
+    yield [Act("filed/outcome", "outcome")]
+
+    if not session.request.private:
+        residents = [member for member in session.final.positions if not session.members[member].expert]
+        yield attempts(session, (Call(f"memory/{member}", "memory", member) for member in residents))
+        yield [Act("filed/memory", "memory", tuple(residents))]
+    yield [Decide("done", Mark())]
+
+
+def _chose(session: Session, choice: str) -> bool:
+    """Whether the user picked this at a failure or a budget gate."""
+    return any(choice in (session.pick(gate, "failure"), session.pick(gate, "budget")) for gate in session.gates)

@@ -1,0 +1,104 @@
+"""The one format in which a session asks the user anything, and what their ticks mean.
+
+A gate holds keys, not wording. The note's template words each item and choice; only a model's text is carried here.
+"""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from council_daemon.faults import Fault
+from council_daemon.protocol.dates import read_date
+from council_daemon.protocol.depth import MAX_QUESTIONS
+from council_daemon.protocol.material import Data, Source
+from council_daemon.protocol.replies import Question
+
+GateKind = Literal["interview", "clarify", "interlude", "deadlock", "tie", "failure", "budget", "review"]
+
+
+class Answer(Data):
+    ticked: tuple[str, ...] = ()
+    typed: str = ""
+    added: tuple[str, ...] = ()
+    """Boxes that the user wrote and ticked."""
+
+    @property
+    def pick(self) -> str:
+        return self.ticked[0] if self.ticked else ""
+
+    @property
+    def own_words(self) -> str:
+        return "\n".join(filter(None, (*self.added, self.typed)))
+
+    @property
+    def text(self) -> str:
+        return "\n".join(filter(None, ("; ".join(self.ticked), self.own_words)))
+
+
+class Item(Data):
+    key: str
+    kind: Literal["open", "pick", "checklist", "date"]
+    text: str = ""
+    choices: tuple[str, ...] = ()
+    defaults: tuple[str, ...] = ()
+    required: bool = True
+    """Only a pick-one can be: whether it must have a tick."""
+    unclear: str = ""
+    """Why it is being asked again."""
+
+    def meant(self, answer: Answer) -> Answer:
+        """Boxes are not radio buttons: a second tick beside the pre-ticked default means the new one."""
+        if self.kind == "pick" and len(answer.ticked) == 2:
+            return answer.model_copy(update={"ticked": tuple(t for t in answer.ticked if t not in self.defaults)})
+        return answer
+
+    def doubt(self, answer: Answer) -> str:
+        """Why no single choice can be read from an answer, or nothing."""
+        ticked = self.meant(answer).ticked
+        if self.kind == "date" and answer.own_words:
+            try:
+                read_date(answer.own_words)
+            except Fault as fault:
+                return str(fault)
+        elif self.kind in ("pick", "date") and len(ticked) > 1:
+            return "More than one box was ticked."
+        elif self.kind == "pick" and self.required and not ticked:
+            return "No box was ticked."
+        return ""
+
+
+class Gate(Data):
+    kind: GateKind
+    items: tuple[Item, ...]
+    about: tuple[str, ...] = ()
+    """What brought it up: the steps that failed, the tripwires that were ticked."""
+
+    @property
+    def again(self) -> bool:
+        return any(item.unclear for item in self.items)
+
+
+class Offered(Data):
+    """A gate as it was written. Its note is read against this text, whatever the templates have become since."""
+
+    number: int
+    gate: Gate
+    note: str
+
+
+class Answered(Data):
+    answers: dict[str, Answer]
+    remarks: str = ""
+    """What was typed outside any question."""
+    sources: tuple[Source, ...] = ()
+
+
+def open_questions(questions: Iterable[Question]) -> tuple[Item, ...]:
+    return tuple(
+        Item(key=f"question-{number}", kind="open", text=question.text, choices=tuple(dict.fromkeys(question.choices)))
+        for number, question in enumerate(list(questions)[:MAX_QUESTIONS], start=1)
+    )
+
+
+def pick(key: str, choices: Iterable[str], default: str = "", *, required: bool = True, text: str = "") -> Item:
+    defaults = (default,) if default else ()
+    return Item(key=key, kind="pick", text=text, choices=tuple(choices), defaults=defaults, required=required)

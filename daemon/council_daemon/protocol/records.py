@@ -1,0 +1,158 @@
+"""The record that every step leaves, and the rulings that code (rather than a model) puts in one."""
+
+import datetime as dt
+from dataclasses import dataclass
+from typing import Literal
+
+from council_daemon.protocol import replies
+from council_daemon.protocol.gates import Answered, Offered
+from council_daemon.protocol.material import Data, DepthName, Interrupt, Persona, Request, Source
+
+
+class Estimate(Data):
+    usd: float
+    minutes: float
+    assumed_usd: float = 0
+    """Before it was corrected from past sessions."""
+
+
+class Estimates(Data):
+    depths: dict[DepthName, Estimate]
+
+
+class Plan(Data):
+    """The interview's settings, frozen."""
+
+    depth: DepthName
+    interrupt: Interrupt
+    residents: tuple[str, ...]
+    experts: tuple[int, int]
+    threads: tuple[str, ...]
+    declined: tuple[str, ...]
+
+
+class Seats(Data):
+    personas: tuple[Persona, ...]
+
+
+class Facts(Data):
+    lines: tuple[str, ...]
+    sources: tuple[Source, ...] = ()
+
+
+class Directive(Data):
+    kind: Literal["cross_examination", "steelman"]
+    """Also the field of the turn that must answer it."""
+    member: str
+    text: str = ""
+
+
+class Round(Data):
+    number: int
+    seats: tuple[str, ...]
+    options: tuple[str, ...]
+    facts: int
+    """How many facts from the user were known when it began."""
+    news: tuple[str, ...] = ()
+    """What the user said since the round before."""
+    directives: tuple[Directive, ...] = ()
+    wildcard: Persona | None = None
+    misaimed: tuple[str, ...] = ()
+    """Directives that named nobody seated."""
+
+    def directives_for(self, member: str) -> dict[str, Directive]:
+        return {directive.kind: directive for directive in self.directives if directive.member == member}
+
+
+class Close(Data):
+    """The debate is over. A turn that arrives for a later round does not count."""
+
+    after: int
+    reason: Literal["planned", "agreed", "called", "budget"]
+
+
+class Verdict(Data):
+    winner: str
+    date: dt.date
+    review_on: dt.date
+
+
+class Failure(Data):
+    cause: str
+    remedy: str
+    final: bool = False
+    reply: str = ""
+
+
+class Shortfall(Data):
+    limit: Literal["session", "month"]
+    spent: float
+    needed: float
+    cap: float
+
+
+class Reminder(Data):
+    """A review came due."""
+
+    date: dt.date
+    review_on: dt.date | None
+    """What the outcome said at the time, so that a later edit can be told from it."""
+    tripwires: tuple[str, ...] = ()
+
+
+class Mark(Data):
+    """A step whose whole result is that it happened."""
+
+    detail: str = ""
+
+
+class Bill(Data):
+    model: str
+    cost_usd: float
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cache_write_tokens: int = 0
+    cache_read_tokens: int = 0
+    searches: int = 0
+
+
+@dataclass(frozen=True)
+class Record:
+    step: str
+    data: Data
+    at: dt.datetime
+    previous: str = ""
+    """The step recorded just before. The chain shows when a record has gone missing."""
+    bill: Bill | None = None
+    notices: tuple[str, ...] = ()
+
+
+KINDS: dict[str, type[Data]] = {
+    "request": Request,
+    "interview": replies.Interview,
+    "estimates": Estimates,
+    "offered": Offered,
+    "answered": Answered,
+    "plan": Plan,
+    "brief": replies.Brief,
+    "experts": replies.Experts,
+    "seats": Seats,
+    "topics": replies.Topics,
+    "research": replies.Research,
+    "facts": Facts,
+    "round": Round,
+    "turn": replies.Turn,
+    "merge": replies.Merge,
+    "digest": replies.Digest,
+    "close": Close,
+    "ballot": replies.Ballot,
+    "tie": replies.TieDigest,
+    "synthesis": replies.Synthesis,
+    "verdict": Verdict,
+    "memory": replies.Memory,
+    "failure": Failure,
+    "shortfall": Shortfall,
+    "reminder": Reminder,
+    "mark": Mark,
+}
+"""The name under which each shape is stored. These are part of the vault's format."""

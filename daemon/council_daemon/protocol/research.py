@@ -1,0 +1,68 @@
+"""The Researcher's two runs: the topics before round 1, and the gaps that members flag."""
+
+from dataclasses import dataclass
+
+from slugify import slugify
+
+from council_daemon.protocol.depth import MAX_GAPS
+from council_daemon.protocol.gates import Gate, open_questions
+from council_daemon.protocol.replies import Merge, Question, Research, Topics
+from council_daemon.protocol.session import Session
+from council_daemon.protocol.stages import Stages, ask, attempts
+from council_daemon.protocol.steps import Call
+
+GAPS_AFTER_ROUND = 2
+
+
+@dataclass(frozen=True)
+class Finding:
+    call: Call
+    name: str
+    """Its file's name, by which members cite it."""
+    research: Research | None
+
+
+def first_run(session: Session) -> Stages:
+    if not session.plan.threads:
+        return
+    yield attempts(session, [Call("research-1/plan", "topics")])
+    questions = (session.get("research-1/plan", Topics) or Topics()).questions_for_user
+    if questions and session.attended:
+        items = open_questions(Question(text=text) for text in questions)
+        yield from ask(session, "research", Gate(kind="clarify", items=items))
+        if session.remarks("research") or any(answer.text for _, answer in session.said("research")):
+            yield attempts(session, [Call("research-1/replan", "topics")])
+    yield attempts(session, calls(session, 1))
+
+
+def takes_gaps(session: Session, number: int) -> bool:
+    """Gaps are researched once, after round 2. A user who unticked every thread wants no searches at all."""
+    return number == GAPS_AFTER_ROUND and bool(session.plan.threads)
+
+
+def gaps(session: Session) -> tuple[str, ...]:
+    turns = (turn for number in range(1, GAPS_AFTER_ROUND + 1) for turn in session.turns(number).values())
+    return tuple(dict.fromkeys(gap for turn in turns for gap in turn.research_gaps))
+
+
+def calls(session: Session, run: int) -> list[Call]:
+    if run == 1:
+        planned = session.get("research-1/replan", Topics) or session.get("research-1/plan", Topics) or Topics()
+        topics = (planned.topics or session.plan.threads)[: session.depth.topics[1]]
+    else:  # Members have read the user's notes, so only the Moderator's rewording of a gap goes to the web.
+        topics = (session.merge(GAPS_AFTER_ROUND) or Merge()).gaps[:MAX_GAPS]
+    return [
+        Call(f"research-{run}/topic-{number}", "research", round=run, subject=topic)
+        for number, topic in enumerate(topics, start=1)
+    ]
+
+
+def findings(session: Session) -> list[Finding]:
+    """Every topic so far, whether or not its research has come back."""
+    found: dict[str, Finding] = {}
+    for call in [*calls(session, 1), *calls(session, 2)] if session.has("plan") else []:
+        name = slugify(call.subject, max_length=48, word_boundary=True, save_order=True)
+        if len(name) < 5 or name in found:  # Short names include those that Windows reserves, such as "nul".
+            name = f"{name or 'topic'}-{len(found) + 1}"
+        found[name] = Finding(call, name, session.get(call.name, Research))
+    return list(found.values())

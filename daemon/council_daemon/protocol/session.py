@@ -1,0 +1,252 @@
+"""A session is its records and the user's controls. Everything else about it is read from those."""
+
+import datetime as dt
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count, takewhile
+from typing import TypeVar
+
+from council_daemon.protocol.convergence import Position, Standing
+from council_daemon.protocol.depth import DEPTHS, Depth
+from council_daemon.protocol.gates import Answer, Answered, Item, Offered
+from council_daemon.protocol.material import Data, Persona, Request, Source
+from council_daemon.protocol.records import Close, Facts, Plan, Record, Round, Seats, Verdict
+from council_daemon.protocol.replies import SOMETHING_ELSE, Ballot, Brief, Interview, Merge, Synthesis, Turn
+from council_daemon.protocol.tally import Tally
+
+D = TypeVar("D", bound=Data)
+
+
+@dataclass(frozen=True)
+class Controls:
+    """What the user can change at any moment, in `steer.md` and `outcome.md`, and the day."""
+
+    today: dt.date
+    pause: bool = False
+    cancel: bool = False
+    call_vote: bool = False
+    promote: bool = False
+    ask_again: bool = False
+    facts: tuple[str, ...] = ()
+    review_on: dt.date | None = None
+    tripwires: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Session:
+    records: Mapping[str, Record]
+    controls: Controls
+
+    def has(self, step: str) -> bool:
+        return step in self.records
+
+    def get(self, step: str, kind: type[D]) -> D | None:
+        record = self.records.get(step)
+        return record.data if record and isinstance(record.data, kind) else None
+
+    def need(self, step: str, kind: type[D]) -> D:
+        if (data := self.get(step, kind)) is None:
+            raise KeyError(step)
+        return data
+
+    def series(self, prefix: str, kind: type[D]) -> list[D]:
+        """The records `prefix-1`, `prefix-2` and so on."""
+        steps = takewhile(self.has, (f"{prefix}-{number}" for number in count(1)))
+        return [self.need(step, kind) for step in steps]
+
+    # What was asked, and of whom
+
+    @property
+    def request(self) -> Request:
+        return self.need("request", Request)
+
+    @property
+    def interview(self) -> Interview:
+        return self.get("interview", Interview) or Interview()
+
+    @property
+    def plan(self) -> Plan:
+        return self.need("plan", Plan)
+
+    @property
+    def depth(self) -> Depth:
+        return DEPTHS[self.plan.depth]
+
+    @property
+    def attended(self) -> bool:
+        """Whether the user wants to be asked things along the way."""
+        return self.plan.interrupt != "never"
+
+    @property
+    def brief(self) -> Brief:
+        return self.get("brief", Brief) or Brief()
+
+    @cached_property
+    def members(self) -> dict[str, Persona]:
+        """Everyone with a seat, in seating order."""
+        seated = (self.get("seats", Seats) or Seats(personas=())).personas
+        wildcards = (round.wildcard for round in self.rounds if round.wildcard)
+        return {persona.slug: persona for persona in (*seated, *wildcards)}
+
+    @cached_property
+    def absent(self) -> frozenset[str]:
+        """Members whose calls failed, and whom the user chose to go on without."""
+        steps = (step for gate in self.gates if self.pick(gate, "failure") == "skip" for step in self.about(gate))
+        return frozenset(step.partition("/")[2] for step in steps if step.startswith(("round-", "vote/")))
+
+    @property
+    def present(self) -> tuple[str, ...]:
+        return tuple(member for member in self.members if member not in self.absent)
+
+    @cached_property
+    def sources(self) -> tuple[Source, ...]:
+        carriers = (record.data for record in self.records.values())
+        return tuple(
+            source for data in carriers if isinstance(data, Request | Answered | Facts) for source in data.sources
+        )
+
+    # What the user said
+
+    @cached_property
+    def offers(self) -> dict[str, Offered]:
+        return {step: record.data for step, record in self.records.items() if isinstance(record.data, Offered)}
+
+    @cached_property
+    def gates(self) -> list[str]:
+        """The names of the gates offered so far. One that was asked again is still one gate."""
+        return [step.removeprefix("gates/") for step, offered in self.offers.items() if not offered.gate.again]
+
+    def about(self, gate: str) -> tuple[str, ...]:
+        return self.offers[f"gates/{gate}"].gate.about
+
+    def askings(self, gate: str) -> Iterator[tuple[Offered, Answered]]:
+        """Each time a gate was offered and answered: more than once if a choice was unclear."""
+        for times in count():
+            step = offer_name(gate, times)
+            if not (answered := self.get(f"{step}.answered", Answered)):
+                return
+            yield self.offers[step], answered
+
+    def said(self, gate: str) -> list[tuple[Item, Answer]]:
+        """A gate's items with their answers. An unclear tick counts as none, but no typed word is dropped."""
+        said: dict[str, tuple[Item, Answer]] = {}
+        for offered, answered in self.askings(gate):
+            for item in offered.gate.items:
+                answer = answered.answers.get(item.key, Answer())
+                if item.doubt(answer):
+                    answer = Answer() if item.kind == "date" else Answer(typed=answer.own_words)
+                if item.key in said and (before := said[item.key][1].typed):
+                    answer = answer.model_copy(update={"typed": f"{before}\n{answer.typed}".strip()})
+                said[item.key] = item, item.meant(answer)
+        return list(said.values())
+
+    def answer(self, gate: str, key: str) -> Answer:
+        return next((answer for item, answer in self.said(gate) if item.key == key), Answer())
+
+    def pick(self, gate: str, key: str) -> str:
+        return self.answer(gate, key).pick
+
+    def remarks(self, gate: str) -> list[str]:
+        return [answered.remarks for _, answered in self.askings(gate) if answered.remarks]
+
+    @cached_property
+    def facts(self) -> tuple[str, ...]:
+        return tuple(line for facts in self.series("facts", Facts) for line in facts.lines)
+
+    @property
+    def new_facts(self) -> tuple[str, ...]:
+        """Ticked in `steer.md`, and not in the brief. Once the debate has closed, they stay that way."""
+        return tuple(fact for fact in self.controls.facts if fact not in self.facts)
+
+    # The debate
+
+    @cached_property
+    def rounds(self) -> list[Round]:
+        """The rounds that have begun. Once the debate has closed, only those that count."""
+        rounds = self.series("round", Round)
+        return rounds[: self.close.after] if self.close else rounds
+
+    @property
+    def complete_rounds(self) -> int:
+        return sum(not self.awaited(round) for round in self.rounds)
+
+    def awaited(self, round: Round) -> list[str]:
+        return [seat for seat in round.seats if not self.turn(round.number, seat) and seat not in self.absent]
+
+    def turn_step(self, number: int, member: str) -> str:
+        step = f"round-{number}/{member}"
+        return f"{step}.fresh" if self.has(f"{step}.fresh") else step
+
+    def turn(self, number: int, member: str) -> Turn | None:
+        return self.get(self.turn_step(number, member), Turn)
+
+    def turns(self, number: int) -> dict[str, Turn]:
+        return {member: turn for member in self.members if (turn := self.turn(number, member))}
+
+    def merge(self, number: int) -> Merge | None:
+        return self.get(f"checkpoint-{number}/merge", Merge)
+
+    def standing(self, number: int) -> Standing:
+        """Where each member stood after a round. A steelman is an exercise, and a drop-out keeps their last answer."""
+        positions = {}
+        for round in self.rounds[:number]:
+            for member, turn in self.turns(round.number).items():
+                if member not in positions or "steelman" not in round.directives_for(member):
+                    positions[member] = Position(member, round.number, self._stance(round, member, turn), turn)
+        return Standing({member: positions[member] for member in self.members if member in positions})
+
+    def _stance(self, round: Round, member: str, turn: Turn) -> str:
+        if turn.stance != SOMETHING_ELSE:
+            return turn.stance
+        proposals = (self.merge(round.number) or Merge()).proposals
+        own = f"{SOMETHING_ELSE} ({self.members[member].name})"
+        return next((proposal.option for proposal in proposals if proposal.member == member), own)
+
+    @property
+    def close(self) -> Close | None:
+        return self.get("close", Close)
+
+    @cached_property
+    def final(self) -> Standing:
+        return self.standing(self.complete_rounds)
+
+    # The result
+
+    @cached_property
+    def tally(self) -> Tally:
+        ballots = {member: ballot for member in self.members if (ballot := self.get(f"vote/{member}", Ballot))}
+        return Tally(ballots, self.final)
+
+    @property
+    def winner(self) -> str:
+        return self.pick("tie", "tie") or self.tally.leaders[0]
+
+    @property
+    def synthesis(self) -> Synthesis | None:
+        return self.get("synthesis", Synthesis)
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return self.get("verdict", Verdict)
+
+    @property
+    def decided(self) -> bool:
+        return self.has("filed/outcome")
+
+    @property
+    def forecasts(self) -> tuple[str, ...]:
+        return self.synthesis.forecasts if self.synthesis else ()
+
+    @property
+    def cost_usd(self) -> float:
+        return sum(record.bill.cost_usd for record in self.records.values() if record.bill)
+
+    @property
+    def budget(self) -> float:
+        picks = (self.pick(gate, "budget") for gate in self.gates if gate.startswith("budget-"))
+        return max([self.request.budget, *(float(p.removeprefix("raise:")) for p in picks if p.startswith("raise:"))])
+
+
+def offer_name(gate: str, times_before: int) -> str:
+    return f"gates/{gate}.again-{times_before}" if times_before else f"gates/{gate}"

@@ -1,0 +1,80 @@
+"""The four things that can be due. Each has a name, and is done once a record of that name exists."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from council_daemon.protocol.gates import Gate
+from council_daemon.protocol.material import Data
+
+Task = Literal[
+    "interview", "brief", "experts", "merge",  # the Moderator
+    "topics", "research",  # the Researcher
+    "turn", "ballot", "memory",  # a member
+    "digest", "tie",  # the Scribe
+    "synthesis",  # the Synthesizer
+]  # fmt: skip
+
+Action = Literal[
+    "estimate", "facts", "sources", "experts", "research", "transcript", "outcome",
+    "memory", "promote", "review", "ask-again", "reconvene",
+]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Call:
+    """Ask a model. A failed attempt is recorded under `failure_name`, and leaves the step due."""
+
+    name: str
+    task: Task
+    member: str = ""
+    round: int = 0
+    subject: str = ""
+    """The research topic, or the kind of wildcard that the user asked for."""
+    attempt: int = 1
+
+    @property
+    def failure_name(self) -> str:
+        return f"{self.name}.failed-{self.attempt}"
+
+    @property
+    def fresh(self) -> bool:
+        return self.name.endswith(".fresh")
+
+    @property
+    def dispensable(self) -> bool:
+        """The verdict does not depend on it, so the user is not asked for more money on its account."""
+        return self.task in ("digest", "tie", "synthesis", "memory")
+
+
+@dataclass(frozen=True)
+class Ask:
+    """Offer a gate, recorded under `offer_name`, and wait for its answer."""
+
+    offer_name: str
+    gate: Gate
+
+    @property
+    def name(self) -> str:
+        return f"{self.offer_name}.answered"
+
+
+@dataclass(frozen=True)
+class Decide:
+    """Record a ruling. It is then read back and never worked out again, so later edits and upgrades cannot alter it."""
+
+    name: str
+    data: Data
+
+
+@dataclass(frozen=True)
+class Act:
+    """Do something in the vault. Every action is safe to repeat after a crash."""
+
+    name: str
+    action: Action
+    subjects: tuple[str, ...] = ()
+    paperwork: bool = False
+    """No call waits for it."""
+
+
+Step = Call | Ask | Decide | Act
