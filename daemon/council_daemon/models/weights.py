@@ -1,0 +1,158 @@
+"""The embedded model's files: the download, and the quantised copy that makes later starts quick."""
+
+import hashlib
+import importlib.metadata
+import os
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Self
+
+from filelock import FileLock
+
+from council_daemon import files
+from council_daemon.faults import Fault
+
+QUANTISATION = "Q4K"
+Report = Callable[[str], None]
+
+# Repositories also carry ONNX exports and training logs, several times the size of the model.
+_NEEDED = [
+    "config.json",
+    "generation_config.json",
+    "tokenizer.json",
+    "tokenizer_config.json",
+    "chat_template.*",
+    "model*.safetensors",
+    "model.safetensors.index.json",
+]
+_NAME_A_MODEL = (
+    "Set `local_model` to a Hugging Face name (owner/model) or to a folder with config.json and .safetensors files. "
+    "For a model on your own server, set `local_url` too."
+)
+_REPORT_SECONDS = 3
+
+
+def on_disk(model: str) -> Path | None:
+    """The model's folder, or None if it has yet to be downloaded. Never uses the network."""
+    from huggingface_hub import snapshot_download
+    from huggingface_hub.errors import HFValidationError
+
+    folder = Path(model).expanduser()
+    if folder.is_dir():
+        if not _holds_a_model(folder):
+            raise Fault(f"The folder {model} holds no model.", _NAME_A_MODEL)
+        return folder.resolve()
+    try:
+        folder = Path(snapshot_download(model, allow_patterns=_NEEDED, local_files_only=True))
+    except HFValidationError:
+        raise Fault(f"{model} is neither a folder nor a Hugging Face name.", _NAME_A_MODEL) from None
+    except OSError:  # Absent, or left incomplete.
+        return None
+    return folder if _holds_a_model(folder) else None
+
+
+def download(model: str, report: Report) -> Path:
+    from huggingface_hub import snapshot_download
+    from huggingface_hub.errors import RepositoryNotFoundError
+
+    report(f"Looking up {model}")
+    try:
+        plan = snapshot_download(model, allow_patterns=_NEEDED, dry_run=True)
+        size = sum(file.file_size or 0 for file in plan if file.will_download)
+        progress = _progress_bar(model, size, report)
+        folder = Path(snapshot_download(model, allow_patterns=_NEEDED, tqdm_class=progress))
+    except Exception as error:  # The hub's, the HTTP client's and the disk's errors share no other base.
+        if isinstance(error.__cause__ or error, RepositoryNotFoundError):
+            raise Fault(f"Hugging Face has no model {model} that is open to you.", _NAME_A_MODEL) from error
+        raise Fault(
+            f"{model} could not be downloaded: {first_line(error.__cause__ or error)}.",
+            "Check the connection, the free disk space and the name in `local_model`.",
+        ) from error
+    if not _holds_a_model(folder):
+        raise Fault(f"{model} has no weights in the safetensors format.", _NAME_A_MODEL)
+    return folder
+
+
+def first_line(error: BaseException) -> str:
+    return str(error).strip().partition("\n")[0][:200].rstrip(".") or type(error).__name__
+
+
+def _holds_a_model(folder: Path) -> bool:
+    return (folder / "config.json").is_file() and any(folder.glob("*.safetensors"))
+
+
+def _progress_bar(model: str, size: int, report: Report) -> Any:
+    """A tqdm class that reports lines. The hub makes several bars of it; those in bytes cover all the files."""
+    from huggingface_hub.utils.tqdm import tqdm
+
+    reported = 0.0
+
+    def show(done: float) -> None:
+        nonlocal reported
+        reported = time.monotonic()
+        report(f"Downloading {model}: {done / 1e9:.1f} of {size / 1e9:.1f} GB")
+
+    class Bar(tqdm):
+        def __init__(self, *args: Any, **options: Any) -> None:
+            super().__init__(*args, **options | {"disable": False})  # type: ignore[no-untyped-call]
+
+        def display(self, *args: Any, **options: Any) -> None:
+            if self.unit == "B" and self.n and time.monotonic() - reported >= _REPORT_SECONDS:
+                show(self.n)
+
+    show(0)
+    return Bar
+
+
+class Quantised:
+    """A model's quantised copy, locked against other daemons while it is open.
+
+    The runtime writes the files, and not atomically. They count only while a receipt beside them, written last,
+    describes them, the weights they came from and the runtime that made them.
+    """
+
+    def __init__(self, model: str, source: Path, cache: Path) -> None:
+        self._source = source
+        self._folder = cache / f"{Path(model).name}-{hashlib.sha256(os.fsencode(model)).hexdigest()[:8]}"
+        self._receipt = self._folder / "receipt.txt"
+        self._lock = FileLock(f"{self._folder}.lock")
+
+    def __enter__(self) -> Self:
+        files.make_folder(self._folder)
+        self._lock.acquire()
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._lock.release()
+
+    def shards(self) -> list[str]:
+        """The files to load, or none if they must be made."""
+        if self._receipt.is_file() and self._receipt.read_bytes() == self._description():
+            return [str(path) for path in sorted(self._folder.glob("*.uqff"))]
+        return []
+
+    def fits_in_memory(self) -> bool:
+        """Whether making the copy would leave the machine usable. Quantising at each start needs less."""
+        if sys.platform == "win32":
+            return True
+        size = sum(path.stat().st_size for path in self._source.glob("*.safetensors"))
+        return 2 * size < os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+
+    def cleared(self) -> str:
+        """Remove what an earlier attempt left, and name the file to write."""
+        for path in self._folder.iterdir():
+            files.remove(path)
+        return str(self._folder / "model.uqff")
+
+    def keep(self) -> None:
+        for path in self._folder.iterdir():
+            with path.open("r+b") as file:
+                os.fsync(file.fileno())
+        files.replace(self._receipt, self._description(), within=self._folder)
+
+    def _description(self) -> bytes:
+        paths = [*self._source.glob("*.safetensors"), *self._folder.iterdir()]
+        lines = [f"{p} {p.stat().st_size} {p.stat().st_mtime_ns}" for p in sorted(paths) if p != self._receipt]
+        return os.fsencode("\n".join([f"mistralrs {importlib.metadata.version('mistralrs')} {QUANTISATION}", *lines]))
