@@ -1,8 +1,8 @@
 """What goes to a model, what comes back, and the ways that can fail."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol
+from dataclasses import astuple, dataclass, field, replace
+from typing import Any, Literal, Protocol, runtime_checkable
 
 from council_daemon.faults import Fault
 
@@ -50,6 +50,9 @@ class Usage:
     searches: int = 0
     cost_usd: float = 0.0
 
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(*(mine + theirs for mine, theirs in zip(astuple(self), astuple(other), strict=True)))
+
 
 @dataclass(frozen=True)
 class Completion:
@@ -60,21 +63,34 @@ class Completion:
     """What the reader should know about an answer that came all the same, such as a search that failed."""
 
 
-class CallFailed(Fault):
+class Unanswered(Fault):
+    """A call ended without an answer."""
+
+    def __init__(self, cause: str, remedy: str, *, paid: Completion | None = None) -> None:
+        super().__init__(cause, remedy)
+        self.paid = paid
+        """What was billed all the same, with whatever text had come."""
+
+    def add_cost(self, earlier: Usage) -> None:
+        if earlier != Usage():
+            paid = self.paid or Completion("", Usage())
+            self.paid = replace(paid, usage=paid.usage + earlier)
+
+
+class CallFailed(Unanswered):
     """This call gave nothing usable, though the provider is well: a refusal, a cut-off reply, a bad request."""
 
     def __init__(self, cause: str, remedy: str, *, paid: Completion | None = None, final: bool = False) -> None:
-        super().__init__(cause, remedy)
-        self.paid = paid
+        super().__init__(cause, remedy, paid=paid)
         self.final = final
         """Asking once more would end the same way."""
 
 
-class ProviderDown(Fault):
+class ProviderDown(Unanswered):
     """No call can succeed just now: no key, no credit, offline, an outage."""
 
 
-class Transient(Fault):
+class Transient(Unanswered):
     """This attempt failed, and the next one may not: a rate limit, a server error, a broken stream."""
 
     def __init__(
@@ -86,12 +102,32 @@ class Transient(Fault):
         retry_after: float | None = None,
         outage: bool = False,
     ) -> None:
-        super().__init__(cause, remedy)
-        self.paid = paid
+        super().__init__(cause, remedy, paid=paid)
         self.retry_after = retry_after
         """Seconds for which the provider asked to be left alone."""
         self.outage = outage
         """The failure has nothing to do with this prompt, so the call is never blamed for it."""
+
+
+class Withdrawn(Unanswered):
+    """By the time the call could go, its session no longer wanted it."""
+
+    def __init__(self) -> None:
+        super().__init__("The call was withdrawn before it was sent.", "Nothing needs doing.")
+
+
+class OverBudget(Unanswered):
+    """The call's worst case does not fit under a limit."""
+
+    def __init__(self, limit: Literal["session", "month"], spent: float, needed: float) -> None:
+        super().__init__(
+            f"This {limit} has cost ${spent:.2f}, and going on could take ${needed:.2f} more, which is past its limit.",
+            "Raise the session's budget." if limit == "session" else "Raise `monthly_cap`, or wait for next month.",
+        )
+        self.limit = limit
+        self.spent = spent
+        self.needed = needed
+        """The call's worst case and the money kept back."""
 
 
 class Provider(Protocol):
@@ -102,3 +138,11 @@ class Provider(Protocol):
         """The most, in dollars, that one attempt can cost."""
 
     async def close(self) -> None: ...
+
+
+@runtime_checkable
+class Caching(Protocol):
+    """A provider whose prompt cache makes it worth holding a wave back for its first call."""
+
+    def caches(self, prompt: Prompt) -> bool:
+        """Whether this prompt's shared part will be cached."""

@@ -1,0 +1,125 @@
+"""What each way of failing means: whose fault it is, and what the user can do."""
+
+import re
+from typing import TYPE_CHECKING
+
+from council_daemon.models.call import CallFailed, ProviderDown, Transient, Unanswered
+
+if TYPE_CHECKING:
+    from anthropic import APIError, APIStatusError
+
+_WAIT = "The daemon keeps trying by itself. If this lasts, see status.claude.com."
+_NEW_KEY = "Set ANTHROPIC_API_KEY to a key from the Claude Console, or store one with `council-daemon service install`."
+_LESS_TO_READ = "Link fewer or shorter notes and files, or choose a model with a larger context."
+_STATUS_OF_STREAM_ERROR = {
+    "invalid_request_error": 400,
+    "authentication_error": 401,
+    "billing_error": 402,
+    "permission_error": 403,
+    "rate_limit_error": 429,
+    "overloaded_error": 529,
+}
+
+
+class FetchDisabled(CallFailed):
+    """The organisation allows no web fetch. Search may work all the same."""
+
+
+def no_key() -> ProviderDown:
+    return ProviderDown("There is no Claude API key.", _NEW_KEY)
+
+
+def bad_key() -> ProviderDown:
+    return ProviderDown("Claude does not accept the API key.", _NEW_KEY)
+
+
+def broke_off() -> Transient:
+    return Transient("Claude's reply broke off before its end.", _WAIT)
+
+
+def stalled() -> Transient:
+    return Transient("Claude's reply stalled.", _WAIT)
+
+
+def of_stop(reason: str | None, explanation: str | None) -> CallFailed | None:
+    """Why a reply that ended for this reason is of no use, if it is not."""
+    match reason:
+        case "end_turn" | "stop_sequence" | "pause_turn":
+            return None
+        case "refusal":
+            cause = f"Claude declined to answer. {explanation or ''}".strip()
+            return CallFailed(cause, "Reword the question, or choose another model.")
+        case "max_tokens":
+            return CallFailed("Claude's reply was cut off at its length limit.", "Try again.")
+        case "model_context_window_exceeded":
+            return CallFailed("The prompt and the reply do not fit the model's context.", _LESS_TO_READ, final=True)
+        case "schema_enforcement_failed":
+            return CallFailed("Claude could not keep to the form of the reply.", "Try again.")
+    return CallFailed(f"Claude stopped for an unexpected reason ({reason}).", "Try again.")
+
+
+def of_error(error: "APIError", *, model: str, key: str, began: bool) -> Unanswered:
+    import anthropic
+    import httpx2
+
+    if isinstance(error, anthropic.APIStatusError):
+        return _of_status(error, model, key)
+    if isinstance(error.__cause__, httpx2.ReadTimeout):
+        return stalled()
+    if began:
+        return broke_off()
+    return Transient("Claude cannot be reached.", "Check the network. The daemon keeps trying by itself.", outage=True)
+
+
+def _of_status(error: "APIStatusError", model: str, key: str) -> Unanswered:
+    status, code = error.status_code, error.error_code or ""
+    if status == 200:
+        status = _STATUS_OF_STREAM_ERROR.get(error.type or "", 500)
+    # A proxy may quote the request's headers back.
+    said = " ".join(str(error.api_message or f"HTTP {status}").replace(key, "[key]").split())[:300].rstrip(".")
+
+    if status == 401:
+        return bad_key()
+    if code.endswith("spend_limit_reached") or said.startswith("You have reached your specified"):
+        return ProviderDown(
+            "The Claude account has reached its spend limit.",
+            "Raise it in the Claude Console, or wait until it resets.",
+        )
+    if status == 402 or "credit balance is too low" in said:
+        return ProviderDown("The Claude account is out of credit.", "Add credit in the Claude Console, under Billing.")
+    if code == "organization_url_fetch_disabled":
+        return FetchDisabled("Web fetch is switched off for this Claude account.", "Switch it on.", final=True)
+    if status in (400, 403) and re.search(r"web.search.*(disabled|not enabled)", said, re.IGNORECASE):
+        return CallFailed(
+            "Web search is switched off for this Claude account.",
+            "Have an administrator switch it on in the Claude Console, or put `web: false` in the request.",
+            final=True,
+        )
+    if status == 403 or code == "organization_on_hold":
+        return ProviderDown(
+            f"Claude refuses requests from this account or network ({code or 'permission denied'}).",
+            "Check the key's workspace and permissions in the Claude Console.",
+        )
+    if status == 404:
+        return CallFailed(
+            f"Claude has no model {model} for this key: it is misspelt or retired.",
+            "Name a current model in the settings or the persona.",
+            final=True,
+        )
+    if status == 413 or "prompt is too long" in said:
+        return CallFailed("The prompt is too long for the model.", _LESS_TO_READ, final=True)
+    if status in (429, 529):
+        cause = "The Claude account is at its rate limit." if status == 429 else "Claude is overloaded."
+        return Transient(cause, _WAIT, retry_after=_retry_after(error), outage=True)
+    if status >= 500 or status in (408, 409):
+        return Transient(f"Claude had a server error (HTTP {status}).", _WAIT, retry_after=_retry_after(error))
+    return CallFailed(
+        f"Claude refused the request: {said}.",
+        "Check the linked files and the models, with `council-daemon doctor`.",
+        final=True,
+    )
+
+
+def _retry_after(error: "APIStatusError") -> float | None:
+    seconds = error.response.headers.get("retry-after", "")
+    return float(seconds) if re.fullmatch(r"\d+(\.\d+)?", seconds) else None

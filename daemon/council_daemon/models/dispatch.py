@@ -1,0 +1,187 @@
+"""The one way to a model. A call waits out any hold, follows its wave, finds money and a slot, and is retried."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from contextlib import AbstractAsyncContextManager, nullcontext
+from dataclasses import dataclass, field, replace
+
+from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_attempt, wait_exponential, wait_random
+
+from council_daemon.faults import Fault
+from council_daemon.models.budget import Account, Bill, Budget
+from council_daemon.models.call import (
+    Caching,
+    CallFailed,
+    Completion,
+    OverBudget,
+    Prompt,
+    Provider,
+    ProviderDown,
+    Transient,
+    Unanswered,
+    Usage,
+    Withdrawn,
+)
+from council_daemon.models.hold import Hold
+from council_daemon.models.ledger import Ledger
+from council_daemon.models.slots import Slots
+from council_daemon.models.waves import Waves
+from council_daemon.settings import Settings
+
+__all__ = ["Account", "Dispatcher", "OverBudget", "Withdrawn"]
+
+ATTEMPTS = 5
+LONGEST_RETRY_AFTER = 120  # In units of `retry_seconds`.
+
+
+@dataclass
+class _Lane:
+    """What all calls to one provider share."""
+
+    provider: Provider
+    hold: Hold
+    slots: Slots
+    waves: Waves = field(default_factory=Waves)
+    successes: int = 0
+
+
+@dataclass
+class _Call:
+    lane: _Lane
+    prompt: Prompt
+    account: Account
+    wanted: Callable[[], bool]
+    worst_case: float
+    probing: bool = False
+    wasted: Usage = field(default_factory=Usage)
+    successes_at_first_failure: int | None = None
+
+    def is_to_blame(self, failure: Transient) -> bool:
+        """It keeps failing while other calls succeed."""
+        return not failure.outage and self.successes_at_first_failure != self.lane.successes
+
+
+class _Held(Exception):
+    """The provider went down while this call was waiting to be sent."""
+
+
+class Dispatcher:
+    def __init__(
+        self,
+        settings: Settings,
+        providers: Mapping[str, Provider],
+        ledger: Ledger,
+        on_change: Callable[[], None],
+        *,
+        patient: bool = True,
+    ) -> None:
+        """`on_change` is called when `holds` changes. Unless `patient`, a held call raises ProviderDown."""
+        self._retry_seconds = settings.retry_seconds
+        self._budget = Budget(ledger, settings.monthly_cap)
+        self._lanes = {
+            name: _Lane(
+                provider, Hold(settings.retry_seconds, on_change, patient=patient), Slots(settings.parallel_calls)
+            )
+            for name, provider in providers.items()
+        }
+
+    @property
+    def holds(self) -> Mapping[str, Fault]:
+        """The providers that are down, and why."""
+        return {name: lane.hold.fault for name, lane in self._lanes.items() if lane.hold.fault}
+
+    async def call(self, provider: str, prompt: Prompt, account: Account, wanted: Callable[[], bool]) -> Completion:
+        """Get an answer, or raise CallFailed, OverBudget or Withdrawn. Usage includes the attempts that failed."""
+        lane = self._lanes[provider]
+        call = _Call(lane, prompt, account, wanted, lane.provider.worst_case(prompt))
+        try:
+            with lane.hold.attended():
+                completion = await self._through_holds(call)
+        except Unanswered as failure:
+            failure.add_cost(call.wasted)
+            raise
+        return replace(completion, usage=completion.usage + call.wasted)
+
+    def wake(self) -> None:
+        """Have held calls ask `wanted` now, rather than at the next probe."""
+        for lane in self._lanes.values():
+            lane.hold.wake()
+
+    async def close(self) -> None:
+        """Close the providers. The ledger is the caller's."""
+        await asyncio.gather(*(lane.provider.close() for lane in self._lanes.values()))
+
+    async def _through_holds(self, call: _Call) -> Completion:
+        hold = call.lane.hold
+        while True:
+            async with hold.turn(call.wanted) as call.probing:
+                try:
+                    return await self._with_retries(call)
+                except _Held:
+                    pass
+                except (ProviderDown, Transient) as failure:
+                    if isinstance(failure, Transient) and call.is_to_blame(failure):
+                        raise CallFailed(
+                            f"{failure.cause} It kept happening to this call while others succeeded.",
+                            "Try again later, or go on without it.",
+                            final=True,
+                        ) from failure
+                    hold.impose(failure, probed=call.probing)
+
+    async def _with_retries(self, call: _Call) -> Completion:
+        retrying = AsyncRetrying(
+            retry=retry_if_exception_type(Transient),
+            stop=stop_after_attempt(1 if call.probing else ATTEMPTS),
+            wait=wait_exponential(self._retry_seconds) + wait_random(0, self._retry_seconds),
+            reraise=True,
+        )
+        return await retrying(self._attempt, call)
+
+    async def _attempt(self, call: _Call) -> Completion:
+        async with self._wave(call) as began:
+            while True:
+                # Money first, so that a session near its limit does not sit on slots that others could use.
+                await self._budget.wait_for_room(call.account, call.worst_case)
+                async with call.lane.slots.take(call.account.session):
+                    self._check_due(call)
+                    if self._budget.fits(call.account, call.worst_case):
+                        async with self._budget.reserve(call.account, call.worst_case) as bill:
+                            self._check_due(call)
+                            return await self._send(call, bill, began)
+
+    @staticmethod
+    def _wave(call: _Call) -> AbstractAsyncContextManager[Callable[[], None]]:
+        provider = call.lane.provider
+        if call.prompt.wave and isinstance(provider, Caching) and provider.caches(call.prompt):
+            return call.lane.waves.join(call.prompt)
+        return nullcontext(lambda: None)
+
+    @staticmethod
+    def _check_due(call: _Call) -> None:
+        if not call.wanted():
+            raise Withdrawn
+        if call.lane.hold.fault and not call.probing:
+            raise _Held
+
+    async def _send(self, call: _Call, bill: Bill, began: Callable[[], None]) -> Completion:
+        lane = call.lane
+        bill.usd = call.worst_case  # This stands if we never learn the real cost.
+        try:
+            completion = await lane.provider.complete(call.prompt, began)
+        except Unanswered as failure:
+            usage = failure.paid.usage if failure.paid else Usage()
+            bill.usd = usage.cost_usd
+            if not isinstance(failure, CallFailed):
+                call.wasted += usage
+            elif call.probing:  # Even a refusal shows that the provider is back.
+                lane.hold.lift()
+            if isinstance(failure, Transient):
+                lane.slots.slow_down(min(failure.retry_after or 0, LONGEST_RETRY_AFTER * self._retry_seconds))
+                if call.successes_at_first_failure is None:
+                    call.successes_at_first_failure = lane.successes
+            raise
+        bill.usd = completion.usage.cost_usd
+        lane.successes += 1
+        if call.probing:
+            lane.hold.lift()
+        return completion

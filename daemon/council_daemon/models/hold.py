@@ -1,0 +1,81 @@
+"""While a provider is down its calls wait, and take turns to see whether it is back."""
+
+import time
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
+
+from council_daemon.faults import Fault
+from council_daemon.models.bell import Bell
+from council_daemon.models.call import ProviderDown, Transient, Withdrawn
+
+LONGEST_PAUSE = 300
+
+
+class Hold:
+    def __init__(self, first_pause: float, on_change: Callable[[], None], *, patient: bool) -> None:
+        self.fault: Fault | None = None
+        self._first_pause = self._pause = first_pause
+        self._on_change = on_change
+        self._patient = patient
+        self._probe_at = 0.0
+        self._calls = 0
+        self._queue: list[object] = []
+        self._changed = Bell()
+
+    def impose(self, fault: Fault, *, probed: bool) -> None:
+        before = self.fault
+        if before is None or probed:
+            longest = LONGEST_PAUSE * min(self._first_pause, 1)
+            self._pause = min(self._pause * 2, longest) if before else self._first_pause
+            self._probe_at = time.monotonic() + self._pause
+        # One outage shows many faces. The notice keeps the first, or the note would be rewritten at every probe.
+        same_outage = isinstance(before, Transient) and isinstance(fault, Transient)
+        if not same_outage and str(before) != str(fault):
+            self.fault = fault
+            self._on_change()
+
+    def lift(self) -> None:
+        if self.fault:
+            self.fault = None
+            self._changed.ring()
+            self._on_change()
+
+    def wake(self) -> None:
+        self._changed.ring()
+
+    @contextmanager
+    def attended(self) -> Iterator[None]:
+        """Wraps a whole call. Once the last has left, nothing could find the provider well, so the hold ends."""
+        self._calls += 1
+        try:
+            yield
+        finally:
+            self._calls -= 1
+            if self._patient and not self._calls:
+                self.lift()
+
+    @asynccontextmanager
+    async def turn(self, wanted: Callable[[], bool]) -> AsyncIterator[bool]:
+        """Wait out any hold. Yield True if the hold still stands and this call is its one probe."""
+        if self.fault and not self._patient:
+            raise ProviderDown(self.fault.cause, self.fault.remedy)
+        if self.fault:
+            with self._place_in_queue() as place:
+                while self.fault:
+                    if not wanted():
+                        raise Withdrawn
+                    pause = self._probe_at - time.monotonic() if self._queue[0] is place else None
+                    if pause is not None and pause <= 0:
+                        yield True
+                        return
+                    await self._changed.wait(pause)
+        yield False
+
+    @contextmanager
+    def _place_in_queue(self) -> Iterator[object]:
+        self._queue.append(place := object())
+        try:
+            yield place
+        finally:
+            self._queue.remove(place)
+            self._changed.ring()
