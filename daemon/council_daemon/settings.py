@@ -37,7 +37,7 @@ class Price:
 
 
 def _text(typed: object) -> str:
-    if not isinstance(typed, str) or not typed.isprintable():
+    if not isinstance(typed, str) or re.search(r"[\x00-\x1f\x7f]", typed.strip()):
         raise ValueError("one value, on one line")
     return typed.strip()
 

@@ -2,21 +2,21 @@
 
 import os
 import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from council_daemon.commands.options import VaultArgument, open_vault
 
 app = typer.Typer(help="Keep the daemon running as a systemd user service.", no_args_is_help=True)
 
 
 @app.command()
 def install(
-    vault: Annotated[Path | None, typer.Argument(help="The vault to serve.")] = None,
+    vault: VaultArgument = None,
     print_only: Annotated[bool, typer.Option("--print", help="Print the unit, and change nothing.")] = False,
 ) -> None:
     """Write, enable and start the service."""
-    from council_daemon.commands.options import open_vault
     from council_daemon.service import systemd
     from council_daemon.settings import load_settings, settings_file
 

@@ -96,6 +96,7 @@ class Watcher:
         return observer is not None or self._observer is not None
 
     def _observe(self) -> BaseObserver:
+        os.scandir(self._root).close()  # Fail early: an observer that is stopped at once can leak its descriptors.
         observer: BaseObserver
         if self.polling:
             observer = BaseObserver(_PacedPolling, timeout=_POLL_SECONDS, stat=os.lstat, listdir=_notes_and_folders)
