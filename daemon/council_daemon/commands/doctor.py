@@ -1,0 +1,66 @@
+"""`council-daemon doctor`: what is wrong, and what to do about it."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import typer
+
+from council_daemon.commands.options import VaultArgument, open_vault
+from council_daemon.faults import Fault
+
+if TYPE_CHECKING:
+    from collections.abc import AsyncIterator
+
+    from council_daemon.service.doctor import Finding
+
+_COLOURS = {"ok": "green", "warning": "yellow", "fault": "red"}
+
+
+def doctor(vault: VaultArgument = None) -> None:
+    """Check the settings, vault, key, models, web search and service. Exits 1 if any has a fault.
+
+    Checking web search takes one small paid call to Claude, of about a cent.
+    """
+    import asyncio
+
+    async def report() -> int:
+        faults = 0
+        async for finding in _findings(vault):
+            _print(finding)
+            faults += finding.level == "fault"
+        return faults
+
+    if faults := asyncio.run(report()):
+        typer.echo(f"\n{faults} to fix.")
+        raise typer.Exit(1)
+    typer.echo("\nNo faults.")
+
+
+async def _findings(path: Path | None) -> "AsyncIterator[Finding]":
+    from council_daemon.service.doctor import Finding, examine
+    from council_daemon.settings import load_settings
+
+    try:
+        settings = load_settings()
+    except Fault as fault:  # Every other check depends on them.
+        yield Finding.of("settings", fault)
+        return
+    try:
+        vault = open_vault(path, settings)
+    except Fault as fault:
+        vault = None
+        yield Finding.of("vault", fault)
+    async for finding in examine(settings, vault):
+        yield finding
+
+
+def _print(finding: "Finding") -> None:
+    level = typer.style(f"{finding.level:<8}", fg=_COLOURS[finding.level])
+    typer.echo(f"{level} {finding.subject:<9} {_plain(finding.text)}")
+    if finding.remedy:
+        typer.echo(f"{'':<18} {_plain(finding.remedy)}")
+
+
+def _plain(text: str) -> str:
+    """A server's words and a file's name must not steer the terminal."""
+    return "".join(char if char.isprintable() else " " for char in text)
