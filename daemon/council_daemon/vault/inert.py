@@ -40,7 +40,7 @@ _SYNTAX = re.compile(
     re.VERBOSE,
 )
 _ENTITIES = {"<": "&lt;", "&": "&amp;"}
-_OPENER = re.compile(r"[0-9]{1,9}(?=[.)](?: |$))|(?=[>=]|[-+*](?: |$)|--|:-|[*_][*_ ]*$)")
+_OPENER = re.compile(r"[0-9]{1,9}(?=[.)](?: |$))|(?=[>=]|[-+*](?: |$)|--|:-|\[.\]|[*_][*_ ]*$)")
 _PRICE = re.compile(r"\\\$(?=[0-9])")
 
 _FENCE = re.compile(r"(`{3,}+|~{3,}+)([^`]*)")
@@ -174,7 +174,7 @@ def _block_lines(text: str, citations: Mapping[str, str]) -> Iterator[str]:
             yield ""
         elif heading := _HEADING.fullmatch(content):
             items = []
-            words = _inline(heading[1].rstrip("# ").replace("**", "").strip("*_ "), citations, keep="")
+            words = _inline(re.sub(r" #++$", "", heading[1]).replace("**", "").strip("*_ "), citations, keep="")
             yield from ("", f"**{words}**" if words else "", "")
         else:
             depth = len(items)
