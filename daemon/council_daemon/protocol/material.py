@@ -47,6 +47,8 @@ class Source(Data):
     """Empty for an attachment that goes to the model as a file."""
     media_type: str = ""
     sha256: str = ""
+    pages: int = 0
+    """Of a PDF. They bound what a call that carries it can cost."""
     problem: str = ""
     """Why the council cannot read it, and the fix."""
 
