@@ -1,0 +1,180 @@
+"""Members' memory notes: where a session's entry stands in one, and adding or removing it. No other byte changes.
+
+An entry runs from its heading, `## DATE — [[…/sessions/ID/outcome|question]]`, to the next heading of level 1 or 2.
+Fences are ignored on purpose: one that the user left open must not hide a local entry's mark, or keep it from `forget`.
+"""
+
+import glob
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import unquote
+
+from filelock import FileLock, Timeout
+
+from council_daemon import files, settings
+from council_daemon.faults import Fault
+from council_daemon.vault.layout import Vault
+from council_daemon.vault.notes import Unreadable
+
+NOTES = ("journal", "on-the-user", "revisit")
+
+_LOCK_SECONDS = 30
+_PROPERTIES = re.compile(r"\ufeff?(?:\s*+---+[ \t]*\r?\n(?:.*\n)*?---+[ \t]*(?:\r?\n|\Z))?")
+# A formatter may demote an entry's heading. It must not then pass for a part of the entry above.
+_HEADING = re.compile(r"(?:^|(?<=\A\ufeff))(?:##?[ \t]|#{3,6} \d{4}-\d\d-\d\d — \[)[^\r\n]*", re.MULTILINE)
+_ENTRY = re.compile(
+    r"#+\s+(?P<date>\d{4}-\d\d-\d\d)[^\[]*"
+    r"(?:\[\[(?P<target>[^|\]]*)\|?(?P<alias>[^\]]*)|\[(?P<words>[^\]]*)\]\(<?(?P<address>[^>)]*))"
+)
+_SESSION_FOLDER = re.compile(r"(?:.*/)?(?:sessions/([^/]+)/.+|(\d{4}-\d\d-\d\d_[^/]+)/[^/]+)")
+_LOCAL = re.compile(r"\(local\)[^\]]*$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Section:
+    start: int
+    end: int
+    heading: str
+    """Empty for what comes before the first heading."""
+    date: str = ""
+    target: str = ""
+    question: str = ""
+
+    @property
+    def local(self) -> bool:
+        return bool(_LOCAL.search(self.heading))
+
+    def session(self, vault: Vault) -> str | None:
+        """The session whose entry this is. None for a section of the user's own."""
+        if not self.target:
+            return None
+        if folder := _SESSION_FOLDER.fullmatch(self.target):
+            return folder[1] or folder[2]
+        # After a rename, Obsidian shortens a link to the bare name if that is unique.
+        name = glob.escape(self.target.rpartition("/")[2].removesuffix(".md"))
+        notes = list(vault.sessions.glob(f"{self.date}_*/{name}.md"))
+        return notes[0].parent.name if len(notes) == 1 else None
+
+
+def sections(text: str) -> list[Section]:
+    """Everything after the properties, cut at each heading of level 1 or 2."""
+    properties = _PROPERTIES.match(text)
+    body = properties.end() if properties else 0
+    headings = [(body, ""), *((found.start(), found[0]) for found in _HEADING.finditer(text, body))]
+    ends = [*(start for start, _ in headings[1:]), len(text)]
+    return [_section(start, end, heading) for (start, heading), end in zip(headings, ends, strict=True)]
+
+
+def remember(vault: Vault, path: Path, session_id: str, entry: str, blank: str) -> bool:
+    """Put a session's entry on top, unless it is there. A missing note starts as `blank`; a deleted member stays so."""
+    entry = entry.strip()
+    new = _section(0, 0, entry.partition("\n")[0])
+
+    def is_same(section: Section) -> bool:
+        if session := section.session(vault):
+            return session == session_id
+        return bool(new.question) and (section.date, section.question) == (new.date, new.question)
+
+    def insert(text: str) -> str:
+        existing = sections(text)
+        if any(map(is_same, existing)):
+            return text
+        newline = _newline(text)
+        lines = entry.replace("\n", newline)
+        if first := next((section for section in existing if section.heading.startswith("##")), None):
+            return text[: first.start] + lines + newline * 2 + text[first.start :]
+        # Below anything the user typed, which would otherwise become part of the entry.
+        return text + (newline + lines + newline if text.endswith("\n") else newline * 2 + lines)
+
+    with _one_writer():
+        if not path.parent.is_dir():
+            return False
+        return files.create(path, insert(blank), within=path.parent) or _edit(vault, path, insert)
+
+
+def annotate(vault: Vault, path: Path, session_id: str, line: str) -> bool:
+    """Add a line at the end of a session's entry, unless it is there or the entry is gone."""
+    line = line.strip()
+
+    def append(text: str) -> str:
+        entry = next((section for section in sections(text) if section.session(vault) == session_id), None)
+        if entry is None:
+            return text
+        written = text[entry.start : entry.end]
+        if without_links(line) in (without_links(other.strip()) for other in written.split("\n")):
+            return text
+        end = entry.start + len(written.rstrip())
+        end += len(text[end : entry.end]) - len(text[end : entry.end].lstrip(" \t"))
+        return text[:end] + _newline(text) + line + text[end:]
+
+    with _one_writer():
+        return path.is_file() and _edit(vault, path, append)
+
+
+def forget(vault: Vault, session_id: str) -> list[Path]:
+    """Remove a session's entries from every memory note, and from sync's copies of them. Return those that changed."""
+
+    def remove(text: str) -> str:
+        for section in reversed(sections(text)):
+            if section.session(vault) == session_id:
+                before, after = text[: section.start], text[section.end :]
+                if not after:  # The gap that came with the entry goes with it.
+                    gap = r"(?<=\n)\r?\n\Z" if text.endswith("\n") else r"(?:\r?\n){1,2}\Z"
+                    before = re.sub(gap, "", before)
+                text = before + after
+        return text
+
+    changed, faults = [], []
+    with _one_writer():
+        for path in sorted(vault.members.glob("*/*.md")):
+            try:
+                if path.name.lower().startswith(NOTES) and _edit(vault, path, remove):
+                    changed.append(path)
+            except Fault as fault:  # One bad note must not keep the entry in all the others.
+                faults.append(fault)
+    if faults:
+        causes = " ".join(fault.cause for fault in faults)
+        raise Fault(
+            f"{causes} The other notes no longer hold the session.", f"{faults[0].remedy} Then forget it again."
+        )
+    return changed
+
+
+def without_links(text: str) -> str:
+    """Text with each link reduced to the words that Obsidian shows for it."""
+    text = re.sub(r"!?\[\[(?:[^\[\]|\n]*+\|)?([^\[\]\n]*+)\]\]", r"\1", text)
+    return re.sub(r"!?\[([^\[\]\n]*+)\]\([^()\n]*+\)", r"\1", text)
+
+
+def _section(start: int, end: int, heading: str) -> Section:
+    if not (entry := _ENTRY.match(heading)):
+        return Section(start, end, heading)
+    target = entry["target"] or unquote(entry["address"] or "")
+    return Section(start, end, heading, entry["date"], target.strip(), entry["alias"] or entry["words"] or "")
+
+
+def _newline(text: str) -> str:
+    return "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
+
+
+def _edit(vault: Vault, path: Path, change: Callable[[str], str]) -> bool:
+    try:
+        return files.edit(path, lambda content: change(content.decode()).encode(), within=vault.members)
+    except UnicodeDecodeError:
+        raise Unreadable(
+            f"{vault.relative(path)} is not saved as UTF-8.", "Save it again with the UTF-8 encoding."
+        ) from None
+
+
+@contextmanager
+def _one_writer() -> Iterator[None]:
+    """The daemon and the command line are separate processes."""
+    files.make_folder(settings.state_dir())
+    try:
+        with FileLock(settings.state_dir() / "memory.lock", timeout=_LOCK_SECONDS):
+            yield
+    except Timeout:
+        raise Fault("Another council-daemon process keeps the members' memory locked.", "Stop it, and retry.") from None

@@ -1,0 +1,80 @@
+"""Which texts bear on a question. SQLite's full-text search stems and ranks; this module decides what a word is."""
+
+import re
+import sqlite3
+import unicodedata
+import weakref
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from importlib import resources
+
+_MAX_TERMS = 80
+_TERMS_PER_MATCH = 12
+"""A long question shares a word with anything, so it must share more."""
+_STEM_LENGTH = 5
+
+_ACCENTS = re.compile(r"[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f]")
+_HAN, _KATAKANA, _THAI, _HANGUL = r"\u3400-\u9fff", r"\u30a1-\u30fa\u30fc", r"\u0e01-\u0e5b", r"\uac00-\ud7af"
+_WORD = re.compile(
+    rf"([{_HAN}]+)|([{_KATAKANA}{_THAI}]+)|([{_HANGUL}]{{1,2}})[{_HANGUL}]*"
+    rf"|((?:[^\W\d_\u3040-\u30ff{_HAN}{_THAI}{_HANGUL}]|[\u0900-\u0963\u0981-\u0dff]){{2,}})"
+)
+_ARABIC_AFFIXES = re.compile(r"^(?:[وبفك]?ال|لل)(?=...)|(?<=...)(?:ات|ها|نا|تي|ي|ة|ه)$")
+_ENGLISH = frozenset(["the", "should", "my", "or", "what", "which", "how", "and", "for", "with", "it"])
+
+
+class Index:
+    """Texts, each under a title. A word in the title counts double."""
+
+    def __init__(self, texts: Sequence[tuple[str, str]]) -> None:
+        self._database = sqlite3.connect(":memory:", check_same_thread=False, cached_statements=0)
+        weakref.finalize(self, self._database.close)
+        self._database.execute(
+            "CREATE VIRTUAL TABLE texts USING fts5(title, body, content='', tokenize='porter ascii')"
+        )
+        rows = ((number, " ".join(_words(title)), " ".join(_words(body))) for number, (title, body) in enumerate(texts))
+        with self._database:
+            self._database.executemany("INSERT INTO texts(rowid, title, body) VALUES (?, ?, ?)", rows)
+
+    def relevant(self, question: str) -> list[int]:
+        """The positions of the texts that bear on the question, best first. The earlier of two equals wins."""
+        terms = _terms(question)
+        scores: dict[int, float] = defaultdict(float)
+        matches: dict[int, int] = defaultdict(int)
+        query = "SELECT rowid, bm25(texts, 3, 1), bm25(texts, 1, 0) < 0 FROM texts WHERE texts MATCH ?"
+        for term in terms:
+            for number, score, in_title in self._database.execute(query, (term,)):
+                scores[number] += score
+                matches[number] += 1 + in_title
+        needed = min(3, 1 + len(terms) // _TERMS_PER_MATCH)
+        return sorted((number for number in scores if matches[number] >= needed), key=lambda n: (scores[n], n))
+
+
+@lru_cache(maxsize=16)
+def _terms(question: str) -> tuple[str, ...]:
+    words = list(_words(question))
+    telling = [word for word in dict.fromkeys(words) if word not in _common_words()][:_MAX_TERMS]
+    if _ENGLISH.intersection(words):
+        return tuple(f'"{word}"' for word in telling)
+    # SQLite stems only English. Elsewhere a word's first letters stand in for its stem, which suits Turkish well.
+    return tuple(f'"{word}" OR "{word[:_STEM_LENGTH]}"*' if len(word) > 3 else f'"{word}"' for word in telling)
+
+
+def _words(text: str) -> Iterator[str]:
+    text = text.casefold()
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text))).replace("ı", "i")
+    text = re.sub(r"\be-|(?<=\w)['’](?<!\b[cdjlmnst]['’])[a-z]+", lambda found: "e" * (found[0] == "e-"), text)
+    for han, unspaced, hangul, word in _WORD.findall(text):
+        if run := han or unspaced:  # These scripts put no spaces between words, so overlapping pieces stand in.
+            size = 2 if han else 3
+            yield from (run[start : start + size] for start in range(max(1, len(run) - size + 1)))
+        else:
+            yield hangul or (word if word.isascii() else _ARABIC_AFFIXES.sub("", word))
+
+
+@cache
+def _common_words() -> frozenset[str]:
+    lines = resources.files(__package__).joinpath("common-words.txt").read_text(encoding="utf-8").splitlines()
+    return frozenset(word for line in lines if not line.startswith("#") for word in _words(line))
