@@ -1,6 +1,7 @@
 """Claude as a provider: one streamed attempt through the vendor's SDK."""
 
 import asyncio
+import os
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -11,7 +12,7 @@ from council_daemon.faults import Fault
 from council_daemon.models import claude_faults, claude_request
 from council_daemon.models.call import CallFailed, Completion, Prompt, Unanswered, Usage
 from council_daemon.models.claude_reply import Message, completion_of
-from council_daemon.models.prices import Catalogue, Model
+from council_daemon.models.prices import Catalogue, Model, newest
 from council_daemon.settings import Settings
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ LONGEST_REPLY = 15  # In units of `stall_seconds`. Pings can keep a stream that 
 @dataclass(frozen=True)
 class ModelStatus:
     lifecycle: str
-    """ "active", "deprecated" or "retired"."""
+    """One of active, deprecated and retired."""
     retires_at: date | None
 
 
@@ -175,17 +176,21 @@ class Claude:
 
 def _new_client(stall_seconds: float) -> "AsyncAnthropic":
     import anthropic
+    import anyio
     import httpx2
 
     # Connections outlast the pause between two waves, which spares each call a TLS handshake.
     limits = httpx2.Limits(max_connections=None, max_keepalive_connections=100, keepalive_expiry=60)
     client = anthropic.AsyncAnthropic(
         api_key="sent-with-each-request",  # Given any key, the SDK looks for no credential of its own.
+        base_url=os.environ.get("ANTHROPIC_BASE_URL") or "https://api.anthropic.com",
         max_retries=0,
+        open_telemetry=False,
         timeout=anthropic.Timeout(stall_seconds, connect=10),
         http_client=anthropic.DefaultAsyncHttpxClient(limits=limits),
     )
-    _ = client.messages.with_raw_response  # Imported on first use.
+    # Each of these imports or builds something on first use.
+    _ = client.messages.with_raw_response, client.default_headers, anyio.get_available_backends(), newest("opus")
     return client
 
 

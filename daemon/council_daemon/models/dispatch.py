@@ -80,7 +80,10 @@ class Dispatcher:
         self._budget = Budget(ledger, settings.monthly_cap)
         self._lanes = {
             name: _Lane(
-                provider, Hold(settings.retry_seconds, on_change, patient=patient), Slots(settings.parallel_calls)
+                provider,
+                Hold(settings.retry_seconds, on_change, patient=patient),
+                # A local model answers one call at a time. The rest queue here, where they can still be withdrawn.
+                Slots(settings.parallel_calls if name == "claude" else 1),
             )
             for name, provider in providers.items()
         }
