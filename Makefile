@@ -31,3 +31,10 @@ $(BIN)/python:
 .venv/.dev: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install -q -e '.[local,notify,dev]'
 	@touch $@ .venv/.run
+
+# Uses the Ollama on PATH, or else installs one into build/ with micromamba.
+.PHONY: test-ollama
+test-ollama: .venv/.dev
+	@command -v ollama >/dev/null || test -x build/ollama/bin/ollama || \
+		micromamba create -y -q -p ./build/ollama -c conda-forge 'ollama=0.24.0=cpu*'
+	$(BIN)/pytest -q -m ollama

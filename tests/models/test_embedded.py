@@ -36,6 +36,24 @@ def running(pid):
     return False
 
 
+FILES = {
+    "config.json": "{}",
+    "tokenizer.json": "{}",
+    "tokenizer_config.json": "{}",
+    "chat_template.jinja": "",
+    "model.safetensors.index.json": json.dumps(
+        {"weight_map": {"a": "model-1.safetensors", "b": "model-2.safetensors"}}
+    ),
+    "model-1.safetensors": "Not weights",
+    "model-2.safetensors": "Not weights",
+}
+
+
+def write_model(folder):
+    for name, text in FILES.items():
+        (folder / name).write_text(text)
+
+
 @pytest.fixture
 def offline(monkeypatch):
     with socket.socket() as unheard:
@@ -56,6 +74,15 @@ def test_the_check_downloads_nothing():
     assert "will be downloaded" in once(embedded("nobody/nothing"))
 
 
+@pytest.mark.parametrize("missing", FILES)
+def test_a_model_with_a_file_missing_does_not_count_as_there(tmp_path, missing):
+    write_model(tmp_path)
+    assert "is on this machine" in once(embedded(str(tmp_path)))
+    (tmp_path / missing).unlink()
+    with pytest.raises(Fault, match="no complete chat model"):
+        once(embedded(str(tmp_path)))
+
+
 def test_a_name_that_is_no_model_is_explained(tmp_path):
     for name in (str(tmp_path), str(tmp_path / "absent"), "llama3.2:3b"):
         with pytest.raises(Fault, match="Set `local_model`"):
@@ -63,8 +90,7 @@ def test_a_name_that_is_no_model_is_explained(tmp_path):
 
 
 def test_a_model_that_cannot_load_is_explained_and_the_terminal_stays_clean(tmp_path, capfd, offline):
-    (tmp_path / "config.json").write_text("{}")
-    (tmp_path / "model.safetensors").write_text("Not weights")
+    write_model(tmp_path)
     with pytest.raises(ProviderDown, match="could not be loaded"):
         once(embedded(str(tmp_path)), prompt(str(tmp_path)))
     assert capfd.readouterr() == ("", "")
@@ -115,6 +141,16 @@ class TestRealModel:
         (shard,) = cache_dir().rglob("*.uqff")
         os.truncate(shard, 1000)
         assert first_line().startswith("Preparing")
+
+    def test_a_first_call_downloads_only_what_it_needs_and_says_so(self, monkeypatch, tmp_path):
+        monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
+        monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+        lines = []
+        once(embedded(report=lines.append), BRIEF)
+        assert lines[1] == f"Downloading {SMALL}: 0.0 of 0.3 GB"
+        assert lines[-2].startswith("Preparing")
+        assert lines[-1] == ""
+        assert not list(tmp_path.rglob("*.onnx"))
 
     def test_an_idle_model_ends_and_starts_again(self):
         async def run():

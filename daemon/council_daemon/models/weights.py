@@ -2,10 +2,12 @@
 
 import hashlib
 import importlib.metadata
+import json
 import os
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -28,7 +30,7 @@ _NEEDED = [
     "model.safetensors.index.json",
 ]
 _NAME_A_MODEL = (
-    "Set `local_model` to a Hugging Face name (owner/model) or to a folder with config.json and .safetensors files. "
+    "Set `local_model` to a Hugging Face name (owner/model) or to a folder with all its files, as safetensors. "
     "For a model on your own server, set `local_url` too."
 )
 _REPORT_SECONDS = 3
@@ -42,13 +44,13 @@ def on_disk(model: str) -> Path | None:
     folder = Path(model).expanduser()
     if folder.is_dir():
         if not _holds_a_model(folder):
-            raise Fault(f"The folder {model} holds no model.", _NAME_A_MODEL)
+            raise Fault(f"The folder {model} holds no complete chat model.", _NAME_A_MODEL)
         return folder.resolve()
     try:
         folder = Path(snapshot_download(model, allow_patterns=_NEEDED, local_files_only=True))
     except HFValidationError:
         raise Fault(f"{model} is neither a folder nor a Hugging Face name.", _NAME_A_MODEL) from None
-    except OSError:  # Absent, or left incomplete.
+    except OSError:  # Not in the cache.
         return None
     return folder if _holds_a_model(folder) else None
 
@@ -71,7 +73,7 @@ def download(model: str, report: Report) -> Path:
             "Check the connection, the free disk space and the name in `local_model`.",
         ) from error
     if not _holds_a_model(folder):
-        raise Fault(f"{model} has no weights in the safetensors format.", _NAME_A_MODEL)
+        raise Fault(f"{model} is not a chat model in the safetensors format.", _NAME_A_MODEL)
     return folder
 
 
@@ -80,7 +82,17 @@ def first_line(error: BaseException) -> str:
 
 
 def _holds_a_model(folder: Path) -> bool:
-    return (folder / "config.json").is_file() and any(folder.glob("*.safetensors"))
+    """Whether every file is there. The hub hands back the folder of an interrupted download as if it were whole."""
+    needed = {"config.json", "tokenizer.json"}
+    index = folder / "model.safetensors.index.json"
+    try:
+        needed.update(
+            json.loads(index.read_bytes())["weight_map"].values() if index.exists() else ["model.safetensors"]
+        )
+        has_template = "chat_template" in json.loads((folder / "tokenizer_config.json").read_bytes())
+    except (OSError, ValueError, KeyError):
+        return False
+    return all((folder / name).is_file() for name in needed) and (has_template or any(folder.glob("chat_template.*")))
 
 
 def _progress_bar(model: str, size: int, report: Report) -> Any:
@@ -98,9 +110,13 @@ def _progress_bar(model: str, size: int, report: Report) -> Any:
         def __init__(self, *args: Any, **options: Any) -> None:
             super().__init__(*args, **options | {"disable": False})  # type: ignore[no-untyped-call]
 
-        def display(self, *args: Any, **options: Any) -> None:
-            if self.unit == "B" and self.n and time.monotonic() - reported >= _REPORT_SECONDS:
+        def update(self, n: float | None = 1) -> None:
+            self.n += n or 0
+            if self.unit == "B" and time.monotonic() - reported >= _REPORT_SECONDS:
                 show(self.n)
+
+        def display(self, *args: Any, **options: Any) -> None:
+            """Draw nothing."""
 
     show(0)
     return Bar
@@ -138,7 +154,10 @@ class Quantised:
         if sys.platform == "win32":
             return True
         size = sum(path.stat().st_size for path in self._source.glob("*.safetensors"))
-        return 2 * size < os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+        memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+        with suppress(OSError, ValueError):  # A container's limit, where there is one.
+            memory = min(memory, int(Path("/sys/fs/cgroup/memory.max").read_text()))
+        return 2 * size < memory
 
     def cleared(self) -> str:
         """Remove what an earlier attempt left, and name the file to write."""
