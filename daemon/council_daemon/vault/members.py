@@ -83,7 +83,7 @@ def _slug(folder_name: str) -> str:
         )
     if folder_name.lower() in (EXPERTS, RESIDENTS) or _WINDOWS_DEVICE.fullmatch(folder_name.lower()):
         raise Fault(f"The name {folder_name} is reserved.", "Rename its folder.")
-    return folder_name
+    return folder_name.lower() if folder_name.lower() in STAFF else folder_name
 
 
 def _persona(slug: str, note: notes.Note) -> Persona:
@@ -100,7 +100,7 @@ def _persona(slug: str, note: notes.Note) -> Persona:
         name=_label(note, "name") or slug,
         prior_job=_label(note, "prior_job"),
         lens=_label(note, "lens"),
-        voting=slug.lower() not in STAFF and _votes(note),
+        voting=slug not in STAFF and _votes(note),
         model=_label(note, "model"),
         debate_model=_label(note, "debate_model"),
         sheet=sheet,

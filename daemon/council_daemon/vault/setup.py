@@ -8,7 +8,7 @@ from pathlib import Path
 
 from council_daemon import files
 from council_daemon.faults import Fault
-from council_daemon.vault import notes
+from council_daemon.vault import inert, notes
 from council_daemon.vault.layout import Vault
 
 EXAMPLE_QUESTION = "Should I self-host my email or use Fastmail?"
@@ -72,8 +72,7 @@ def outdated(vault: Vault) -> list[Path]:
 def blank_memory(slug: str, name: str, filename: str) -> str:
     """An empty journal.md, on-the-user.md or revisit.md for a member that the user added: a shipped one, renamed."""
     model = _read(_TEMPLATE / "members" / "holt" / filename)
-    plain_name = re.sub(r"[\\`*_\[\]<>#%$=~&]", r"\\\g<0>", " ".join(name.split()))
-    return model.replace("slug: holt", f"slug: {_quoted(slug)}").replace("Magnus Holt", plain_name)
+    return model.replace("slug: holt", f"slug: {_quoted(slug)}").replace("Magnus Holt", inert.line(name))
 
 
 def _refuse_unusable_folders(vault: Vault) -> None:
