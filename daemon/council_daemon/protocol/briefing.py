@@ -1,0 +1,50 @@
+"""What the user has told the council, and what it asked in vain. Prompts and notes show the same account."""
+
+from dataclasses import dataclass
+
+from council_daemon.protocol.checkpoint import questions
+from council_daemon.protocol.replies import Topics
+from council_daemon.protocol.session import Session
+
+
+@dataclass(frozen=True)
+class Clarification:
+    phase: int
+    """0 is the interview, 1 the research, 2 the blind round, 3 the debate."""
+    question: str
+    """Empty for something that the user volunteered."""
+    answer: str
+
+
+def clarifications(session: Session) -> list[Clarification]:
+    phases = {"interview": 0, "research": 1, "checkpoint-1": 2}
+    found = []
+    for gate in session.gates:
+        if gate not in phases and not gate.startswith("checkpoint-"):
+            continue
+        phase = phases.get(gate, 3)
+        for item, answer in session.said(gate):
+            if item.text:
+                found.append(Clarification(phase, item.text, answer.text))
+            elif item.kind != "checklist" and answer.own_words:
+                found.append(Clarification(phase, "", answer.own_words))
+        found += [Clarification(phase, "", remark) for remark in session.remarks(gate)]
+    return found
+
+
+def unasked(session: Session) -> list[str]:
+    """Questions that never reached the user: the session was hands-off, or no round could follow."""
+    found = [] if "interview" in session.gates else [question.text for question in session.interview.questions]
+    if "research" not in session.gates:
+        found += (session.get("research-1/plan", Topics) or Topics()).questions_for_user
+    for round in session.rounds:
+        checkpoint = f"checkpoint-{round.number}"
+        passed = session.close is not None or round is not session.rounds[-1]
+        if passed and not session.said(checkpoint):
+            found += questions(session, round.number)
+    return list(dict.fromkeys(found))
+
+
+def open_at_vote(session: Session) -> list[str]:
+    raised = (question for ballot in session.tally.ballots.values() for question in ballot.questions_for_user)
+    return list(dict.fromkeys((*raised, *unasked(session))))

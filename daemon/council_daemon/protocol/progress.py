@@ -1,0 +1,28 @@
+"""How far a session has come, in the words that `status.md` uses."""
+
+from council_daemon.protocol.records import Failure
+from council_daemon.protocol.session import Session
+
+
+def phase(session: Session) -> str:
+    ends = {
+        "interview": "plan",
+        "brief": "seats",
+        "research": "round-1",
+        f"round-{len(session.rounds)}": "close",
+        "ballot": "filed/votes",
+        "tie": "gates/tie.answered" if session.has("gates/tie") else "filed/votes",
+        "outcome": "filed/outcome",
+        "memory": "done",
+    }
+    return next((name for name, end in ends.items() if not session.has(end)), "done")
+
+
+def failures(session: Session) -> dict[str, Failure]:
+    """The steps that have no reply, each with its last failure."""
+    failed = ((step.partition(".failed-")[0], record.data) for step, record in session.records.items())
+    return {step: data for step, data in failed if isinstance(data, Failure) and not session.has(step)}
+
+
+def notices(session: Session) -> list[str]:
+    return list(dict.fromkeys(notice for record in session.records.values() for notice in record.notices))

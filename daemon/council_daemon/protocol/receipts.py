@@ -1,0 +1,109 @@
+"""One request, one session: whether a request note may start one, judged against the receipts of earlier ones."""
+
+import datetime as dt
+import hashlib
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+Ruling = Literal["new", "draft", "known", "changed"]
+
+
+@dataclass(frozen=True)
+class Receipt:
+    path: str
+    hash: str
+    session: str
+    started: str
+    """When, in ISO form. Empty for a copy of a request, which started nothing."""
+    origin: str = ""
+    unticked: bool = False
+    """Send was last seen unticked, so the next tick is a new consent."""
+    refused: str = ""
+    """A changed question that was seen under the old tick. A stale copy from sync must not pass for its untick."""
+    repeated: str = ""
+    """The day on which the same question was sent again."""
+    gone: bool = False
+
+
+def question_hash(question: str) -> str:
+    words = unicodedata.normalize("NFC", question).casefold().split()
+    return hashlib.sha256(" ".join(words).encode()).hexdigest()[:16]
+
+
+class Receipts:
+    def __init__(self, rows: Iterable[Receipt] = (), boxed: Iterable[str] = ()) -> None:
+        self.rows: list[Receipt] = []
+        self.boxed = set(boxed)
+        """Notes that have had a Send box. They need a tick, even if the box is missing for a moment."""
+        self.revision = 0
+        self._by_path: dict[str, int] = {}
+        self._by_hash: dict[str, int] = {}
+        self._by_session: dict[str, int] = {}
+        for row in rows:
+            self.add(row)
+
+    def add(self, row: Receipt) -> None:
+        self.rows.append(row)
+        self._by_path[row.path] = self._by_hash[row.hash] = len(self.rows) - 1
+        self._by_session.setdefault(row.session, len(self.rows) - 1)
+        self.revision += 1
+
+    def at(self, path: str) -> Receipt | None:
+        return self.rows[self._by_path[path]] if path in self._by_path else None
+
+    def of(self, session: str) -> Receipt | None:
+        return self.rows[self._by_session[session]] if session in self._by_session else None
+
+    def judge(self, path: str, hash: str, send: bool | None, today: dt.date) -> Ruling:
+        """Rule on a note as it reads now. `send` is None if it has no box."""
+        if send is not None and path not in self.boxed:
+            self.boxed.add(path)
+            self.revision += 1
+        asked = self.rows[self._by_hash[hash]] if hash in self._by_hash else None
+        if asked and not self.at(path):
+            if asked.gone:
+                self._move(asked.path, path)
+            else:  # A copy. From now on its path is known, so typing over it starts nothing by itself.
+                self.add(Receipt(path, hash, asked.session, "", unticked=True))
+
+        row = self.at(path)
+        if row is None:
+            return "new" if send or (send is None and path not in self.boxed) else "draft"
+        if send is False:
+            self._amend(
+                path, gone=False, unticked=True, repeated="", refused="" if row.refused == hash else row.refused
+            )
+            return "known" if asked else "draft"
+        if asked:
+            repeated = today.isoformat() if send and row.unticked else row.repeated
+            self._amend(path, gone=False, unticked=row.unticked and not send, repeated=repeated)
+            return "known"
+        if send and row.unticked and hash != row.refused:
+            return "new"
+        self._amend(path, gone=False, unticked=row.unticked and not send, refused=hash if send else row.refused)
+        return "changed"
+
+    def vanish(self, path: str) -> bool:
+        """Note that a file is gone. Return whether that is news about a request that started a session."""
+        row = self.at(path)
+        if row is None and path in self.boxed:
+            self.boxed.remove(path)
+            self.revision += 1
+        if row is None or row.gone:
+            return False
+        self._amend(path, gone=True)
+        return True
+
+    def _move(self, old: str, new: str) -> None:
+        self.rows = [replace(row, path=new, gone=False) if row.path == old else row for row in self.rows]
+        self._by_path[new] = self._by_path.pop(old)
+        self.boxed.discard(old)
+        self.revision += 1
+
+    def _amend(self, path: str, **changes: str | bool) -> None:
+        index = self._by_path[path]
+        amended = replace(self.rows[index], **changes)  # type: ignore[arg-type]
+        self.revision += amended != self.rows[index]
+        self.rows[index] = amended

@@ -1,0 +1,74 @@
+"""A member: takes turns, votes, and writes its memory."""
+
+from typing import Any
+
+from council_daemon.protocol.replies import SOMETHING_ELSE, Ballot, Memory, Turn
+from council_daemon.protocol.session import Session
+from council_daemon.protocol.steps import Call
+from council_daemon.roles.assignment import Assignment, reading
+from council_daemon.roles.schema import line, number, one_of, optional_text, several, shape, text
+
+
+def turn(session: Session, call: Call) -> Assignment:
+    round = session.rounds[call.round - 1]
+    earlier = session.standing(round.number - 1).positions
+    before = earlier.get(call.member)
+    local = session.request.provider == "local"
+
+    fields = {}
+    if earlier:
+        critique = shape("critique", member=one_of(*earlier), critique=text(300))
+        fields["critiques"] = several(critique, 2 if local else len(earlier))
+    fields |= {kind: optional_text(900) for kind in sorted({directive.kind for directive in round.directives})}
+    fields |= {
+        "answer": text(1400),
+        "stance": one_of(*round.options, SOMETHING_ELSE),
+        "conviction": number(0, 100),
+        "headline": text(140),
+        "concession": optional_text(300),
+    }
+    if earlier:
+        fields["what_changed"] = optional_text(400)
+    fields |= {name: several(line(200), 1 if local else 2) for name in ("questions_for_user", "research_gaps")}
+    reply = shape("turn", **fields)
+
+    def finish(said: dict[str, Any]) -> Turn:
+        turn = Turn.model_validate(said)
+        moved = before is not None and turn.stance not in (before.stance, before.turn.stance)
+        if moved and not turn.what_changed and "steelman" not in round.directives_for(call.member):
+            raise ValueError("what_changed: the stance changed, so name the argument or fact that moved it")
+        return turn
+
+    context = {"round": round, "earlier": earlier, "before": before, "start": _starting_point(session, call, earlier)}
+    return Assignment(
+        "debate" if earlier else "member",
+        reading(reply, finish),
+        10000 if earlier else 8000,
+        "medium",
+        reply,
+        session.members[call.member],
+        reads_sources=True,
+        context=context,
+    )
+
+
+def ballot(session: Session, call: Call) -> Assignment:
+    answers = session.final.positions
+    reply = shape("ballot", rationale=text(400), vote=one_of(*answers), questions_for_user=several(line(200), 1))
+    context = {"start": _starting_point(session, call, answers)}
+    read = reading(reply, Ballot.model_validate)
+    return Assignment("member", read, 3000, "low", reply, session.members[call.member], context=context)
+
+
+def memory(session: Session, call: Call) -> Assignment:
+    forecasts = {f"forecast_{index}": number(0, 100) for index in range(1, len(session.forecasts) + 1)}
+    notes = several(line(200), 1 if session.request.provider == "local" else 3)
+    reply = shape("memory", gist=text(260), lesson=text(260), on_the_user=notes, revisit=notes, **forecasts)
+    read = reading(reply, lambda said: Memory.model_validate(said | {"probabilities": [said[f] for f in forecasts]}))
+    return Assignment("member", read, 3000, "low", reply, session.members[call.member])
+
+
+def _starting_point(session: Session, call: Call, answers: dict[str, Any]) -> str:
+    """Order sways a model, and the cached prefix must be the same for all, so each reads from a different place."""
+    authors = list(answers)
+    return authors[(list(session.members).index(call.member) + 1) % len(authors)] if authors else ""

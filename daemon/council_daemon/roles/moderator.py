@@ -1,0 +1,123 @@
+"""The Moderator: the interview, the brief, the experts, and merging what members raise."""
+
+from collections.abc import Iterable
+from itertools import count
+from typing import Any
+
+from slugify import slugify
+
+from council_daemon.protocol.checkpoint import to_merge
+from council_daemon.protocol.depth import DEPTHS, MAX_GAPS, MAX_QUESTIONS
+from council_daemon.protocol.material import EXPERTS, RESIDENTS, Persona
+from council_daemon.protocol.replies import SOMETHING_ELSE, Brief, Experts, Interview, Merge
+from council_daemon.protocol.session import Session
+from council_daemon.protocol.steps import Call
+from council_daemon.roles.assignment import Assignment, reading
+from council_daemon.roles.schema import line, one_of, several, shape, text
+from council_daemon.roles.templates import template
+
+MAX_OPTIONS = 6
+
+
+def interview(session: Session, call: Call) -> Assignment:
+    request = session.request
+    fields = {"questions": _questions(2 if request.embedded else MAX_QUESTIONS)}
+    if not request.options:
+        fields["options"] = _options(session)
+    fields |= {"depth_reason": line(240), "irreversible": bool, "depth": one_of(*DEPTHS)}
+    if request.residents:
+        fields["best_fit"] = several(one_of(*(persona.slug for persona in request.residents)), 3)
+    if request.web:
+        fields["threads"] = several(line(160), 8)
+    reply = shape("interview", **fields)
+    read = reading(reply, lambda said: Interview(**said | {"options": _distinct(said.get("options", ()))}))
+    return Assignment("moderator", read, 6000, "medium", reply, reads_sources=True)
+
+
+def brief(session: Session, call: Call) -> Assignment:
+    fields = {} if session.request.options else {"options": _options(session)}
+    reply = shape("brief", **fields, good_answer=text(400), assumptions=several(line(200), _few(session, 5)))
+
+    def finish(said: dict[str, Any]) -> Brief:
+        options = session.request.options or _distinct(said["options"])
+        if not options:
+            raise ValueError("options: name the real choices")
+        return Brief(**said | {"options": options})
+
+    return Assignment("moderator", reading(reply, finish), 4000, "low", reply, reads_sources=True)
+
+
+def experts(session: Session, call: Call) -> Assignment:
+    fewest, most = (1, 1) if call.round else session.plan.experts
+    expert = shape(
+        "expert",
+        name=text(50),
+        prior_job=text(120),
+        lens=text(120),
+        voice=text(240),
+        method=text(500),
+        model=one_of("sonnet", "opus"),
+    )
+    reply = shape("experts", experts=several(expert, most, fewest))
+
+    def finish(said: dict[str, Any]) -> Experts:
+        taken = {EXPERTS, RESIDENTS, *session.members, *(persona.slug for persona in session.request.personas)}
+        personas = []
+        for each in said["experts"]:
+            slug = _free_slug(each["name"], taken)
+            taken.add(slug)
+            sheet = template("expert-sheet").render(each).strip()
+            names = {key: " ".join(each[key].split()) for key in ("name", "prior_job", "lens", "model")}
+            personas.append(Persona(slug=slug, sheet=sheet, expert=True, **names))
+        return Experts(experts=tuple(personas))
+
+    seated = list(session.members.values()) or [
+        persona for persona in session.request.residents if persona.slug in session.plan.residents
+    ]
+    context = {"fewest": fewest, "most": most, "seated": seated}
+    return Assignment("moderator", reading(reply, finish), 8000, "low", reply, context=context)
+
+
+def merge(session: Session, call: Call) -> Assignment:
+    raised = to_merge(session, call.round)
+    fields = {}
+    if raised["questions"]:
+        fields["questions"] = _questions(MAX_QUESTIONS)
+    if raised["gaps"]:
+        fields["gaps"] = several(line(160), MAX_GAPS)
+    if proposers := raised["proposals"]:
+        fields["proposals"] = several(shape("proposal", member=one_of(*proposers), option=line(80)), len(proposers))
+    reply = shape("merge", **fields)
+
+    def finish(said: dict[str, Any]) -> Merge:
+        spelling = {option.casefold(): option for option in session.rounds[call.round - 1].options}
+        proposals = [
+            each | {"option": spelling.setdefault(each["option"].casefold(), each["option"])}
+            for each in said.get("proposals", ())
+            if each["option"].casefold() not in ("", SOMETHING_ELSE)
+        ]
+        return Merge(**said | {"proposals": proposals})
+
+    return Assignment("moderator", reading(reply, finish), 4000, "low", reply, context={"raised": raised})
+
+
+def _questions(most: int) -> Any:
+    return several(shape("question", text=text(200), choices=several(line(70), 4)), most)
+
+
+def _options(session: Session) -> Any:
+    return several(line(70), 3 if session.request.embedded else MAX_OPTIONS, 2)
+
+
+def _few(session: Session, most: int) -> int:
+    return 2 if session.request.provider == "local" else most
+
+
+def _distinct(options: Iterable[str]) -> tuple[str, ...]:
+    return tuple({option.casefold(): option for option in options if option.casefold() != SOMETHING_ELSE}.values())
+
+
+def _free_slug(name: str, taken: set[str]) -> str:
+    surname = slugify(name, max_length=60).rpartition("-")[2]
+    stem = surname if len(surname) > 3 else f"expert-{surname}".rstrip("-")  # Windows reserves some short names.
+    return next(slug for number in count(1) if (slug := stem if number == 1 else f"{stem}-{number}") not in taken)

@@ -1,0 +1,37 @@
+"""The Researcher: plans the topics, then looks each one up. The only role with web tools."""
+
+import re
+
+from council_daemon.models.call import CallFailed, Completion
+from council_daemon.protocol.replies import Evidence, Research, Topics
+from council_daemon.protocol.session import Session
+from council_daemon.protocol.steps import Call
+from council_daemon.roles.assignment import Assignment, reading, staff
+from council_daemon.roles.schema import line, several, shape
+
+
+def topics(session: Session, call: Call) -> Assignment:
+    may_ask = not session.has("research-1/plan")
+    fields = {"questions_for_user": several(line(200), 3)} if may_ask else {}
+    reply = shape("topics", topics=several(line(160), session.depth.topics[1]), **fields)
+    persona = staff(session.request.personas, "researcher")
+    read = reading(reply, Topics.model_validate)
+    return Assignment("researcher", read, 4000, "low", reply, persona, context={"may_ask": may_ask})
+
+
+def research(session: Session, call: Call) -> Assignment:
+    return Assignment("researcher", _read_note, 6000, "low", persona=staff(session.request.personas, "researcher"))
+
+
+def _read_note(completion: Completion) -> Research:
+    """The reply is prose, since the API cannot combine citations with a schema. Its sources come from the tools."""
+    summary = _tagged("summary", completion.text) or completion.text.strip()
+    if not summary:
+        raise CallFailed("The Researcher wrote nothing.", "Ask again later.", paid=completion)
+    evidence = tuple(Evidence(url=page.url, title=page.title, cited=page.cited) for page in completion.pages)
+    return Research(summary=summary, uncertainty=_tagged("uncertainty", completion.text), evidence=evidence)
+
+
+def _tagged(tag: str, text: str) -> str:
+    found = re.search(rf"<{tag}>(.*?)(</{tag}>|\Z)", text, re.DOTALL)
+    return found[1].strip() if found else ""
