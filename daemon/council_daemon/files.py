@@ -32,6 +32,12 @@ def make_folder(path: Path, *, mode: int = 0o777) -> None:
         path.mkdir(mode=mode, parents=True, exist_ok=True)
 
 
+def make_folder_below(path: Path, *, within: Path) -> None:
+    with _explained(path):
+        _confine(path, within)
+        path.mkdir(parents=True, exist_ok=True)
+
+
 def create(path: Path, content: str | bytes, *, within: Path) -> bool:
     """Write a new file. Return False, and leave it alone, if something is there already."""
     if os.path.lexists(path):
@@ -81,11 +87,7 @@ def remove(path: Path) -> None:
 def _staged(path: Path, content: str | bytes, within: Path, mode: int | None = None) -> Iterator[Path]:
     """Yield a hidden, synced twin of `path` for the caller to move into place."""
     with _explained(path):
-        if not Path(os.path.realpath(path)).is_relative_to(within.resolve(strict=True)):
-            raise WriteFailed(
-                f"{path.parent.name}/{path.name} leads out of {within.name}, through a symbolic link or '..'.",
-                "Put a real file or folder in its place.",
-            )
+        _confine(path, within)
         path.parent.mkdir(parents=True, exist_ok=True)
         staged = path.with_name(f".council-{secrets.token_hex(6)}.tmp")
         try:
@@ -99,6 +101,14 @@ def _staged(path: Path, content: str | bytes, within: Path, mode: int | None = N
         finally:
             staged.unlink(missing_ok=True)
         _sync_folder(path.parent)
+
+
+def _confine(path: Path, within: Path) -> None:
+    if not Path(os.path.realpath(path)).is_relative_to(within.resolve(strict=True)):
+        raise WriteFailed(
+            f"{path.parent.name}/{path.name} leads out of {within.name}, through a symbolic link or '..'.",
+            "Put a real file or folder in its place.",
+        )
 
 
 def _sync_folder(folder: Path) -> None:

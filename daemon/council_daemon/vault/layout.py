@@ -1,5 +1,6 @@
 """Where everything lives in a vault."""
 
+import os
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -30,6 +31,14 @@ class Vault:
     @property
     def receipts_note(self) -> Path:
         return self.council / "Requests.md"
+
+    def session_ids(self) -> list[str]:
+        """The names of the session folders, oldest first."""
+        try:
+            with os.scandir(self.sessions) as entries:
+                return sorted(e.name for e in entries if e.is_dir(follow_symlinks=False) and e.name[0] != ".")
+        except (FileNotFoundError, NotADirectoryError):
+            return []
 
     def decision(self, session: str) -> Path:
         return self.council / "decisions" / f"decision-{session}.md"

@@ -58,6 +58,12 @@ def outline(body: str) -> Outline:
     return Outline(body.split("\n"), headings, boxes)
 
 
+def json_block(text: str) -> str | None:
+    """The content of the note's last `json` fence."""
+    fences = (token for token in reversed(_parser().parse(text)) if token.type == "fence")
+    return next((fence.content for fence in fences if fence.info.strip() == "json"), None)
+
+
 def comparable(text: str) -> str:
     """Text without what a formatter, or a change of letter case, would alter."""
     return " ".join(re.sub(r"[\\*_]", "", text).casefold().split())

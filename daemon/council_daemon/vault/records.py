@@ -1,0 +1,139 @@
+"""The records in a session's `turns/` folder. Only a record's JSON block counts; its prose is for people."""
+
+import datetime as dt
+import json
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from council_daemon import files
+from council_daemon.faults import Fault
+from council_daemon.protocol.records import KINDS, Bill, Record
+from council_daemon.vault import markdown, notes
+from council_daemon.vault.pages import Pages
+
+FORMAT = 1
+MAX_RECORD_BYTES = 32 * 2**20
+
+_KIND_OF = {shape: kind for kind, shape in KINDS.items()}
+_RESTORE = "Restore it from your sync's version history or the trash, and the session goes on. Or tick Ask again."
+
+
+class Damaged(Fault):
+    """A record is missing or unreadable. It was paid for, so the session waits for it rather than buy it again."""
+
+
+class Turns:
+    """One session's records, read again only where a file has changed."""
+
+    def __init__(self, session_folder: Path) -> None:
+        self._session_folder = session_folder
+        self.folder = session_folder / "turns"
+        self.records: Mapping[str, Record] = {}
+        self.damage: Damaged | None = None
+        self._stamps: dict[str, tuple[int, int]] = {}
+
+    def refresh(self) -> None:
+        found, damage, stamps = dict(self.records), [], {}
+        for step, stat in _notes_below(self.folder):
+            stamps[step] = stat.st_mtime_ns, stat.st_size
+            if self._stamps.get(step) == stamps[step]:
+                continue
+            try:
+                record = _read(self.folder / f"{step}.md")
+            except (Fault, FileNotFoundError) as fault:
+                remedy = fault.remedy if isinstance(fault, Damaged) else _RESTORE
+                damage.append(Damaged(f"The record turns/{step}.md is empty or cannot be read.", remedy))
+                stamps[step] = 0, -1
+            else:
+                if record and record.step == step:  # Anything else is a copy, or a note of the user's.
+                    found.setdefault(step, record)
+        expected = {*found, *(record.previous for record in found.values())} - {""}
+        damage += [
+            Damaged(f"The record turns/{step}.md is missing.", _RESTORE) for step in sorted(expected - {*stamps})
+        ]
+        self.records, self.damage, self._stamps = _in_order(found), next(iter(damage), None), stamps
+
+    def is_current(self, path: Path) -> bool:
+        """Whether this file is just as it was when last read or written."""
+        stamp = self._stamps.get(path.relative_to(self.folder).as_posix().removesuffix(".md"))
+        try:
+            stat = path.stat()
+        except OSError:
+            return False
+        return stamp == (stat.st_mtime_ns, stat.st_size)
+
+    @property
+    def last(self) -> str:
+        return next(reversed(list(self.records)), "")
+
+    def write(self, record: Record, pages: Pages) -> None:
+        stored = {
+            "format": FORMAT,
+            "step": record.step,
+            "kind": _KIND_OF[type(record.data)],
+            "at": record.at.isoformat(),
+            "previous": record.previous,
+            "bill": record.bill and record.bill.model_dump(),
+            "notices": record.notices,
+            "data": record.data.model_dump(mode="json"),
+        }
+        note = pages.render("record", record=record, kind=stored["kind"], json=json.dumps(stored, ensure_ascii=False))
+        path = self.folder / f"{record.step}.md"
+        if files.create(path, note, within=self._session_folder):
+            stat = path.stat()
+            self._stamps[record.step] = stat.st_mtime_ns, stat.st_size
+            self.records = {**self.records, record.step: record}
+            return
+        self.refresh()  # Sync brought the same step from another machine. Theirs stands.
+        if record.step not in self.records:
+            raise self.damage or Damaged(f"turns/{record.step}.md is not this session's record.", "Move it elsewhere.")
+
+
+def _read(path: Path) -> Record | None:
+    text = notes.read_text(path, MAX_RECORD_BYTES)
+    block = markdown.json_block(text)
+    if block is None and text.strip() and not text.lstrip().startswith("-"):
+        return None
+    try:
+        stored = json.loads(block or "")
+        if stored["format"] > FORMAT:
+            raise Damaged("A newer version wrote it.", "A newer version wrote it: upgrade council-daemon.")
+        return Record(
+            step=stored["step"],
+            data=KINDS[stored["kind"]].model_validate(stored["data"]),
+            at=dt.datetime.fromisoformat(stored["at"]),
+            previous=stored["previous"],
+            bill=stored["bill"] and Bill.model_validate(stored["bill"]),
+            notices=tuple(stored["notices"]),
+        )
+    except (ValueError, KeyError, TypeError):
+        raise Damaged("Its JSON block is not a record.", _RESTORE) from None
+
+
+def _notes_below(folder: Path | str, prefix: str = "") -> Iterator[tuple[str, os.stat_result]]:
+    try:
+        with os.scandir(folder) as entries:
+            for entry in entries:
+                if entry.name.startswith(".") or notes.is_conflict_copy(Path(entry.name)):
+                    continue
+                if entry.is_dir(follow_symlinks=False):
+                    yield from _notes_below(entry.path, f"{prefix}{entry.name}/")
+                elif entry.name.endswith(".md"):
+                    yield prefix + entry.name.removesuffix(".md"), entry.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return
+
+
+def _in_order(records: dict[str, Record]) -> dict[str, Record]:
+    """In the order they were written, by their chain: clocks and file times do not survive a move or a sync."""
+    following: dict[str, list[str]] = {}
+    for step in sorted(records, reverse=True):
+        previous = records[step].previous
+        following.setdefault(previous if previous in records else "", []).append(step)
+    ordered, stack = {}, following.get("", [])
+    while stack:
+        step = stack.pop()
+        ordered[step] = records[step]
+        stack += following.get(step, [])
+    return ordered

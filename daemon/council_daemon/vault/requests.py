@@ -1,0 +1,117 @@
+"""Reading a request note: its question, its Send box, and its options as people type them."""
+
+import difflib
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from council_daemon.faults import Fault
+from council_daemon.protocol.replies import SOMETHING_ELSE
+from council_daemon.vault import markdown, notes
+from council_daemon.vault.memory import without_links
+from council_daemon.vault.notes import Note
+
+TYPE = "council-request"
+MAX_OPTIONS = 12
+TITLE_LENGTH = 120
+
+_YES_NO = {
+    **dict.fromkeys(("true", "yes", "y", "on", "1"), True),
+    **dict.fromkeys(("false", "no", "n", "off", "0"), False),
+}
+_CHOICES: dict[str, Mapping[str, Any]] = {
+    "depth": {name: name for name in ("quick", "standard", "deep")},
+    "interrupt": {name: name for name in ("needed", "always", "never")},
+    "provider": {name: name for name in ("claude", "local")},
+    "web": _YES_NO,
+    "private": _YES_NO,
+}
+_OPTIONS = (*_CHOICES, "cast", "options", "budget", "follows", "hunch")
+_DOLLARS = re.compile(r"(?:us)?\$?\s*(\d{1,6}(?:[.,]\d{1,2})?|\.\d\d?)\s*(?:\$|usd|dollars?)?", re.IGNORECASE)
+_COMMENT = re.compile(r"%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class RequestNote:
+    question: str
+    """Empty if nothing has been asked yet."""
+    send: bool | None
+    """None if the note has no box."""
+    note: Note
+
+    @property
+    def title(self) -> str:
+        """The question on one line: its first sentence that asks something, or else its opening."""
+        lines = [line.strip("#>-* \t") for line in without_links(self.question[:4000]).splitlines()]
+        asking = (found[0] for line in lines if (found := re.search(r"^.*?[?？؟]", line)))
+        title = next(asking, None) or next(filter(None, lines), self.question)
+        while len(title) > TITLE_LENGTH and (later := re.search(r"[.!。]\s+(\S.{15,}[?？؟])$", title)):
+            title = later[1]
+        title = " ".join(title.split())
+        return title if len(title) <= TITLE_LENGTH else f"{title[: TITLE_LENGTH - 1].rstrip()}…"
+
+    def options(self) -> dict[str, Any]:
+        """The optional properties that were given, under the names of `Request`'s fields."""
+        self._refuse_near_misses()
+        found: dict[str, Any] = {name: self.note.text(name) for name in _OPTIONS if self.note.text(name)}
+        for name, choices in _CHOICES.items():
+            if name in found:
+                if found[name].lower() not in choices:
+                    words = "true or false" if choices is _YES_NO else ", ".join(choices)
+                    raise Fault(f'Its {name} is "{found[name][:40]}".', f"Make it one of: {words}.")
+                found[name] = choices[found[name].lower()]
+        if "budget" in found:
+            amount = _DOLLARS.fullmatch(found["budget"])
+            if not amount or not (dollars := float(amount[1].replace(",", "."))):
+                raise Fault(f'Its budget is "{found["budget"][:40]}".', "Give dollars above zero, like 5 or $2.50.")
+            found["budget"] = dollars
+        if "cast" in found:
+            found["cast"] = tuple(name.strip() for name in found["cast"].split(",") if name.strip())
+        if "options" in found:
+            found["options"] = self._choices()
+        return found
+
+    def _choices(self) -> tuple[str, ...]:
+        given = self.note.values("options")
+        if len(given) == 1:
+            given = given[0].split(";" if ";" in given[0] else ",")
+        tidy = (" ".join(without_links(option).split()) for option in given)
+        distinct = {option.casefold(): option for option in tidy if option.casefold() not in ("", SOMETHING_ELSE)}
+        if not 2 <= len(distinct) <= MAX_OPTIONS:
+            remedy = f"List 2 to {MAX_OPTIONS} choices, or remove the property and the Moderator will propose them."
+            raise Fault(f"It has {'only one option' if len(distinct) < 2 else 'too many options'}.", remedy)
+        return tuple(distinct.values())
+
+    def _refuse_near_misses(self) -> None:
+        """A misspelt `private` that was ignored would send what the user meant to keep."""
+        if self.note.text("council"):
+            raise Fault("It has a council property, which keeps a note from the council.", "Remove it to ask this.")
+        for name in self.note.properties.keys() - {*_OPTIONS}:
+            if self.note.text(name) and (near := difflib.get_close_matches(name, _OPTIONS, 1, cutoff=0.85)):
+                raise Fault(f'It has a property "{name}".', f"Did you mean {near[0]}? Correct it, or rename it.")
+
+
+def read_request(path: Path) -> RequestNote | None:
+    """None if the note is not a request."""
+    text = notes.read_text(path)
+    notes.refuse_conflict_markers(text)
+    note = notes.parse(text)
+    if TYPE not in (value.lower() for value in note.values("type")):
+        return None
+    body = markdown.outline(note.body)
+    sends = [box for box in body.boxes if box.is_send]
+    if len(sends) > 1:
+        raise Fault("It has two Send boxes, as a sync merge leaves it.", "Delete one, with any doubled text.")
+    if not sends and any("]" in line and markdown.SEND in markdown.comparable(line) for line in body.lines):
+        raise Fault(
+            "Its Send box is not a checkbox.", 'Write it as "- [ ] Send to the council", outside any code block.'
+        )
+    above = "\n".join(body.lines[: sends[0].line] if sends else body.lines)
+    question = _COMMENT.sub("", above).strip() or note.text("question") or note.text("problem")
+    if not question and not path.stem.lower().startswith("untitled") and (sends or len(path.stem.split()) > 2):
+        question = path.stem
+    if not sends and re.search(r"\{\{|<%", question):  # A template that is kept outside the template folder.
+        question = ""
+    return RequestNote(question, sends[0].ticked if sends else None, note)

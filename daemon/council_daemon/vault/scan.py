@@ -1,0 +1,87 @@
+"""Finding the notes that may be requests, among tens of thousands, without parsing any."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from council_daemon.vault.layout import Vault
+
+_HEAD_BYTES = 128 * 1024
+_OPENING = re.compile(rb"[\x80-\xff\s]{0,200}---")
+_CLOSING = re.compile(rb"\n---+\s*(\n|\Z)")
+_TYPE = re.compile(rb"^[\"' {]*type[\"' ]*:[^:]{0,200}?council-request", re.IGNORECASE | re.MULTILINE)
+_TEMPLATE_SETTINGS = {"templates.json": "folder", "plugins/templater-obsidian/data.json": "templates_folder"}
+
+
+class Scan:
+    def __init__(self, vault: Vault) -> None:
+        self._vault = vault
+        self._passed: set[int] = set()
+        """Notes that are not requests, as hashes of path, time and size. A rescan does not open them again."""
+
+    def below(self, folder: Path) -> list[Path]:
+        """The notes at any depth that call themselves requests."""
+        found, passed = [], set()
+        for entry in self._notes(str(folder)):
+            try:
+                stat = entry.stat()
+            except OSError:
+                continue
+            stamp = hash((entry.path, stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size))
+            if stamp not in self._passed and claims_request(entry.path):
+                found.append(Path(entry.path))
+            else:
+                passed.add(stamp)
+        self._passed = passed if folder == self._vault.root else self._passed | passed
+        return found
+
+    def template_folders(self) -> list[Path]:
+        """Those that Obsidian or Templater is set to use. Any folder named "templates" counts too."""
+        folders = []
+        for name, key in _TEMPLATE_SETTINGS.items():
+            try:
+                folder = json.loads((self._vault.root / ".obsidian" / name).read_bytes())[key].strip("/")
+            except (OSError, ValueError, KeyError, TypeError, AttributeError):
+                continue
+            folders += [self._vault.root / folder] if folder else []
+        return folders
+
+    def is_off_limits(self, path: Path, template_folders: list[Path]) -> bool:
+        parts = path.relative_to(self._vault.root).parts
+        return (
+            any(part.startswith(".") for part in parts)
+            or any(re.fullmatch(r"[\W\d_]*templates?", part.lower()) for part in parts[:-1])
+            or any(path.is_relative_to(folder) for folder in (self._vault.sessions, *template_folders))
+            or not path.resolve().is_relative_to(self._vault.root)
+        )
+
+    def _notes(self, folder: str) -> Iterator[os.DirEntry[str]]:
+        folders, sessions = [folder], str(self._vault.sessions)
+        while folders:
+            try:
+                with os.scandir(folders.pop()) as entries:
+                    for entry in entries:
+                        if entry.name.startswith(".") or entry.path == sessions:
+                            continue
+                        if entry.is_dir(follow_symlinks=False):
+                            folders.append(entry.path)
+                        elif entry.name.lower().endswith(".md") and entry.is_file():
+                            yield entry
+            except OSError:
+                continue
+
+
+def claims_request(path: Path | str) -> bool:
+    """Whether the properties say `type: council-request`, even if they are too broken to parse."""
+    try:
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+            head = file.read(_HEAD_BYTES).replace(b"\0", b"")  # So that a UTF-16 request is refused, not overlooked.
+    except OSError:
+        return False
+    opening = _OPENING.match(head)
+    if not opening:
+        return False
+    closing = _CLOSING.search(head, opening.end())
+    return bool(_TYPE.search(head, opening.end(), closing.start() if closing else len(head)))

@@ -1,0 +1,35 @@
+"""The session folders: naming a new one, and reading one without running it."""
+
+import datetime as dt
+from collections.abc import Callable
+from itertools import count
+
+from slugify import slugify
+
+from council_daemon.faults import Fault
+from council_daemon.protocol.session import Controls, Session
+from council_daemon.vault.layout import Vault
+from council_daemon.vault.pages import Pages
+from council_daemon.vault.records import Turns
+
+_FILLER = ("should", "i", "we", "my", "our", "the", "a", "an", "how", "do", "to")
+
+
+def new_id(vault: Vault, date: dt.date, problem: str, was_used: Callable[[str], bool]) -> str:
+    """An empty folder is free: a crash left it before its first record."""
+    slug = slugify(problem, max_length=40, word_boundary=True, save_order=True, stopwords=_FILLER)
+    stem = f"{date}_{slug or 'question'}"
+    ids = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    return next(id for id in ids if not was_used(id) and not any((vault.sessions / id).rglob("*.md")))
+
+
+def load(vault: Vault, id: str, today: dt.date) -> Pages:
+    turns = Turns(vault.sessions / id)
+    turns.refresh()
+    if "request" not in turns.records:
+        raise Fault(
+            f"There is no session {id}, or its records are gone.", "Check the name against the sessions folder."
+        )
+    if turns.damage:
+        raise turns.damage
+    return Pages(vault, id, Session(turns.records, Controls(today)))
