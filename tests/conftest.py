@@ -3,6 +3,10 @@ import os
 import pytest
 from hypothesis import settings
 
+from tests.council import Script
+from tests.desk import Desk
+from tests.fake_api import FakeAPI
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -17,3 +21,18 @@ def isolated(monkeypatch, tmp_path):
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
     for kind in ("CONFIG", "STATE", "CACHE", "DATA"):
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path / "home" / kind.lower()))
+
+
+@pytest.fixture
+def script():
+    return Script()
+
+
+@pytest.fixture
+def desk(isolated, script, monkeypatch, tmp_path, caplog):
+    """A fresh vault, with the scripted council behind the stand-in API."""
+    with FakeAPI(script) as api:
+        monkeypatch.setenv("ANTHROPIC_BASE_URL", api.url)
+        monkeypatch.setenv("ANTHROPIC_API_KEY", api.key)
+        yield Desk(tmp_path / "vault", api)
+    assert not [record.message for record in caplog.get_records("call") if record.levelname == "ERROR"]

@@ -1,0 +1,3 @@
+from council_daemon.cli import main
+
+main()

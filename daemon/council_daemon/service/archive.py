@@ -1,0 +1,102 @@
+"""A summary of each session. Those of finished ones are cached, so that a thousand of them do not slow the start."""
+
+import json
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from council_daemon import files
+from council_daemon.protocol.receipts import question_hash
+from council_daemon.protocol.records import Estimates
+from council_daemon.protocol.session import Session
+from council_daemon.vault.layout import Vault
+
+
+@dataclass(frozen=True)
+class Summary:
+    id: str
+    problem: str
+    path: str
+    hash: str
+    started: str
+    origin: str
+    local: bool
+    promotable: bool
+    wake: str
+    """The day on which something falls due by itself: a review, or the sweep."""
+    cost_ratio: float
+    """The bill over the uncorrected estimate, or 0 if the two cannot be compared."""
+    stamps: list[int] = field(default_factory=list)
+    """Set once nothing more is due. While the files still have these, the session need not be opened."""
+
+
+def summarise(id: str, session: Session, *, promotable: bool, wake: str, stamps: list[int]) -> Summary:
+    request, estimates = session.request, session.get("estimates", Estimates)
+    in_full = estimates and session.has("done") and session.close and session.close.reason == "planned"
+    assumed = estimates.depths[session.plan.depth].assumed_usd if estimates and in_full else 0
+    return Summary(
+        id=id,
+        problem=request.problem,
+        path=request.path,
+        hash=question_hash(request.question),
+        started=session.records["request"].at.isoformat(),
+        origin=request.origin,
+        local=request.provider == "local",
+        promotable=promotable,
+        wake=wake,
+        cost_ratio=session.cost_usd / assumed if assumed else 0,
+        stamps=stamps,
+    )
+
+
+def stamps(vault: Vault, id: str) -> list[int]:
+    """Of the files through which a finished session can be woken. The last is the daemon's own `status.md`."""
+    folder = f"{vault.sessions}/{id}"
+    decision = f"{vault.council}/decisions/decision-{id}.md"
+    return [_stamp(path) for path in (f"{folder}/steer.md", f"{folder}/outcome.md", decision, f"{folder}/status.md")]
+
+
+def _stamp(path: str) -> int:
+    try:
+        stat = os.stat(path)  # noqa: PTH116  Thousands of these run at start-up.
+    except OSError:
+        return 0
+    return stat.st_mtime_ns + stat.st_size
+
+
+class Archive:
+    """Only a cache: without its file, every session is read from its records once."""
+
+    def __init__(self, path: Path, key: str, *, trusted: bool) -> None:
+        """What was cached under another `key` (version, settings) is not used."""
+        self._path, self._key = path, key
+        self._unsaved = False
+        self.summaries: dict[str, Summary] = {}
+        try:
+            stored = json.loads(path.read_bytes())
+            if trusted and stored["key"] == key:
+                self.summaries = {row["id"]: Summary(**row) for row in stored["sessions"]}
+        except (OSError, ValueError, KeyError, TypeError):
+            pass
+
+    def put(self, summary: Summary) -> None:
+        before = self.summaries.get(summary.id)
+        self._unsaved |= summary != before and bool(summary.stamps or (before and before.stamps))
+        self.summaries[summary.id] = summary
+
+    def drop(self, id: str) -> None:
+        self._unsaved |= self.summaries.pop(id, None) is not None
+
+    def is_at_rest(self, vault: Vault, id: str, today: str) -> bool:
+        summary = self.summaries.get(id)
+        return summary is not None and not "" < summary.wake <= today and summary.stamps == stamps(vault, id)
+
+    def is_local(self, id: str) -> bool:
+        return id in self.summaries and self.summaries[id].local
+
+    def save(self) -> None:
+        if self._unsaved:
+            rows = [vars(summary) for summary in self.summaries.values() if summary.stamps]
+            content = json.dumps({"key": self._key, "sessions": rows})
+            files.replace(self._path, content, within=self._path.parent, mode=0o600)
+            self._unsaved = False

@@ -1,0 +1,93 @@
+"""Making one call, from its prompt to what is to be recorded."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+
+from council_daemon.faults import Fault
+from council_daemon.files import WriteFailed
+from council_daemon.models.call import Attachment, CallFailed, OverBudget, ProviderDown, Unanswered, Usage, Withdrawn
+from council_daemon.models.dispatch import Account
+from council_daemon.protocol.material import Data
+from council_daemon.protocol.records import Bill, Failure, Shortfall
+from council_daemon.protocol.session import Session
+from council_daemon.protocol.steps import Call
+from council_daemon.roles.prompting import ASSIGNMENTS, compose
+from council_daemon.service.chamber import Chamber
+from council_daemon.service.estimate import ballot_money
+from council_daemon.vault.recall import Recall, recall
+from council_daemon.vault.sources import load_attachment
+
+_MEMORY_TOKENS = {"claude": 4000, "local": 400}
+
+
+@dataclass(frozen=True)
+class Result:
+    """A record, but for its place in the session."""
+
+    step: str
+    data: Data
+    bill: Bill | None = None
+    notices: tuple[str, ...] = ()
+
+
+def account_name(session: Session) -> str:
+    """Two vaults on one machine share the ledger, and may each have a session of the same name."""
+    return f"{session.request.session} {session.records['request'].at.isoformat()}"
+
+
+async def make(chamber: Chamber, session: Session, call: Call, wanted: Callable[[], bool]) -> Result:
+    """A Shortfall comes back without a step: the caller numbers it. Raises Withdrawn, and ProviderDown if impatient."""
+    settings, model = chamber.settings, ""
+    try:
+        assignment = ASSIGNMENTS[call.task](session, call)
+        memory = _memory(chamber, session, call)
+        attachments, lost = _attachments(chamber, session) if assignment.reads_sources else ((), [])
+        prompt, shortened = compose(session, call, assignment, settings, memory=memory, attachments=attachments)
+        model = prompt.model
+        kept_back = 0 if call.dispensable or call.task == "ballot" else ballot_money(session, settings)
+        account = Account(account_name(session), min(session.budget, settings.session_cap), kept_back)
+
+        await chamber.accounts_known.wait()
+        completion = await chamber.dispatcher.call(session.request.provider, prompt, account, wanted)
+        notices = (*completion.notices, *lost, *shortened, *(memory.problems if memory else ()))
+        return Result(call.name, assignment.read(completion), _bill(model, completion.usage), notices)
+    except (Withdrawn, ProviderDown, WriteFailed):
+        raise
+    except Fault as fault:
+        paid = fault.paid if isinstance(fault, Unanswered) else None
+        bill = _bill(model, paid.usage) if paid else None
+        if isinstance(fault, OverBudget) and not call.dispensable:
+            shortfall = Shortfall(limit=fault.limit, spent=fault.spent, needed=fault.needed, cap=settings.session_cap)
+            return Result("", shortfall, bill)
+        final = fault.final if isinstance(fault, CallFailed) else True
+        failure = Failure(cause=fault.cause, remedy=fault.remedy, final=final, reply=paid.text if paid else "")
+        return Result(call.failure_name, failure, bill)
+
+
+def _memory(chamber: Chamber, session: Session, call: Call) -> Recall | None:
+    request = session.request
+    if not call.member or request.private or session.members[call.member].expert:
+        return None
+    return recall(
+        chamber.vault,
+        call.member,
+        request.title,
+        local=request.provider == "local",
+        is_local=chamber.archive.is_local,
+        budget_tokens=_MEMORY_TOKENS[request.provider],
+    )
+
+
+def _attachments(chamber: Chamber, session: Session) -> tuple[tuple[Attachment, ...], list[str]]:
+    attachments, lost = [], []
+    for source in session.sources:
+        if source.kind in ("pdf", "image") and not source.text and not source.problem:
+            try:
+                attachments.append(Attachment(source.name, source.media_type, load_attachment(chamber.vault, source)))
+            except Fault as fault:
+                lost.append(f"{fault.cause} The council went on without it. {fault.remedy}")
+    return tuple(attachments), lost
+
+
+def _bill(model: str, usage: Usage) -> Bill:
+    return Bill(model=model, **asdict(usage))

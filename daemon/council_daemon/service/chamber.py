@@ -1,0 +1,44 @@
+"""What all the sessions of one running daemon share."""
+
+import asyncio
+import datetime as dt
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from council_daemon.models.dispatch import Dispatcher
+from council_daemon.models.ledger import Ledger
+from council_daemon.protocol.receipts import Receipts
+from council_daemon.service.alerts import Alerts
+from council_daemon.service.archive import Archive
+from council_daemon.settings import Settings
+from council_daemon.vault.layout import Vault
+
+Clock = Callable[[], dt.datetime]
+
+
+def local_time() -> dt.datetime:
+    return dt.datetime.now().astimezone()
+
+
+@dataclass
+class Chamber:
+    vault: Vault
+    settings: Settings
+    now: Clock
+    ledger: Ledger
+    dispatcher: Dispatcher
+    alerts: Alerts
+    archive: Archive
+    receipts: Receipts
+    look_at: Callable[[str], None]
+    """Have the loop look at a session."""
+    changed: Callable[[], None]
+    """Have the loop bring its own notes up to date."""
+    activity: str = ""
+    """What the embedded model is doing, while it downloads or loads."""
+    accounts_known: asyncio.Event = field(default_factory=asyncio.Event)
+    """Set once every session's spend is in the ledger. No call goes out before."""
+
+    @property
+    def today(self) -> dt.date:
+        return self.now().date()

@@ -1,0 +1,134 @@
+"""Which request notes start a session, and what `Daemon.md` says about those that do not."""
+
+import datetime as dt
+import logging
+import time
+from collections.abc import Iterable
+from pathlib import Path
+
+from council_daemon.faults import Fault
+from council_daemon.protocol.receipts import question_hash
+from council_daemon.service import opening
+from council_daemon.service.chamber import Chamber
+from council_daemon.service.surprises import explained
+from council_daemon.vault import notes
+from council_daemon.vault.daemon_note import Entry
+from council_daemon.vault.requests import RequestNote, read_request
+from council_daemon.vault.scan import Scan, claims_request
+
+log = logging.getLogger(__name__)
+
+_RENAME_SECONDS = 60  # Sync may deliver the two halves of a rename this far apart.
+_REPEAT_NOTICE = dt.timedelta(days=7)
+
+
+class Intake:
+    def __init__(self, chamber: Chamber, *, patient: bool) -> None:
+        """Unless `patient`, a note without a box is taken at once, with no wait for quiet."""
+        self._chamber = chamber
+        self._quiet_seconds = chamber.settings.quiet_seconds if patient else 0
+        self.scan = Scan(chamber.vault)
+        self.drafts: set[str] = set()
+        self.refusals: dict[str, Entry] = {}
+        self._settling: dict[str, tuple[RequestNote, float]] = {}
+        self._suspect_until = 0.0
+
+    @property
+    def next_look(self) -> float | None:
+        """The `time.monotonic` at which a note without a box will have been quiet for long enough."""
+        return min((ready for _, ready in self._settling.values()), default=None)
+
+    def known_below(self, folder: Path) -> list[Path]:
+        """The notes worth checking even if a scan does not find them: they may have gone."""
+        vault, receipts = self._chamber.vault, self._chamber.receipts
+        known = {*self.drafts, *self.refusals, *self._settling, *receipts.boxed}
+        known |= {row.path for row in receipts.rows if not row.gone}
+        prefix = "" if folder == vault.root else f"{vault.relative(folder)}/"
+        return [vault.root / path for path in known if path.startswith(prefix)]
+
+    def suspect_renames(self) -> None:
+        """For a while, a new request may be an old one that was renamed and edited, so it waits at its interview."""
+        self._suspect_until = time.monotonic() + _RENAME_SECONDS
+
+    def look(self, paths: Iterable[Path]) -> None:
+        vault, receipts = self._chamber.vault, self._chamber.receipts
+        quiet = (vault.root / path for path, (_, ready) in self._settling.items() if ready <= time.monotonic())
+        claiming, vanished = [], []
+        for path in sorted({*paths, *quiet}):
+            name = vault.relative(path)
+            if claims_request(path):
+                claiming.append(path)
+                continue
+            self._forget(name)
+            self._settling.pop(name, None)
+            if not path.exists() and receipts.vanish(name):
+                vanished.append(name)
+
+        templates = self.scan.template_folders() if claiming else []
+        new = {}
+        for path in claiming:
+            if not self.scan.is_off_limits(path, templates) and (note := self._judge(path)):
+                new[vault.relative(path)] = note
+        if any(map(receipts.at, vanished)):  # A plain rename has moved its receipt by now.
+            self.suspect_renames()
+        for name, note in new.items():
+            self._start(name, note)
+        self._chamber.changed()
+
+    def _judge(self, path: Path) -> RequestNote | None:
+        """The note, if it is ready to start a session."""
+        chamber = self._chamber
+        name = chamber.vault.relative(path)
+        self._forget(name)
+        settling = self._settling.pop(name, None)
+        try:
+            with explained():
+                if notes.is_conflict_copy(path):
+                    raise Fault("It is a sync conflict copy.", "Move any newer text into the original, and delete it.")
+                note = read_request(path)
+        except FileNotFoundError:
+            return None
+        except Fault as fault:
+            self.refusals[name] = Entry(name, fault)
+            return None
+        if note is None:
+            return None
+
+        ruling = chamber.receipts.judge(name, question_hash(note.question), note.send, chamber.today)
+        receipt = chamber.receipts.at(name)
+        if ruling == "draft" or not (note.question or note.send):
+            self.drafts.add(name)
+        elif ruling == "changed" and receipt:
+            remedy = "To send it as a new question, untick Send, wait a few seconds, and tick it again."
+            remedy = "To send it as a new question, add a Send box and tick it." if note.send is None else remedy
+            self.refusals[name] = Entry(name, Fault("Its question has changed.", remedy), receipt.session)
+        elif ruling == "known" and receipt:
+            if receipt.repeated > (chamber.today - _REPEAT_NOTICE).isoformat():
+                repeat = Fault("This question has had its session.", "To ask it once more, tick Ask again.")
+                self.refusals[name] = Entry(name, repeat, receipt.session)
+        elif note.send:
+            return note
+        else:
+            ready = settling[1] if settling and settling[0] == note else time.monotonic() + self._quiet_seconds
+            if ready <= time.monotonic():
+                return note
+            self._settling[name] = note, ready
+        return None
+
+    def _start(self, name: str, note: RequestNote) -> None:
+        chamber = self._chamber
+        # Judged again, because a twin in the same batch may have started since.
+        if chamber.receipts.judge(name, question_hash(note.question), note.send, chamber.today) != "new":
+            self._judge(chamber.vault.root / name)
+            return
+        confirmed = bool(note.send) and time.monotonic() >= self._suspect_until
+        try:
+            with explained():
+                opening.from_note(chamber, name, note, confirmed=confirmed)
+        except Fault as fault:
+            self.refusals[name] = Entry(name, fault)
+            log.warning("A request did not start. %s says why.", chamber.vault.relative(chamber.vault.daemon_note))
+
+    def _forget(self, name: str) -> None:
+        self.drafts.discard(name)
+        self.refusals.pop(name, None)

@@ -1,0 +1,264 @@
+"""The one loop. An event only says where to look; the intake and the docket work out from the vault what is due."""
+
+import asyncio
+import logging
+import time
+from collections import deque
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from importlib.metadata import version
+from pathlib import Path
+
+from council_daemon import files
+from council_daemon.faults import Fault
+from council_daemon.models.call import Provider
+from council_daemon.models.claude import Claude
+from council_daemon.models.dispatch import Dispatcher
+from council_daemon.models.embedded import Embedded
+from council_daemon.models.ledger import Ledger
+from council_daemon.models.local_server import LocalServer
+from council_daemon.protocol.receipts import Receipts
+from council_daemon.roles import templates
+from council_daemon.service import heartbeat, ownership
+from council_daemon.service.alerts import Alerts
+from council_daemon.service.archive import Archive
+from council_daemon.service.bulletin import Bulletin
+from council_daemon.service.chamber import Chamber, Clock, local_time
+from council_daemon.service.docket import Docket
+from council_daemon.service.intake import Intake
+from council_daemon.service.lock import serve_alone, vault_state_dir
+from council_daemon.service.throttle import Throttle
+from council_daemon.service.watcher import Watcher
+from council_daemon.settings import Settings, load_key, state_dir
+from council_daemon.vault import render, setup
+from council_daemon.vault.layout import Vault
+from council_daemon.vault.receipts import read_receipts
+
+log = logging.getLogger(__name__)
+
+_TROUBLE_SECONDS = (
+    10  # In units of `retry_seconds`: how soon to look again at a vault that is gone or cannot be written.
+)
+_OURS_TO_REWRITE = ("status.md", "brief.md")
+
+
+async def serve(
+    vault: Vault,
+    settings: Settings,
+    *,
+    once: bool = False,
+    take_over: bool = False,
+    now: Clock = local_time,
+    providers: Mapping[str, Provider] | None = None,
+    on_ready: Callable[[], None] = lambda: None,
+) -> None:
+    """Serve a vault until cancelled or, with `once`, until nothing more can be done now."""
+    with serve_alone(vault.root):
+        daemon = _Daemon(vault, settings, once, take_over, now, providers)
+        try:
+            await daemon.run(on_ready)
+        finally:
+            await daemon.close()
+
+
+class _Daemon:
+    def __init__(
+        self,
+        vault: Vault,
+        settings: Settings,
+        once: bool,
+        take_over: bool,
+        now: Clock,
+        providers: Mapping[str, Provider] | None,
+    ) -> None:
+        self._vault, self._settings, self._once = vault, settings, once
+        self._owner = ownership.claim(vault, take_over=take_over)
+        self._deposed: Fault | None = None
+        served_before = vault.daemon_note.exists()
+        if not setup.is_set_up(vault):
+            setup.set_up(vault)
+
+        self._loop = asyncio.get_running_loop()
+        self._hints: deque[Path] = deque()
+        self._wake = asyncio.Event()
+        self._next_rescan = 0.0
+        self._missing: Fault | None = None
+        self._watcher = Watcher(vault.root, self._hint, polling=settings.polling)
+        self._notes = Throttle(self._publish)
+
+        self._claude = Claude(settings, load_key)
+        local = LocalServer(settings) if settings.local_url else Embedded(settings, self._report)
+        files.make_folder(state_dir(), mode=0o700)
+        state = vault_state_dir(vault.root)
+        ledger = Ledger(state_dir() / "ledger.sqlite", lambda: now().date())
+        key = f"{version('council-daemon')} {vault.folder} {settings.auto_promote}"
+        receipts = read_receipts(vault)
+        self._chamber = Chamber(
+            vault=vault,
+            settings=settings,
+            now=now,
+            ledger=ledger,
+            dispatcher=Dispatcher(
+                settings, providers or {"claude": self._claude, "local": local}, ledger, self._show, patient=not once
+            ),
+            alerts=Alerts(settings.notify, vault, state, retry_seconds=settings.retry_seconds),
+            archive=Archive(state / "sessions.json", key, trusted=not ledger.is_new),
+            receipts=receipts or Receipts(),
+            look_at=lambda id: self._hint(vault.sessions / id),
+            changed=self._changed,
+        )
+        self._intake = Intake(self._chamber, patient=not once)
+        self._docket = Docket(self._chamber)
+        self._bulletin = Bulletin(self._chamber, self._intake, self._docket)
+        if served_before and receipts is None:  # A request whose session was deleted would look new.
+            self._intake.suspect_renames()
+
+    async def run(self, on_ready: Callable[[], None]) -> None:
+        if not self._once:
+            await asyncio.gather(asyncio.to_thread(self._watcher.start), asyncio.to_thread(self._warm))
+        heartbeat.ready()
+        on_ready()
+        while True:
+            self._wake.clear()
+            if self._deposed:
+                raise self._deposed
+            if time.monotonic() >= self._next_rescan:
+                await self._rescan()
+            if not self._missing:
+                await self._follow_hints()
+            if self._once and (self._missing or not (self._hints or self._docket.busy)):
+                return
+            wakes = filter(None, (self._next_rescan, None if self._missing else self._intake.next_look))
+            with suppress(TimeoutError):
+                async with asyncio.timeout(min(wakes) - time.monotonic()):
+                    await self._wake.wait()
+
+    async def close(self) -> None:
+        heartbeat.stopping()
+        await self._docket.close(publish=not self._deposed)
+        self._owner = replace(self._owner, serving=False)
+        self._notes.cancel()
+        self._publish()
+        self._watcher.stop()
+        await asyncio.gather(self._chamber.dispatcher.close(), self._chamber.alerts.flush())
+        self._notes.cancel()
+        self._chamber.ledger.close()
+
+    def _warm(self) -> None:
+        """Do the slow first-time work now, rather than between a tick and its first call."""
+        templates.warm()
+        render.warm()
+        if self._settings.provider == "claude":
+            self._claude.warm()
+
+    def _hint(self, path: Path) -> None:
+        """Called from any thread."""
+        self._hints.append(path)
+        if not self._wake.is_set():
+            self._loop.call_soon_threadsafe(self._wake.set)
+
+    async def _rescan(self) -> None:
+        """Events get lost, and days pass: look at everything."""
+        self._next_rescan = time.monotonic() + self._settings.rescan_seconds
+        if not self._is_there():
+            return
+        if not self._once:
+            await asyncio.to_thread(self._watcher.check)
+        self._check_owner()
+        if not self._deposed:
+            await self._docket.look_at_all()  # First, so that every session has its receipt.
+            self._chamber.accounts_known.set()
+            self._intake.look(await self._requests_below(self._vault.root))
+
+    async def _follow_hints(self) -> None:
+        vault = self._vault
+        hints = {self._hints.popleft() for _ in range(len(self._hints))}
+        if not self._is_there():
+            return
+        if vault.daemon_note in hints:
+            self._check_owner()
+        if self._deposed:
+            return
+        sessions, notes = set(), []
+        for path in hints:
+            if vault.sessions.is_relative_to(path):
+                self._next_rescan = 0
+                self._wake.set()
+            elif path.is_relative_to(vault.sessions):
+                sessions.add(self._session_behind(path))
+            elif path.parent == vault.decision("").parent and path.stem.startswith("decision-"):
+                sessions.add(path.stem.removeprefix("decision-"))
+            elif path.suffix.lower() != ".md" or path.is_dir():
+                notes += await self._requests_below(path)
+            elif path not in (vault.daemon_note, vault.receipts_note):
+                notes.append(path)
+        for id in sorted(sessions - {""}):
+            self._docket.look_at(id)
+        if notes or self._intake.next_look:
+            self._intake.look(notes)
+        if any(path.is_relative_to(vault.members) for path in hints):
+            self._changed()
+
+    def _session_behind(self, path: Path) -> str:
+        """The session to look at, or nothing if the event is only the echo of its own write."""
+        id = path.relative_to(self._vault.sessions).parts[0]
+        sitting = self._docket.sitting(id)
+        recorded = sitting and path.is_relative_to(sitting.turns.folder) and sitting.turns.is_current(path)
+        return "" if recorded or path.name in _OURS_TO_REWRITE else id
+
+    async def _requests_below(self, folder: Path) -> list[Path]:
+        found = await asyncio.to_thread(self._intake.scan.below, folder)
+        return [*found, *self._intake.known_below(folder)] if self._is_there() else []
+
+    def _is_there(self) -> bool:
+        """A vault that has vanished is not one in which everything was deleted."""
+        missing = not self._vault.council.is_dir() or not any(self._vault.council.iterdir())
+        if missing and not self._missing:
+            remedy = "Mount it or put it back, and the daemon goes on. To start afresh, run `council-daemon init`."
+            self._missing = Fault(f"The folder {self._vault.council} is gone.", remedy)
+            log.warning("%s", self._missing)
+            self._chamber.alerts.send(
+                "stuck", f"{self._chamber.today} gone", "The vault is gone.", self._vault.daemon_note
+            )
+        if missing:
+            self._look_again_soon()
+        else:
+            self._missing = None
+        return not missing
+
+    def _look_again_soon(self) -> None:
+        soon = time.monotonic() + _TROUBLE_SECONDS * self._settings.retry_seconds
+        if soon < self._next_rescan:
+            self._next_rescan = soon
+            self._wake.set()
+
+    def _check_owner(self) -> None:
+        try:
+            ownership.yield_to_later_claim(self._vault, self._owner)
+        except Fault as fault:
+            self._deposed = fault
+            self._wake.set()
+
+    def _changed(self) -> None:
+        if self._once:
+            self._wake.set()
+        if not self._once or self._docket.busy:  # A pass that finds nothing to do leaves no trace.
+            self._notes.soon()
+
+    def _show(self) -> None:
+        self._docket.show_all()
+        self._changed()
+
+    def _report(self, activity: str) -> None:
+        self._chamber.activity = activity
+        if activity:
+            log.info("%s", activity)
+        self._show()
+
+    def _publish(self) -> None:
+        self._check_owner()
+        if self._deposed or not self._chamber.accounts_known.is_set() or not self._is_there():
+            return
+        if not self._bulletin.publish(self._owner, [self._watcher.notice]):
+            self._look_again_soon()

@@ -1,0 +1,128 @@
+"""Opening a session: settle what the request leaves open, and write its first record."""
+
+import datetime as dt
+import difflib
+from typing import Any
+
+from council_daemon import files
+from council_daemon.faults import Fault
+from council_daemon.models.prices import Catalogue
+from council_daemon.protocol.depth import MAX_SEATS
+from council_daemon.protocol.material import EXPERTS, RESIDENTS, Persona, Request
+from council_daemon.protocol.receipts import Receipt, question_hash
+from council_daemon.protocol.records import Record
+from council_daemon.protocol.session import Controls, Session
+from council_daemon.roles.assignment import ROLES
+from council_daemon.roles.prompting import model_for
+from council_daemon.service import context
+from council_daemon.service.chamber import Chamber
+from council_daemon.vault import privacy, sessions
+from council_daemon.vault.members import read_members
+from council_daemon.vault.pages import Pages
+from council_daemon.vault.records import Turns
+from council_daemon.vault.requests import RequestNote
+
+
+def from_note(
+    chamber: Chamber, path: str, note: RequestNote, *, confirmed: bool, origin: str = "", like: Request | None = None
+) -> str:
+    """Return the new session's id, or raise Fault. Unless the note says otherwise, it has the provider of `like`."""
+    privacy.refuse_by_place(chamber.vault, path, chamber.settings.exclude)
+    if not note.question:
+        raise Fault("It has no question.", "Write the question above the Send box.")
+    options: dict[str, Any] = ({"provider": like.provider} if like else {}) | note.options()
+    if "follows" in options:
+        options["follows"] = context.followed_session(chamber, options["follows"], path)
+    asked = {"path": path, "question": note.question, "title": note.title, "confirmed": confirmed, "origin": origin}
+    return _open(chamber, asked | options, read_links=confirmed)
+
+
+def reconvene(chamber: Chamber, earlier: Pages, path: str, origin: str) -> str:
+    """The same question, knowing what happened. The user's hunch and choices belonged to the first time."""
+    asked = earlier.session.request.model_dump(include={"question", "title", "cast", "provider"})
+    again = {"path": path, "origin": origin, "confirmed": False, "follows": earlier.id}
+    return _open(chamber, asked | again, read_links=True)
+
+
+def _open(chamber: Chamber, asked: dict[str, Any], *, read_links: bool) -> str:
+    vault, settings, now = chamber.vault, chamber.settings, chamber.now()
+    _refuse_flood(chamber)
+    personas, broken = read_members(vault)
+    request = Request.model_validate(
+        {"provider": settings.provider, "budget": min(settings.budget, settings.session_cap)}
+        | asked
+        | {"session": "", "date": now.date(), "personas": personas}
+    )
+    request = request.model_copy(update=_reach(chamber, request) | {"cast": _cast(request)})
+    _refuse_unpayable(chamber, request)
+
+    id = sessions.new_id(vault, request.date, request.problem, lambda id: chamber.receipts.of(id) is not None)
+    linked = context.of_request(chamber, request)
+    unread = tuple(source.model_copy(update={"text": ""}) for source in linked)
+    request = request.model_copy(update={"session": id} | ({"sources": linked} if read_links else {"unread": unread}))
+
+    notices = tuple(f"{vault.relative(path)} has no seat. {fault}" for path, fault in broken)
+    record = Record("request", request, now, notices=notices)
+    files.make_folder_below(vault.sessions / id, within=vault.council)
+    Turns(vault.sessions / id).write(record, Pages(vault, id, Session({"request": record}, Controls(now.date()))))
+    chamber.receipts.add(Receipt(request.path, question_hash(request.question), id, now.isoformat(), request.origin))
+    chamber.look_at(id)
+    return id
+
+
+def _reach(chamber: Chamber, request: Request) -> dict[str, Any]:
+    """How far the session's words may travel. A follow-up is at least as guarded as the session that it follows."""
+    lineage = [request]
+    if request.follows:
+        lineage.append(sessions.load(chamber.vault, request.follows, chamber.today).session.request)
+    private, local = any(each.private for each in lineage), any(each.provider == "local" for each in lineage)
+    return {
+        "private": private,
+        "provider": "local" if local else "claude",
+        "embedded": local and not chamber.settings.local_url,
+        "web": all(each.web for each in lineage) and not private and not local,
+    }
+
+
+def _cast(request: Request) -> tuple[str, ...]:
+    known = {name: name for name in (RESIDENTS, EXPERTS)}
+    for persona in request.residents:
+        known |= {persona.name.casefold(): persona.slug, persona.slug.casefold(): persona.slug}
+    for name in request.cast:
+        if name.casefold() not in known:
+            near = difflib.get_close_matches(name.casefold(), known, 1)
+            remedy = f"Did you mean {known[near[0]]}?" if near else f"Use {', '.join(dict.fromkeys(known.values()))}."
+            raise Fault(f'Its cast names "{name[:40]}", who is not a voting member.', remedy)
+    cast = tuple(dict.fromkeys(known[name.casefold()] for name in request.cast)) or (RESIDENTS,)
+    if RESIDENTS in cast and not request.residents:
+        raise Fault("The members folder has no voting member.", "Add a persona, or give the request cast: experts.")
+    seats = len(_named(request, cast)) + (EXPERTS in cast)
+    if seats > MAX_SEATS:
+        remedy = "Name fewer in the request's cast, or set voting: false in some personas."
+        raise Fault(f"It would seat {seats} members, and the most is {MAX_SEATS}.", remedy)
+    return cast
+
+
+def _named(request: Request, cast: tuple[str, ...]) -> list[Persona]:
+    return [persona for persona in request.residents if RESIDENTS in cast or persona.slug in cast]
+
+
+def _refuse_unpayable(chamber: Chamber, request: Request) -> None:
+    settings = chamber.settings
+    if request.provider == "local":
+        if settings.local_url and not settings.local_model:
+            raise Fault("The settings give local_url, but no model.", "Set local_model, and restart the daemon.")
+        return
+    if request.budget > settings.session_cap:
+        cause = f"Its budget is over the cap of ${settings.session_cap:g} a session."
+        raise Fault(cause, "Lower it, or raise session_cap in the daemon's settings.")
+    for role in ROLES:  # A persona's own model may be unpriced too; that fails that member alone.
+        Catalogue(settings.prices).model(model_for(request, role, None, settings))
+
+
+def _refuse_flood(chamber: Chamber) -> None:
+    limit, hour_ago = chamber.settings.sessions_per_hour, chamber.now() - dt.timedelta(hours=1)
+    latest = [row.started for row in chamber.receipts.rows if row.started][-limit:]
+    if len(latest) >= limit and all(dt.datetime.fromisoformat(started) > hour_ago for started in latest):
+        cause = f"{limit} sessions have started in the last hour, which is the limit."
+        raise Fault(cause, "It will start by itself later. Or raise sessions_per_hour in the settings.")

@@ -1,0 +1,32 @@
+"""Writing a note at most once a second, so that sync is not flooded."""
+
+import asyncio
+from collections.abc import Callable
+
+INTERVAL = 1.0
+HEAD_START = 0.05
+"""What calls get before any writing, so that they are on the wire while the disk syncs."""
+
+
+class Throttle:
+    def __init__(self, write: Callable[[], None]) -> None:
+        self._write = write
+        self._timer: asyncio.TimerHandle | None = None
+        self._last = -INTERVAL
+
+    def soon(self) -> None:
+        if self._timer is None:
+            loop = asyncio.get_running_loop()
+            self._timer = loop.call_at(max(loop.time() + HEAD_START, self._last + INTERVAL), self.flush)
+
+    def flush(self) -> None:
+        """Do now what is pending, if anything is."""
+        if self._timer:
+            self.cancel()
+            self._write()
+            self._last = asyncio.get_running_loop().time()
+
+    def cancel(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None

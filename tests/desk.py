@@ -1,0 +1,197 @@
+"""A user at a vault: writes notes, ticks boxes, runs the daemon, and reads what it wrote."""
+
+import asyncio
+import datetime as dt
+import re
+import threading
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import yaml
+
+from council_daemon.service.loop import serve
+from council_daemon.settings import load_settings
+from council_daemon.vault.layout import Vault
+from council_daemon.vault.setup import set_up
+from tests.council import member_of, round_of
+
+QUESTION = "Should I self-host my email or use Fastmail?"
+SEND = "Send to the council"
+
+
+def properties(path):
+    return yaml.safe_load(path.read_text(encoding="utf-8").split("---\n")[1])
+
+
+def save(path, text):
+    """As an editor that saves atomically."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    staged = path.with_name(".saving")
+    staged.write_text(text, encoding="utf-8")
+    staged.replace(path)
+
+
+def tick(path, *labels, under="", mark="x"):
+    """Tick the first box, after the text `under`, whose label holds each of `labels`."""
+    text = path.read_text(encoding="utf-8")
+    for label in labels:
+        box = re.compile(rf"^- \[(.)\] .*{re.escape(label)}", re.MULTILINE).search(text, text.index(under))
+        assert box, f"No box for {label!r} in:\n{text}"
+        text = text[: box.start(1)] + mark + text[box.end(1) :]
+    save(path, text)
+
+
+def untick(path, *labels, under=""):
+    tick(path, *labels, under=under, mark=" ")
+
+
+def type_under(path, heading, words):
+    text = path.read_text(encoding="utf-8")
+    at = text.index("In your own words:", text.index(heading)) + len("In your own words:")
+    save(path, f"{text[:at]} {words}{text[at:]}")
+
+
+def wait_for(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        with suppress(OSError, IndexError, KeyError):
+            if result := condition():
+                return result
+        time.sleep(0.02)
+    raise AssertionError("It never happened.")
+
+
+class SessionFolder:
+    def __init__(self, path):
+        self.path, self.id = path, path.name
+
+    def __truediv__(self, name):
+        return self.path / name
+
+    def read(self, note):
+        return (self.path / f"{note}.md").read_text(encoding="utf-8")
+
+    @property
+    def status(self):
+        return properties(self / "status.md")
+
+    @property
+    def state(self):
+        return self.status["council_status"]
+
+    @property
+    def outcome(self):
+        return properties(self / "outcome.md")
+
+    @property
+    def steer(self):
+        return self / "steer.md"
+
+    @property
+    def gates(self):
+        return sorted(self.path.glob("questions-*.md"), key=lambda path: (len(path.name), path.name))
+
+    @property
+    def gate(self):
+        """The newest."""
+        return self.gates[-1]
+
+    @property
+    def gate_kinds(self):
+        return [properties(gate)["gate"] for gate in self.gates]
+
+    def send(self, *labels):
+        tick(self.gate, *labels, SEND)
+
+    def add_fact(self, fact):
+        save(self.steer, f"{self.read('steer')}- [x] {fact}\n")
+
+
+class Desk:
+    def __init__(self, root: Path, api, folder="Council"):
+        root.mkdir(parents=True, exist_ok=True)
+        self.root, self.api, self.council = root, api, root / folder
+        self.settings = {"folder": folder, "retry_seconds": 0.01}
+        self.today = dt.date(2026, 12, 25)
+        set_up(self.vault)
+
+    @property
+    def vault(self):
+        return Vault(self.root.resolve(), self.settings["folder"])
+
+    def now(self):
+        return dt.datetime.combine(self.today, dt.time(12), dt.UTC) + dt.timedelta(
+            seconds=time.monotonic() % 3600 / 1e3
+        )
+
+    def write(self, name, text):
+        save(self.root / f"{name}.md", text)
+        return self.root / f"{name}.md"
+
+    def ask(self, question=QUESTION, *, name="Request", box="x", **options):
+        """Write a request. `box` is the mark in its Send box, or None for no box."""
+        header = yaml.safe_dump({"type": "council-request", **options}, allow_unicode=True)
+        return self.write(name, f"---\n{header}---\n{question}\n" + ("" if box is None else f"\n- [{box}] {SEND}\n"))
+
+    def run(self, **options):
+        """`run --once`. Returns the session that is new, or else the newest, if there is one."""
+        before = {session.id for session in self.sessions}
+        asyncio.run(serve(self.vault, load_settings(**self.settings), once=True, now=self.now, **options))
+        new = [session for session in self.sessions if session.id not in before]
+        return (new or self.sessions or [None])[-1]
+
+    def decide(self, question=QUESTION, **options):
+        """A whole hands-off session."""
+        self.ask(question, **{"interrupt": "never", **options})
+        return self.run()
+
+    @contextmanager
+    def watching(self, **options):
+        """`run`, in a thread. Leaving the block stops it, and raises what it raised."""
+        ready, loop, raised = threading.Event(), asyncio.new_event_loop(), []
+        settings = load_settings(**self.settings)
+        task = loop.create_task(serve(self.vault, settings, now=self.now, on_ready=ready.set, **options))
+
+        def run():
+            try:
+                loop.run_until_complete(task)
+            except asyncio.CancelledError:
+                pass
+            except Exception as error:
+                raised.append(error)
+            ready.set()
+
+        thread = threading.Thread(target=run, daemon=True)
+        thread.start()
+        ready.wait(60)
+        try:
+            yield task
+        finally:
+            loop.call_soon_threadsafe(task.cancel)
+            thread.join(60)
+            loop.close()
+        if raised:
+            raise raised[0]
+
+    @property
+    def sessions(self):
+        return [SessionFolder(self.vault.sessions / id) for id in self.vault.session_ids()]
+
+    @property
+    def daemon_note(self):
+        return (self.council / "Daemon.md").read_text(encoding="utf-8")
+
+    def memory(self, member, note="journal"):
+        return (self.council / "members" / member / f"{note}.md").read_text(encoding="utf-8")
+
+    def calls(self, task=None, *, member=None, round=None):
+        return [
+            call
+            for call in self.api.calls
+            if task in (None, call.task) and member in (None, member_of(call)) and round in (None, round_of(call))
+        ]
+
+    def snapshot(self):
+        """Every file with its time and bytes, to show that nothing was written."""
+        return {path: (path.stat().st_mtime_ns, path.read_bytes()) for path in self.root.rglob("*") if path.is_file()}
