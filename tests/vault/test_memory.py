@@ -116,8 +116,9 @@ def test_a_question_recalls_its_own_subject_only(vault, journal, first, related,
     for name in ("journal", "revisit", "on-the-user"):
         add(vault, journal.with_name(f"{name}.md"), MAIL, first)
     text = f"2026-12-25 — {first}\n- **My position:** No"
-    assert recalled(vault, related) == Recall([text], [text], [text])
-    assert recalled(vault, unrelated) == Recall(on_the_user=[text])
+    fact = text.replace(f" — {first}", "")
+    assert recalled(vault, related) == Recall([text], [fact], [text])
+    assert recalled(vault, unrelated) == Recall(on_the_user=[fact])
 
 
 @pytest.mark.parametrize("level", ["##", "###"])

@@ -8,6 +8,7 @@ from council_daemon.protocol.material import Request, Source
 from council_daemon.roles.templates import template
 from council_daemon.service.chamber import Chamber
 from council_daemon.vault import links, notes, privacy, sessions, sources
+from council_daemon.vault.pages import Pages
 
 
 def gather(chamber: Chamber, request: Request, text: str, origin: str, used: Sequence[Source]) -> tuple[Source, ...]:
@@ -19,6 +20,9 @@ def gather(chamber: Chamber, request: Request, text: str, origin: str, used: Seq
         private=request.private,
         vision=settings.local_vision and not request.embedded,
         used=used,
+        request=request.path,
+        local_by_default=settings.provider == "local",
+        started_by=partial(_started_by, chamber),
     )
     account = partial(_account_of, chamber, request)
     return sources.gather(chamber.vault, text, origin=origin, rules=rules, session_text=account)
@@ -29,28 +33,58 @@ def of_request(chamber: Chamber, request: Request) -> tuple[Source, ...]:
     followed = f"[[{vault.relative(vault.sessions)}/{request.follows}/turns/request]]" if request.follows else ""
     found = gather(chamber, request, followed, request.path, ())
     earlier = tuple(source.model_copy(update={"name": "the earlier session"}) for source in found)
-    return earlier + gather(chamber, request, request.question, request.path, earlier)
+    return earlier + gather(chamber, request, request.question, request.path, found)
 
 
 def followed_session(chamber: Chamber, value: str, origin: str) -> str:
     """The session that a `follows` property means: it may link any note of that session, or its request."""
     found = links.find(value)
-    paths = list(links.resolve(chamber.vault.root, found, origin).values())
-    by_place = (privacy.session_at(chamber.vault, path) for path in paths)
-    by_receipt = (receipt.session for path in paths if (receipt := chamber.receipts.at(path)))
-    session = next(filter(None, (*by_place, *by_receipt, privacy.session_named(value))), None)
+    paths = links.resolve(chamber.vault.root, found, origin)
+
+    def session_of(link: links.Link) -> str | None:
+        path = paths.get(link, "")
+        return privacy.session_at(chamber.vault, path) or _started_by(chamber, path)
+
+    meant = {session_of(link) or privacy.session_named(link.target) for link in found}
+    if len(meant) > 1:  # Taking the first would drop the privacy of the others.
+        raise Fault("Its follows property has links to more than one session.", "Keep one of them.")
+    session = meant.pop() if meant else privacy.session_named(value)
     if session is None:
         raise Fault("Its follows property leads to no session.", "Make it a link to an earlier session's outcome.")
     return session
 
 
+def refuse_withdrawn(chamber: Chamber, pages: Pages) -> None:
+    """A session's records repeat its request and its outcome, so a ban on any of those notes covers them too."""
+    vault, request = chamber.vault, pages.session.request
+    receipt = chamber.receipts.of(request.session)
+    for name, note in (
+        ("request", vault.root / (receipt.path if receipt else request.path)),
+        ("outcome", pages.path("outcome")),
+        ("decision", vault.decision(pages.id)),
+    ):
+        try:
+            if note.is_file():
+                privacy.refuse_by_place(vault, vault.relative(note), chamber.settings.exclude)
+                privacy.refuse_by_mark(notes.read(note))
+        except Fault as fault:
+            raise Fault(f"That session's {name} may not be read. {fault.cause}", fault.remedy) from None
+
+
+def _started_by(chamber: Chamber, path: str) -> str | None:
+    receipt = chamber.receipts.at(path)
+    return receipt.session if receipt else None
+
+
 def _account_of(chamber: Chamber, reader: Request, id: str) -> str:
+    if not (chamber.vault.sessions / id).is_dir():
+        cause = "It belongs to a session that was deleted or renamed, and may have been private or local."
+        raise Fault(cause, "Copy what the council should know into a note of your own, and link that.")
     pages = sessions.load(chamber.vault, id, chamber.today)
     earlier = pages.session.request
     if earlier.provider == "local" and reader.provider != "local":
         raise Fault("It belongs to a local session.", "Link it from a request that has provider: local.")
     if earlier.private and not reader.private:
         raise Fault("It belongs to a private session.", "Link it from a request that has private: true.")
-    if pages.path("outcome").is_file():
-        privacy.refuse_by_mark(notes.read(pages.path("outcome")))
+    refuse_withdrawn(chamber, pages)
     return template("earlier-session").render(session=pages.session).strip()

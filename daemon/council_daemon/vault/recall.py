@@ -139,7 +139,8 @@ def _memories(vault: Vault, text: str, name: str) -> Iterator[_Memory]:
             paragraphs = filter(None, map(str.strip, _PARAGRAPH_OR_ITEM.split(body)))
             yield from (_Memory(section, None, title, paragraph) for paragraph in paragraphs)
         elif body or name == "journal":
-            yield _Memory(section, section.session(vault), title, body)
+            # A fact about the user goes to every session. The question that it came up in must not go with it.
+            yield _Memory(section, section.session(vault), section.date if name == "on-the-user" else title, body)
 
 
 def _content(vault: Vault, path: str) -> bytes:

@@ -39,6 +39,12 @@ class Rules:
     """Whether the local model can see images."""
     used: Sequence[Source] = ()
     """Already in the session. They count against its limits, and are not returned again."""
+    request: str = ""
+    """The vault path of the session's own request."""
+    local_by_default: bool = False
+    """The settings send a request that names no provider to the local model."""
+    started_by: Callable[[str], str | None] = lambda path: None
+    """The latest session that the request at a vault path has started."""
 
 
 def gather(
@@ -124,8 +130,8 @@ class _Reader:
 
     def _note(self, named: Source, note: notes.Note, part: str) -> Source:
         privacy.refuse_by_type(note, private=self.rules.private, local=self.rules.local)
-        if privacy.is_request(note) and note.values("follows"):
-            self._refuse_inherited_privacy(note.text("follows"))
+        if privacy.is_request(note) and named.path != self.rules.request:
+            self._refuse_unmarked_privacy(privacy.real_path(self.vault, named.path), note)
         text = links.excerpt(note.body, part) if part else _whole(note)
         if text is None:
             raise Fault(f"The note has no such {'block' if part[0] == '^' else 'heading'}.", "Correct the link.")
@@ -133,11 +139,17 @@ class _Reader:
             raise Fault("The note is empty.", "Write in it, or wait until it has synced.")
         return _with_text(named, text)
 
-    def _refuse_inherited_privacy(self, follows: str) -> None:
-        """A request is as private, and as local, as the session it follows."""
-        if session := privacy.session_named(follows):
+    def _refuse_unmarked_privacy(self, path: str, request: notes.Note) -> None:
+        """A request is as private, and as local, as the session that it started or would start."""
+        rules = self.rules
+        started, followed = rules.started_by(path), privacy.session_named(request.text("follows"))
+        for session in filter(None, (started, followed)):
             self.session_text(session)
-        elif not (self.rules.private and self.rules.local):
+        if started:
+            return
+        if rules.local_by_default and not rules.local and not request.values("provider"):
+            raise Fault("The settings make it a request for the local model.", "Link it from a local request.")
+        if request.values("follows") and not followed and not (rules.private and rules.local):
             raise Fault(
                 "It is a request that follows a session which may be private.",
                 "Make its follows property a link with that session's folder in it.",
