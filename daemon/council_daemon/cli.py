@@ -1,16 +1,39 @@
 """The `council-daemon` command."""
 
+import io
+import os
+import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
-from council_daemon.commands import doctor, run, service
+from council_daemon.commands import ask, board, doctor, forget, listing, outcome, run, service
+from council_daemon.commands.options import NeedsAnEdit
 from council_daemon.commands.terminal import say
 from council_daemon.faults import Fault
 
-app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-for command in (run.run, run.init, doctor.doctor):
-    app.command()(command)
+_COMMANDS: dict[str, Callable[..., None]] = {
+    "run": run.run,
+    "init": run.init,
+    "doctor": doctor.doctor,
+    "ask": ask.ask,
+    "list": listing.list_sessions,
+    "show": outcome.show,
+    "board": board.board,
+    "timeline": board.timeline,
+    "promote": outcome.promote,
+    "forget": forget.forget,
+}
+
+app = typer.Typer(
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["--help", "-h"]},
+)
+for name, command in _COMMANDS.items():
+    app.command(name)(command)
 app.add_typer(service.app, name="service")
 
 
@@ -28,12 +51,36 @@ def _options(
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit.")
     ] = False,
 ) -> None:
-    """A council of model personas that researches, debates and votes on your decisions, inside an Obsidian vault."""
+    """A council of model personas that researches, debates and votes on your decisions, inside an Obsidian vault.
+
+    \b
+    Examples:
+      council-daemon demo
+      council-daemon run ~/Notes
+      council-daemon ask "Should I self-host my email?" --vault ~/Notes
+    """
 
 
 def main() -> None:
+    """Exit 2 if only an edit can help. Any other fault exits 1, and systemd tries again."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every terminal has every character.
     try:
         app(prog_name="council-daemon")
     except Fault as fault:
         say(f"{fault.cause}\n{fault.remedy}", error=True)
-        raise SystemExit(2) from None
+        raise SystemExit(2 if isinstance(fault, NeedsAnEdit) else 1) from None
+    except OSError as error:
+        say(f"{error}\nCheck that the disk is mounted, has room, and is open to this user.", error=True)
+        raise SystemExit(1) from None
+    finally:
+        _drop_unwritable_output()
+
+
+def _drop_unwritable_output() -> None:
+    """Or Python would try the closed pipe once more as it exits, and complain."""
+    try:
+        if sys.stdout:
+            sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

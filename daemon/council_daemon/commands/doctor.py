@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from council_daemon.commands.options import VaultArgument, open_vault
+from council_daemon.commands.terminal import one_line, say
 from council_daemon.faults import Fault
 
 if TYPE_CHECKING:
@@ -17,9 +18,14 @@ _COLOURS = {"ok": "green", "warning": "yellow", "fault": "red"}
 
 
 def doctor(vault: VaultArgument = None) -> None:
-    """Check the settings, vault, key, models, web search and service. Exits 1 if any has a fault.
+    """Find what is wrong, and say how to fix it.
 
+    Checks the settings, vault, key, models, web search and service, and exits 1 if any has a fault.
     Checking web search takes one small paid call to Claude, of about a cent.
+
+    \b
+    Example:
+      council-daemon doctor ~/Notes
     """
     import asyncio
 
@@ -31,9 +37,9 @@ def doctor(vault: VaultArgument = None) -> None:
         return faults
 
     if faults := asyncio.run(report()):
-        typer.echo(f"\n{faults} to fix.")
+        say(f"\n{faults} to fix.")
         raise typer.Exit(1)
-    typer.echo("\nNo faults.")
+    say("\nNo faults.")
 
 
 async def _findings(path: Path | None) -> "AsyncIterator[Finding]":
@@ -55,12 +61,7 @@ async def _findings(path: Path | None) -> "AsyncIterator[Finding]":
 
 
 def _print(finding: "Finding") -> None:
-    level = typer.style(f"{finding.level:<8}", fg=_COLOURS[finding.level])
-    typer.echo(f"{level} {finding.subject:<9} {_plain(finding.text)}")
+    typer.secho(f"{finding.level:<8} ", fg=_COLOURS[finding.level], nl=False)
+    say(f"{finding.subject:<9} {one_line(finding.text)}")
     if finding.remedy:
-        typer.echo(f"{'':<18} {_plain(finding.remedy)}")
-
-
-def _plain(text: str) -> str:
-    """A server's words and a file's name must not steer the terminal."""
-    return "".join(char if char.isprintable() else " " for char in text)
+        say(f"{'':<18} {one_line(finding.remedy)}")

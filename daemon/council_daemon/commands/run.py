@@ -1,18 +1,22 @@
 """`council-daemon init` and `run`."""
 
+import os
 import sys
+from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from council_daemon.commands.options import VaultArgument, open_vault
+from council_daemon.commands.listing import statuses
+from council_daemon.commands.options import VaultArgument, open_vault, read_settings, was_served
 from council_daemon.commands.terminal import log_to_terminal, say
+from council_daemon.faults import Fault
+from council_daemon.vault.layout import Vault
 
 if TYPE_CHECKING:
     from council_daemon.settings import Settings
-    from council_daemon.vault.layout import Vault
 
 
 class ProviderName(StrEnum):
@@ -24,17 +28,21 @@ def init(
     vault: Annotated[Path, typer.Argument(help="The vault. It is made if it does not exist.")],
     example: Annotated[bool, typer.Option("--example", help="Add an example request, as a draft.")] = False,
 ) -> None:
-    """Add the council's notes and its CSS snippet to a vault. Overwrites nothing.
+    """Add the council's notes and CSS snippet to a vault.
 
-    Example: council-daemon init ~/Notes
+    Overwrites nothing.
+
+    \b
+    Examples:
+      council-daemon init ~/Notes
+      council-daemon init ~/Council --example
     """
     from council_daemon import files
-    from council_daemon.settings import load_settings
     from council_daemon.vault.setup import set_up
 
-    settings = load_settings()
+    settings = read_settings()
     files.make_folder(vault.expanduser())
-    opened = open_vault(vault, settings)
+    opened = Vault(vault.expanduser().resolve(), settings.folder)
     created = set_up(opened, example=example)
     say(f"Added {len(created)} files to {opened.root}." if created else f"{opened.root} is already set up.")
     templates = opened.relative(opened.council / "templates")
@@ -57,38 +65,71 @@ def run(
 ) -> None:
     """Set a vault up if needed, then watch it for requests.
 
-    Example: council-daemon run ~/Notes --provider local
+    A new folder is made if its parent exists, unless the daemon runs as a service or has served that path before.
+
+    \b
+    Examples:
+      council-daemon run ~/Notes
+      council-daemon run ~/Notes --once --provider local
     """
     import asyncio
 
-    from council_daemon.settings import load_settings
+    from council_daemon.settings import key_file
 
-    settings = load_settings(provider=provider and provider.value)
+    settings = read_settings(provider=provider and provider.value)
+    if vault:
+        _make_if_new(vault.expanduser().resolve())
     opened = open_vault(vault, settings)
-    if or_local and not provider and settings.provider == "claude" and not _has_key():
-        settings = load_settings(provider="local")
+    if settings.provider == "claude" and not _has_key():
+        if not or_local or provider:
+            say(f"Sessions with Claude wait until you put one in {key_file()} (chmod 600).")
+            say("Or use a local model: add --provider local.")
+        elif not _offer_to_store_key():
+            settings = read_settings(provider="local")
     log_to_terminal()
     asyncio.run(_serve(opened, settings, once=once, take_over=take_over))
+    if once:
+        _say_what_waits(opened)
+
+
+def _make_if_new(root: Path) -> None:
+    """A missing folder may be a drive that is not mounted yet. An empty vault in its place would hide the real one."""
+    from council_daemon import files
+
+    as_service = "NOTIFY_SOCKET" in os.environ
+    if not root.exists() and root.parent.is_dir() and not as_service and not was_served(root):
+        files.make_folder(root)
+        say(f"Made a new vault at {root}.")
 
 
 def _has_key() -> bool:
-    from council_daemon.settings import key_file, load_key, store_key
+    from council_daemon.settings import load_key
 
-    if load_key():
+    try:
+        if load_key():
+            return True
+        say("No Claude key was found, in ANTHROPIC_API_KEY or the key file.")
+    except Fault as fault:  # A key was meant to be used. The daemon waits, and reads the file again.
+        say(str(fault))
         return True
-    say("No Claude key was found, in ANTHROPIC_API_KEY or the key file.")
+    return False
+
+
+def _offer_to_store_key() -> bool:
+    from council_daemon.settings import key_file, store_key
+
     question = "Paste one to store it, or press Enter to use a local model"
     if sys.stdin.isatty() and (key := typer.prompt(question, default="", show_default=False, hide_input=True)).strip():
         store_key(key)
         say(f"Stored in {key_file()}, which only you can read.")
         return True
+    say("Going on with a local model.")
     return False
 
 
-async def _serve(vault: "Vault", settings: "Settings", *, once: bool, take_over: bool) -> None:
+async def _serve(vault: Vault, settings: "Settings", *, once: bool, take_over: bool) -> None:
     import asyncio
     import signal
-    from contextlib import suppress
 
     from council_daemon.service import heartbeat
     from council_daemon.service.loop import serve
@@ -112,7 +153,7 @@ async def _serve(vault: "Vault", settings: "Settings", *, once: bool, take_over:
     beating.cancel()
 
 
-def _greet(vault: "Vault", settings: "Settings") -> None:
+def _greet(vault: Vault, settings: "Settings") -> None:
     if settings.provider == "claude":
         model = f"Claude, up to ${settings.budget:g} a session and ${settings.monthly_cap:g} a month"
     elif settings.local_url:
@@ -128,3 +169,17 @@ Next: open that folder as a vault in Obsidian, and read {vault.relative(vault.co
 To ask, start from {start}: write your question, and tick "Send to the council".
 Ctrl-C stops the daemon, and loses nothing.
 """)
+
+
+def _say_what_waits(vault: Vault) -> None:
+    from council_daemon.vault import notes
+
+    lines = [
+        f"{row.id} waits on {row.waiting_on}" if row.waiting_on else f"{row.id} is {row.status}."
+        for row in reversed(statuses(vault))
+        if row.waiting_on or row.status in ("running", "waiting", "paused")
+    ]
+    with suppress(OSError, Fault):
+        if "\n## Requests that did not start\n" in notes.read_text(vault.daemon_note):
+            lines.append(f"A request did not start. {vault.relative(vault.daemon_note)} says why.")
+    say("\n".join(lines) or "Nothing is waiting.")

@@ -6,9 +6,10 @@ from typing import Annotated
 
 import typer
 
-from council_daemon.commands.options import VaultArgument, open_vault
+from council_daemon.commands.options import VaultArgument, open_vault, read_settings
+from council_daemon.commands.terminal import say
 
-app = typer.Typer(help="Keep the daemon running as a systemd user service.", no_args_is_help=True)
+app = typer.Typer(help="Keep the daemon running under systemd.", no_args_is_help=True)
 
 
 @app.command()
@@ -16,18 +17,24 @@ def install(
     vault: VaultArgument = None,
     print_only: Annotated[bool, typer.Option("--print", help="Print the unit, and change nothing.")] = False,
 ) -> None:
-    """Write, enable and start the service."""
-    from council_daemon.service import systemd
-    from council_daemon.settings import load_settings, settings_file
+    """Write, enable and start the service.
 
-    settings = load_settings()
+    \b
+    Examples:
+      council-daemon service install ~/Notes
+      council-daemon service install ~/Notes --print
+    """
+    from council_daemon.service import systemd
+    from council_daemon.settings import settings_file
+
+    settings = read_settings()
     root = open_vault(vault, settings).root
     unit = systemd.unit_text(root)
     if names := systemd.left_behind():
-        typer.echo(
+        say(
             f"The service will not see {', '.join(names)} from this shell. Put settings in {settings_file()}, "
             "and other variables in: systemctl --user edit council-daemon",
-            err=True,
+            error=True,
         )
     if print_only:
         typer.echo(unit, nl=False)
@@ -36,39 +43,51 @@ def install(
     if settings.provider == "claude":
         _offer_to_store_key()
     systemd.install(root)
-    typer.echo(f"The service is running, and serves {root}.\nFollow it with: journalctl --user -u council-daemon -f")
+    say(f"The service is running, and serves {root}.\nFollow it with: journalctl --user -u council-daemon -f")
     if advice := systemd.lingering_advice():
-        typer.echo(advice)
+        say(advice)
 
 
 @app.command()
 def uninstall() -> None:
-    """Stop the service and remove it. The vault, the settings and the key stay."""
+    """Stop the service and remove it.
+
+    The vault, the settings and the key stay.
+
+    \b
+    Example:
+      council-daemon service uninstall
+    """
     from council_daemon.service import systemd
 
     systemd.require()
     removed = systemd.uninstall()
-    typer.echo("Removed the service. Your vault, settings and key stay." if removed else "It was not installed.")
+    say("Removed the service. Your vault, settings and key stay." if removed else "It was not installed.")
 
 
 @app.command()
 def status() -> None:
-    """Say whether the service is running. Exits 1 if it is not."""
+    """Say whether the service is running.
+
+    Exits 1 if it is not.
+
+    \b
+    Example:
+      council-daemon service status
+    """
     from council_daemon.service import systemd
 
     systemd.require()
     found = systemd.status()
     if found is None:
-        typer.echo("The service is not installed. Install it with: council-daemon service install VAULT")
+        say("The service is not installed. Install it with: council-daemon service install VAULT")
         raise typer.Exit(1)
     if not found.running:
-        typer.echo(f"The service is not running ({found.state}). {systemd.READ_THE_LOG}")
+        say(f"The service is not running ({found.state}). {systemd.READ_THE_LOG}")
         raise typer.Exit(1)
-    typer.echo(
-        f"The service is running (pid {found.pid}), and {'starts' if found.enabled else 'does not start'} at login."
-    )
+    say(f"The service is running (pid {found.pid}), and {'starts' if found.enabled else 'does not start'} at login.")
     if advice := systemd.lingering_advice():
-        typer.echo(advice)
+        say(advice)
 
 
 def _offer_to_store_key() -> None:
@@ -76,7 +95,7 @@ def _offer_to_store_key() -> None:
     from council_daemon.settings import key_file, store_key
 
     if key_file().exists():
-        typer.echo(f"The service will use the key in {key_file()}.")
+        say(f"The service will use the key in {key_file()}.")
         return
     key = os.environ.get("ANTHROPIC_API_KEY", "").strip()
     if not sys.stdin.isatty():
@@ -87,6 +106,6 @@ def _offer_to_store_key() -> None:
         key = ""
     if key:
         store_key(key)
-        typer.echo(f"Stored the key in {key_file()}, which only you can read.")
+        say(f"Stored the key in {key_file()}, which only you can read.")
     else:
-        typer.echo(f"The service has no key. Claude sessions wait until you put one in {key_file()} (chmod 600).")
+        say(f"The service has no key. Claude sessions wait until you put one in {key_file()} (chmod 600).")

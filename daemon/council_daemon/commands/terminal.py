@@ -1,29 +1,64 @@
 """Printing. A file's name or a model's words must not steer the terminal."""
 
+import json
 import logging
 import sys
+from contextlib import suppress
 
 import typer
 
+from council_daemon.vault import inert
+
 
 def say(text: str, *, error: bool = False) -> None:
-    from council_daemon.vault import inert
-
     typer.echo(inert.terminal(text), err=error)
+
+
+def say_json(value: object) -> None:
+    """In ASCII, so that it is inert and yet loses nothing."""
+    typer.echo(json.dumps(value, indent=2, default=str))
+
+
+def one_line(text: str) -> str:
+    """So that a value cannot pass for the lines that follow it."""
+    return " ".join(inert.terminal(text).split())
+
+
+def wrapped(text: str, indent: str = "") -> str:
+    """Indented, and folded to the terminal's width. A pipe gets whole lines."""
+    text = inert.terminal(text)
+    lines = text.split("\n")
+    if sys.stdout.isatty():
+        from rich.console import Console
+        from rich.text import Text
+
+        console = Console()
+        lines = [line.plain for line in Text(text).wrap(console, max(10, console.width - len(indent)))]
+    return "\n".join((indent + line).rstrip() for line in lines)
 
 
 class _Lines(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        try:
+        with suppress(OSError):  # The terminal has gone. The notes still say everything.
             say(self.format(record))
-        except OSError:  # The terminal has gone. The notes still say everything.
-            self.handleError(record)
+
+
+class _WithoutWords(logging.Formatter):
+    """A library's message may quote a prompt, a reply or an address with a token in it."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        raised = f" ({record.exc_info[0].__name__})" if record.exc_info and record.exc_info[0] else ""
+        return f"{record.name} logged a problem{raised} at {record.filename}:{record.lineno}."
 
 
 def log_to_terminal() -> None:
     """One plain line for each event. The journal adds its own times."""
-    handler = _Lines()
-    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s" if sys.stdout.isatty() else None, "%H:%M:%S"))
+    ours = _Lines()
+    ours.setFormatter(logging.Formatter("%(asctime)s %(message)s" if sys.stdout.isatty() else None, "%H:%M:%S"))
     logger = logging.getLogger("council_daemon")
-    logger.handlers, logger.propagate = [handler], False
+    logger.handlers, logger.propagate = [ours], False
     logger.setLevel(logging.INFO)
+
+    theirs = _Lines(logging.ERROR)
+    theirs.setFormatter(_WithoutWords())
+    logging.basicConfig(handlers=[theirs])  # This also keeps ANTHROPIC_LOG=debug from adding a handler.

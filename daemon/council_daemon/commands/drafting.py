@@ -1,0 +1,93 @@
+"""The note that `ask` writes. Whatever the daemon would refuse is refused here, before anything is in the vault."""
+
+import datetime as dt
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from markupsafe import Markup
+from slugify import slugify
+
+from council_daemon import files
+from council_daemon.commands.options import NeedsAnEdit
+from council_daemon.faults import Fault
+from council_daemon.protocol.material import EXPERTS, RESIDENTS
+from council_daemon.protocol.receipts import Receipts, question_hash
+from council_daemon.settings import Settings
+from council_daemon.vault import inert, markdown, privacy
+from council_daemon.vault.layout import Vault
+from council_daemon.vault.members import read_members
+from council_daemon.vault.memory import without_links
+from council_daemon.vault.receipts import read_receipts
+from council_daemon.vault.render import render
+from council_daemon.vault.requests import RequestNote, read_request
+
+
+def write_request(vault: Vault, settings: Settings, question: str, options: dict[str, Any], *, draft: bool) -> Path:
+    folder, receipts = vault.council / "requests", read_receipts(vault) or Receipts()
+    options = options | {"options": [without_links(choice) for choice in options["options"] or ()]}
+    try:
+        text = render(
+            "request",
+            question=Markup(_as_typed(question)),
+            options={name: value for name, value in options.items() if value not in (None, "", [])},
+            draft=draft,
+            base=Markup(vault.relative(vault.council / "council-chamber.base")),
+        )
+        note = _read_back(text)
+        _refuse_unseatable(vault, settings, note.options())
+        _refuse_repeat(note, receipts)
+        privacy.refuse_by_place(vault, vault.relative(folder), settings.exclude)
+    except files.WriteFailed:
+        raise
+    except Fault as fault:
+        raise NeedsAnEdit(f"The request was not written. {fault.cause}", fault.remedy) from None
+
+    slug = "private" if options["private"] else slugify(note.title, max_length=60, word_boundary=True, save_order=True)
+    stem = f"{dt.date.today()}_{slug or 'question'}"
+    paths = (folder / (f"{stem}.md" if number == 1 else f"{stem}-{number}.md") for number in count(1))
+    # A deleted request's name is not free: a new question under it would count as an edit, and start nothing.
+    unused = (path for path in paths if not receipts.at(vault.relative(path)))
+    return next(path for path in unused if files.create(path, text, within=vault.root))
+
+
+def _as_typed(question: str) -> str:
+    """The user's Markdown, links and all, without a Send box of its own or a command for Templater."""
+    question = inert.terminal(question).strip().replace("<%", "< %")
+    if question.count("%%") % 2 or question.rfind("<!--") > question.rfind("-->"):
+        raise Fault("A comment in it (%% or <!--) is never closed, and would hide the rest.", "Close it, or remove it.")
+    body = markdown.outline(f"{question}\n\n- [ ] {markdown.SEND}")
+    sends = [box.line for box in body.boxes if box.is_send]
+    if len(body.lines) - 1 not in sends:
+        raise Fault("A code block in it is never closed.", "Close it with the same fence that opens it.")
+    lines = body.lines[:-2]
+    return "\n".join(line.replace("[", "\\[", 1) if number in sends else line for number, line in enumerate(lines))
+
+
+def _read_back(text: str) -> RequestNote:
+    with TemporaryDirectory() as scratch:
+        path = Path(scratch) / "Untitled.md"  # Any other name would stand in for a missing question.
+        files.create(path, text, within=path.parent)
+        note = read_request(path)
+    if not note or not note.question:
+        raise Fault("It has no question.", "Give one as the argument, or on standard input.")
+    return note
+
+
+def _refuse_unseatable(vault: Vault, settings: Settings, options: dict[str, Any]) -> None:
+    if options.get("budget", 0) > settings.session_cap and options.get("provider", settings.provider) == "claude":
+        cause = f"Its budget is over the cap of ${settings.session_cap:g} a session."
+        raise Fault(cause, "Lower it, or raise session_cap in the daemon's settings.")
+    if "cast" in options and vault.members.is_dir():
+        voters = [persona for persona in read_members(vault)[0] if persona.voting]
+        slugs = [RESIDENTS, EXPERTS, *(persona.slug for persona in voters)]
+        known = {name.casefold() for name in (*slugs, *(persona.name for persona in voters))}
+        if stranger := next((name for name in options["cast"] if name.casefold() not in known), None):
+            raise Fault(f'Its cast names "{stranger[:40]}", who is not a voting member.', f"Use {', '.join(slugs)}.")
+
+
+def _refuse_repeat(note: RequestNote, receipts: Receipts) -> None:
+    hash = question_hash(note.question)
+    if earlier := next((receipt.session for receipt in receipts.rows if receipt.hash == hash), None):
+        raise Fault(f"This question has had its session, {earlier}.", "Tick Ask again in its steer.md, or reword it.")

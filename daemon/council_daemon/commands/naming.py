@@ -1,0 +1,50 @@
+"""Which session the user means."""
+
+import datetime as dt
+import os
+from collections.abc import Collection
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from council_daemon.commands.options import NeedsAnEdit, open_vault, read_settings, vault_around
+from council_daemon.faults import Fault
+from council_daemon.vault.layout import Vault
+
+if TYPE_CHECKING:
+    from council_daemon.vault.pages import Pages
+
+_MOST_NAMED = 5
+
+
+def open_session(name: str | None, vault_path: Path | None) -> "Pages":
+    """With no name, the latest."""
+    from council_daemon.commands.listing import statuses
+    from council_daemon.vault import sessions
+
+    vault = vault_of(name, vault_path)
+    if name is not None:
+        return sessions.load(vault, session_named(name, vault.session_ids()), dt.date.today())
+    if not (latest := statuses(vault)):
+        raise Fault(f"There is no session in {vault.root} yet.", "Ask a question, and let the daemon run.")
+    return sessions.load(vault, latest[0].id, dt.date.today())
+
+
+def vault_of(name: str | None, vault_path: Path | None) -> Vault:
+    """A session's path names its vault too."""
+    if name and vault_path is None and os.path.exists(name):  # noqa: PTH110  Path.exists raises on a long name.
+        vault_path = vault_around(Path(name).resolve())
+    return open_vault(vault_path, read_settings())
+
+
+def session_named(name: str, ids: Collection[str]) -> str:
+    path = Path(name).resolve() if name and os.path.exists(name) else Path(name)  # noqa: PTH110
+    whole = (name, path.stem.removeprefix("decision-"), *reversed(path.parts))
+    if exact := next((part for part in whole if part in ids), None):
+        return exact
+    matches = sorted((id for id in ids if name.strip() and name.strip().casefold() in id.casefold()), reverse=True)
+    if not matches:
+        raise NeedsAnEdit(f'No session matches "{name[:200]}".', "See their ids with `council-daemon list`.")
+    if len(matches) > 1:
+        some = ", ".join(matches[:_MOST_NAMED]) + (", …" if len(matches) > _MOST_NAMED else "")
+        raise NeedsAnEdit(f'"{name}" matches {len(matches)} sessions: {some}.', "Give more of the id.")
+    return matches[0]
