@@ -51,9 +51,11 @@ def calls(session: Session, run: int) -> list[Call]:
         topics = (planned.topics or session.plan.threads)[: session.depth.topics[1]]
     else:  # Members have read the user's notes, so only the Moderator's rewording of a gap goes to the web.
         topics = (session.merge(GAPS_AFTER_ROUND) or Merge()).gaps[:MAX_GAPS]
+    declined = {thread.casefold() for thread in session.plan.declined}
     return [
         Call(f"research-{run}/topic-{number}", "research", round=run, subject=topic)
         for number, topic in enumerate(topics, start=1)
+        if topic.casefold() not in declined
     ]
 
 

@@ -1,6 +1,7 @@
 """A gate's note: offered once, and then read against the text that was offered."""
 
 import re
+from collections import Counter
 from pathlib import Path
 
 from council_daemon import files
@@ -65,15 +66,17 @@ def answers(offered: Offered, text: str) -> Answered | None:
     if not any(box.ticked for box in sends):
         return None
 
-    ours = {_key(line) for line in blank.lines}
-    found = {
-        item.key: _answer(item, _boxes(blank, asked[number]), saved, given.get(number, range(0)), ours)
-        for number, item in enumerate(offered.gate.items, start=1)
-    }
+    # What stood under a heading that the user deleted has joined some other section.
+    strayed = [line for number, lines in asked.items() if number not in given for line in lines]
+    found = {}
+    for number, item in enumerate(offered.gate.items, start=1):
+        ours = [blank.lines[line] for line in (*asked[number], *strayed)]
+        found[item.key] = _answer(item, _boxes(blank, asked[number]), saved, given.get(number, range(0)), ours)
+
     inside = {line for number, lines in given.items() if number <= len(found) for line in lines}
     boxes = {box.line for box in saved.boxes if box.is_send or not box.ticked}
     outside = [line for number, line in enumerate(saved.lines) if number not in inside and number not in boxes]
-    return Answered(answers=found, remarks=_typed(outside, ours))
+    return Answered(answers=found, remarks=_typed(outside, blank.lines))
 
 
 def _sections(note: Outline, blank: Outline) -> dict[int, range]:
@@ -86,13 +89,14 @@ def _sections(note: Outline, blank: Outline) -> dict[int, range]:
                 raise Unreadable("It holds the same question twice, as a sync merge leaves it.", "Delete one of them.")
             starts[titles.index(title) + 1] = heading.line
     for heading in note.headings:  # A question whose wording the user touched is still known by its number.
-        if heading.level == 2 and (numbered := re.match(r"(\d{1,2})\. ", heading.text)):
+        numbered = re.match(r"(\d{1,2})\. ", heading.text)
+        if numbered and heading.level == 2 and 0 < int(numbered[1]) < len(titles):
             starts.setdefault(int(numbered[1]), heading.line)
     ends = [*sorted(starts.values()), len(note.lines)]
     return {number: range(start, ends[ends.index(start) + 1]) for number, start in starts.items()}
 
 
-def _answer(item: Item, offered: list[Box], saved: Outline, lines: range, ours: set[str]) -> Answer:
+def _answer(item: Item, offered: list[Box], saved: Outline, lines: range, ours: list[str]) -> Answer:
     labels = [(_key(box.label), choice) for box, choice in zip(offered, item.choices, strict=True)]
     labels.sort(key=lambda pair: -len(pair[0]))
     boxes = {box.line: box for box in _boxes(saved, lines)}
@@ -121,13 +125,14 @@ def _boxes(note: Outline, lines: range) -> list[Box]:
     return [box for box in note.boxes if box.line in lines]
 
 
-def _typed(lines: list[str], ours: set[str]) -> str:
+def _typed(lines: list[str], ours: list[str]) -> str:
     """The lines that were not in the note as offered, word for word."""
-    kept = []
+    kept, unseen = [], Counter(map(_key, ours))
     for line in lines:
+        unseen[key := _key(line)] -= 1
         if not line.strip():
             kept.append("")
-        elif _key(line) and _key(line) not in ours:
+        elif key and unseen[key] < 0:
             prompt = _OWN_WORDS.match(line)
             kept.append((line[prompt.end() :] if prompt else line).rstrip())
     return re.sub(r"\n{3,}", "\n\n", "\n".join(kept)).strip()

@@ -45,7 +45,7 @@ class RequestNote:
     def title(self) -> str:
         """The question on one line: its first sentence that asks something, or else its opening."""
         lines = [line.strip("#>-* \t") for line in without_links(self.question[:4000]).splitlines()]
-        asking = (found[0] for line in lines if (found := re.search(r"^.*?[?？؟]", line)))
+        asking = (found[0] for line in lines if (found := re.search(r"^.*?(\?(?!\w)|[？؟])", line)))
         title = next(asking, None) or next(filter(None, lines), self.question)
         while len(title) > TITLE_LENGTH and (later := re.search(r"[.!。]\s+(\S.{15,}[?？؟])$", title)):
             title = later[1]
