@@ -4,24 +4,50 @@ import datetime as dt
 import re
 
 from dateutil import parser
+from dateutil.relativedelta import relativedelta
 
 from council_daemon.faults import Fault
 
 _REMEDY = "Write it as year-month-day, like 2027-03-04."
-_YEAR_FIRST = re.compile(r"\d{4}\D")
+_LINK = re.compile(r"\[\[(?:[^|\]]*/)?([^|\]]*?)(?:\.md)?(?:\|.*)?\]\]")
+_YEAR = re.compile(r"(?<!\d)2\d{3}")
 _UNLIKE = (dt.datetime(2000, 1, 1), dt.datetime(2004, 3, 2))
+
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_COUNTS = {"a": 1, "next": 1} | {word: number for number, word in enumerate(_NUMBERS, start=1)}
+_UNITS = {
+    "day": relativedelta(days=1),
+    "week": relativedelta(weeks=1),
+    "month": relativedelta(months=1),
+    "year": relativedelta(years=1),
+}
+_WAIT = re.compile(rf"(?:in )?(\d{{1,3}}|{'|'.join(_COUNTS)}) ?({'|'.join(_UNITS)})s?")
 
 
 def read_date(text: str) -> dt.date:
-    text = text.strip().strip("[]")  # Daily-note users write dates as links.
+    text = _LINK.sub(r"\1", text).strip()  # Daily-note users write dates as links.
     try:
         # Whatever the text leaves out comes from the default, so two unlike defaults expose it.
         month_first, again = (parser.parse(text, default=default, ignoretz=True).date() for default in _UNLIKE)
-        day_first = parser.parse(text, dayfirst=not _YEAR_FIRST.match(text), ignoretz=True).date()
+        day_first = parser.parse(text, dayfirst=not _YEAR.match(text), ignoretz=True).date()
     except (ValueError, OverflowError):
         raise Fault(f'"{text[:40]}" is not a date.', _REMEDY) from None
     if month_first != again:
         raise Fault(f'"{text[:40]}" lacks a day, a month or a year.', _REMEDY)
+    if str(month_first.year) not in _YEAR.findall(text):  # 27-03-04, or the 0202 of a year that is half typed.
+        raise Fault(f'"{text[:40]}" does not give the year in full.', _REMEDY)
     if month_first != day_first:
         raise Fault(f'"{text[:40]}" could be {month_first} or {day_first}.', _REMEDY)
     return month_first
+
+
+def read_future_date(text: str, today: dt.date) -> dt.date:
+    """A date after `today`, or a wait that starts then, like "in six weeks"."""
+    words = " ".join(text.lower().split()).rstrip(".").replace("tomorrow", "next day")
+    if wait := _WAIT.fullmatch(words):
+        date = today + _UNITS[wait[2]] * (_COUNTS.get(wait[1]) or int(wait[1]))
+    else:
+        date = read_date(text)
+    if date <= today:
+        raise Fault(f"{date} is not in the future.", "Give a later day.")
+    return date

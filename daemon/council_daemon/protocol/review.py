@@ -3,71 +3,145 @@
 import datetime as dt
 from itertools import count
 
-from council_daemon.protocol.dates import read_date
-from council_daemon.protocol.gates import Gate, Item, pick
+from council_daemon.faults import Fault
+from council_daemon.protocol.dates import read_future_date
+from council_daemon.protocol.gates import Answer, Gate, Item, pick
 from council_daemon.protocol.records import Reminder
-from council_daemon.protocol.session import Session
-from council_daemon.protocol.stages import Stages, ask
-from council_daemon.protocol.steps import Act, Decide
+from council_daemon.protocol.session import Session, offer_name
+from council_daemon.protocol.stages import Stages
+from council_daemon.protocol.steps import Act, Ask, Decide, Step
 
-_WAITS = {"week": 7, "month": 30, "quarter": 91}
+_WAITS = {"week": "1 week", "month": "1 month", "quarter": "3 months"}
 
 
 def review(session: Session) -> Stages:
-    controls = session.controls
+    """Ask on the day, or when a tripwire is ticked, until the answer is not "not yet". Then only a tripwire asks."""
     for number in count(1):
         name = f"review-{number}"
         if not session.has(name):
-            seen = {tripwire for reminder in session.series("review", Reminder) for tripwire in reminder.tripwires}
-            tripped = tuple(tripwire for tripwire in controls.tripwires if tripwire not in seen)
-            date = date_in_force(session)
-            if not tripped and (date is None or controls.today < date):
+            if not _new_tripwires(session) and not _day_has_come(session):
                 return
-            yield [Decide(name, Reminder(date=controls.today, review_on=controls.review_on, tripwires=tripped))]
-        yield from ask(session, name, _gate(session, session.need(name, Reminder)))
-        if session.pick(name, "did") != "not-yet":
+            yield [Decide(name, _reminder(session))]
+        if question := _question(session, name):
+            yield [question, *_changes(session, name)]
+        if name == concluding_gate(session):
+            yield [] if session.has("filed/review") else _changes(session, name)
             yield [Act("filed/review", "review")]
         if session.answer(name, "reconvene").ticked:
             yield [Act(f"{name}.reconvened", "reconvene")]
-        if session.pick(name, "did") != "not-yet":
-            return
 
 
 def concluding_gate(session: Session) -> str | None:
     """The review that the user answered with anything but "not yet"."""
-    reviews = (gate for gate in session.gates if gate.startswith("review-"))
-    return next((gate for gate in reviews if session.pick(gate, "did") not in ("", "not-yet")), None)
+    return next((name for name in _reviews(session) if session.pick(name, "did") not in ("", "not-yet")), None)
 
 
 def date_in_force(session: Session) -> dt.date | None:
     """The date given with the last "not yet", unless the user has changed the outcome's date since."""
     if not session.decided or session.has("filed/review"):
         return None
-    reminders = session.series("review", Reminder)
-    name = f"review-{len(reminders)}"
-    if not reminders or session.pick(name, "did") != "not-yet":
-        return session.controls.review_on
-    answered = max(r.at for step, r in session.records.items() if step.startswith(f"gates/{name}.")).date()
-    when = session.answer(name, "when")
-    date = read_date(when.own_words) if when.own_words else answered + dt.timedelta(_WAITS[when.pick or "month"])
-    if session.controls.review_on != reminders[-1].review_on:
-        if session.controls.review_on is None:
-            return None
-        date = session.controls.review_on
-    return max(date, answered + dt.timedelta(1))  # Never ask twice in a day.
+    in_outcome = session.controls.review_on
+    delays = [n for n in _reviews(session) if session.pick(n, "did") == "not-yet" and not _question(session, n)]
+    if not delays:
+        return in_outcome
+    when, answered = _when(session, delays[-1])
+    opened, latest = _reminders(session, delays[-1])[0], _reminders(session, delays[-1])[-1]
+    if in_outcome != (latest if when.text else opened).review_on:
+        return in_outcome and max(in_outcome, answered + dt.timedelta(1))  # Never ask twice in a day.
+    return read_future_date(when.own_words or _WAITS[when.pick or "month"], answered)
 
 
-def _gate(session: Session, reminder: Reminder) -> Gate:
+def is_put_off(session: Session) -> bool:
+    """Whether the user moved or cleared the date of an open review. Its gate is still read, but no longer due."""
+    reviews = _reviews(session)
+    if not reviews or any(session.askings(reviews[-1])):
+        return False
+    return not _day_has_come(session) and not any(seen.tripwires for seen in _reminders(session, reviews[-1]))
+
+
+def _reviews(session: Session) -> list[str]:
+    return [f"review-{number}" for number, _ in enumerate(session.series("review", Reminder), start=1)]
+
+
+def _day_has_come(session: Session) -> bool:
+    date = date_in_force(session)
+    return date is not None and date <= session.controls.today
+
+
+def _new_tripwires(session: Session) -> tuple[str, ...]:
+    known = {each for name in _reviews(session) for seen in _reminders(session, name) for each in seen.tripwires}
+    return tuple(tripwire for tripwire in session.controls.tripwires if tripwire not in known)
+
+
+def _reminder(session: Session) -> Reminder:
+    controls = session.controls
+    return Reminder(date=controls.today, review_on=controls.review_on, tripwires=_new_tripwires(session))
+
+
+def _reminders(session: Session, name: str) -> list[Reminder]:
+    """How the outcome stood when a review opened, and after each change while it was open."""
+    return [session.need(name, Reminder), *session.series(f"{name}.change", Reminder)]
+
+
+def _changes(session: Session, name: str) -> list[Step]:
+    """What is changed in the outcome before the answer belongs to this review, and must not open the next."""
+    before, now = _reminders(session, name), _reminder(session)
+    changed = now.tripwires or now.review_on != before[-1].review_on
+    return [Decide(f"{name}.change-{len(before)}", now)] if changed else []
+
+
+def _question(session: Session, name: str) -> Ask | None:
+    """The gate, or whatever in its last answer was unclear and matters."""
+    askings = list(session.askings(name))
+    if not askings:
+        return Ask(offer_name(name, 0), _gate(session, name))
+    offered, answered = askings[-1]
+    doubts = ((item, _doubt(session, name, item, answered.answers[item.key])) for item in offered.gate.items)
+    unclear = tuple(item.model_copy(update={"unclear": doubt}) for item, doubt in doubts if doubt)
+    return Ask(offer_name(name, len(askings)), offered.gate.model_copy(update={"items": unclear})) if unclear else None
+
+
+def _doubt(session: Session, name: str, item: Item, answer: Answer) -> str:
+    """With "not yet" only the date matters, and with any other answer the date does not."""
+    did = session.pick(name, "did")
+    if did and (did == "not-yet") != (item.key == "when"):
+        return ""
+    if item.key == "when" and answer.own_words:
+        try:
+            read_future_date(answer.own_words, _when(session, name)[1])
+        except Fault as fault:
+            return str(fault)
+        return ""
+    return item.doubt(answer)
+
+
+def _when(session: Session, name: str) -> tuple[Answer, dt.date]:
+    """The last answer to "when?", and the day on which it was given."""
+    return [
+        (answered.answers["when"], session.records[f"{offer_name(name, times)}.answered"].at.date())
+        for times, (_, answered) in enumerate(session.askings(name))
+        if "when" in answered.answers
+    ][-1]
+
+
+def _gate(session: Session, name: str) -> Gate:
+    request, about = session.request, session.need(name, Reminder).tripwires
+    went = pick("went", ("well", "mixed", "badly"), required=False)
+    reconvene = Item(key="reconvene", kind="checklist", choices=("yes",))
+    if session.has("filed/review"):
+        return Gate(kind="review", items=(went, reconvene), about=about)
     forecasts = (
         pick(f"forecast-{number}", ("true", "false", "unknown"), required=False, text=text)
         for number, text in enumerate(session.forecasts, start=1)
     )
+    hunch = pick("hunch", ("agreed", "differed", "unsure"), required=False)
     items = (
         pick("did", ("followed", "otherwise", "not-yet")),
-        pick("went", ("well", "mixed", "badly"), required=False),
+        went,
         pick("same", ("yes", "no", "unsure"), required=False),
         *forecasts,
+        *([hunch] if request.hunch and not request.private else []),
         Item(key="when", kind="date", choices=tuple(_WAITS)),
-        Item(key="reconvene", kind="checklist", choices=("yes",)),
+        reconvene,
     )
-    return Gate(kind="review", items=items, about=reminder.tripwires)
+    return Gate(kind="review", items=items, about=about)

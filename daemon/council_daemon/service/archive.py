@@ -1,13 +1,15 @@
 """A summary of each session. Those of finished ones are cached, so that a thousand of them do not slow the start."""
 
-import json
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from pydantic import TypeAdapter
+
 from council_daemon import files
 from council_daemon.protocol.receipts import question_hash
 from council_daemon.protocol.records import Estimates
+from council_daemon.protocol.scores import Contribution, contribution
 from council_daemon.protocol.session import Session
 from council_daemon.vault.layout import Vault
 
@@ -26,6 +28,8 @@ class Summary:
     """The day on which something falls due by itself: a review, or the sweep."""
     cost_ratio: float
     """The bill over the uncorrected estimate, or 0 if the two cannot be compared."""
+    contribution: Contribution | None
+    """To the track record."""
     stamps: list[int] = field(default_factory=list)
     """Set once nothing more is due. While the files still have these, the session need not be opened."""
 
@@ -45,6 +49,7 @@ def summarise(id: str, session: Session, *, promotable: bool, wake: str, stamps:
         promotable=promotable,
         wake=wake,
         cost_ratio=session.cost_usd / assumed if assumed else 0,
+        contribution=contribution(session),
         stamps=stamps,
     )
 
@@ -53,7 +58,17 @@ def stamps(vault: Vault, id: str) -> list[int]:
     """Of the files through which a finished session can be woken. The last is the daemon's own `status.md`."""
     folder = f"{vault.sessions}/{id}"
     decision = f"{vault.council}/decisions/decision-{id}.md"
-    return [_stamp(path) for path in (f"{folder}/steer.md", f"{folder}/outcome.md", decision, f"{folder}/status.md")]
+    notes = (f"{folder}/steer.md", f"{folder}/outcome.md", decision, *_gates(folder), f"{folder}/status.md")
+    return [_stamp(path) for path in notes]
+
+
+def _gates(folder: str) -> list[str]:
+    """With sync's copies of them, which may hold the answer to a review."""
+    try:
+        names = os.listdir(folder)  # noqa: PTH208
+    except OSError:
+        return []
+    return [f"{folder}/{name}" for name in sorted(names) if name.startswith("questions-")]
 
 
 def _stamp(path: str) -> int:
@@ -62,6 +77,15 @@ def _stamp(path: str) -> int:
     except OSError:
         return 0
     return stat.st_mtime_ns + stat.st_size
+
+
+@dataclass(frozen=True)
+class _Cache:
+    key: str
+    sessions: list[Summary]
+
+
+_CACHE = TypeAdapter(_Cache)
 
 
 class Archive:
@@ -73,10 +97,10 @@ class Archive:
         self._unsaved = False
         self.summaries: dict[str, Summary] = {}
         try:
-            stored = json.loads(path.read_bytes())
-            if trusted and stored["key"] == key:
-                self.summaries = {row["id"]: Summary(**row) for row in stored["sessions"]}
-        except (OSError, ValueError, KeyError, TypeError):
+            stored = _CACHE.validate_json(path.read_bytes())
+            if trusted and stored.key == key:
+                self.summaries = {summary.id: summary for summary in stored.sessions}
+        except (OSError, ValueError):
             pass
 
     def put(self, summary: Summary) -> None:
@@ -96,7 +120,7 @@ class Archive:
 
     def save(self) -> None:
         if self._unsaved:
-            rows = [vars(summary) for summary in self.summaries.values() if summary.stamps]
-            content = json.dumps({"key": self._key, "sessions": rows})
+            at_rest = [summary for summary in self.summaries.values() if summary.stamps]
+            content = _CACHE.dump_json(_Cache(self._key, at_rest))
             files.replace(self._path, content, within=self._path.parent, mode=0o600)
             self._unsaved = False

@@ -1,9 +1,11 @@
-"""The daemon's notes on the vault as a whole: `Daemon.md` and `Requests.md`."""
+"""The daemon's notes on the vault as a whole: `Daemon.md`, `Requests.md` and the track record."""
 
 import logging
 from collections.abc import Iterable
 
 from council_daemon.faults import Fault
+from council_daemon.protocol.scores import Contribution, track_record
+from council_daemon.service.archive import Summary
 from council_daemon.service.chamber import Chamber
 from council_daemon.service.docket import Docket
 from council_daemon.service.intake import Intake
@@ -11,6 +13,7 @@ from council_daemon.service.surprises import explained
 from council_daemon.vault.daemon_note import Entry, Owner, write_daemon_note
 from council_daemon.vault.members import read_members
 from council_daemon.vault.receipts import write_receipts
+from council_daemon.vault.track_record import track_record_note, write_track_record
 
 log = logging.getLogger(__name__)
 
@@ -19,6 +22,7 @@ class Bulletin:
     def __init__(self, chamber: Chamber, intake: Intake, docket: Docket) -> None:
         self._chamber, self._intake, self._docket = chamber, intake, docket
         self._receipts_written = -1
+        self._scored: list[Contribution] | None = None
         self._told: set[str] = set()
 
     def publish(self, owner: Owner, notices: Iterable[Fault | None]) -> bool:
@@ -49,7 +53,7 @@ class Bulletin:
         write_daemon_note(
             vault,
             owner,
-            faults=faults,
+            faults=[*faults, *self._score(summaries)],
             activity=chamber.activity,
             spent=chamber.ledger.month(),
             cap=chamber.settings.monthly_cap,
@@ -62,3 +66,17 @@ class Bulletin:
             unpromoted=[summary for summary in summaries if summary.promotable],
         )
         chamber.archive.save()
+
+    def _score(self, newest_first: list[Summary]) -> list[Fault]:
+        """A fault here is for `Daemon.md` to tell, and must not keep that from being written."""
+        vault = self._chamber.vault
+        contributions = [summary.contribution for summary in reversed(newest_first) if summary.contribution]
+        if contributions != self._scored or not track_record_note(vault).exists():
+            try:
+                with explained():
+                    write_track_record(vault, track_record(contributions))
+            except Fault as fault:
+                self._scored = None
+                return [Fault(f"The track record is not up to date. {fault.cause}", fault.remedy)]
+            self._scored = contributions
+        return []

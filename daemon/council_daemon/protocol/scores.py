@@ -1,0 +1,155 @@
+"""The track record: what each session adds to it, and the sums. Nothing here ever weights a vote."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from council_daemon.protocol.convergence import Standing
+from council_daemon.protocol.replies import Memory
+from council_daemon.protocol.review import concluding_gate
+from council_daemon.protocol.session import Session
+
+ENOUGH_FORECASTS = 10
+COIN_FLIP = 0.25
+"""The Brier score for always saying 50%, whatever happens."""
+
+_BAND = 20
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """One statement that turned out true or false."""
+
+    came_true: bool
+    percents: dict[str, int]
+    """The probability that each member gave it."""
+
+
+@dataclass(frozen=True)
+class Contribution:
+    """What one session adds. It holds no word of the question or the answers."""
+
+    forecasts: tuple[Forecast, ...]
+    names: dict[str, str]
+    changed: bool | None
+    """Whether the verdict left the blind round's lead. None without a debate, or without a lead."""
+    went: str
+    """Well, mixed or badly, if the user followed the verdict and said."""
+    hunch_agreed: bool | None
+
+
+@dataclass(frozen=True)
+class Score:
+    member: str
+    name: str
+    brier: float
+    forecasts: int
+
+
+@dataclass(frozen=True)
+class Band:
+    """Probabilities that lie close together: their mean, and how often the thing then happened. Both in percent."""
+
+    said: float
+    happened: float
+    count: int
+
+
+@dataclass(frozen=True)
+class TrackRecord:
+    resolved: int
+    """Statements, however many members gave each a probability."""
+    scores: tuple[Score, ...]
+    """The best first, or by name while it is too early to rank."""
+    calibration: tuple[Band, ...]
+    """Empty while it is too early."""
+    changed: Counter[str]
+    """The debates that changed the blind result, by how they went."""
+    kept: Counter[str]
+    hunches: int
+    hunches_agreed: int
+
+
+def contribution(session: Session) -> Contribution | None:
+    won = session.final.positions.get(session.verdict.winner) if session.verdict else None
+    if won is None or session.request.private:
+        return None
+    gate = concluding_gate(session) if session.has("filed/review") else None
+    said = {item.key: answer.pick for item, answer in session.said(gate)} if gate else {}
+    followed = said.get("did") == "followed"
+    forecasts = tuple(
+        Forecast(result == "true", given)
+        for index in range(len(session.forecasts) if followed else 0)
+        if (result := said.get(f"forecast-{index + 1}")) in ("true", "false") and (given := _percents(session, index))
+    )
+    blind = _sole_lead(session.standing(1)) if session.complete_rounds > 1 else None
+    if word := said.get("hunch"):
+        agreed = {"agreed": True, "differed": False}.get(word)
+    else:
+        option = option_named(session.request.hunch, session.rounds[-1].options)
+        agreed = None if option is None else option == won.stance
+    return Contribution(
+        forecasts=forecasts,
+        names={member: session.members[member].name for forecast in forecasts for member in forecast.percents},
+        changed=None if blind is None else blind != won.stance,
+        went=said.get("went", "") if followed else "",
+        hunch_agreed=agreed,
+    )
+
+
+def option_named(hunch: str, options: Iterable[str]) -> str | None:
+    """The one option that a hunch spells out. A part is not enough: "Fastmail" is also in "Leave Fastmail"."""
+    matches = [option for option in options if _words(option) == _words(hunch)]
+    return matches[0] if len(matches) == 1 and _words(hunch) else None
+
+
+def track_record(contributions: Sequence[Contribution]) -> TrackRecord:
+    """Give the oldest first, so that a member who was renamed has its latest name."""
+    forecasts = [forecast for each in contributions for forecast in each.forecasts]
+    names = {member: name for each in contributions for member, name in each.names.items()}
+    enough = len(forecasts) >= ENOUGH_FORECASTS
+    scores = (_score(member, name, forecasts) for member, name in names.items())
+    hunches = [each.hunch_agreed for each in contributions if each.hunch_agreed is not None]
+    return TrackRecord(
+        resolved=len(forecasts),
+        scores=tuple(sorted(scores, key=lambda score: (score.brier if enough else 0, score.name.casefold()))),
+        calibration=_calibration(forecasts) if enough else (),
+        changed=Counter(each.went for each in contributions if each.changed),
+        kept=Counter(each.went for each in contributions if each.changed is False),
+        hunches=len(hunches),
+        hunches_agreed=sum(hunches),
+    )
+
+
+def _percents(session: Session, index: int) -> dict[str, int]:
+    memories = ((member, session.get(f"memory/{member}", Memory)) for member in session.members)
+    return {member: said.probabilities[index] for member, said in memories if said and index < len(said.probabilities)}
+
+
+def _score(member: str, name: str, forecasts: Iterable[Forecast]) -> Score:
+    """Brier: the mean squared distance between the probability and what happened."""
+    errors = [(each.percents[member] - 100 * each.came_true) ** 2 for each in forecasts if member in each.percents]
+    return Score(member, name, fmean(errors) / 100**2, len(errors))
+
+
+def _calibration(forecasts: Iterable[Forecast]) -> tuple[Band, ...]:
+    bands: defaultdict[int, list[tuple[int, bool]]] = defaultdict(list)
+    for forecast in forecasts:
+        for percent in forecast.percents.values():
+            bands[min(percent, 99) // _BAND].append((percent, forecast.came_true))
+    return tuple(
+        Band(fmean(said for said, _ in band), fmean(100 * true for _, true in band), len(band))
+        for _, band in sorted(bands.items())
+    )
+
+
+def _sole_lead(standing: Standing) -> str | None:
+    top = [weight for _, weight in standing.weights[:2]]
+    return standing.leading if len(set(top)) == len(top) else None
+
+
+def _words(text: str) -> list[str]:
+    """Signs stay, since C and C++ are not the same choice."""
+    return re.findall(r"[^\s\-_.,!\"“”]+", text.casefold())

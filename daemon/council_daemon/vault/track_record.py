@@ -1,0 +1,49 @@
+"""`Track record.md`, with its chart and one small note per scored member for the Base to read."""
+
+from pathlib import Path
+
+from council_daemon import files
+from council_daemon.faults import Fault
+from council_daemon.protocol.scores import COIN_FLIP, ENOUGH_FORECASTS, TrackRecord
+from council_daemon.vault import notes
+from council_daemon.vault.layout import Vault
+from council_daemon.vault.render import render
+
+
+def track_record_note(vault: Vault) -> Path:
+    return vault.council / "Track record.md"
+
+
+def write_track_record(vault: Vault, record: TrackRecord) -> None:
+    folder = vault.council / "track-record"
+    shared = {"record": record, "coin_flip": COIN_FLIP, "folder": f"{vault.folder}/".removeprefix("./")}
+
+    scores = {folder / f"{score.member}.md": score for score in record.scores}
+    for path in folder.glob("*.md"):
+        if path not in scores and _type(path) == "council-score":
+            files.remove(path)
+    for path, score in scores.items():
+        _keep(vault, path, "council-score", render("track-record-score", score=score, **shared))
+
+    chart = folder / "calibration.svg"
+    if record.calibration:
+        files.replace(chart, render("track-record-chart", **shared), within=vault.council)
+    elif chart.is_file():
+        files.remove(chart)
+
+    note = render("track-record", enough=ENOUGH_FORECASTS, **shared)
+    _keep(vault, track_record_note(vault), "council-track-record", note)
+
+
+def _keep(vault: Vault, path: Path, type: str, content: str) -> None:
+    """A user may well have a note of this name. An empty one is only what a click on a dead link leaves."""
+    if path.exists() and path.stat().st_size and _type(path) != type:
+        raise Fault(f"{vault.relative(path)} is a note of yours, where the daemon keeps one.", "Rename or delete it.")
+    files.replace(path, content, within=vault.council)
+
+
+def _type(path: Path) -> str:
+    try:
+        return notes.read(path).type
+    except (OSError, Fault):
+        return ""
