@@ -1,5 +1,10 @@
 """The one shape of an error that a person will read."""
 
+import logging
+import traceback
+
+log = logging.getLogger(__name__)
+
 
 class Fault(Exception):
     """What went wrong, and what to do about it. Both are whole sentences, and neither ever holds a key."""
@@ -8,3 +13,10 @@ class Fault(Exception):
         super().__init__(f"{cause} {remedy}")
         self.cause = cause
         self.remedy = remedy
+
+
+def surprise(error: Exception) -> Fault:
+    """Log an error that nobody foresaw. Its own message may quote a note, so only its type and place are told."""
+    kind = type(error).__name__
+    log.error("Unexpected %s:\n%s", kind, "".join(traceback.format_tb(error.__traceback__)))
+    return Fault(f"The daemon hit an unexpected {kind}.", "Nothing is lost. Please report this, with the daemon's log.")

@@ -5,15 +5,18 @@ session that the user deleted, or a vault that is not mounted, is not brought ba
 """
 
 import errno
+import fnmatch
 import os
 import secrets
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from council_daemon.faults import Fault
 
+_STAGED = ".council-{}.tmp"
+_ROOM_FOR_A_NOTE = 256 * 1024
 _REMEDIES = {
     errno.ENOSPC: "Free some disk space.",
     errno.EDQUOT: "Free some disk space.",
@@ -83,13 +86,35 @@ def remove(path: Path) -> None:
         path.unlink(missing_ok=True)
 
 
+def check_room(path: Path, *, within: Path) -> None:
+    """Raise now if it is plain that `path` could not be written. This writes nothing."""
+    with _explained(path):
+        _confine(path, within)
+        folder = next(parent for parent in path.parents if parent.exists())
+        if not os.access(folder, os.W_OK):
+            raise OSError(errno.EACCES, "The folder is read-only")
+        disk = shutil.disk_usage(folder)
+        if disk.total and disk.free < _ROOM_FOR_A_NOTE:  # Some network mounts report no size at all.
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+
+def sweep(folder: Path, *, deep: bool = True) -> None:
+    """Delete the temporary files that a crash left."""
+    for parent, _, names in os.walk(folder):
+        for name in fnmatch.filter(names, _STAGED.format("?" * 12)):
+            with suppress(OSError):
+                Path(parent, name).unlink()
+        if not deep:
+            return
+
+
 @contextmanager
 def _staged(path: Path, content: str | bytes, within: Path, mode: int | None = None) -> Iterator[Path]:
     """Yield a hidden, synced twin of `path` for the caller to move into place."""
     with _explained(path):
         _confine(path, within)
         path.parent.mkdir(parents=True, exist_ok=True)
-        staged = path.with_name(f".council-{secrets.token_hex(6)}.tmp")
+        staged = path.with_name(_STAGED.format(secrets.token_hex(6)))
         try:
             with open(staged, "xb", opener=lambda name, flags: os.open(name, flags, mode or 0o666)) as file:
                 file.write(_encoded(content))

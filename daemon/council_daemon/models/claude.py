@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from council_daemon.faults import Fault
 from council_daemon.models import claude_faults, claude_request
-from council_daemon.models.call import CallFailed, Completion, Prompt, Unanswered, Usage
+from council_daemon.models.call import CallFailed, Completion, Prompt, ProviderDown, Unanswered, Usage
 from council_daemon.models.claude_reply import Message, completion_of
 from council_daemon.models.prices import Catalogue, Model, newest
 from council_daemon.settings import Settings
@@ -100,7 +100,10 @@ class Claude:
             raise CallFailed(fault.cause, fault.remedy, final=True) from None
 
     async def _connect(self) -> tuple["AsyncAnthropic", str]:
-        key = (self._key() or "").strip()
+        try:
+            key = (self._key() or "").strip()
+        except Fault as fault:  # A key file that cannot be read holds every call, as a missing one does.
+            raise ProviderDown(fault.cause, fault.remedy) from None
         if not key:
             raise claude_faults.no_key()
         if not (key.isascii() and key.isprintable()):  # The HTTP library would quote it in its complaint.

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_attempt, wait_exponential, wait_random
 
-from council_daemon.faults import Fault
+from council_daemon.faults import Fault, surprise
 from council_daemon.models.budget import Account, Bill, Budget
 from council_daemon.models.call import (
     Caching,
@@ -31,6 +31,7 @@ from council_daemon.settings import Settings
 __all__ = ["Account", "Dispatcher", "OverBudget", "Withdrawn"]
 
 ATTEMPTS = 5
+PAID_PROBES = 2
 LONGEST_RETRY_AFTER = 120  # In units of `retry_seconds`.
 
 
@@ -54,11 +55,8 @@ class _Call:
     worst_case: float
     probing: bool = False
     wasted: Usage = field(default_factory=Usage)
+    paid_failures: int = 0
     successes_at_first_failure: int | None = None
-
-    def is_to_blame(self, failure: Transient) -> bool:
-        """It keeps failing while other calls succeed."""
-        return not failure.outage and self.successes_at_first_failure != self.lane.successes
 
 
 class _Held(Exception):
@@ -77,6 +75,7 @@ class Dispatcher:
     ) -> None:
         """`on_change` is called when `holds` changes. Unless `patient`, a held call raises ProviderDown."""
         self._retry_seconds = settings.retry_seconds
+        self._most_paid_failures = ATTEMPTS + (PAID_PROBES if patient else 0)
         self._budget = Budget(ledger, settings.monthly_cap)
         self._lanes = {
             name: _Lane(
@@ -123,13 +122,18 @@ class Dispatcher:
                 except _Held:
                     pass
                 except (ProviderDown, Transient) as failure:
-                    if isinstance(failure, Transient) and call.is_to_blame(failure):
-                        raise CallFailed(
-                            f"{failure.cause} It kept happening to this call while others succeeded.",
-                            "Try again later, or go on without it.",
-                            final=True,
-                        ) from failure
+                    if isinstance(failure, Transient) and (why := self._reason_to_give_up(call, failure)):
+                        remedy = "Try again later, or go on without it."
+                        raise CallFailed(f"{failure.cause} {why}", remedy, final=True) from failure
                     hold.impose(failure, probed=call.probing)
+
+    def _reason_to_give_up(self, call: _Call, failure: Transient) -> str:
+        """An outage is waited out for as long as it lasts, but only while waiting is free."""
+        if not failure.outage and call.successes_at_first_failure != call.lane.successes:
+            return "It kept happening to this call while others succeeded."
+        if call.paid_failures >= self._most_paid_failures:
+            return f"That happened {call.paid_failures} times, and each was billed."
+        return ""
 
     async def _with_retries(self, call: _Call) -> Completion:
         retrying = AsyncRetrying(
@@ -170,12 +174,13 @@ class Dispatcher:
         lane = call.lane
         bill.usd = call.worst_case  # This stands if we never learn the real cost.
         try:
-            completion = await lane.provider.complete(call.prompt, began)
+            completion = await self._complete(call, began)
         except Unanswered as failure:
             usage = failure.paid.usage if failure.paid else Usage()
             bill.usd = usage.cost_usd
             if not isinstance(failure, CallFailed):
                 call.wasted += usage
+                call.paid_failures += usage.cost_usd > 0
             elif call.probing:  # Even a refusal shows that the provider is back.
                 lane.hold.lift()
             if isinstance(failure, Transient):
@@ -188,3 +193,13 @@ class Dispatcher:
         if call.probing:
             lane.hold.lift()
         return completion
+
+    @staticmethod
+    async def _complete(call: _Call, began: Callable[[], None]) -> Completion:
+        try:
+            return await call.lane.provider.complete(call.prompt, began)
+        except Fault:
+            raise
+        except Exception as error:
+            fault, paid = surprise(error), Completion("", Usage(cost_usd=call.worst_case))
+            raise CallFailed(fault.cause, fault.remedy, paid=paid, final=True) from error

@@ -38,9 +38,12 @@ class Receipts:
         self.boxed = set(boxed)
         """Notes that have had a Send box. They need a tick, even if the box is missing for a moment."""
         self.revision = 0
+        self.moved: set[str] = set()
+        """Sessions whose request was renamed, until someone has told them."""
         self._by_path: dict[str, int] = {}
         self._by_hash: dict[str, int] = {}
         self._by_session: dict[str, int] = {}
+        self._started: set[tuple[str, str]] = set()
         for row in rows:
             self.add(row)
 
@@ -48,7 +51,13 @@ class Receipts:
         self.rows.append(row)
         self._by_path[row.path] = self._by_hash[row.hash] = len(self.rows) - 1
         self._by_session.setdefault(row.session, len(self.rows) - 1)
+        self._started.add((row.hash, row.started))
         self.revision += 1
+
+    def restore(self, row: Receipt) -> None:
+        """Add a session's receipt unless it is here, perhaps under the name its folder once had."""
+        if not self.of(row.session) and (row.hash, row.started) not in self._started:
+            self.add(row)
 
     def at(self, path: str) -> Receipt | None:
         return self.rows[self._by_path[path]] if path in self._by_path else None
@@ -62,10 +71,10 @@ class Receipts:
             self.boxed.add(path)
             self.revision += 1
         asked = self.rows[self._by_hash[hash]] if hash in self._by_hash else None
-        if asked and not self.at(path):
-            if asked.gone:
-                self._move(asked.path, path)
-            else:  # A copy. From now on its path is known, so typing over it starts nothing by itself.
+        if not self.at(path):
+            if renamed := self._vanished_with(hash):
+                self._move(renamed.path, path)
+            elif asked:  # A copy. From now on its path is known, so typing over it starts nothing by itself.
                 self.add(Receipt(path, hash, asked.session, "", unticked=True))
 
         row = self.at(path)
@@ -94,11 +103,20 @@ class Receipts:
         if row is None or row.gone:
             return False
         self._amend(path, gone=True)
+        twin = self.rows[self._by_hash[row.hash]]
+        if not (twin.started or twin.gone or twin.refused) and twin is self.at(twin.path):
+            self._amend(twin.path, repeated="")  # Sync delivered the new name before it took the old one away.
+            self._move(path, twin.path)
         return True
 
+    def _vanished_with(self, hash: str) -> Receipt | None:
+        gone = (row for row in self.rows if row.gone and row is self.at(row.path))
+        return next((row for row in gone if hash in (row.hash, row.refused)), None)
+
     def _move(self, old: str, new: str) -> None:
+        self.moved |= {row.session for row in self.rows if row.path == old}
         self.rows = [replace(row, path=new, gone=False) if row.path == old else row for row in self.rows]
-        self._by_path[new] = self._by_path.pop(old)
+        self._by_path[new] = max(self._by_path.pop(old), self._by_path.get(new, 0))
         self.boxed.discard(old)
         self.revision += 1
 

@@ -24,7 +24,8 @@ def hear(chamber: Chamber, pages: Pages, ask: Ask) -> Result | None:
     answered = gates.read(pages, offered)
     if answered is None:
         return None
-    sources = context.of_request(chamber, request) if request.unread and ask.offer_name == "gates/interview" else ()
+    consents = request.unread and ask.offer_name == "gates/interview"
+    sources = context.of_request(chamber, request)[len(request.sources) :] if consents else ()
     if not session.close:
         typed = "\n\n".join((*(answer.own_words for answer in answered.answers.values()), answered.remarks))
         origin = chamber.vault.relative(gates.path(pages, offered))
@@ -52,7 +53,7 @@ def perform(chamber: Chamber, pages: Pages, act: Act) -> Result:
             filing.transcript(pages, act.subjects[0])
         case "outcome":
             filing.outcome(pages)
-            chamber.alerts.send("decided", pages.id, session.request.problem, pages.path("outcome"))
+            chamber.alert("decided", pages.id, session.request, pages.path("outcome"))
         case "memory":
             notices = filing.memories(pages, act.subjects)
         case "promote":

@@ -8,12 +8,13 @@ from council_daemon.files import WriteFailed
 from council_daemon.models.call import Attachment, CallFailed, OverBudget, ProviderDown, Unanswered, Usage, Withdrawn
 from council_daemon.models.dispatch import Account
 from council_daemon.protocol.material import Data
-from council_daemon.protocol.records import Bill, Failure, Shortfall
+from council_daemon.protocol.records import Bill, Failure, Mark, Shortfall
 from council_daemon.protocol.session import Session
 from council_daemon.protocol.steps import Call
 from council_daemon.roles.prompting import ASSIGNMENTS, compose
 from council_daemon.service.chamber import Chamber
 from council_daemon.service.estimate import ballot_money
+from council_daemon.service.surprises import explained
 from council_daemon.vault.recall import Recall, recall
 from council_daemon.vault.sources import load_attachment
 
@@ -36,32 +37,42 @@ def account_name(session: Session) -> str:
 
 
 async def make(chamber: Chamber, session: Session, call: Call, wanted: Callable[[], bool]) -> Result:
-    """A Shortfall comes back without a step: the caller numbers it. Raises Withdrawn, and ProviderDown if impatient."""
-    settings, model = chamber.settings, ""
-    try:
-        assignment = ASSIGNMENTS[call.task](session, call)
-        memory = _memory(chamber, session, call)
-        attachments, lost = _attachments(chamber, session) if assignment.reads_sources else ((), [])
-        prompt, shortened = compose(session, call, assignment, settings, memory=memory, attachments=attachments)
-        model = prompt.model
-        kept_back = 0 if call.dispensable or call.task == "ballot" else ballot_money(session, settings)
-        account = Account(account_name(session), min(session.budget, settings.session_cap), kept_back)
+    """However a call ends, what it cost comes back to be recorded. Raises WriteFailed if the ledger cannot be kept.
 
-        await chamber.accounts_known.wait()
-        completion = await chamber.dispatcher.call(session.request.provider, prompt, account, wanted)
-        notices = (*completion.notices, *lost, *shortened, *(memory.problems if memory else ()))
-        return Result(call.name, assignment.read(completion), _bill(model, completion.usage), notices)
-    except (Withdrawn, ProviderDown, WriteFailed):
+    A Shortfall, and the Mark of a call that is still to be made, have no step: the caller numbers them.
+    """
+    settings, model, completion = chamber.settings, "", None
+    await chamber.accounts_known.wait()
+    try:
+        with explained():
+            assignment = ASSIGNMENTS[call.task](session, call)
+            memory = _memory(chamber, session, call)
+            attachments, lost = _attachments(chamber, session) if assignment.reads_sources else ((), [])
+            prompt, shortened = compose(session, call, assignment, settings, memory=memory, attachments=attachments)
+            model = prompt.model
+            kept_back = 0 if session.close else ballot_money(session, settings)
+            account = Account(account_name(session), min(session.budget, settings.session_cap), kept_back)
+
+            completion = await chamber.dispatcher.call(session.request.provider, prompt, account, wanted)
+            notices = (*completion.notices, *lost, *shortened, *(memory.problems if memory else ()))
+            return Result(call.name, assignment.read(completion), _bill(model, completion.usage), notices)
+    except WriteFailed:
         raise
     except Fault as fault:
-        paid = fault.paid if isinstance(fault, Unanswered) else None
+        paid = completion or (fault.paid if isinstance(fault, Unanswered) else None)
         bill = _bill(model, paid.usage) if paid else None
+        # A whole wave can run short at once. The first to do so opens the gate, and the rest are no longer wanted.
+        if isinstance(fault, Withdrawn | ProviderDown) or (isinstance(fault, OverBudget) and not wanted()):
+            return Result("", Mark(detail=f"Attempts at {call.name} were billed, and gave no reply."), bill)
         if isinstance(fault, OverBudget) and not call.dispensable:
             shortfall = Shortfall(limit=fault.limit, spent=fault.spent, needed=fault.needed, cap=settings.session_cap)
             return Result("", shortfall, bill)
-        final = fault.final if isinstance(fault, CallFailed) else True
-        failure = Failure(cause=fault.cause, remedy=fault.remedy, final=final, reply=paid.text if paid else "")
-        return Result(call.failure_name, failure, bill)
+        return failed(call, fault, bill, paid.text if paid else "")
+
+
+def failed(call: Call, fault: Fault, bill: Bill | None, reply: str = "") -> Result:
+    final = fault.final if isinstance(fault, CallFailed) else True
+    return Result(call.failure_name, Failure(cause=fault.cause, remedy=fault.remedy, final=final, reply=reply), bill)
 
 
 def _memory(chamber: Chamber, session: Session, call: Call) -> Recall | None:

@@ -4,11 +4,13 @@ import asyncio
 import datetime as dt
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from council_daemon.models.dispatch import Dispatcher
 from council_daemon.models.ledger import Ledger
+from council_daemon.protocol.material import Request
 from council_daemon.protocol.receipts import Receipts
-from council_daemon.service.alerts import Alerts
+from council_daemon.service.alerts import Alerts, Kind
 from council_daemon.service.archive import Archive
 from council_daemon.settings import Settings
 from council_daemon.vault.layout import Vault
@@ -25,6 +27,8 @@ class Chamber:
     vault: Vault
     settings: Settings
     now: Clock
+    patient: bool
+    """False for `run --once`, which waits for neither a quiet note nor a provider that is down."""
     ledger: Ledger
     dispatcher: Dispatcher
     alerts: Alerts
@@ -42,3 +46,10 @@ class Chamber:
     @property
     def today(self) -> dt.date:
         return self.now().date()
+
+    def alert(self, kind: Kind, key: str, request: Request, note: Path) -> None:
+        """Alerts pass through a hosted service, which must learn nothing of a local session, not even its folder."""
+        if request.provider == "local":
+            self.alerts.send(kind, key, "A local session", self.vault.council / "Council.md")
+        else:
+            self.alerts.send(kind, key, request.problem, note)

@@ -5,19 +5,20 @@ import datetime as dt
 import logging
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 
+from council_daemon import files
 from council_daemon.faults import Fault
 from council_daemon.protocol.receipts import Receipt
-from council_daemon.protocol.review import date_in_force
-from council_daemon.protocol.steps import Call
-from council_daemon.service import acts, archive
+from council_daemon.service import archive
+from council_daemon.service.board import board_of
 from council_daemon.service.chamber import Chamber
 from council_daemon.service.sitting import Sitting
 from council_daemon.service.surprises import explained
 from council_daemon.service.throttle import Throttle
 from council_daemon.vault import filing, gates, notes
 from council_daemon.vault.daemon_note import Entry
-from council_daemon.vault.status import Board, State, write_status
+from council_daemon.vault.status import Board, write_status
 
 log = logging.getLogger(__name__)
 
@@ -27,6 +28,8 @@ class _Open:
     sitting: Sitting
     board: Throttle
     stamps: list[int] = field(default_factory=list)
+    shown: int = 0
+    """The stamp of `status.md` as it was last written."""
     announced: object = None
 
 
@@ -40,8 +43,20 @@ class Docket:
     def busy(self) -> bool:
         return any(each.sitting.busy for each in self._open.values())
 
-    def sitting(self, id: str) -> Sitting | None:
-        return self._open[id].sitting if id in self._open else None
+    @property
+    def has_progressed(self) -> bool:
+        return any(each.sitting.records_written for each in self._open.values())
+
+    def is_echo(self, id: str, path: Path) -> bool:
+        """Whether an event in a session's folder comes from the daemon's own write."""
+        chamber, each = self._chamber, self._open.get(id)
+        if path.name == "status.md":
+            if each:
+                return each.shown == archive.stamps(chamber.vault, id)[-1]
+            return chamber.archive.is_at_rest(chamber.vault, id, chamber.today.isoformat())
+        if each and path.is_relative_to(each.sitting.turns.folder):
+            return each.sitting.turns.is_current(path)
+        return path.name == "brief.md"
 
     async def look_at_all(self) -> None:
         chamber = self._chamber
@@ -55,17 +70,31 @@ class Docket:
                 self._give_receipt(chamber.archive.summaries[id])
 
     def look_at(self, id: str) -> None:
+        """Whatever goes wrong with one session, the others go on."""
+        try:
+            with explained():
+                self._look_at(id)
+        except Fault as fault:
+            vault = self._chamber.vault
+            self.troubles[id] = Entry(vault.relative(vault.sessions / id / "status.md"), fault, label=id)
+            self._chamber.changed()
+
+    def _look_at(self, id: str) -> None:
         vault = self._chamber.vault
         folder = vault.sessions / id
         if folder.is_symlink() or not folder.is_dir():
             self._drop(id)
             self._chamber.archive.drop(id)
             return
+        if not folder.resolve().is_relative_to(vault.council.resolve()):
+            self._drop(id)
+            raise Fault("The sessions folder is a link that leads out of the council's.", "Put the real folder there.")
         if id not in self._open:
-            if self._is_copy(id):
-                return
-            board = Throttle(partial(self._publish, id))
-            self._open[id] = _Open(Sitting(self._chamber, id, partial(self._changed, board)), board)
+            self._refuse_copy(id)
+            files.sweep(folder)
+            self._open[id] = _Open(
+                Sitting(self._chamber, id, partial(self._changed, id)), Throttle(partial(self._publish, id))
+            )
         each = self._open[id]
         each.stamps = archive.stamps(vault, id)  # Before reading, so that an edit meanwhile is not taken as seen.
         each.sitting.look()
@@ -84,8 +113,12 @@ class Docket:
         for each in list(self._open.values()):
             each.board.flush() if publish else each.board.cancel()
 
-    def _changed(self, board: Throttle) -> None:
-        board.soon()
+    def _changed(self, id: str) -> None:
+        each = self._open[id]
+        # `run --once` may find the provider still down. Showing "running" meanwhile would be a needless write.
+        only_trying = each.sitting.in_flight and each.stamps[-1] and not each.sitting.records_written
+        if self._chamber.patient or not only_trying:
+            each.board.soon()
         self._chamber.changed()
 
     def _drop(self, id: str) -> None:
@@ -95,26 +128,21 @@ class Docket:
         self.troubles.pop(id, None)
         self._chamber.changed()
 
-    def _is_copy(self, id: str) -> bool:
+    def _refuse_copy(self, id: str) -> None:
         """A duplicated folder must not run, and pay, beside the original. A renamed one goes on."""
         vault = self._chamber.vault
         record = vault.sessions / id / "turns" / "request.md"
         try:
             original = notes.read(record, 32 * notes.MAX_NOTE_BYTES).text("slug")
         except (OSError, Fault):
-            return False
-        if not original or original == id or original not in vault.session_ids():
-            return False
-        fault = Fault(f"It is a copy of {original}, so it is not run.", "Delete it, or move it out of sessions.")
-        self.troubles[id] = Entry(vault.relative(record), fault, label=id)
-        self._chamber.changed()
-        return True
+            return
+        if original and original != id and original in vault.session_ids():
+            raise Fault(f"It is a copy of {original}, so it is not run.", "Delete it, or move it out of sessions.")
 
     def _give_receipt(self, summary: archive.Summary, original_id: str = "") -> None:
         """`Requests.md` may be behind, after a crash or a sync, or lost."""
-        if not self._chamber.receipts.of(original_id or summary.id):
-            row = Receipt(summary.path, summary.hash, original_id or summary.id, summary.started, summary.origin)
-            self._chamber.receipts.add(row)
+        row = Receipt(summary.path, summary.hash, original_id or summary.id, summary.started, summary.origin)
+        self._chamber.receipts.restore(row)
 
     def _publish(self, id: str) -> None:
         each, chamber = self._open[id], self._chamber
@@ -125,10 +153,11 @@ class Docket:
             return
         try:
             with explained():
-                board = _board(chamber, sitting)
-                if board.state not in ("done", "cancelled"):
+                board = board_of(chamber, sitting)
+                if board.state not in ("done", "cancelled") or sitting.records_written:
                     filing.steer(sitting.pages)
                 write_status(sitting.pages, board)
+                each.shown = archive.stamps(chamber.vault, id)[-1]
                 self._announce(each, board)
                 self._summarise(each, board)
                 faults = board.faults
@@ -138,7 +167,7 @@ class Docket:
             status = sitting.pages.path("status")
             problem = sitting.session.request.problem
             self.troubles[id] = Entry(chamber.vault.relative(status), faults[0], label=problem)
-            chamber.alerts.send("stuck", f"{id} {faults[0].cause}", problem, status)
+            chamber.alert("stuck", f"{id} {faults[0].cause}", sitting.session.request, status)
         chamber.changed()
 
     def _report_unreadable(self, sitting: Sitting) -> None:
@@ -153,7 +182,7 @@ class Docket:
         news = (board.state, board.gate and board.gate.number, bool(board.faults))
         if board.gate:
             note = gates.path(pages, board.gate)
-            self._chamber.alerts.send("needs you", f"{pages.id} {note.name}", pages.session.request.problem, note)
+            self._chamber.alert("needs you", f"{pages.id} {note.name}", pages.session.request, note)
         if news == each.announced:
             return
         if board.faults:
@@ -170,39 +199,11 @@ class Docket:
         sweep = (
             verdict.date + dt.timedelta(1) if verdict and board.promotable and chamber.settings.auto_promote else None
         )
-        wake = min((day.isoformat() for day in (board.review_on, sweep) if day), default="")
-        finished = board.state in ("done", "cancelled") and not (sitting.due or sitting.busy or board.faults)
-        stamps = [*each.stamps[:-1], archive.stamps(chamber.vault, sitting.id)[-1]] if finished else []
+        wake = min((day.isoformat() for day in (None if board.gate else board.review_on, sweep) if day), default="")
+        only_waits = not sitting.due or (sitting.gate is not None and len(sitting.due) == 1)  # For its review.
+        finished = board.state in ("done", "cancelled") and only_waits and not (sitting.busy or board.faults)
+        stamps = [*each.stamps[:-1], each.shown] if finished else []
         summary = archive.summarise(sitting.id, sitting.session, promotable=board.promotable, wake=wake, stamps=stamps)
         chamber.archive.put(summary)
         if finished:
             self._drop(sitting.id)
-
-
-def _board(chamber: Chamber, sitting: Sitting) -> Board:
-    session, pages, gate = sitting.session, sitting.pages, sitting.gate
-    provider = session.request.provider
-    working = sitting.in_flight or any(isinstance(step, Call) for step in sitting.due)
-    hold = chamber.dispatcher.holds.get(provider) if working else None
-    faults = [*filter(None, [sitting.halt]), *sitting.faults.values(), *(gates.strays(pages, gate) if gate else ())]
-
-    state: State
-    if session.has("cancel"):
-        state = "cancelled"
-    elif session.has("done"):
-        state = "done"
-    elif session.controls.pause or sitting.halt or (sitting.faults.keys() - {"ask-again"} and not sitting.in_flight):
-        state = "paused"
-    else:
-        state = "waiting" if gate or hold else "running"
-    return Board(
-        state=state,
-        request=acts.request_path(chamber, pages),
-        gate=gate,
-        thinking=tuple(call.member for call in sitting.in_flight if call.member and not hold),
-        hold=hold,
-        faults=tuple({str(fault): fault for fault in faults}.values()),
-        activity=chamber.activity if provider == "local" else "",
-        promotable=session.decided and not session.request.private and not session.has("promotion"),
-        review_on=date_in_force(session),
-    )

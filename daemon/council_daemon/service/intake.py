@@ -2,6 +2,7 @@
 
 import datetime as dt
 import logging
+import os
 import time
 from collections.abc import Iterable
 from pathlib import Path
@@ -23,14 +24,14 @@ _REPEAT_NOTICE = dt.timedelta(days=7)
 
 
 class Intake:
-    def __init__(self, chamber: Chamber, *, patient: bool) -> None:
-        """Unless `patient`, a note without a box is taken at once, with no wait for quiet."""
+    def __init__(self, chamber: Chamber) -> None:
         self._chamber = chamber
-        self._quiet_seconds = chamber.settings.quiet_seconds if patient else 0
+        self._quiet_seconds = chamber.settings.quiet_seconds if chamber.patient else 0
         self.scan = Scan(chamber.vault)
         self.drafts: set[str] = set()
         self.refusals: dict[str, Entry] = {}
         self._settling: dict[str, tuple[RequestNote, float]] = {}
+        self._logged: dict[str, str] = {}
         self._suspect_until = 0.0
 
     @property
@@ -61,7 +62,7 @@ class Intake:
                 continue
             self._forget(name)
             self._settling.pop(name, None)
-            if not path.exists() and receipts.vanish(name):
+            if not os.path.lexists(path) and receipts.vanish(name):
                 vanished.append(name)
 
         templates = self.scan.template_folders() if claiming else []
@@ -73,6 +74,8 @@ class Intake:
             self.suspect_renames()
         for name, note in new.items():
             self._start(name, note)
+        while receipts.moved:
+            self._chamber.look_at(receipts.moved.pop())
         self._chamber.changed()
 
     def _judge(self, path: Path) -> RequestNote | None:
@@ -127,7 +130,9 @@ class Intake:
                 opening.from_note(chamber, name, note, confirmed=confirmed)
         except Fault as fault:
             self.refusals[name] = Entry(name, fault)
-            log.warning("A request did not start. %s says why.", chamber.vault.relative(chamber.vault.daemon_note))
+            if self._logged.get(name) != fault.cause:
+                log.warning("A request did not start. %s says why.", chamber.vault.relative(chamber.vault.daemon_note))
+            self._logged[name] = fault.cause
 
     def _forget(self, name: str) -> None:
         self.drafts.discard(name)

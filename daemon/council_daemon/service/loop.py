@@ -5,7 +5,7 @@ import logging
 import time
 from collections import deque
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from contextlib import aclosing, suppress
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
@@ -20,7 +20,7 @@ from council_daemon.models.ledger import Ledger
 from council_daemon.models.local_server import LocalServer
 from council_daemon.protocol.receipts import Receipts
 from council_daemon.roles import templates
-from council_daemon.service import heartbeat, ownership
+from council_daemon.service import heartbeat, ownership, presence
 from council_daemon.service.alerts import Alerts
 from council_daemon.service.archive import Archive
 from council_daemon.service.bulletin import Bulletin
@@ -31,16 +31,14 @@ from council_daemon.service.lock import serve_alone, vault_state_dir
 from council_daemon.service.throttle import Throttle
 from council_daemon.service.watcher import Watcher
 from council_daemon.settings import Settings, load_key, state_dir
-from council_daemon.vault import render, setup
+from council_daemon.vault import render
 from council_daemon.vault.layout import Vault
 from council_daemon.vault.receipts import read_receipts
 
 log = logging.getLogger(__name__)
 
-_TROUBLE_SECONDS = (
-    10  # In units of `retry_seconds`: how soon to look again at a vault that is gone or cannot be written.
-)
-_OURS_TO_REWRITE = ("status.md", "brief.md")
+_PULSE = 10
+"""In units of `retry_seconds`: how often to check on the watcher, a vault in trouble, or the machine that serves."""
 
 
 async def serve(
@@ -55,11 +53,16 @@ async def serve(
 ) -> None:
     """Serve a vault until cancelled or, with `once`, until nothing more can be done now."""
     with serve_alone(vault.root):
-        daemon = _Daemon(vault, settings, once, take_over, now, providers)
-        try:
-            await daemon.run(on_ready)
-        finally:
-            await daemon.close()
+        while True:
+            try:
+                async with aclosing(_Daemon(vault, settings, once, take_over, now, providers)) as daemon:
+                    return await daemon.run(on_ready)
+            except ownership.ServedElsewhere as elsewhere:
+                if once:
+                    raise
+                take_over = False
+                heartbeat.ready()
+                await ownership.stand_by(vault, elsewhere, _PULSE * settings.retry_seconds)
 
 
 class _Daemon:
@@ -76,13 +79,14 @@ class _Daemon:
         self._owner = ownership.claim(vault, take_over=take_over)
         self._deposed: Fault | None = None
         served_before = vault.daemon_note.exists()
-        if not setup.is_set_up(vault):
-            setup.set_up(vault)
+        presence.prepare(vault)
 
         self._loop = asyncio.get_running_loop()
         self._hints: deque[Path] = deque()
         self._wake = asyncio.Event()
+        self._pulse = _PULSE * settings.retry_seconds
         self._next_rescan = 0.0
+        self._scanned_on = now().date()
         self._missing: Fault | None = None
         self._watcher = Watcher(vault.root, self._hint, polling=settings.polling)
         self._notes = Throttle(self._publish)
@@ -98,6 +102,7 @@ class _Daemon:
             vault=vault,
             settings=settings,
             now=now,
+            patient=not once,
             ledger=ledger,
             dispatcher=Dispatcher(
                 settings, providers or {"claude": self._claude, "local": local}, ledger, self._show, patient=not once
@@ -108,7 +113,7 @@ class _Daemon:
             look_at=lambda id: self._hint(vault.sessions / id),
             changed=self._changed,
         )
-        self._intake = Intake(self._chamber, patient=not once)
+        self._intake = Intake(self._chamber)
         self._docket = Docket(self._chamber)
         self._bulletin = Bulletin(self._chamber, self._intake, self._docket)
         if served_before and receipts is None:  # A request whose session was deleted would look new.
@@ -123,19 +128,21 @@ class _Daemon:
             self._wake.clear()
             if self._deposed:
                 raise self._deposed
-            if time.monotonic() >= self._next_rescan:
+            if self._is_rescan_due():
                 await self._rescan()
             if not self._missing:
                 await self._follow_hints()
             if self._once and (self._missing or not (self._hints or self._docket.busy)):
                 return
-            wakes = filter(None, (self._next_rescan, None if self._missing else self._intake.next_look))
+            settled = None if self._missing else self._intake.next_look
+            pause = min(self._next_rescan, settled or self._next_rescan) - time.monotonic()
             with suppress(TimeoutError):
-                async with asyncio.timeout(min(wakes) - time.monotonic()):
+                async with asyncio.timeout(min(pause, self._pulse)):
                     await self._wake.wait()
 
-    async def close(self) -> None:
-        heartbeat.stopping()
+    async def aclose(self) -> None:
+        if not self._deposed:
+            heartbeat.stopping()
         await self._docket.close(publish=not self._deposed)
         self._owner = replace(self._owner, serving=False)
         self._notes.cancel()
@@ -158,9 +165,14 @@ class _Daemon:
         if not self._wake.is_set():
             self._loop.call_soon_threadsafe(self._wake.set)
 
+    def _is_rescan_due(self) -> bool:
+        # The date is checked too, because the monotonic clock stops while a laptop sleeps.
+        overdue = time.monotonic() >= self._next_rescan or self._chamber.today != self._scanned_on
+        return overdue or self._watcher.has_failed
+
     async def _rescan(self) -> None:
         """Events get lost, and days pass: look at everything."""
-        self._next_rescan = time.monotonic() + self._settings.rescan_seconds
+        self._next_rescan, self._scanned_on = time.monotonic() + self._settings.rescan_seconds, self._chamber.today
         if not self._is_there():
             return
         if not self._once:
@@ -186,7 +198,8 @@ class _Daemon:
                 self._next_rescan = 0
                 self._wake.set()
             elif path.is_relative_to(vault.sessions):
-                sessions.add(self._session_behind(path))
+                id = path.relative_to(vault.sessions).parts[0]
+                sessions.add("" if self._docket.is_echo(id, path) else id)
             elif path.parent == vault.decision("").parent and path.stem.startswith("decision-"):
                 sessions.add(path.stem.removeprefix("decision-"))
             elif path.suffix.lower() != ".md" or path.is_dir():
@@ -197,15 +210,10 @@ class _Daemon:
             self._docket.look_at(id)
         if notes or self._intake.next_look:
             self._intake.look(notes)
-        if any(path.is_relative_to(vault.members) for path in hints):
+        if vault.receipts_note in hints:  # Sync may have brought back an old one. If not, nothing is rewritten.
+            self._chamber.receipts.revision += 1
+        if any(path.is_relative_to(vault.members) or path.parent == vault.council for path in hints):
             self._changed()
-
-    def _session_behind(self, path: Path) -> str:
-        """The session to look at, or nothing if the event is only the echo of its own write."""
-        id = path.relative_to(self._vault.sessions).parts[0]
-        sitting = self._docket.sitting(id)
-        recorded = sitting and path.is_relative_to(sitting.turns.folder) and sitting.turns.is_current(path)
-        return "" if recorded or path.name in _OURS_TO_REWRITE else id
 
     async def _requests_below(self, folder: Path) -> list[Path]:
         found = await asyncio.to_thread(self._intake.scan.below, folder)
@@ -213,22 +221,18 @@ class _Daemon:
 
     def _is_there(self) -> bool:
         """A vault that has vanished is not one in which everything was deleted."""
-        missing = not self._vault.council.is_dir() or not any(self._vault.council.iterdir())
+        missing = presence.absence(self._vault)
         if missing and not self._missing:
-            remedy = "Mount it or put it back, and the daemon goes on. To start afresh, run `council-daemon init`."
-            self._missing = Fault(f"The folder {self._vault.council} is gone.", remedy)
-            log.warning("%s", self._missing)
-            self._chamber.alerts.send(
-                "stuck", f"{self._chamber.today} gone", "The vault is gone.", self._vault.daemon_note
-            )
+            log.warning("%s", missing)
+            occasion = f"{self._chamber.today} gone"
+            self._chamber.alerts.send("stuck", occasion, "The vault is gone.", self._vault.daemon_note)
         if missing:
             self._look_again_soon()
-        else:
-            self._missing = None
+        self._missing = missing
         return not missing
 
     def _look_again_soon(self) -> None:
-        soon = time.monotonic() + _TROUBLE_SECONDS * self._settings.retry_seconds
+        soon = time.monotonic() + self._pulse
         if soon < self._next_rescan:
             self._next_rescan = soon
             self._wake.set()
@@ -243,7 +247,8 @@ class _Daemon:
     def _changed(self) -> None:
         if self._once:
             self._wake.set()
-        if not self._once or self._docket.busy:  # A pass that finds nothing to do leaves no trace.
+        # A single pass that gets nowhere leaves no trace.
+        if not self._once or self._chamber.activity or (self._docket.busy and self._docket.has_progressed):
             self._notes.soon()
 
     def _show(self) -> None:

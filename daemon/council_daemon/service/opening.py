@@ -39,12 +39,13 @@ def from_note(
 
 def reconvene(chamber: Chamber, earlier: Pages, path: str, origin: str) -> str:
     """The same question, knowing what happened. The user's hunch and choices belonged to the first time."""
+    context.refuse_withdrawn(chamber, earlier)
     asked = earlier.session.request.model_dump(include={"question", "title", "cast", "provider"})
     again = {"path": path, "origin": origin, "confirmed": False, "follows": earlier.id}
-    return _open(chamber, asked | again, read_links=True)
+    return _open(chamber, asked | again, read_links=False, read_followed=True)
 
 
-def _open(chamber: Chamber, asked: dict[str, Any], *, read_links: bool) -> str:
+def _open(chamber: Chamber, asked: dict[str, Any], *, read_links: bool, read_followed: bool = False) -> str:
     vault, settings, now = chamber.vault, chamber.settings, chamber.now()
     _refuse_flood(chamber)
     personas, broken = read_members(vault)
@@ -58,8 +59,9 @@ def _open(chamber: Chamber, asked: dict[str, Any], *, read_links: bool) -> str:
 
     id = sessions.new_id(vault, request.date, request.problem, lambda id: chamber.receipts.of(id) is not None)
     linked = context.of_request(chamber, request)
-    unread = tuple(source.model_copy(update={"text": ""}) for source in linked)
-    request = request.model_copy(update={"session": id} | ({"sources": linked} if read_links else {"unread": unread}))
+    read = linked if read_links else linked[:1] if read_followed else ()  # A followed session comes first.
+    unread = tuple(source.model_copy(update={"text": ""}) for source in linked[len(read) :])
+    request = request.model_copy(update={"session": id, "sources": read, "unread": unread})
 
     notices = tuple(f"{vault.relative(path)} has no seat. {fault}" for path, fault in broken)
     record = Record("request", request, now, notices=notices)

@@ -1,11 +1,15 @@
 """One daemon serves a vault. A lock settles that on one machine; between machines, `Daemon.md` names the owner."""
 
+import asyncio
+import logging
 import socket
 
 from council_daemon.faults import Fault
 from council_daemon.vault import inert
 from council_daemon.vault.daemon_note import Owner, read_owner
 from council_daemon.vault.layout import Vault
+
+log = logging.getLogger(__name__)
 
 
 class ServedElsewhere(Fault):
@@ -21,6 +25,17 @@ def claim(vault: Vault, *, take_over: bool) -> Owner:
     if owner.host != host and owner.serving and not take_over:
         raise ServedElsewhere(owner.host)
     return Owner(host, since=owner.since + (owner.host != host), serving=True)
+
+
+async def stand_by(vault: Vault, told: ServedElsewhere, pause: float) -> None:
+    """Return once the other machine has stopped cleanly."""
+    log.warning("Standing by. %s", told)
+    while True:
+        await asyncio.sleep(pause)
+        owner = read_owner(vault)
+        if owner and not owner.serving:
+            await asyncio.sleep(pause)  # Sync may still be bringing its last records, or it may only be restarting.
+            return
 
 
 def yield_to_later_claim(vault: Vault, ours: Owner) -> None:

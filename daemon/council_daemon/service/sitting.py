@@ -11,10 +11,10 @@ from dataclasses import replace
 from functools import partial
 
 from council_daemon.faults import Fault
-from council_daemon.models.call import ProviderDown, Withdrawn
+from council_daemon.files import WriteFailed
 from council_daemon.protocol.council import next_steps
 from council_daemon.protocol.gates import Offered
-from council_daemon.protocol.records import Close, Record, Shortfall
+from council_daemon.protocol.records import Close, Mark, Record, Shortfall
 from council_daemon.protocol.session import Controls, Session
 from council_daemon.protocol.steps import Act, Ask, Call, Decide, Step
 from council_daemon.service import acts, calls
@@ -24,7 +24,7 @@ from council_daemon.service.surprises import explained
 from council_daemon.service.throttle import HEAD_START
 from council_daemon.vault import controls
 from council_daemon.vault.pages import Pages
-from council_daemon.vault.records import Turns
+from council_daemon.vault.records import Damaged, Turns
 from council_daemon.vault.render import dollars
 
 log = logging.getLogger(__name__)
@@ -44,8 +44,9 @@ class Sitting:
         self.faults: dict[str, Fault] = {}
         """Why a step could not be done just now, by its name."""
         self.records_written = 0
-        self._unsaved: list[Result] = []
+        self._unsaved: list[tuple[Call, Result]] = []
         self._shelved: set[Call] = set()
+        """Calls that `run --once` leaves for another time, because their provider is down."""
         self._timer: asyncio.TimerHandle | None = None
         self._paperwork_waits = False
         self._setbacks = 0
@@ -85,6 +86,7 @@ class Sitting:
         """Abandon the calls in flight, and return their tasks to be awaited."""
         if self._timer:
             self._timer.cancel()
+        self._attempt("session", self._save_replies)
         tasks, self.in_flight = list(self.in_flight.values()), {}
         for task in tasks:
             task.cancel()
@@ -121,20 +123,32 @@ class Sitting:
         self._on_change()
 
     def _do_what_is_due(self) -> bool:
-        while self._unsaved:  # A reply that is paid for stays here until the disk takes it, and nothing is bought.
-            self._record(self._unsaved[0])
-            self._unsaved.pop(0)
+        self._save_replies()
         launched = False
         while True:
             self.due = self._next_steps()
             for step in self.due:
                 if isinstance(step, Call) and step not in self.in_flight and self._may_call(step):
-                    self.in_flight[step], launched = asyncio.create_task(self._call(step)), True
+                    launched |= self._attempt(step.name, partial(self._launch, step))
             others = [step for step in self.due if not isinstance(step, Call) and step.name not in self.faults]
             now = [step for step in others if not (launched and isinstance(step, Act) and step.paperwork)]
             self._paperwork_waits = len(now) < len(others)
             if not any(self._attempt(step.name, partial(self._perform, step)) for step in now):
                 return True
+
+    def _save_replies(self) -> bool:
+        """A reply that is paid for stays in memory until the disk takes it, and meanwhile nothing is bought."""
+        while self._unsaved:
+            call, result = self._unsaved[0]
+            try:
+                with explained():
+                    self._record(result)
+            except (WriteFailed, Damaged):
+                raise
+            except Fault as fault:  # The reply is at fault, not the disk. Unrecorded, each start would buy it again.
+                self._record(calls.failed(call, fault, result.bill))
+            self._unsaved.pop(0)
+        return True
 
     def _next_steps(self) -> list[Step]:
         if not self.session.has("request"):
@@ -147,6 +161,11 @@ class Sitting:
 
     def _may_call(self, call: Call) -> bool:
         return call not in self._shelved and call.name not in self.faults
+
+    def _launch(self, call: Call) -> bool:
+        self.turns.check_room(call.name)
+        self.in_flight[call] = asyncio.create_task(self._call(call))
+        return True
 
     def _perform(self, step: Ask | Decide | Act) -> bool:
         """Return whether it left a record."""
@@ -166,25 +185,25 @@ class Sitting:
         return result is not None
 
     async def _call(self, call: Call) -> None:
+        chamber = self._chamber
         try:
             with explained():
-                self._unsaved.append(await calls.make(self._chamber, self.session, call, lambda: call in self.due))
-        except Withdrawn:
-            pass
-        except ProviderDown:  # Only `run --once` gives up on a provider.
-            self._shelved.add(call)
+                result = await calls.make(chamber, self.session, call, lambda: call in self.due)
         except Fault as fault:
             self.faults[call.name] = fault
+        else:
+            unanswered = isinstance(result.data, Mark)
+            if result.bill or not unanswered:
+                self._unsaved.append((call, result))
+            if unanswered and not chamber.patient and self.session.request.provider in chamber.dispatcher.holds:
+                self._shelved.add(call)
         del self.in_flight[call]
         self._advance()
 
     def _record(self, result: Result) -> None:
-        session, step = self.session, result.step
-        if isinstance(result.data, Shortfall):  # A whole wave can run short at once, and earns one gate.
-            count = len(session.series("budget", Shortfall))
-            if count and not session.pick(f"budget-{count}", "budget"):
-                return
-            step = f"budget-{count + 1}"
+        session = self.session
+        series = "budget" if isinstance(result.data, Shortfall) else "unanswered"
+        step = result.step or f"{series}-{len(session.series(series, type(result.data))) + 1}"
         record = Record(step, result.data, self._chamber.now(), self.turns.last, result.bill, result.notices)
         self.turns.write(record, self.pages)
         self.session = Session(self.turns.records, session.controls)

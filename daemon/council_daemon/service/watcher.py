@@ -81,15 +81,20 @@ class Watcher:
             observer.stop()
             observer.join()
 
-    def check(self) -> bool:
-        """Watch afresh if a thread died, watches ran out or the root was replaced. True: events may have been lost."""
+    @property
+    def has_failed(self) -> bool:
+        """A thread died, watches ran out or the root was replaced. Asking costs one stat."""
         observer = self._observer
-        if (
-            observer is not None
-            and all(thread.is_alive() for thread in (observer, *observer.emitters))
+        return observer is not None and not (
+            all(thread.is_alive() for thread in (observer, *observer.emitters))
             and (self.polling or not self._out_of_watches)
             and _identity(self._root) == self._watched
-        ):
+        )
+
+    def check(self) -> bool:
+        """Watch afresh if need be. True: events may have been lost."""
+        observer = self._observer
+        if observer is not None and not self.has_failed:
             return False
         self.stop()
         self.start()

@@ -34,6 +34,8 @@ class Turns:
         self._stamps: dict[str, tuple[int, int]] = {}
 
     def refresh(self) -> None:
+        if self.folder.is_symlink():
+            raise Damaged("Its turns folder is a symbolic link.", "Put the real folder in its place.")
         found, damage, stamps = dict(self.records), [], {}
         for step, stat in _notes_below(self.folder):
             stamps[step] = stat.st_mtime_ns, stat.st_size
@@ -49,9 +51,8 @@ class Turns:
                 if record and record.step == step:  # Anything else is a copy, or a note of the user's.
                     found.setdefault(step, record)
         expected = {*found, *(record.previous for record in found.values())} - {""}
-        damage += [
-            Damaged(f"The record turns/{step}.md is missing.", _RESTORE) for step in sorted(expected - {*stamps})
-        ]
+        lost = sorted(expected - (stamps.keys() & found.keys()))
+        damage += [Damaged(f"The record turns/{step}.md is missing.", _RESTORE) for step in lost]
         self.records, self.damage, self._stamps = _in_order(found), next(iter(damage), None), stamps
 
     def is_current(self, path: Path) -> bool:
@@ -66,6 +67,13 @@ class Turns:
     @property
     def last(self) -> str:
         return next(reversed(list(self.records)), "")
+
+    def check_room(self, step: str) -> None:
+        """Raise if the step could not be recorded, before it is paid for."""
+        path = self.folder / f"{step}.md"
+        files.check_room(path, within=self._session_folder)
+        if os.path.lexists(path):
+            raise _in_the_way(step)
 
     def write(self, record: Record, pages: Pages) -> None:
         stored = {
@@ -87,7 +95,11 @@ class Turns:
             return
         self.refresh()  # Sync brought the same step from another machine. Theirs stands.
         if record.step not in self.records:
-            raise self.damage or Damaged(f"turns/{record.step}.md is not this session's record.", "Move it elsewhere.")
+            raise self.damage or _in_the_way(record.step)
+
+
+def _in_the_way(step: str) -> Damaged:
+    return Damaged(f"turns/{step}.md is not this session's record.", "Restore the record, or move the file elsewhere.")
 
 
 def _read(path: Path) -> Record | None:
@@ -119,7 +131,7 @@ def _notes_below(folder: Path | str, prefix: str = "") -> Iterator[tuple[str, os
                     continue
                 if entry.is_dir(follow_symlinks=False):
                     yield from _notes_below(entry.path, f"{prefix}{entry.name}/")
-                elif entry.name.endswith(".md"):
+                elif entry.name.endswith(".md") and entry.is_file(follow_symlinks=False):
                     yield prefix + entry.name.removesuffix(".md"), entry.stat()
     except (FileNotFoundError, NotADirectoryError):
         return

@@ -75,6 +75,8 @@ class Scan:
 
 def claims_request(path: Path | str) -> bool:
     """Whether the properties say `type: council-request`, even if they are too broken to parse."""
+    if not os.path.isfile(path):  # noqa: PTH113  Opening a named pipe would block for good.
+        return False
     try:
         with open(path, "rb", buffering=0) as file:  # noqa: PTH123
             head = file.read(_HEAD_BYTES).replace(b"\0", b"")  # So that a UTF-16 request is refused, not overlooked.

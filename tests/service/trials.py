@@ -1,0 +1,75 @@
+"""What the tests of faults share: small requests, and ways to see what was paid and written."""
+
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+import threading
+from contextlib import closing, contextmanager
+
+from council_daemon.settings import state_dir
+
+SMALL = {"depth": "quick", "cast": ["holt", "vaasa"], "web": False, "interrupt": "never"}
+THREE = SMALL | {"cast": ["holt", "vaasa", "koskela"]}
+SMALL_CALLS = 10
+"""Interview, brief, digest and synthesis, and for each member a turn, a ballot and a memory."""
+
+
+def records(session):
+    turns = session / "turns"
+    return {path.relative_to(turns).as_posix().removesuffix(".md") for path in turns.rglob("*.md")}
+
+
+def billed(desk):
+    """By the stand-in API's own count."""
+    return sum(call.cost for call in desk.calls())
+
+
+def spent(desk):
+    with closing(sqlite3.connect(state_dir() / "ledger.sqlite")) as ledger:
+        return (ledger.execute("SELECT sum(nanodollars) FROM spend").fetchone()[0] or 0) / 1e9
+
+
+def wipe_state():
+    shutil.rmtree(state_dir(), ignore_errors=True)
+
+
+def changes_nothing(desk):
+    """Assert that another pass writes nothing and calls nothing."""
+    before, calls = desk.snapshot(), len(desk.calls())
+    desk.run()
+    after = desk.snapshot()
+    assert [path for path in {*before, *after} if before.get(path) != after.get(path)] == []
+    assert desk.calls()[calls:] == []
+    return True
+
+
+@contextmanager
+def in_mid_call(script, task, **which):
+    """Hold back the replies to a task until the block ends. Yields an event that is set once one is asked for."""
+    asked, released = threading.Event(), threading.Event()
+
+    def reply(call, usual):
+        asked.set()
+        released.wait(60)
+        return usual
+
+    script.on(task, reply=reply, **which)
+    try:
+        yield asked
+    finally:
+        released.set()
+
+
+@contextmanager
+def command(desk, *arguments, env=(), **options):
+    """The real `council-daemon run`, in a process of its own."""
+    settings = {f"COUNCIL_{name.upper()}": str(value) for name, value in desk.settings.items()}
+    line = [sys.executable, "-m", "council_daemon", "run", desk.root, *arguments]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with subprocess.Popen(line, env=os.environ | settings | dict(env), **pipes, **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
