@@ -1,0 +1,117 @@
+"""`council-daemon demo`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from council_daemon.commands.board import board_text
+from council_daemon.commands.terminal import say, wrapped
+from council_daemon.faults import Fault
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from council_daemon.demo.play import Play
+    from council_daemon.protocol.session import Session
+
+_REPLY_SECONDS = 3
+_FRAME_SECONDS = 0.25
+
+
+def demo(
+    folder: Annotated[
+        Path | None,
+        typer.Option(help="An empty or new folder for the vault. Default: a temporary one.", show_default=False),
+    ] = None,
+    fast: Annotated[bool, typer.Option("--fast", help="Play at full speed.")] = False,
+) -> None:
+    """Play a scripted session in a scratch vault, with no key.
+
+    \b
+    Examples:
+      council-daemon demo
+      council-daemon demo --fast --folder ~/council-demo
+    """
+    import asyncio
+
+    from council_daemon.demo.play import GUIDE, OWN_WORDS, TICKS, Play
+    from council_daemon.demo.provider import NOTICE
+
+    root = _empty_folder(folder)
+    play = Play(root, 0 if fast else _REPLY_SECONDS)
+    _tell(NOTICE)
+    asyncio.run(play.ask())
+    _tell(f"The request: {_session(play).request.question}")
+    play.answer_interview()
+    _tell(f"In the interview note, the asker types “{OWN_WORDS}” and ticks: {' · '.join(TICKS)}.")
+
+    session = (_watch_live if sys.stdout.isatty() else _watch_in_lines)(play)
+    if not session.synthesis:
+        raise Fault("The demo stopped before its verdict.", f"{play.folder / 'status.md'} says why.")
+    say("")
+    _tell(f"The verdict: {session.synthesis.verdict}")
+    _tell(f"The asker's hunch, which the council never saw: {session.request.hunch}")
+    _tell(f"Those replies were scripted. Open this folder as a vault in Obsidian, and read “{GUIDE}”:")
+    say(str(root))
+
+
+def _empty_folder(folder: Path | None) -> Path:
+    from tempfile import mkdtemp
+
+    from council_daemon import files
+
+    root = (folder or Path(mkdtemp(prefix="council-demo-"))).expanduser().resolve()
+    if root.exists() and (not root.is_dir() or any(root.iterdir())):
+        raise Fault(f"{root} is not an empty folder.", "Name an empty or a new one, or leave out --folder.")
+    files.make_folder(root)
+    return root
+
+
+def _watch_live(play: "Play") -> "Session":
+    from rich.live import Live
+    from rich.text import Text
+
+    with Live(auto_refresh=False) as live:
+        return _watch(play, lambda session: live.update(Text(board_text(session)), refresh=True))
+
+
+def _watch_in_lines(play: "Play") -> "Session":
+    told = set()
+
+    def tell_news(session: "Session") -> None:
+        for round in session.rounds:
+            for member, turn in session.turns(round.number).items():
+                if (round.number, member) not in told:
+                    told.add((round.number, member))
+                    say(f"Round {round.number} · {session.members[member].name}: {turn.headline}")
+
+    session = _watch(play, tell_news)
+    say(f"\n{board_text(session)}")
+    return session
+
+
+def _watch(play: "Play", show: "Callable[[Session], None]") -> "Session":
+    import asyncio
+
+    async def follow() -> None:
+        sitting = asyncio.create_task(play.sit())
+        while not sitting.done():
+            await asyncio.wait([sitting], timeout=_FRAME_SECONDS)
+            show(_session(play))
+        await sitting
+
+    asyncio.run(follow())
+    return _session(play)
+
+
+def _session(play: "Play") -> "Session":
+    from council_daemon.service.chamber import local_time
+    from council_daemon.vault.sessions import load
+
+    return load(play.vault, play.folder.name, local_time().date()).session
+
+
+def _tell(paragraph: str) -> None:
+    say(f"{wrapped(paragraph)}\n")

@@ -1,0 +1,1 @@
+"""A whole session with scripted replies, played through the real engine."""

@@ -1,0 +1,84 @@
+"""The demo's plot: a fictional user asks, answers the interview, and gets a verdict."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import resources
+from pathlib import Path
+from string import Template
+from tempfile import TemporaryDirectory
+
+from council_daemon import files
+from council_daemon.demo.provider import Scripted
+from council_daemon.faults import Fault
+from council_daemon.roles.assignment import ROLES
+from council_daemon.service.loop import serve
+from council_daemon.settings import Price, Settings
+from council_daemon.vault.layout import Vault
+from council_daemon.vault.setup import set_up
+
+GUIDE = "Start here.md"
+TICKS = ("Time with Dad", "Steady, as far as I know", "I haven't asked", "Send to the council")
+OWN_WORDS = "He is rebuilding his old boat, and keeps saying it's a two-person job."
+
+_MODEL = "scripted"
+_STATE_VARIABLES = ("XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA")
+
+
+class Play:
+    def __init__(self, root: Path, reply_seconds: float) -> None:
+        self.vault = Vault(root)
+        self._provider = Scripted(reply_seconds)
+
+    @property
+    def folder(self) -> Path:
+        """The session's, once `ask` has returned."""
+        for id in self.vault.session_ids():
+            return self.vault.sessions / id
+        raise Fault("The demo's request started no session.", f"{self.vault.daemon_note} says why.")
+
+    async def ask(self) -> None:
+        """Write the request, and run until the council waits at its interview."""
+        set_up(self.vault)
+        for name in ("My figures.md", "Four-day week.md"):
+            self._add(name, _shipped(name))
+        await self.sit()
+        self._add(GUIDE, Template(_shipped(GUIDE)).substitute(session=self.vault.relative(self.folder)))
+
+    def answer_interview(self) -> None:
+        files.edit(self.folder / "questions-1.md", _filled_in, within=self.vault.root)
+
+    async def sit(self) -> None:
+        """Do all that can be done, under the demo's own settings: the user's are never loaded."""
+        models = dict.fromkeys((f"{role}_model" for role in ROLES), _MODEL)
+        settings = Settings(prices={_MODEL: Price(0, 0)}, **models)  # type: ignore[arg-type]
+        with _throwaway_state():
+            await serve(self.vault, settings, once=True, providers={"claude": self._provider})
+
+    def _add(self, name: str, text: str) -> None:
+        files.create(self.vault.root / name, text, within=self.vault.root)
+
+
+def _shipped(name: str) -> str:
+    return (resources.files(__package__) / "notes" / name).read_text(encoding="utf-8")
+
+
+def _filled_in(note: bytes) -> bytes:
+    text = note.decode().replace("In your own words:", f"In your own words: {OWN_WORDS}", 1)
+    for label in TICKS:
+        text = text.replace(f"- [ ] {label}", f"- [x] {label}", 1)
+    return text.encode()
+
+
+@contextmanager
+def _throwaway_state() -> Iterator[None]:
+    """Keeps the lock and the ledger out of the user's state folder, which platformdirs finds by these variables."""
+    before = {name: os.environ[name] for name in _STATE_VARIABLES if name in os.environ}
+    with TemporaryDirectory(prefix="council-state-") as folder:
+        os.environ.update(dict.fromkeys(_STATE_VARIABLES, folder))
+        try:
+            yield
+        finally:
+            for name in _STATE_VARIABLES:
+                del os.environ[name]
+            os.environ.update(before)

@@ -1,0 +1,1123 @@
+# The demo's replies, under the task and the speaker, in the order in which they are asked for: a member's first turn
+# is round 1. Each answers the real prompt for the request in notes/, and all the people in them are fiction.
+
+interview:
+- questions:
+  - text: What would most of your Fridays be for?
+    choices:
+    - Time with Dad
+    - Rest and chores
+    - A project of my own
+    - I don't know yet
+  - text: How secure is your job over the next two years?
+    choices:
+    - Very secure
+    - Steady, as far as I know
+    - Cuts are possible
+  - text: Would your manager reduce your client list to match?
+    choices:
+    - Yes, that is agreed
+    - Probably not
+    - I haven't asked
+  options:
+  - Take the four-day week
+  - Stay on five days
+  depth_reason: It costs €550 a month, and going back is possible but needs your manager's approval.
+  irreversible: false
+  depth: standard
+  best_fit:
+  - holt
+  - vale
+  - koskela
+
+brief:
+- options:
+  - Take the four-day week
+  - Stay on five days
+  good_answer: Settles whether regular time with Dad is worth saving €150 a month instead of €700, and whether
+    the Fridays would really be free. Says what to tell the manager within two weeks.
+  assumptions:
+  - Your spending stays at €2,700 a month.
+  - Your father needs no care or money from you at present.
+  - The offer may not be repeated if you decline it.
+
+turn/tavsan:
+- answer: >-
+    Refuse both cards. Stay on full pay, and book one Friday a month with your father out of the leave you
+    already own.
+
+
+    Here is the trick as the audience sees it. In one hand, a man of 79 and half a boat. In the other, a savings
+    account. Pick one, and feel either reckless or heartless. Lovely work. Now come backstage and see who
+    gains: a firm that pays a fifth less and has said nothing about a fifth fewer clients.
+
+
+    Cover the boat with your thumb. What remains is a pay cut with the workload unmentioned. Then reverse
+    it. If you already had four days and ten clients, and somebody offered you €550 a month for the Friday
+    you were half working anyway, I think you would take the money.
+
+
+    And the dull detail, left in plain view: six days of leave went in the bin last year. [[My figures]] Add
+    six of the nineteen you did use, and you have twelve Fridays. Your nine visits become twenty-one, you
+    keep thirteen days for a holiday, and it costs nothing.
+
+
+    I would change my advice if your manager took clients away along with the pay, or if twelve Fridays turned
+    out to leave you both wanting more.
+  stance: something else
+  conviction: 60
+  headline: Keep the pay, and spend twelve days of your own leave on Dad.
+  concession: One Friday a month is a visit, and will not rebuild a boat.
+  questions_for_user: []
+  research_gaps: []
+- critiques:
+  - member: okafor
+    critique: You compare four days with nine visits for ever, as though nothing lay between.
+  - member: holt
+    critique: You stare at the redundancy, for which there is no evidence, just as others stare at the boat.
+  - member: vale
+    critique: A fine cold reading from one sentence. It shows that he wants company, not that he wants it
+      weekly.
+  - member: prochazka
+    critique: You recommend an eight-client offer that nobody has made.
+  - member: vaasa
+    critique: You find six free days and then forget to spend them.
+  - member: lindholm
+    critique: Your trial runs on leave. If it works, why stop using leave?
+  - member: vire
+    critique: Three worlds, and the father has been palmed out of all of them.
+  - member: tintori
+    critique: Saturday is the card that the user has been failing to play all year.
+  - member: koskela
+    critique: I missed the choir. But it proves that a fixed date works, and dates are free.
+  answer: >-
+    Stay on full pay, and book twelve Fridays of leave in a single request, this week. Then give your father
+    the dates.
+
+
+    I missed a card myself, and it was the choir. You keep what is fixed and lose what you have to ask for.
+    [[My figures]] But watch what happens next: that excellent observation is used to sell you a contract.
+    The choir has no contract. It has a date and some people who would notice. You can have both of those
+    for nothing.
+
+
+    So ask once, for the whole year: the first Friday of each month. Six of the days are the ones you threw
+    away last year, and you still have thirteen for a holiday. With your nine usual visits, that makes twenty-one.
+
+
+    Notice also the second sleight. The four-day week that is being praised has eight clients in it. The one
+    on your desk has ten, until somebody says otherwise. It is easy to applaud an offer that nobody has made.
+
+
+    Reverse the frame once more. If you already had a Friday a month with him and all your pay, would you
+    give €7,320 a year for more? Perhaps you would! But you would be choosing from experience, and today you
+    are choosing from a picture of a boat.
+
+
+    If the block of leave is refused, or your manager says that this offer will never come again, take the
+    four days with eight clients.
+  stance: Five days, with leave booked on Fridays
+  conviction: 50
+  headline: 'Book twelve Fridays in one request: the choir''s trick, at no cost.'
+  concession: Leave is the very kind of day off on which you answer messages.
+  what_changed: Koskela's choir made me book all twelve days at once. It argues for a fixed date, not for
+    a pay cut, so I hold.
+  questions_for_user: []
+  research_gaps: []
+
+turn/okafor:
+- answer: >-
+    Take the four-day week, and protect the small surplus that it leaves you.
+
+
+    This decision draws on three reserves, and they refill at very different speeds. Money is the fastest:
+    on five days it rises by €700 a month and on four by €150, so it slows without draining. Your energy is
+    slower, and there are signs that it is already falling, since your weekends go on recovering. [[My figures]]
+    The slowest is the stock of years in which your father can lift one end of a plank, and that one does
+    not refill at all.
+
+
+    There is a loop here that feeds itself. You are tired, so you stay home; he learns not to expect you,
+    so he asks less; and because he asks less, it seems that he needs less. There is also one that pushes
+    back, because clients who find you answering on a Friday will go on writing on Fridays.
+
+
+    Over ten years the four-day week would cost €73,200 in pay and pension at today's figures, which is a
+    great deal, but you could keep it up without borrowing. Nine visits a year could be kept up too, and nobody
+    would notice the threshold until it was behind you.
+
+
+    Watch the savings. If they fall for three months running, the arrangement is not sustaining itself, and
+    I would advise differently.
+  stance: Take the four-day week
+  conviction: 70
+  headline: Money refills. Your father's able years do not.
+  concession: A surplus of €150 a month leaves very little to absorb a rise in rent.
+  questions_for_user: []
+  research_gaps: []
+- critiques:
+  - member: tavsan
+    critique: Your Fridays come out of holidays, in someone who is already short of rest.
+  - member: holt
+    critique: You test whether money recovers from the worst case, and never whether the lost year does.
+  - member: vale
+    critique: You leave out the loop by which work follows the user to the boat.
+  - member: prochazka
+    critique: Moving two clients once will not stop the list from growing back.
+  - member: vaasa
+    critique: You treat a day with him this year and one in ten years as the same good. The supply is falling.
+  - member: lindholm
+    critique: Two Fridays measure novelty, and not the tenth month.
+  - member: vire
+    critique: Your horizon is long for the money and leaves out the man.
+  - member: tintori
+    critique: Saturdays draw on the energy that is already lowest.
+  - member: koskela
+    critique: You saw the habit that I missed, but give no sign by which to know that money is running down.
+  answer: >-
+    Take the four-day week, with eight clients rather than ten, and with a floor under your savings.
+
+
+    The reserves have not changed. Money refills, energy refills slowly, and the years in which your father
+    can work on a boat do not refill. What I had underrated is how the first two are joined: if ten clients
+    are pressed into four days, the tiredness that now takes your weekends will simply move to Friday, and
+    you will have paid to relocate it. So the smaller list is part of the decision, and should be agreed before
+    you sign.
+
+
+    The case for waiting a year is a serious one, since it would double your savings, from €8,100 to €16,500.
+    But it spends the reserve that cannot recover in order to fill the one that can, and it spends the best
+    of the remaining years, because at 79 the next year is likely to be the ablest he has left. [[My figures]]
+
+
+    Expect the first season to look poor. Clients will test the boundary, the balance will hardly move, and
+    you may feel that you have made a mistake. Other people take some months to adapt, and they adapt to what
+    you do on Fridays rather than to what you announce.
+
+
+    Move the €150 to savings on payday, and look once a quarter. If the balance is below €6,750, which is
+    two and a half months of spending, ask for the fifth day back while you still have time to wait for an
+    answer.
+  stance: Take the four-day week
+  conviction: 72
+  headline: Waiting a year spends the one reserve that cannot recover.
+  concession: The way back depends on a manager, so the savings floor is only an alarm.
+  what_changed: Prochazka's smaller client list is now a condition. Holt's year of waiting fails because it
+    draws on the reserve that does not refill.
+  questions_for_user: []
+  research_gaps: []
+
+turn/holt:
+- answer: >-
+    Stay on five days until you have six months of spending in the bank.
+
+
+    Suppose that it is two years on and each course has failed. The four-day week failed because the rent
+    rose and then the job went. The five-day week failed because you were tired and saw too little of your
+    father. I do not make light of the second, but nobody serves notice on you for it.
+
+
+    Now the schedule of assets. You hold €8,100 against spending of €2,700 a month: three months, with no
+    second earner. [[My figures]] After two years on five days you would hold €24,900, or about nine months.
+    On four days, €11,700, a little over four, and that supposes that nothing breaks. A rise of 6% in your
+    costs removes the whole surplus. The landlord is paid first, and is not interested in boats.
+
+
+    Examine the exit. You may return to five days with the approval of a manager who will by then have spent
+    the saving. That is a hope, and I have never managed to enforce one. Your evidence on job security is
+    "as far as I know", a phrase I have heard from a good many witnesses.
+
+
+    Six months is €16,200. At €700 a month you reach it in a year; at €150, in four and a half. A written
+    right to return to full time would change my advice.
+  stance: Stay on five days
+  conviction: 75
+  headline: Three months of savings and no right of return is too thin.
+  concession: The offer may not be there in a year, and nor may his health.
+  questions_for_user: []
+  research_gaps: []
+- critiques:
+  - member: tavsan
+    critique: The mildest failure on offer, though it never says when four days would become affordable.
+  - member: okafor
+    critique: Money refills only while there is a job. You assume the point in dispute.
+  - member: vale
+    critique: Those who ran out of money also have regrets. They brought them to me.
+  - member: prochazka
+    critique: Your condition for turning back expires on signature. What is the exit afterwards?
+  - member: vaasa
+    critique: You price the average Friday, and omit the month with no salary.
+  - member: lindholm
+    critique: Three months from an empty account is not a bruise.
+  - member: vire
+    critique: The risk is adequately established without three novels.
+  - member: tintori
+    critique: You identify who holds the key to returning, and do not ask for a copy.
+  - member: koskela
+    critique: You show that the day would be used, and not that it can be afforded.
+  answer: >-
+    Stay on five days for twelve months, and ask now, in writing, to start the four-day week at the end of
+    them.
+
+
+    I have heard a good deal about the client list. Reducing it is sensible, and does nothing for solvency.
+    With eight clients or ten, you have €8,100, you spend €2,700 a month, and your margin is €150. [[My figures]]
+    A rise of 6% in your costs consumes it. One bill of €1,800 takes a year to make good. An employee with
+    fewer clients is also, I observe, easier to do without.
+
+
+    It is put to me that a year of your father's health cannot be recovered either. Conceded. But the choice
+    is not between Fridays and abandonment. You own six days of leave that you did not trouble to collect.
+    Book them, and six more, in advance. Should he fall ill, you will want unpaid time off at short notice,
+    and it is savings that pay for that.
+
+
+    In twelve months you would hold €16,500, just over six months of spending. The same decision could then
+    be taken by someone able to survive its going wrong. If the firm will not hold the offer open, you will
+    have learned what its goodwill is worth, at no charge.
+
+
+    The one protection that would change my advice is a right to return to five days on your own notice, in
+    the contract. An assurance that it should not be a problem is not that.
+  stance: Stay on five days
+  conviction: 68
+  headline: Save for one more year. Fewer clients will not pay the rent.
+  concession: A year of his health is not recoverable either.
+  what_changed: I adopt Tavşan's leave for the interval. Okafor's objection fails because savings are also
+    what would buy time off if he fell ill.
+  questions_for_user: []
+  research_gaps: []
+
+turn/vale:
+- answer: >-
+    Take the Fridays, and tell your father that they are for the boat.
+
+
+    You wrote that he "keeps saying it's a two-person job". I may be wrong, and you know him. But a man who
+    lives alone and says that more than once is seldom giving a report on the boat. I think he has asked you,
+    in the only way he finds bearable. And I wonder whether you are asking us for permission to say yes.
+
+
+    He has not been consulted, and he will live with this choice. So will you at seventy, on a somewhat smaller
+    pension. Both deserve a hearing.
+
+
+    Each way has something to mourn. On four days it is the ease of watching your savings grow, and perhaps
+    a promotion that goes to someone who was there on Friday. Those are real, and you may be frightened in
+    some months. On five days it is ordinary time with him while he is well. You saw him nine times last year.
+    [[My figures]] If that went on for five years, it would be forty-five visits, which is fewer than one
+    year of Fridays.
+
+
+    Look back from his age. The lean years have become a story that you tell. I do not think the unfinished
+    boat has.
+
+
+    If you ask him and find that he would rather have it to himself, believe him, and keep your salary with
+    a quiet mind.
+  stance: Take the four-day week
+  conviction: 80
+  headline: “A two-person job” is an invitation. Accept it while he is well.
+  concession: Fear about money can spoil the very days that it was spent on.
+  questions_for_user: []
+  research_gaps: []
+- critiques:
+  - member: tavsan
+    critique: You are right that I guessed. But twelve days may be a careful answer to a wholehearted question.
+  - member: okafor
+    critique: He appears as a dwindling stock, and might like to be asked.
+  - member: holt
+    critique: Your savings buy time when he is ill. He is asking for time while he is well.
+  - member: prochazka
+    critique: You saw the workload, which I missed. But you telephone the father last.
+  - member: vaasa
+    critique: People often leave untouched the thing they want most. That is no measure of its worth.
+  - member: lindholm
+    critique: The father may take a trial for a promise.
+  - member: vire
+    critique: Who is the freedom for, when it comes?
+  - member: tintori
+    critique: An interrupted day with him would still be a day with him.
+  - member: koskela
+    critique: Your plan needs him to be waiting, so he must be free to say no.
+  answer: >-
+    Take the Fridays. But ring your father first, and ask him plainly whether he would like you there each
+    week.
+
+
+    I heard an invitation in "a two-person job", and I still do. It is only one sentence, though, and I have
+    built a good deal on it. He is the one person who can say what it meant, and nobody has asked him. Ask
+    without mentioning the money, or he will refuse for your sake.
+
+
+    Then ask your manager to take two clients from you. I had passed over that. It would be a sad thing to
+    give up the pay and be only half there, and he would notice, and be kind about it.
+
+
+    You could wait a year and be safer. That is true, and nobody should call it cold. You would have €16,500
+    where you now have €8,100. [[My figures]] He would be eighty, and very possibly just as well. But savings
+    kept for the day he falls ill will buy you time at a bedside. I have sat at many, and it is precious time.
+    It is not the same as being handed the wrong screwdriver by a man who is enjoying himself.
+
+
+    One of these losses you will have to carry: some safety, or some of these days. From the way you wrote,
+    I believe that you can make peace with the first.
+
+
+    If he says that once a month would be plenty, take him at his word, use your leave, and keep the salary.
+  stance: Take the four-day week
+  conviction: 78
+  headline: Ask him first. Time while he is well cannot be saved up.
+  concession: I have built a great deal on one sentence about a boat.
+  what_changed: Tavşan is right that I guessed at his wishes, so asking him comes first. Holt's year buys
+    time in illness, which is a different thing.
+  questions_for_user: []
+  research_gaps: []
+
+turn/prochazka:
+- answer: >-
+    Take the four days. Get the client list cut first.
+
+
+    Inventory. Three months of money. No debts. A surplus of €150 after the cut. Ten clients. One father,
+    in working order, one hour away. Two weeks to answer. [[My figures]] An agreement about workload you do
+    not have, because you have not asked. Hopes are not equipment.
+
+
+    Triage. The pension hurts in decades. The savings hurt if the job goes, and there is no sign of that.
+    Ten clients in four days hurts in the first week. That is the problem. Drop the others.
+
+
+    Orders:
+
+
+    1. Monday. Book twenty minutes with the manager. Bring two client names. Four fifths of the pay, four
+    fifths of the list: eight.
+
+    2. Wednesday. Send an email that says what was agreed and who covers Fridays. Get a yes in reply. Then
+    sign.
+
+    3. Same evening. Telephone your father. Give him a date and an hour.
+
+
+    Now test it tired. Staying on five days and visiting more needs a fresh decision every weekend, from a
+    person who spends weekends recovering. Fifty-two chances to fail. My plan needs courage once, for twenty
+    minutes, indoors.
+
+
+    Have it settled in ten days, which leaves four in reserve. One condition for turning back: the manager
+    will not move the clients. Then you do not sign. You do not argue, you do not try it and see. You keep
+    the money.
+  stance: Take the four-day week
+  conviction: 70
+  headline: Sign, but only after two of your ten clients are moved.
+  concession: Three months of money is a short rope if the job goes.
+  questions_for_user: []
+  research_gaps: []
+- critiques:
+  - member: tavsan
+    critique: Twelve days, twelve chances to cancel. This user cancels.
+  - member: okafor
+    critique: Watch the savings, you say. Then do what, on which day?
+  - member: holt
+    critique: Correct about the exit. So demand one on Monday. Do not sit for a year.
+  - member: vale
+    critique: No action for the manager. The phone goes to the boat too.
+  - member: vaasa
+    critique: The leak is not a constant. Plug it.
+  - member: lindholm
+    critique: Two days of leave at no notice, from someone who cannot ask for one.
+  - member: vire
+    critique: Nothing here can be started this week.
+  - member: tintori
+    critique: You surrender before anyone has asked the manager.
+  - member: koskela
+    critique: The job needs a new owner, you say. Name the day it is handed over.
+  answer: >-
+    Take the four days, on two written terms. Ten days to get them.
+
+
+    The urgent problem is the same: ten clients do not fit in four days. Your colleague has run that test
+    for you. [[My figures]] But my first plan had no exit after the signature. A route with no way back is
+    bad planning. Corrected below.
+
+
+    1. Tonight. Telephone your father. Ask: every Friday, nine o'clock, yes or no.
+
+    2. Monday. Manager, twenty minutes. First term: two clients go to a named person, who also takes Friday
+    calls. Second term: after six months you may return to five days, on your own notice.
+
+    3. Wednesday. Both terms in an email. Get the yes. Sign.
+
+    4. First payday. Standing order, €150 to savings. Not what is left over. Nothing is ever left over.
+
+    5. Every Thursday, five o'clock. Work phone in the desk drawer. Go home without it.
+
+
+    Run it tired. Steps one to four happen once. Only step five needs willpower, and for three seconds. Compare
+    twelve days of leave: each can be cancelled by one busy week, and you are the one who will cancel it.
+    Compare waiting a year: that is sitting in the snow, discussing the fire.
+
+
+    One condition for turning back. Either term refused, you do not sign. No half version, no "we will see
+    how it goes". You stay on five days, keep the €550, and go to your father on the first Saturday of the
+    month.
+  stance: Take the four-day week
+  conviction: 72
+  headline: 'Sign with two terms in writing: eight clients and a way back.'
+  concession: Demanding both terms may lose an offer that was worth having with one.
+  what_changed: Holt showed that I had no exit after signing, so a right of return is now a second term. Vale
+    moved the father to step one.
+  questions_for_user: []
+  research_gaps: []
+
+turn/vaasa:
+- answer: >-
+    Stay on five days. You are proposing to buy something of which you already throw away free samples.
+
+
+    Spending is the same either way, so cancel it. Two quantities remain: money lost and days gained. The
+    money is €550 of pay and €60 of pension a month, or €7,320 a year. The days are 52 Fridays less five days
+    of leave, so 47. That is about €156 a day, all from your own figures. [[My figures]]
+
+
+    But the days are impure. You answered messages on seven of your last ten days off. Guess that each such
+    day is half spoiled: then 35% leaks away, about 31 clean days remain, and the price is about €240. Push
+    my guess to the extremes. With no leak it is €156; if every touched day is ruined, 14 days remain at about
+    €520 each.
+
+
+    Now what is a free day worth to you? Happily, the experiment has been done. Last year you were offered
+    six at a price of zero, and you declined them. Your father was an hour away at the time. I do not say
+    that the value is really nothing, but it is hard to get from that measurement to €240.
+
+
+    The break-even is simple. If a clean day with him is worth more than €240 to you, sign. Use up all your
+    leave and still want more, and I shall believe it.
+  stance: Stay on five days
+  conviction: 60
+  headline: Why pay €240 a free day when you let six lapse?
+  concession: I inferred the value of a day from one year's behaviour, and left out his age.
+  questions_for_user: []
+  research_gaps: []
+- critiques:
+  - member: tavsan
+    critique: Cheapest per day, but only if the days are taken. The observed rate is poor.
+  - member: okafor
+    critique: You are right that the days are not interchangeable. But without a number, that justifies any
+      price.
+  - member: holt
+    critique: You give the job loss no probability and the Fridays no value. Naturally it balances your way.
+  - member: vale
+    critique: Forty-five visits against 47 Fridays assumes that every Friday is used.
+  - member: prochazka
+    critique: You saw that the leak is a variable. I had treated it as given.
+  - member: lindholm
+    critique: A sample of two, chosen for enthusiasm.
+  - member: vire
+    critique: Three links at even odds make one chance in eight.
+  - member: tintori
+    critique: Your whole result depends on ten clients, a parameter that nobody has tried to change.
+  - member: koskela
+    critique: The choir is the control that I overlooked, and it breaks my estimate. You still ignore the
+      price.
+  answer: >-
+    Take the four-day week, provided that two clients go with the pay. I advised the opposite, and I had a
+    wrong number, which is always a treat.
+
+
+    The price stands: €7,320 a year for 47 days, or about €156 each. My error was on the other side. I took
+    six lapsed days of leave as a measurement of what a free day is worth to you. But there is a control experiment
+    in the same note: about a hundred Tuesdays of choir, none missed. [[My figures]] Same person, same job.
+    The variable that differs is whether you have to ask. So I measured the cost of asking, and labelled it
+    the value of time.
+
+
+    Redo it. With ten clients I guessed that 35% of the time leaks back to work, making a clean day about
+    €240. With eight and someone covering, guess 10%: about 42 clean days at €173. Twelve days of booked leave
+    are cheaper, certainly, but they are the kind of day that you have been observed to give up.
+
+
+    For the value I now have no measurement, only a comparison. A day of your work brings €156 at the margin,
+    and the supply of such days runs for years. The supply of boat-building days with a man of 79 is short
+    and shrinking. My guess is €250, and you should substitute your own.
+
+
+    At that value the answer flips when the leak passes 38%. With ten clients you would be almost exactly
+    there, so if the list stays at ten, do not bother.
+  stance: Take the four-day week
+  conviction: 60
+  headline: I misread the lapsed leave. With eight clients, Fridays are worth €173.
+  concession: The €250 value of a day with him is my guess, and the result rests on it.
+  what_changed: 'Koskela''s point about the choir: the lapsed leave measures a dislike of asking, not the
+    worth of a day. Prochazka''s eight clients then cut the price from €240 to €173.'
+  questions_for_user: []
+  research_gaps: []
+
+turn/lindholm:
+- answer: >-
+    Take it. And ride it once this week, before you sign.
+
+
+    Run the two mornings. Friday, five days: alarm, inbox, ten clients, and somewhere around eleven you think
+    you should ring Dad. Shoulders up by your ears. Friday, four days: same alarm, old clothes, an hour of
+    road, and he already has the cover off the boat because he has been up since six. Feel which one you lean
+    into?
+
+
+    Listen to your own line, too. You think about your dad, and then about your savings. He comes first, and
+    the money is the flinch. Everybody flinches at the top of a ramp they want to drop into. Dread sounds
+    different. Dread does not tell us about the boat.
+
+
+    Sort the falls. A tight month, an awkward talk with the boss, a client who has to wait until Monday: bruises.
+    A broken neck is debt you cannot climb out of, and you have no debt and still clear €150 a month. [[My
+    figures]]
+
+
+    So build the plywood version. You have two weeks, which is two Fridays. Take them both as leave, go, and
+    put the phone in the glovebox. Sand something. Make the first Friday of the new contract your third try.
+
+
+    By then you should be driving home sore and already planning the next plank. If you are checking the clock
+    by lunch on the first two, or he is, bail. No shame in it, and you have signed nothing.
+  stance: Take the four-day week
+  conviction: 75
+  headline: You want this. Try two Fridays at the boat, then sign.
+  concession: Two sunny practice days say nothing about a year of thin savings.
+  questions_for_user: []
+  research_gaps: []
+- critiques:
+  - member: tavsan
+    critique: Once a month, you spend half the day remembering where you left off.
+  - member: okafor
+    critique: Ten years of modelling, and nothing to try this week.
+  - member: holt
+    critique: Fair, it is more than a bruise. But after a year there is always a new reason to wait.
+  - member: vale
+    critique: He may say anything on the phone. Go and see his face.
+  - member: prochazka
+    critique: You sign before anyone has spent one day on that boat.
+  - member: vaasa
+    critique: Not dropping in doesn't mean not wanting to.
+  - member: vire
+    critique: Nobody can feel year fifteen from here.
+  - member: tintori
+    critique: You crash the run in your head and call it data.
+  - member: koskela
+    critique: The choir sticks because singing is fun. Check that the boat is.
+  answer: >-
+    Take it, and test it this Saturday, with the money as well as the boat.
+
+
+    I had you taking two days of leave at no notice, and that is asking you to open with the one trick you
+    never land. So drop that. Ring him, drive over on Saturday, leave the work phone at home and give the
+    boat a whole day. Go again the week after. You still get two runs before the answer is due.
+
+
+    And ride the other half. Today, move €550 out of your current account, and live these two weeks as if
+    it had never come. It will not tell you about a whole year. It will tell you whether your stomach drops
+    every time you tap your card, and that is worth knowing before the concrete goes in.
+
+
+    I called all the falls bruises. Losing the job with three months saved is more like a wrist. [[My figures]]
+    It heals, but wear the pads: ask for two fewer clients and a way back to five days. Walk in straight after
+    a day at the boat, while you still have the speed.
+
+
+    What I would not do is wait a year at the top of the ramp. I have watched people do that. They get very
+    safe and they climb back down.
+
+
+    Three tries in, you should feel Thursday getting lighter. If the boat is a chore, or the money keeps you
+    awake, that is dread and not nerves. Keep the five days.
+  stance: Take the four-day week
+  conviction: 72
+  headline: Test the boat and the smaller budget now, then commit.
+  concession: Two weeks cannot rehearse a redundancy.
+  what_changed: Prochazka is right that this user will not ask for sudden leave, so the trial moves to Saturdays.
+    Holt made me add a trial of the budget.
+  questions_for_user: []
+  research_gaps: []
+
+turn/vire:
+- answer: >-
+    Stay on five days, and turn the surplus into the kind of freedom that nobody has to approve.
+
+
+    Your Friday plugs into a firm that earns its living from clients and pays people to keep them. The outside
+    force (I am speculating, with no research to hand) is software that does the routine half of that work.
+    First, each manager can carry more clients. Therefore the firm needs fewer managers. Therefore someone
+    opens a spreadsheet, and finds a person who has already shown that the job fits into four days. The last
+    link is the weakest: the cheaper employee may be the one they keep.
+
+
+    (My one tangent. The weekend lasts because nearly everyone takes it at once, so that there is nobody to
+    send the message. A day off is a protocol, and you would be running it with one other colleague, who is
+    online. [[My figures]])
+
+
+    Three worlds, fifteen years out, all fiction. In the first, everybody works four days, perhaps on full
+    pay, and you paid early for what came free. In the second, your trade has thinned, and cash buys the retraining.
+    In the third, you have left with a few clients and set your own week, which took capital. The gap is €7,320
+    a year, or €109,800 over the fifteen, before any growth. It helps in all three.
+
+
+    If your father's health began to turn, I would throw out the whole trilogy.
+  stance: Stay on five days
+  conviction: 50
+  headline: Savings buy freedom that no manager has to approve.
+  concession: In fifteen years your father is 94, and my best world may come too late for him.
+  questions_for_user: []
+  research_gaps: []
+- critiques:
+  - member: tavsan
+    critique: Leave also runs on the manager's permission, though at least it is not paid for twice.
+  - member: okafor
+    critique: You hold the employer constant for ten years, and it is the least stable thing in the system.
+  - member: holt
+    critique: Six months of savings survives a redundancy, but not a change of trade.
+  - member: vale
+    critique: You saw the man I left out. But his later needs may cost money as well as love.
+  - member: prochazka
+    critique: An email binds this manager. What about the next?
+  - member: vaasa
+    critique: 'You cancel the future: part-time status may also slow every later rise.'
+  - member: lindholm
+    critique: The fall that matters arrives years after the practice run.
+  - member: tintori
+    critique: You stop at the manager, who is also replaceable.
+  - member: koskela
+    critique: The choir has no commercial interest in Tuesday. Clients have one in Friday.
+  answer: >-
+    Stay on five days for now, and give the surplus a name and an end date: it is the fund that lets you set
+    your own week.
+
+
+    I have been told that my chain of software, consolidation and spreadsheet is about one chance in eight,
+    and that I left your father out of all three futures. Both wounds are deserved. So strike the chain, and
+    keep only the structure, which needs no prophecy: one firm supplies all your income, and under this offer
+    it would also own your Friday and the door back.
+
+
+    Look at how the improved bargain is built. Eight clients, by permission. Cover on Fridays, by permission.
+    Each lasts as long as one manager's memory. (Old towns that won a charter from one king took care to have
+    the next king confirm it, usually for a fee. Managers reign more briefly.) The useful part of that tangent
+    is that a favour must be won again at each succession, and cash need not be.
+
+
+    Put him back into the worlds, still as speculation. In one, he is sailing at 85 and you have lost little
+    by waiting. In another, he needs you three days a week, and Fridays are no use but a fund is. In the third,
+    this was the last good year, and I am wrong in a way that cannot be revised. Two years at €700 a month
+    brings you to €24,900. [[My figures]]
+
+
+    I take two worlds out of three, uneasily. Terms in the contract itself, surviving any manager, would bring
+    me over.
+  stance: Stay on five days
+  conviction: 40
+  headline: A Friday held by permission can vanish with the next manager.
+  concession: If this is his last good year, no fund makes up for it.
+  what_changed: Vale and Okafor made me put the father into the futures, and I hold less firmly. The smaller
+    client list still rests on one manager's favour.
+  questions_for_user: []
+  research_gaps: []
+
+turn/tintori:
+- answer: >-
+    Stay on five days. At least they are called by their name.
+
+
+    Remove the noble words, flexibility, balance, and describe the two arrangements. In one, you look after
+    ten clients and receive €3,400. In the other, you look after ten clients and receive €2,850, and on Fridays
+    you do it from a shed. We had something similar where I worked. It was called a privilege, and there was
+    a form.
+
+
+    Who holds the keys? Your manager, who decides the client list and also whether you may ever come back.
+    A manager is rewarded for quiet clients and a small wage bill. I assume no wickedness, only convenience,
+    and the convenient thing has been tried already: your colleague kept every client and is online most Fridays.
+    [[My figures]] She is what the brochure looks like after a year in the rain.
+
+
+    So here is the picture. A Friday, ten past eleven. Your father is holding one end of a plank. The glue
+    is going off. You are outside by the bins, where the signal is better, telling a client that no, it is
+    no trouble at all. He says that he doesn't mind. Now two people are pretending, and you are paying €550
+    a month for it.
+
+
+    Go on a Saturday, tired and in a bad temper. He has seen it before. If two clients are really moved, to
+    a colleague with a name, I will think again.
+  stance: Stay on five days
+  conviction: 65
+  headline: The same ten clients for less pay is not a day off.
+  concession: The honest Saturday has been available all along, and produced nine visits.
+  questions_for_user: []
+  research_gaps: []
+- critiques:
+  - member: tavsan
+    critique: Twelve requests for leave, from someone who would rather lose it than ask.
+  - member: okafor
+    critique: The slow reserve is drained just as well from beside the bins.
+  - member: holt
+    critique: You would trust a clause. The user would still have to be the person who invokes it.
+  - member: vale
+    critique: He asked for a second pair of hands, and one of them will be holding a telephone.
+  - member: prochazka
+    critique: The manager will say yes on Wednesday. It costs nothing until someone resigns.
+  - member: vaasa
+    critique: You make the leak sound like physics. Somebody benefits from it.
+  - member: lindholm
+    critique: The rehearsal omits the manager, who is the play.
+  - member: vire
+    critique: No need for software. An ordinary staff shortage will do.
+  - member: koskela
+    critique: I overlooked the choir. But it meets after hours, when the firm loses nothing.
+  answer: >-
+    Stay on five days, unless the two clients have actually left your desk before you sign. I mean left, with
+    a handover and a small insincere card.
+
+
+    The plan now in fashion is that you will ask for eight clients and get it in writing. I have seen many
+    things in writing. We had it in writing that the art room would be heated. Describe it flatly: a person
+    who could not find a good week to ask for six days that were already theirs will go in on Monday and negotiate.
+    [[My figures]] And the manager, who did not move one client for your colleague, will find somebody with
+    room for two.
+
+
+    Suppose that it is even agreed. In the fourth month someone resigns, and there is a client with nowhere
+    to go. Just for now, the manager says. You are the one who answers on seven days off out of ten, so it
+    is known where to bring it. By summer you have ten again, and to recover your own salary you must wait
+    in the corridor.
+
+
+    I grant the choir. It is the one place where you have never apologised for leaving, and I was wrong to
+    overlook it. So do the same thing on a day that the firm does not own. Every second Saturday, fixed, your
+    father expecting you. That is twenty-six visits. The flat will be dirtier. Nobody will have to pretend
+    that this is a benefit.
+
+
+    If the clients do go first, sign, and I will be glad to look foolish.
+  stance: Stay on five days
+  conviction: 58
+  headline: Promised workloads grow back. Give him every second Saturday.
+  concession: Fixed Saturdays take away the rest that you already lack.
+  what_changed: Koskela's choir turned my vague Saturday into a fixed one. Prochazka's written promise does
+    not move me, because the manager gains by letting it lapse.
+  questions_for_user: []
+  research_gaps: []
+
+turn/koskela:
+- answer: >-
+    Take the four-day week, and make Friday an appointment that your father is expecting you to keep.
+
+
+    I set aside what you intend, and read the log. Six days of leave lapsed. Messages answered on seven days
+    off in ten. Nine visits. And at the bottom, as if it were nothing, two years of choir without a miss,
+    for which you walk out at five. [[My figures]]
+
+
+    That is what you did. What I infer is that you keep time when it is fixed and someone is waiting, and
+    lose it when you must ask for it. Your note says there was never a good week to ask. I doubt that there
+    is ever a good Tuesday either, but the question does not come up.
+
+
+    The nearest comparison is one colleague, which is a small tribe. A year on, I would expect you to resemble
+    her somewhat. The unrecorded upkeep of a four-day week is Friday's messages, and unless someone else is
+    named, it falls to you. Your present habit of answering does a job: it keeps ten clients from ever ringing
+    your manager. That job will need a new owner.
+
+
+    Still, suppose that your character does not improve. On five days, you visit nine times. On four, you
+    go most weeks and sometimes look at your phone. I have seen worse-run ships arrive.
+
+
+    If he does not want a fixed day, it is only more leave, and I would keep the pay.
+  stance: Take the four-day week
+  conviction: 60
+  headline: You keep fixed appointments and waste loose leave. Fix the day.
+  concession: The only colleague who has tried this works most of her Fridays.
+  questions_for_user: []
+  research_gaps: []
+- critiques:
+  - member: tavsan
+    critique: Leave can be handed back, and this user's record says that it will be.
+  - member: okafor
+    critique: Someone must do the monitoring, and you give no figure to look for.
+  - member: holt
+    critique: People who wait until it is safe are mostly still waiting a year later.
+  - member: vale
+    critique: You report what he means. We only know what he says.
+  - member: prochazka
+    critique: You saw the handover that I left vague. But it should happen, and not only be promised.
+  - member: vaasa
+    critique: The lapsed leave records a dislike of asking. The choir, in the same note, shows what happens
+      without it.
+  - member: lindholm
+    critique: Everybody enjoys the first two weeks of a voyage.
+  - member: vire
+    critique: Nothing in the record suggests someone who leaves to found a firm.
+  - member: tintori
+    critique: Your picture is accurate for ten clients. But Saturdays have been tried, and the result was
+      nine.
+  answer: >-
+    Take the four-day week, on one condition: two of your ten clients are handed to a named colleague before
+    the first Friday. Then make that day a standing appointment at the boat.
+
+
+    Your own record is the reason. Leave that you had to ask for lapsed, six days of it. Choir, which is fixed
+    and has people waiting, you have not missed in two years. [[My figures]] Booked leave can be handed back
+    in a busy week, and weekends are already doing a job, which is repairing you. A day for which you are
+    not paid, with your father standing in the yard, is the nearest thing to choir on offer.
+
+
+    Do it in this order. Ask him whether he wants you every week. Then ask your manager, once, by email if
+    that is easier, for eight clients, cover on Fridays and a right to return to five days. Insist on the
+    clients; the rest is worth asking for. Leave the work phone at the office on Thursdays. On ships we did
+    not ask tired people to remember a valve. We wired it shut.
+
+
+    I do not expect you to become thrifty, so I have not counted on it. At your present spending you still
+    save €150 a month, and your three months of savings grow very slowly. That is the real price. If they
+    fall below €6,750, ask for the fifth day back.
+
+
+    If he does not want a fixed day, or the clients do not move, stay on five days. You would otherwise become
+    your colleague, and the firm already has one.
+  stance: Take the four-day week
+  conviction: 70
+  headline: 'Make Friday like choir: fixed, expected, and with two clients gone.'
+  concession: Choir is after hours, so it has never had to compete with a client's working day.
+  what_changed: Tintori and Prochazka convinced me that the handover must come first, and Holt that it needs
+    a savings floor. Booked leave still relies on a habit that the user lacks.
+  questions_for_user: []
+  research_gaps: []
+
+merge:
+- proposals:
+  - member: tavsan
+    option: Five days, with leave booked on Fridays
+
+digest/scribe:
+- summary: Okafor, Vale, Prochazka, Lindholm and Koskela advised four days, citing the father's age, the user's
+    wish to go and a record of keeping fixed appointments. Holt and Vire advised five days for the savings,
+    Vaasa because leave already goes unused, and Tintori because the workload would stay. Tavşan proposed
+    keeping full pay and spending leave on Fridays.
+  tags:
+  - work
+  - four-day week
+  - family
+  - money
+- summary: Vaasa moved to four days, saying that Koskela's point about the choir changed the meaning of the
+    lapsed leave, and that Prochazka's eight clients lowered the price of a day. The other nine held. Still
+    disputed are whether three months of savings is enough, whether a smaller client list would last, and
+    whether booked leave would do as well.
+  tags:
+  - work
+  - four-day week
+  - family
+  - money
+
+ballot/tavsan:
+- rationale: Koskela's is the best of the others, but it spends €7,320 a year before trying the same fixed
+    date for nothing. Mine tries that first.
+  vote: tavsan
+  questions_for_user: []
+
+ballot/okafor:
+- rationale: It protects the time with the father and sets a floor under the savings. Prochazka's would give
+    up those years if just one of two terms were refused.
+  vote: koskela
+  questions_for_user: []
+
+ballot/holt:
+- rationale: It keeps the whole surplus and can be undone without anyone's consent. Mine does much the same,
+    but leans on the firm holding an offer open.
+  vote: tavsan
+  questions_for_user: []
+
+ballot/vale:
+- rationale: It asks the father first, and asks the user to be nobody but who they are. Mine says less about
+    how to keep the day free.
+  vote: koskela
+  questions_for_user: []
+
+ballot/prochazka:
+- rationale: Clients handed over before the first Friday, and a number for turning back. Mine settles for
+    an email.
+  vote: koskela
+  questions_for_user: []
+
+ballot/vaasa:
+- rationale: It is the only answer built on a controlled comparison, and it fixes the variable that flips
+    the result. Mine needs a guessed €250.
+  vote: koskela
+  questions_for_user: []
+
+ballot/lindholm:
+- rationale: It runs on a move that the user already lands every Tuesday. Prochazka's has the same line but
+    bails too early.
+  vote: koskela
+  questions_for_user: []
+
+ballot/vire:
+- rationale: It builds the independence that I want, with a date and a sum. Tavşan's keeps the money but never
+    says when to use it.
+  vote: holt
+  questions_for_user: []
+
+ballot/tintori:
+- rationale: It needs no promise from the manager to be kept in order to stay solvent. Koskela's moves the
+    clients first, but cannot stop them coming back.
+  vote: holt
+  questions_for_user: []
+
+ballot/koskela:
+- rationale: It puts each step on a day and leaves only one to willpower. Mine has the same handover, but
+    treats the way back as optional.
+  vote: prochazka
+  questions_for_user: []
+
+synthesis:
+- verdict: Take the four-day week, but only if two of your ten clients are handed over first. Make Friday
+    a standing date with your father.
+  why: 'You keep time that is fixed and lose time that you must ask for: two years of choir without a miss,
+    against six days of lapsed leave. You would still save €150 a month, and his boat-building years will
+    not wait. [[My figures]]'
+  first_step: Ask your father whether he wants you there every Friday. If he does, email your manager for
+    eight clients, Friday cover and a right to return to five days.
+  debated:
+  - The lapsed leave looked like proof that you do not value free days. The choir suggests that you dislike
+    asking, and that reading changed one mind (Vaasa, after Koskela).
+  - 'Consensus: four days with all ten clients is a bad bargain. Whether a list of eight would stay at eight
+    was not settled (Tintori, Vire).'
+  - A year's wait would take your savings from €8,100 to €16,500. It lost to the view that money can be rebuilt
+    and his able years cannot (Holt, against Okafor and Vale).
+  - Twelve Fridays of booked leave would cost nothing. The objection that prevailed is that you would hand
+    them back in busy weeks (Tavşan, against Koskela).
+  minority_view: Three months of savings and a margin of €150 is too little for someone with one income and
+    no right to go back. Stay on five days for a year, spend leave on your father meanwhile, and start with
+    six months in the bank, which would also pay for time off if he fell ill (Magnus Holt).
+  revisit_conditions:
+  - Your client list goes back above eight
+  - Your savings fall below €6,750
+  - You work on three Fridays in any eight weeks
+  - Your father's health changes, or he wants fewer visits
+  open_risks:
+  - Neither your manager nor your father has been asked, and the plan needs a yes from both.
+  - The verdict treats a right to return as optional. Without it, asking for the fifth day back may get a
+    no (Holt, Prochazka).
+  - A 6% rise in your spending would remove the whole €150 surplus.
+  - Nobody checked the effect on promotion, redundancy pay or your eventual pension.
+  review_in_days: 180
+  forecasts:
+  - You have eight clients or fewer
+  - You have spent at least 15 Fridays with your father
+  - Your savings are at least €8,100
+
+memory/tavsan:
+- gist: Keep full pay and book twelve Fridays of leave in one request.
+  lesson: I found the unused leave, and walked straight past the choir.
+  on_the_user:
+  - Let 6 of 25 days of leave lapse last year.
+  revisit: []
+  forecast_1: 50
+  forecast_2: 55
+  forecast_3: 55
+
+memory/okafor:
+- gist: Take four days with eight clients, and ask for the fifth back if savings fall below €6,750.
+  lesson: Ranking the reserves found the one that does not refill, but missed that workload would move the
+    tiredness to Friday.
+  on_the_user:
+  - Says that weekends go on chores and recovering.
+  revisit:
+  - Are the weekends still spent recovering?
+  forecast_1: 60
+  forecast_2: 70
+  forecast_3: 60
+
+memory/holt:
+- gist: Stay on five days for a year, until six months of spending is saved.
+  lesson: Pricing the exit exposed the missing right of return; I had no column for the father's year.
+  on_the_user:
+  - Has €8,100 saved and spends €2,700 a month; rents, lives alone and has no debts.
+  revisit:
+  - Was a right to return to five days put in the contract?
+  forecast_1: 50
+  forecast_2: 60
+  forecast_3: 45
+
+memory/vale:
+- gist: Ask your father, then take the Fridays while he is well.
+  lesson: I heard the invitation, but nearly answered for a man whom nobody had asked.
+  on_the_user:
+  - Their father is 79, well, lives alone an hour away and is rebuilding a boat.
+  revisit:
+  - What did he say when you asked him?
+  forecast_1: 65
+  forecast_2: 78
+  forecast_3: 60
+
+memory/prochazka:
+- gist: Sign only with eight clients and a right of return in writing.
+  lesson: Triage found the workload. It missed the exit after signing.
+  on_the_user:
+  - Manages ten clients, and answered messages on 7 of the last 10 days off.
+  revisit: []
+  forecast_1: 70
+  forecast_2: 75
+  forecast_3: 65
+
+memory/vaasa:
+- gist: Take four days if two clients go, at about €173 a clean day.
+  lesson: I mistook the cost of asking for the value of a day; look for a control before trusting one measurement.
+  on_the_user:
+  - Takes home €3,400 a month on five days, or €2,850 on four.
+  revisit:
+  - How much of each Friday really leaks to work?
+  forecast_1: 60
+  forecast_2: 70
+  forecast_3: 62
+
+memory/lindholm:
+- gist: Try two Saturdays and the smaller budget, then take the four days.
+  lesson: 'I read the pull right, but built a first test that needed the one thing they avoid: asking.'
+  on_the_user: []
+  revisit:
+  - Does Thursday feel lighter?
+  forecast_1: 65
+  forecast_2: 80
+  forecast_3: 60
+
+memory/vire:
+- gist: Stay on five days and build a fund that needs nobody's permission.
+  lesson: I wrote three futures and left the father out of each.
+  on_the_user: []
+  revisit:
+  - Did the arrangement survive a change of manager?
+  forecast_1: 55
+  forecast_2: 65
+  forecast_3: 55
+
+memory/tintori:
+- gist: Stay on five days and fix every second Saturday, unless the clients really leave first.
+  lesson: Asking who holds the keys put the handover before the first Friday; I overlooked the choir.
+  on_the_user:
+  - The one colleague on four days kept all her clients, and is online most Fridays.
+  revisit:
+  - How many clients are on the desk now?
+  forecast_1: 35
+  forecast_2: 60
+  forecast_3: 55
+
+memory/koskela:
+- gist: Take four days once two clients are handed over, and make Friday a standing appointment.
+  lesson: The last line of the note was the useful one, though I needed others to make the handover a condition.
+  on_the_user:
+  - Has not missed Tuesday choir in two years, but let leave lapse for want of a good week to ask.
+  revisit:
+  - Where was the work phone last Friday?
+  forecast_1: 55
+  forecast_2: 72
+  forecast_3: 55
