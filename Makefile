@@ -38,3 +38,13 @@ test-ollama: .venv/.dev
 	@command -v ollama >/dev/null || test -x build/ollama/bin/ollama || \
 		micromamba create -y -q -p ./build/ollama -c conda-forge 'ollama=0.24.0=cpu*'
 	$(BIN)/pytest -q -m ollama
+
+# make bench ROWS="waves tick" REPEATS=9
+.PHONY: bench
+bench: .venv/.dev
+	@$(BIN)/python -m tests.benchmarks $(ROWS) $(if $(REPEATS),--repeats $(REPEATS))
+
+# Installs the last commit, as a wheel and from git, each into a fresh venv.
+.PHONY: test-install
+test-install: .venv/.dev
+	$(BIN)/pytest -q -m install

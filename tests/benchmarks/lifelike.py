@@ -1,0 +1,77 @@
+"""The scripted council, at the lengths that real replies are assumed to have. Nobody has measured those lengths."""
+
+import random
+import re
+
+from tests.council import FASTMAIL, SELF_HOST, Script, member_of, round_of
+from tests.fake_api import Reply
+
+ANSWER_WORDS = 600
+RESEARCH_NOTES = 8
+SEARCHES = 5
+WEB_TOKENS = 30_000
+THINKING_TOKENS = {"low": 400, "medium": 1200, "high": 3000}
+WORDS = {
+    "turn": {"answer": ANSWER_WORDS, "headline": 12, "concession": 25, "what_changed": 35},
+    "brief": {"good_answer": 50},
+    "ballot": {"rationale": 45},
+    "digest": {"summary": 60},
+    "synthesis": {"verdict": 30, "why": 70, "first_step": 30, "minority_view": 70},
+    "memory": {"gist": 30, "lesson": 30},
+}
+VOCABULARY = re.findall(
+    r"\w+",
+    "the a of to and in is that for it you your with not but if than when each would should because mail server "
+    "domain provider month outage backup cost hours upkeep filter record sender address risk change evidence "
+    "reputation migration weekend archive privacy reliable cheaper unless already nobody measure years price",
+)
+
+
+def prose(words, seed):
+    """Sentences and paragraphs with the word length of English, and no meaning."""
+    chosen = random.Random(seed).choices(VOCABULARY, k=words)
+    sentences = [" ".join(chosen[start : start + 15]).capitalize() + "." for start in range(0, words, 15)]
+    return "\n\n".join(" ".join(sentences[start : start + 6]) for start in range(0, len(sentences), 6))
+
+
+class Lifelike(Script):
+    def __init__(self, wordiness=1.0):
+        super().__init__()
+        self.wordiness = wordiness
+        # A standing minority, so that no planned round is skipped for agreement.
+        self.stances = dict.fromkeys(("holt", "vale", "marlowe"), SELF_HOST)
+
+    def __call__(self, call):
+        reply, seed = super().__call__(call), f"{call.task} {member_of(call)} {round_of(call)}"
+        for field, words in WORDS.get(call.task, {}).items():
+            if field in reply:
+                reply[field] = prose(int(words * self.wordiness), seed + field)
+        thinking = THINKING_TOKENS.get(call.body.get("output_config", {}).get("effort"), 0)
+        return Reply(reply, int(thinking * self.wordiness), SEARCHES, int(WEB_TOKENS * self.wordiness))
+
+    def interview(self, call, member, round):
+        threads = [f"{subject} of {option}" for subject in ("Cost", "Outages") for option in (FASTMAIL, SELF_HOST)]
+        return super().interview(call, member, round) | {"threads": [*threads, "Moving a mailbox"]}
+
+    def experts(self, call, member, round):
+        invented = super().experts(call, member, round)["experts"]
+        sheets = [
+            {field: prose(60, each["name"] + field) for field in ("lens", "voice", "method")} for each in invented
+        ]
+        return {"experts": [each | sheet for each, sheet in zip(invented, sheets, strict=True)]}
+
+    def topics(self, call, member, round):
+        topics = [f"Mail hosting, part {number}" for number in range(RESEARCH_NOTES)]
+        return {"topics": topics, "questions_for_user": []}
+
+    def research(self, call, member, round):
+        return f"<summary>{prose(250, call.own)}</summary><uncertainty>{prose(60, call.own)}</uncertainty>"
+
+    def turn(self, call, member, round):
+        turn = super().turn(call, member, round)
+        critiques = [each | {"critique": prose(35, f"{member}{each}")} for each in turn["critiques"]]
+        return turn | {"critiques": critiques}
+
+    def synthesis(self, call, member, round):
+        lists = {field: [prose(30, f"{field}{n}") for n in range(4)] for field in ("debated", "open_risks")}
+        return super().synthesis(call, member, round) | lists

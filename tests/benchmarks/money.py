@@ -1,0 +1,79 @@
+"""What each depth costs by role, by the stand-in's own price table, beside the interview's estimate."""
+
+import re
+from collections import defaultdict
+
+from tests.benchmarks.figures import Figure, Table
+from tests.benchmarks.lifelike import Lifelike
+from tests.benchmarks.rig import fresh_rig
+from tests.benchmarks.waves import input_bill
+from tests.council import round_of
+
+SESSIONS = {
+    "quick": {"depth": "quick"},
+    "standard": {"depth": "standard"},
+    "deep": {"depth": "deep"},
+    "standard, experts": {"depth": "standard", "cast": "experts"},
+}
+ROLES = {
+    "Moderator": ("interview", "brief", "experts", "merge"),
+    "Researcher": ("topics", "research"),
+    "Members: round 1": ("turn",),
+    "Members: debate": ("debate",),
+    "Members: ballot": ("ballot",),
+    "Members: memory": ("memory",),
+    "Scribe": ("digest", "tie"),
+    "Synthesizer": ("synthesis",),
+}
+WORDY = 1.6
+
+
+def money(repeats):
+    """The stand-in's bill is the same every time, so each session runs once."""
+    estimates, calls = {}, {}
+    for name, options in SESSIONS.items():
+        with fresh_rig(Lifelike()) as rig, rig.running():
+            estimates[name], calls[name] = _hold(rig, **options)
+        yield Figure(f"Estimate's distance from the bill: {name}", [_error(estimates[name], calls[name])], "%", 30)
+
+    with fresh_rig(Lifelike(WORDY)) as rig, rig.running():
+        first, second = (_error(*_hold(rig, depth=depth)) for depth in ("quick", "standard"))
+    yield Figure(f"… with replies {WORDY}× as long as assumed: a first session, quick", [first], "%")
+    yield Figure("… the next, standard, corrected from it", [second], "%", 30)
+
+    by_role = [_by_role(each) for each in calls.values()]
+    rows = [[role, *(_bill(each[role]) for each in by_role)] for role in ROLES]
+    rows += [
+        ["**Bill**", *map(_bill, calls.values())],
+        ["… of which input", *map(input_bill, calls.values())],
+        ["The interview's estimate", *estimates.values()],
+    ]
+    yield Table(["At assumed lengths", *SESSIONS], [[name, *(f"${usd:.2f}" for usd in row)] for name, *row in rows])
+
+
+def _hold(rig, **options):
+    """Accept the interview as it stands. Return the estimate that it showed, and the session's calls."""
+    before = len(rig.api.calls)
+    request = rig.ask(**options)
+    session = rig.session_of(request, reaching="questions-1")
+    shown = re.search(rf"\[x\] {options['depth']}.*?\$([\d.]*\d)", session.read("questions-1"), re.IGNORECASE)
+    session.send()
+    rig.session_of(request, reaching="turns/done")
+    rig.until(lambda: session.state == "done")
+    return float(shown[1]), rig.api.calls[before:]
+
+
+def _by_role(calls):
+    grouped = defaultdict(list)
+    for call in calls:
+        task = "debate" if call.task == "turn" and round_of(call) > 1 else call.task
+        grouped[next(role for role, tasks in ROLES.items() if task in tasks)].append(call)
+    return grouped
+
+
+def _bill(calls):
+    return sum(call.cost for call in calls)
+
+
+def _error(estimate, calls):
+    return 100 * abs(estimate / _bill(calls) - 1)

@@ -1,0 +1,84 @@
+"""How soon the daemon answers: to a tick, to being started, and on the command line."""
+
+import time
+
+from tests.benchmarks.figures import Figure
+from tests.benchmarks.rig import fresh_rig
+from tests.benchmarks.vaults import large_vault, vault_with_history, write_notes
+
+
+def tick(repeats):
+    first, later, gate = [], [], []
+    for _ in range(repeats):
+        with fresh_rig() as rig, rig.running():
+            rig.settle()
+            first.append(_tick_a_draft(rig)[0])
+            delay, session = _tick_a_draft(rig)
+            later.append(delay)
+            rig.settle()
+            gate.append(rig.tick_to_call(session.gate))
+    yield Figure("Tick saved to first call, the first after start-up", first, "ms", 300, 100)
+    yield Figure("… a later request", later, "ms", 300, 100)
+    yield Figure("… Send in an interview", gate, "ms", 300, 100)
+
+
+def start(repeats):
+    seconds = []
+    for _ in range(repeats):
+        with large_vault() as rig:
+            request = rig.ask()
+            with rig.running() as started:
+                seconds.append(_until_interview(rig, request) - started)
+    yield Figure("Cold start on 50,000 notes, to a waiting request's interview", seconds, "s", 5, 3)
+
+
+def history(repeats):
+    """The two vaults take turns, so that a slow moment of the machine's falls on both."""
+    starts, ticks = {0: [], 1000: []}, {0: [], 1000: []}
+    for _ in range(repeats):
+        for sessions in starts:
+            with vault_with_history(sessions) as rig:
+                request = rig.ask()
+                with rig.running() as started:
+                    starts[sessions].append(_until_interview(rig, request) - started)
+                    ticks[sessions].append(_tick_a_draft(rig)[0])
+    for name, samples, unit in (("Start-up", starts, "s"), ("Tick", ticks, "ms")):
+        ratios = [many / none for none, many in zip(*samples.values(), strict=True)]
+        yield Figure(f"{name} with 1,000 finished sessions, over the same with none", ratios, "×", 1.2, 1.05)
+        yield Figure("… with none", samples[0], unit)
+        yield Figure("… with 1,000", samples[1000], unit)
+
+
+def sync(repeats):
+    delays = []
+    with fresh_rig() as rig, rig.running():
+        for number in range(repeats):
+            request = rig.ask(box=" ")
+            rig.settle()
+            write_notes(rig.vault / f"Synced {number}", 5000, per_folder=10)
+            delays.append(rig.tick_to_call(request))
+            rig.session_of(request, reaching="questions-1")
+    yield Figure("Tick to first call, straight after 5,000 notes are synced in", delays, "ms", 1000, 300)
+
+
+def commands(repeats):
+    with vault_with_history(100) as rig:
+        lines = {"`--help`": ["--help"], "`list` with 100 sessions": ["list", "--vault", rig.vault]}
+        for name, arguments in lines.items():
+            times = []
+            for _ in range(repeats):
+                started = time.monotonic()
+                rig.command(*arguments)
+                times.append(1000 * (time.monotonic() - started))
+            yield Figure(name, times, "ms", 300, 150)
+
+
+def _tick_a_draft(rig):
+    request = rig.ask(box=" ")
+    rig.settle()
+    return rig.tick_to_call(request), rig.session_of(request, reaching="questions-1")
+
+
+def _until_interview(rig, request):
+    rig.session_of(request, reaching="questions-1")
+    return time.monotonic()

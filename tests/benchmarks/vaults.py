@@ -1,0 +1,105 @@
+"""The large vaults. Each is built once and kept under build/bench; delete it there to have it built again."""
+
+import os
+import re
+import shutil
+import sys
+from contextlib import contextmanager
+
+from tests.benchmarks.lifelike import prose
+from tests.benchmarks.rig import BUILD, Rig, fresh_rig
+from tests.council import Script
+from tests.fake_api import FakeAPI
+
+ORIGINAL = "q1"
+
+
+def write_notes(root, count, per_folder):
+    bodies = [prose(50 + 20 * number, number) for number in range(25)]
+    for number in range(count):
+        shelf = number // per_folder
+        folder = root / f"Area {shelf // 100}" / f"Topic {shelf}"
+        if number % per_folder == 0:
+            folder.mkdir(parents=True)
+        header = f"---\ntype: note\ntags: [topic-{shelf}]\n---\n" if number % 2 else ""
+        (folder / f"Note {number}.md").write_text(f"{header}# Note {number}\n\n{bodies[number % 25]}\n")
+
+
+@contextmanager
+def large_vault():
+    """50,000 notes in 5,000 folders, which the daemon has never seen."""
+    with _kept("notes", lambda rig: write_notes(rig.vault, 50_000, per_folder=10)) as rig:
+        for folder in (rig.council, rig.home):
+            shutil.rmtree(folder, ignore_errors=True)
+        rig.command("init", rig.vault)
+        yield rig
+
+
+@contextmanager
+def vault_with_history(sessions):
+    """Finished sessions with their requests, receipts and memory entries, which the daemon has served before."""
+    with _kept(f"sessions-{sessions}", lambda rig: _build_history(rig, sessions)) as rig:
+        rig.forget_requests()
+        shutil.copy(rig.folder / "Requests.md", rig.council)
+        yield rig
+
+
+@contextmanager
+def _kept(name, build):
+    with FakeAPI(Script()) as api:
+        rig = Rig(BUILD / name, api)
+        if not (rig.folder / "built").exists():
+            print(f"  building {name}, once", file=sys.stderr)
+            shutil.rmtree(rig.folder, ignore_errors=True)
+            rig.folder.mkdir(parents=True)
+            build(rig)
+            (rig.folder / "built").touch()
+            os.sync()
+        yield rig
+
+
+def _build_history(rig, count):
+    rig.command("init", rig.vault)
+    script = Script()
+    script.on("synthesis", review_in_days=3650)  # No review falls due while the vault is kept.
+    script.on("memory", gist=prose(30, 1), lesson=prose(30, 2))
+    with fresh_rig(script) as source:
+        request = source.ask(interrupt="never")
+        source.command("run", source.vault, "--once")
+        (session,) = (source.council / "sessions").iterdir()
+        names = [f"past{number}" for number in range(count)]
+        (rig.vault / "Questions").mkdir()
+        for name in names:
+            (rig.vault / "Questions" / f"{name}.md").write_text(_renamed(request.read_text(), name))
+        _clone_session(session, rig.council / "sessions", names)
+        _clone_memory(source.council / "members", rig.council / "members", names)
+    rig.command("run", rig.vault, "--once")  # It rebuilds the receipts and the ledger from the records.
+    assert not rig.api.calls, "The cloned sessions were not taken as finished."
+    shutil.copy(rig.council / "Requests.md", rig.folder)
+
+
+def _clone_session(session, sessions, names):
+    """The records of replies are hard links: only their prose names the session, and the daemon never reads that."""
+    files = [path.relative_to(session) for path in session.rglob("*") if path.is_file()]
+    own = {file: (session / file).read_text() for file in files if file.parts[0] != "turns" or file.stem == "request"}
+    for name in names:
+        clone = sessions / _renamed(session.name, name)
+        for folder in {file.parent for file in files}:
+            (clone / folder).mkdir(parents=True, exist_ok=True)
+        for file in files:
+            if file in own:
+                (clone / file).write_text(_renamed(own[file], name))
+            else:
+                (clone / file).hardlink_to(session / file)
+
+
+def _clone_memory(source, members, names):
+    for note in source.glob("*/*.md"):
+        head, mark, entry = note.read_text().partition("\n## 2")
+        if entry and note.name != "persona.md":
+            entries = "".join(_renamed(mark + entry, name) for name in names)
+            (members / note.relative_to(source)).write_text(head + entries)
+
+
+def _renamed(text, name):
+    return re.sub(rf"{ORIGINAL}\b", name, text.replace(f"Council/Asked/{ORIGINAL}", f"Questions/{name}"))
