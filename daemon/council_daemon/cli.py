@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from council_daemon.commands import ask, board, doctor, forget, listing, outcome, run, service
+from council_daemon.commands import ask, board, demo, doctor, forget, listing, outcome, run, service
 from council_daemon.commands.options import NeedsAnEdit
 from council_daemon.commands.terminal import say
 from council_daemon.faults import Fault
@@ -16,6 +16,7 @@ from council_daemon.faults import Fault
 _COMMANDS: dict[str, Callable[..., None]] = {
     "run": run.run,
     "init": run.init,
+    "demo": demo.demo,
     "doctor": doctor.doctor,
     "ask": ask.ask,
     "list": listing.list_sessions,

@@ -45,7 +45,7 @@ def install(
     systemd.install(root)
     say(f"The service is running, and serves {root}.\nFollow it with: journalctl --user -u council-daemon -f")
     if advice := systemd.lingering_advice():
-        say(advice)
+        say(str(advice))
 
 
 @app.command()
@@ -87,7 +87,7 @@ def status() -> None:
         raise typer.Exit(1)
     say(f"The service is running (pid {found.pid}), and {'starts' if found.enabled else 'does not start'} at login.")
     if advice := systemd.lingering_advice():
-        say(advice)
+        say(str(advice))
 
 
 def _offer_to_store_key() -> None:
