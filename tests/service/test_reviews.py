@@ -1,9 +1,11 @@
 import datetime as dt
+import html
 import re
 import shutil
 from xml.etree import ElementTree
 
 import pytest
+from markdown_it import MarkdownIt
 
 from council_daemon.settings import state_dir
 from tests.council import FASTMAIL, SELF_HOST
@@ -183,6 +185,15 @@ def test_not_yet_outranks_what_was_changed_while_the_review_was_open(desk, due):
     assert (len(due.gates), due.status["review_on"]) == (1, DUE + days(7))
 
 
+@pytest.mark.parametrize(("text", "date"), [("2027-12-01", dt.date(2027, 12, 1)), ("", dt.date(2027, 4, 25))])
+def test_a_bare_not_yet_takes_the_date_just_set_in_the_outcome_or_else_a_month(desk, due, text, date):
+    set_date(due, text)
+    desk.run()
+    due.send("Not yet")
+    desk.run()
+    assert due.status["review_on"] == date
+
+
 def test_a_tripwire_opens_the_review_at_once_and_a_later_one_offers_to_reconvene(desk, decide):
     session = decide()
     tick(session / "outcome.md", PRICE)
@@ -201,7 +212,16 @@ def test_a_tripwire_opens_the_review_at_once_and_a_later_one_offers_to_reconvene
     again = desk.run()
     assert (session.read("review"), desk.memory("holt"), track(desk)) == filed
     assert (len(session.gates), again.gate_kinds) == (2, ["interview"])
-    assert all(fact in desk.calls("interview")[-1].text for fact in (OUTAGES, "Down all of Tuesday."))
+    again.send("Quick")
+    desk.run()
+    assert all(fact in desk.calls("turn")[-1].text for fact in (OUTAGES, "Down all of Tuesday."))
+
+
+def test_the_moderator_of_a_reconvened_session_knows_what_happened(desk, due):
+    type_under(due.gate, "How did it go?", "Two folders went missing.")
+    due.send("I followed", "Reconvene")
+    desk.run()
+    assert "Two folders went missing." in desk.calls("interview")[-1].text
 
 
 def test_the_users_words_reach_the_review_the_journals_and_later_advice_but_the_hunch_does_not(desk, decide):
@@ -220,12 +240,22 @@ def test_the_users_words_reach_the_review_the_journals_and_later_advice_but_the_
     assert scores(desk) == {"holt": (0.64, 1), "vaasa": (0.64, 1)}
     assert "agreed with 0 of your 1 hunch" in track(desk)
     assert (again.state, again.gate_kinds) == ("waiting", ["interview"])
-    assert "Two folders went missing." in desk.calls("interview")[-1].text
+    again.send("Quick")
+    desk.run()
+    assert "Two folders went missing." in desk.calls("turn")[-1].text
 
     decide("Should I self-host my work email too?")
     advice = desk.calls("turn", member="holt")[-1].text
     assert all(fact in advice for fact in ("the result was mixed", "The import took a weekend.", "I gave 80%"))
     assert not any("zebra" in call.text for call in desk.calls())
+
+
+def test_words_that_look_like_markdown_are_shown_as_typed(desk, due):
+    lines = ["See [[Mail log|my log]]: $5 | $6", "- one", "# Then", "`dig` said <none> *twice*"]
+    type_under(due.gate, "How did it go?", "\n".join(lines))
+    due.send("I followed")
+    desk.run()
+    assert "\n".join(lines) in html.unescape(MarkdownIt().render(due.read("review")))
 
 
 def test_forecasts_are_void_if_the_user_chose_otherwise(desk, due):

@@ -45,8 +45,9 @@ def date_in_force(session: Session) -> dt.date | None:
     if not delays:
         return in_outcome
     when, answered = _when(session, delays[-1])
-    opened, latest = _reminders(session, delays[-1])[0], _reminders(session, delays[-1])[-1]
-    if in_outcome != (latest if when.text else opened).review_on:
+    seen = [reminder.review_on for reminder in _reminders(session, delays[-1])]
+    moved_while_open = in_outcome not in (None, seen[0])
+    if in_outcome != seen[-1] or (moved_while_open and not when.text):
         return in_outcome and max(in_outcome, answered + dt.timedelta(1))  # Never ask twice in a day.
     return read_future_date(when.own_words or _WAITS[when.pick or "month"], answered)
 
