@@ -1,0 +1,101 @@
+"""Whole sessions through the real command and a real, tiny model. It talks nonsense, so only the protocol is checked."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+from collections import Counter
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from tests.desk import SEND, Desk, properties, tick, type_under, wait_for
+from tests.ollama import MODEL, real_ollama
+
+TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
+COMMAND = Path(sys.executable).with_name("council-daemon")
+PATIENCE_SECONDS = 3600  # Only so that a hang ends.
+MOST_RETRIES = 6
+
+
+@contextmanager
+def running(vault, log, **settings):
+    """As `make run` starts it, for someone with no key."""
+    environment = os.environ | {f"COUNCIL_{name.upper()}": value for name, value in settings.items()}
+    command = [COMMAND, "run", vault, "--or-local"]
+    with (
+        log.open("w") as out,
+        subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=out, stderr=out) as daemon,
+    ):
+        try:
+            yield daemon
+        finally:
+            daemon.send_signal(signal.SIGINT)
+            print(log.read_text())
+    assert daemon.returncode == 0
+
+
+def answer(gate):
+    """As a user in a hurry. At a failure, Retry is ticked already."""
+    match properties(gate)["gate"]:
+        case "interview":
+            if "In your own words:" in gate.read_text(encoding="utf-8"):
+                type_under(gate, "## 1.", "I have an hour a month for upkeep.")
+        case "tie":
+            tick(gate, "", under="## 1.")
+    tick(gate, SEND, under="## Done?")
+
+
+def sit_through(desk, daemon):
+    """Answer each gate as it appears, until the session is done."""
+    answered = []
+
+    def news():
+        assert daemon.poll() is None, "The daemon has stopped."
+        session = desk.sessions[0]
+        status = session.status
+        assert status["council_status"] != "paused", session.read("status")
+        assert "Daemon" not in status.get("waiting_on", ""), desk.daemon_note
+        return session if status["council_status"] == "done" or len(session.gates) > len(answered) else None
+
+    while (session := wait_for(news, PATIENCE_SECONDS)).state != "done":
+        gate = session.gate
+        assert Counter(session.gate_kinds)["failure"] <= MOST_RETRIES, gate.read_text(encoding="utf-8")
+        answer(gate)
+        answered.append(gate)
+    return session
+
+
+def holds_a_whole_session(tmp_path, **settings):
+    desk, log = Desk(tmp_path / "vault", api=None), tmp_path / "daemon.log"
+    with running(desk.root, log, **settings) as daemon:
+        wait_for(lambda: "Watching" in desk.daemon_note, 300)
+        request = desk.ask(depth="quick")
+        asked = request.read_bytes()
+        session = sit_through(desk, daemon)
+
+    outcome = session.outcome
+    assert session.gate_kinds[0] == "interview"
+    assert len(outcome["participants"]) == sum(outcome["votes"].values()) == 3
+    assert outcome["votes"][outcome["winner"]] == max(outcome["votes"].values())
+    assert session.status["cost_usd"] == 0
+    assert not (session / "research").exists()
+    for member in outcome["participants"]:
+        assert properties(session / f"turns/round-1/{member}.md")["model"] == settings["local_model"]
+        assert re.search(rf"^## .*{session.id}/outcome.*\(local\)$", desk.memory(member), re.MULTILINE)
+    assert request.read_bytes() == asked
+    assert "Traceback" not in log.read_text()
+
+
+@pytest.mark.model
+def test_with_no_key_the_embedded_model_takes_a_question_to_its_outcome(tmp_path):
+    holds_a_whole_session(tmp_path, local_model=TINY)
+
+
+@pytest.mark.ollama
+def test_a_real_ollama_takes_a_question_to_its_outcome(tmp_path):
+    (tmp_path / "ollama").mkdir()
+    with real_ollama(tmp_path / "ollama", source=TINY) as url:
+        holds_a_whole_session(tmp_path, local_url=url, local_model=MODEL)
