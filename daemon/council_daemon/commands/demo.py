@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from council_daemon.demo.play import Play
     from council_daemon.protocol.session import Session
 
-_REPLY_SECONDS = 3
+_REPLY_SECONDS = 2.6
 _FRAME_SECONDS = 0.25
 
 
@@ -73,8 +73,16 @@ def _watch_live(play: "Play") -> "Session":
     from rich.live import Live
     from rich.text import Text
 
+    def draw(session: "Session") -> None:
+        lines = board_text(session).splitlines()
+        if len(lines) > live.console.height:  # Only what is on screen can be redrawn, so the headlines wait.
+            lines = [line for line in lines if line.startswith(("  █", "  ░")) or line[:1].strip()]
+        live.update(Text("\n".join(lines)), refresh=True)
+
     with Live(auto_refresh=False) as live:
-        return _watch(play, lambda session: live.update(Text(board_text(session)), refresh=True))
+        session = _watch(play, draw)
+        live.update(Text(board_text(session)))
+    return session
 
 
 def _watch_in_lines(play: "Play") -> "Session":

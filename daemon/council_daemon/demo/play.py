@@ -1,5 +1,6 @@
 """The demo's plot: a fictional user asks, answers the interview, and gets a verdict."""
 
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -40,6 +41,7 @@ class Play:
     async def ask(self) -> None:
         """Write the request, and run until the council waits at its interview."""
         set_up(self.vault)
+        self._add(".obsidian/appearance.json", json.dumps({"enabledCssSnippets": ["council"]}))
         for name in ("My figures.md", "Four-day week.md"):
             self._add(name, _shipped(name))
         await self.sit()

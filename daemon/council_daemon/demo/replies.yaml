@@ -22,7 +22,7 @@ interview:
   options:
   - Take the four-day week
   - Stay on five days
-  depth_reason: It costs €550 a month, and going back is possible but needs your manager's approval.
+  depth_reason: A four-day week means €550 less a month, and can be undone, but only with your manager's approval.
   irreversible: false
   depth: standard
   best_fit:
@@ -87,7 +87,7 @@ turn/tavsan:
   - member: vire
     critique: Three worlds, and the father has been palmed out of all of them.
   - member: tintori
-    critique: Saturday is the card that the user has been failing to play all year.
+    critique: Saturday is the card that has gone unplayed all year.
   - member: koskela
     critique: I missed the choir. But it proves that a fixed date works, and dates are free.
   answer: >-
@@ -116,7 +116,7 @@ turn/tavsan:
 
     If the block of leave is refused, or your manager says that this offer will never come again, take the
     four days with eight clients.
-  stance: Five days, with leave booked on Fridays
+  stance: Use leave for Fridays
   conviction: 50
   headline: 'Book twelve Fridays in one request: the choir''s trick, at no cost.'
   concession: Leave is the very kind of day off on which you answer messages.
@@ -195,9 +195,8 @@ turn/okafor:
     you do on Fridays rather than to what you announce.
 
 
-    Move the €150 to savings on payday, and look once a quarter. If the balance is below €6,750, which is
-    two and a half months of spending, ask for the fifth day back while you still have time to wait for an
-    answer.
+    Move the €150 to savings on payday, and look once a quarter. If the balance is below €5,400, which is
+    two months of spending, ask for the fifth day back while you still have time to wait for an answer.
   stance: Take the four-day week
   conviction: 72
   headline: Waiting a year spends the one reserve that cannot recover.
@@ -266,7 +265,7 @@ turn/holt:
     fewer clients is also, I observe, easier to do without.
 
 
-    It is put to me that a year of your father's health cannot be recovered either. Conceded. But the choice
+    It is argued that a year of your father's health cannot be recovered either. Conceded. But the choice
     is not between Fridays and abandonment. You own six days of leave that you did not trouble to collect.
     Book them, and six more, in advance. Should he fall ill, you will want unpaid time off at short notice,
     and it is savings that pay for that.
@@ -323,11 +322,12 @@ turn/vale:
   research_gaps: []
 - critiques:
   - member: tavsan
-    critique: You are right that I guessed. But twelve days may be a careful answer to a wholehearted question.
+    critique: Cover the boat, and you have covered the reason for asking. Twelve days may be a careful answer
+      to a wholehearted question.
   - member: okafor
     critique: He appears as a dwindling stock, and might like to be asked.
   - member: holt
-    critique: Your savings buy time when he is ill. He is asking for time while he is well.
+    critique: Nobody serves notice for the visits not made, you say. That is what makes them easy to lose.
   - member: prochazka
     critique: You saw the workload, which I missed. But you telephone the father last.
   - member: vaasa
@@ -369,8 +369,8 @@ turn/vale:
   conviction: 78
   headline: Ask him first. Time while he is well cannot be saved up.
   concession: I have built a great deal on one sentence about a boat.
-  what_changed: Tavşan is right that I guessed at his wishes, so asking him comes first. Holt's year buys
-    time in illness, which is a different thing.
+  what_changed: Koskela's plan needs him to want a fixed day, and I had only guessed, so asking him comes
+    first. Holt's year of waiting protects the money and not the days.
   questions_for_user: []
   research_gaps: []
 
@@ -519,8 +519,7 @@ turn/vaasa:
   - member: tintori
     critique: Your whole result depends on ten clients, a parameter that nobody has tried to change.
   - member: koskela
-    critique: The choir is the control that I overlooked, and it breaks my estimate. You still ignore the
-      price.
+    critique: The choir is the control that I overlooked, and it breaks my estimate. But you ignore the price.
   answer: >-
     Take the four-day week, provided that two clients go with the pay. I advised the opposite, and I had a
     wrong number, which is always a treat.
@@ -635,7 +634,7 @@ turn/lindholm:
   conviction: 72
   headline: Test the boat and the smaller budget now, then commit.
   concession: Two weeks cannot rehearse a redundancy.
-  what_changed: Prochazka is right that this user will not ask for sudden leave, so the trial moves to Saturdays.
+  what_changed: Koskela showed that asking for leave is the sticking point, so the trial moves to Saturdays.
     Holt made me add a trial of the budget.
   questions_for_user: []
   research_gaps: []
@@ -694,10 +693,10 @@ turn/vire:
     your own week.
 
 
-    I have been told that my chain of software, consolidation and spreadsheet is about one chance in eight,
-    and that I left your father out of all three futures. Both wounds are deserved. So strike the chain, and
-    keep only the structure, which needs no prophecy: one firm supplies all your income, and under this offer
-    it would also own your Friday and the door back.
+    My first draft had a long chain of software, consolidation and spreadsheet, with no evidence under it,
+    and three futures from which your father was missing. So strike the chain, and keep only the structure,
+    which needs no prophecy: one firm supplies all your income, and under this offer it would also own your
+    Friday and the door back.
 
 
     Look at how the improved bargain is built. Eight clients, by permission. Cover on Fridays, by permission.
@@ -787,7 +786,7 @@ turn/tintori:
 
     Suppose that it is even agreed. In the fourth month someone resigns, and there is a client with nowhere
     to go. Just for now, the manager says. You are the one who answers on seven days off out of ten, so it
-    is known where to bring it. By summer you have ten again, and to recover your own salary you must wait
+    is known where to bring it. By the sixth you have ten again, and to recover your own salary you must wait
     in the corridor.
 
 
@@ -896,7 +895,7 @@ turn/koskela:
 merge:
 - proposals:
   - member: tavsan
-    option: Five days, with leave booked on Fridays
+    option: Use leave for Fridays
 
 digest/scribe:
 - summary: Okafor, Vale, Prochazka, Lindholm and Koskela advised four days, citing the father's age, the user's
@@ -949,8 +948,8 @@ ballot/prochazka:
   questions_for_user: []
 
 ballot/vaasa:
-- rationale: It is the only answer built on a controlled comparison, and it fixes the variable that flips
-    the result. Mine needs a guessed €250.
+- rationale: It rests on the user's observed behaviour and fixes the variable that flips the result. Mine
+    needs a guessed €250.
   vote: koskela
   questions_for_user: []
 
@@ -1019,14 +1018,14 @@ memory/tavsan:
 - gist: Keep full pay and book twelve Fridays of leave in one request.
   lesson: I found the unused leave, and walked straight past the choir.
   on_the_user:
-  - Let 6 of 25 days of leave lapse last year.
+  - Let six days of leave lapse last year.
   revisit: []
   forecast_1: 50
   forecast_2: 55
   forecast_3: 55
 
 memory/okafor:
-- gist: Take four days with eight clients, and ask for the fifth back if savings fall below €6,750.
+- gist: Take four days with eight clients, and ask for the fifth back if savings fall below €5,400.
   lesson: Ranking the reserves found the one that does not refill, but missed that workload would move the
     tiredness to Friday.
   on_the_user:
@@ -1041,7 +1040,7 @@ memory/holt:
 - gist: Stay on five days for a year, until six months of spending is saved.
   lesson: Pricing the exit exposed the missing right of return; I had no column for the father's year.
   on_the_user:
-  - Has €8,100 saved and spends €2,700 a month; rents, lives alone and has no debts.
+  - Has €8,100 saved and spends €2,700 a month.
   revisit:
   - Was a right to return to five days put in the contract?
   forecast_1: 50
@@ -1052,7 +1051,7 @@ memory/vale:
 - gist: Ask your father, then take the Fridays while he is well.
   lesson: I heard the invitation, but nearly answered for a man whom nobody had asked.
   on_the_user:
-  - Their father is 79, well, lives alone an hour away and is rebuilding a boat.
+  - Their father is rebuilding his old boat, and calls it a two-person job.
   revisit:
   - What did he say when you asked him?
   forecast_1: 65
@@ -1063,7 +1062,7 @@ memory/prochazka:
 - gist: Sign only with eight clients and a right of return in writing.
   lesson: Triage found the workload. It missed the exit after signing.
   on_the_user:
-  - Manages ten clients, and answered messages on 7 of the last 10 days off.
+  - Manages ten clients.
   revisit: []
   forecast_1: 70
   forecast_2: 75
@@ -1073,7 +1072,7 @@ memory/vaasa:
 - gist: Take four days if two clients go, at about €173 a clean day.
   lesson: I mistook the cost of asking for the value of a day; look for a control before trusting one measurement.
   on_the_user:
-  - Takes home €3,400 a month on five days, or €2,850 on four.
+  - The fifth day pays €7,320 a year in take-home and pension.
   revisit:
   - How much of each Friday really leaks to work?
   forecast_1: 60
@@ -1104,7 +1103,7 @@ memory/tintori:
 - gist: Stay on five days and fix every second Saturday, unless the clients really leave first.
   lesson: Asking who holds the keys put the handover before the first Friday; I overlooked the choir.
   on_the_user:
-  - The one colleague on four days kept all her clients, and is online most Fridays.
+  - Answered work messages on seven of ten days off.
   revisit:
   - How many clients are on the desk now?
   forecast_1: 35
