@@ -1,11 +1,11 @@
-"""Whole sessions through the real command and a real, tiny model. It talks nonsense, so only the protocol is checked."""
+"""Whole sessions through the real command and a tiny real model. It talks nonsense, so only protocol is checked."""
 
 import os
 import re
 import signal
 import subprocess
 import sys
-from collections import Counter
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -53,6 +53,7 @@ def sit_through(desk, daemon):
     answered = []
 
     def news():
+        time.sleep(0.5)  # The model needs the processor more.
         assert daemon.poll() is None, "The daemon has stopped."
         session = desk.sessions[0]
         status = session.status
@@ -62,7 +63,7 @@ def sit_through(desk, daemon):
 
     while (session := wait_for(news, PATIENCE_SECONDS)).state != "done":
         gate = session.gate
-        assert Counter(session.gate_kinds)["failure"] <= MOST_RETRIES, gate.read_text(encoding="utf-8")
+        assert session.gate_kinds.count("failure") <= MOST_RETRIES, gate.read_text(encoding="utf-8")
         answer(gate)
         answered.append(gate)
     return session
