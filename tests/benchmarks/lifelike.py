@@ -4,7 +4,7 @@ import random
 import re
 
 from tests.council import FASTMAIL, SELF_HOST, Script, member_of, round_of
-from tests.fake_api import Reply
+from tests.fake_api import HttpError, Reply
 
 ANSWER_WORDS = 600
 RESEARCH_NOTES = 8
@@ -43,6 +43,8 @@ class Lifelike(Script):
 
     def __call__(self, call):
         reply, seed = super().__call__(call), f"{call.task} {member_of(call)} {round_of(call)}"
+        if isinstance(reply, HttpError):
+            return reply
         for field, words in WORDS.get(call.task, {}).items():
             if field in reply:
                 reply[field] = prose(int(words * self.wordiness), seed + field)
