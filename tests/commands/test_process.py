@@ -73,7 +73,8 @@ def test_list_and_help_import_nothing_slow(desk):
         log = run(*arguments, PYTHONPROFILEIMPORTTIME="1").stderr
         imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
         assert "typer" in imported
-        assert not imported & {"pydantic", "jinja2", "anthropic", "asyncio", "markdown_it", "rich.console"}
+        # Typer loads pydantic to read a command's arguments. Building the protocol's models would cost as much again.
+        assert not imported & {"council_daemon.protocol", "jinja2", "anthropic", "asyncio", "markdown_it", "rich"}
 
 
 def test_only_what_needs_an_edit_exits_2(desk, tmp_path):
@@ -108,6 +109,17 @@ def test_once_ends_with_what_waits_and_the_sdks_debug_log_stays_shut(desk):
     assert "canary" in desk.calls()[0].text and "canary" not in done.stdout + done.stderr
     gate, refusal = done.stdout.splitlines()[-2:]
     assert gate.endswith("questions-1.md") and "did not start" in refusal
+
+
+def test_a_librarys_error_is_logged_without_its_words():
+    program = """if True:
+        import logging
+        from council_daemon.commands.terminal import log_to_terminal
+        log_to_terminal()
+        logging.getLogger("openai").error("Bad request: %s", "canary", exc_info=ValueError("canary"))
+    """
+    said = subprocess.check_output([sys.executable, "-c", program], stderr=subprocess.STDOUT, text=True)
+    assert "openai" in said and "ValueError" in said and "canary" not in said
 
 
 def test_a_closed_pipe_leaves_no_traceback(desk):

@@ -23,6 +23,11 @@ def test_an_empty_vault_lists_nothing_and_has_no_latest_session(cli):
     assert (cli("show").code, "no session" in cli("show").err) == (1, True)
 
 
+def test_a_vault_that_is_not_there_gets_a_remedy(cli):
+    assert "init" in cli("list", "--vault", "missing").err
+    assert "~/" in cli("init", "~Notes").err
+
+
 def test_list_is_newest_first_and_survives_a_broken_note(cli, desk, decided):
     private = waiting(desk, private=True)
     desk.write("Council/sessions/2020-01-01_broken/status", "---\n: [\n---\n")

@@ -40,7 +40,7 @@ def open_vault(path: Path | None, settings: "Settings") -> Vault:
     root = path or settings.vault or vault_around(Path.cwd())
     if root is None:
         raise NeedsAnEdit("No vault was named.", "Give its path, or set `vault` in the settings.")
-    root = root.expanduser().resolve()
+    root = full_path(root)
     if not (root.is_dir() and any(root.iterdir())) and was_served(root):
         raise Fault(
             f"The vault at {root} is gone or empty, though it was served before.",
@@ -49,6 +49,13 @@ def open_vault(path: Path | None, settings: "Settings") -> Vault:
     if not root.is_dir():
         raise Fault(f"There is no folder at {root}.", "Check the path, or make a vault with `council-daemon init`.")
     return Vault(root, settings.folder)
+
+
+def full_path(typed: Path) -> Path:
+    try:
+        return typed.expanduser().resolve()
+    except RuntimeError:  # An unknown ~user, or a loop of symbolic links.
+        raise NeedsAnEdit(f"The path {typed} leads nowhere.", "Write it in full, or from ~/.") from None
 
 
 def vault_around(path: Path) -> Path | None:

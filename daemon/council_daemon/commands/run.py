@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from council_daemon.commands.listing import statuses
-from council_daemon.commands.options import VaultArgument, open_vault, read_settings, was_served
+from council_daemon.commands.options import VaultArgument, full_path, open_vault, read_settings, was_served
 from council_daemon.commands.terminal import log_to_terminal, say
 from council_daemon.faults import Fault
 from council_daemon.vault.layout import Vault
@@ -41,8 +41,8 @@ def init(
     from council_daemon.vault.setup import set_up
 
     settings = read_settings()
-    files.make_folder(vault.expanduser())
-    opened = Vault(vault.expanduser().resolve(), settings.folder)
+    files.make_folder(full_path(vault))
+    opened = Vault(full_path(vault), settings.folder)
     created = set_up(opened, example=example)
     say(f"Added {len(created)} files to {opened.root}." if created else f"{opened.root} is already set up.")
     templates = opened.relative(opened.council / "templates")
@@ -78,7 +78,7 @@ def run(
 
     settings = read_settings(provider=provider and provider.value)
     if vault:
-        _make_if_new(vault.expanduser().resolve())
+        _make_if_new(full_path(vault))
     opened = open_vault(vault, settings)
     if settings.provider == "claude" and not _has_key():
         if not or_local or provider:
