@@ -57,7 +57,8 @@ def ballot(session: Session, call: Call) -> Assignment:
     reply = shape("ballot", rationale=text(400), vote=one_of(*answers), questions_for_user=several(line(200), 1))
     context = {"start": _starting_point(session, call, answers)}
     read = reading(reply, Ballot.model_validate)
-    return Assignment("member", read, 3000, "low", reply, session.members[call.member], context=context)
+    persona = session.members[call.member]
+    return Assignment("member", read, 3000, "low", reply, persona, reads_sources=True, context=context)
 
 
 def memory(session: Session, call: Call) -> Assignment:

@@ -34,7 +34,7 @@ ASSIGNMENTS: dict[Task, Callable[[Session, Call], Assignment]] = {
 }
 
 LOCAL_REPLY_TOKENS = 2000
-_SHORTER_AND_SHORTER = (None, *(2**power for power in range(19, 7, -1)))
+_SHORTER_AND_SHORTER = (None, *(2**power for power in range(19, 6, -1)))
 _SAFETY = 1.2  # Token counts are estimates.
 _CLOSING_TAG = re.compile(r"</(?=\s*(question|brief|source|research|answer|persona|memory|you_said)\b)", re.IGNORECASE)
 

@@ -16,12 +16,13 @@ _cached = lru_cache(maxsize=128)
 @_cached
 def text(room: int) -> Any:
     limits = Field(json_schema_extra={"maxLength": room})
-    return Annotated[str, StringConstraints(strip_whitespace=True, min_length=1), limits]
+    return Annotated[str, StringConstraints(strip_whitespace=True, min_length=1), _marked_if_cut(room), limits]
 
 
 @_cached
 def optional_text(room: int) -> Any:
-    return Annotated[str, AfterValidator(_or_nothing), Field(json_schema_extra={"maxLength": room})]
+    limits = Field(json_schema_extra={"maxLength": room})
+    return Annotated[str, AfterValidator(_or_nothing), _marked_if_cut(room), limits]
 
 
 @_cached
@@ -78,6 +79,16 @@ def _without_room(schema: dict[str, Any]) -> dict[str, Any]:
 def _as_enum(values: list[Any], schema: dict[str, Any]) -> None:
     schema.pop("const", None)  # Pydantic's spelling of an enum with one value.
     schema["enum"] = values
+
+
+def _marked_if_cut(room: int) -> BeforeValidator:
+    """A local model that runs out of room is stopped in mid-sentence."""
+
+    def mark(value: object) -> object:
+        cut = isinstance(value, str) and len(value) == room and not value.rstrip().endswith(tuple(".!?。"))
+        return f"{value}…" if cut else value
+
+    return BeforeValidator(mark)
 
 
 def _or_nothing(value: str) -> str:

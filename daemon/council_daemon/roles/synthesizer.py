@@ -22,4 +22,5 @@ def synthesis(session: Session, call: Call) -> Assignment:
         review_in_days=number(1, 3650),
         **forecasts,
     )
-    return Assignment("synthesizer", reading(reply, Synthesis.model_validate), 8000, "medium", reply)
+    read = reading(reply, Synthesis.model_validate)
+    return Assignment("synthesizer", read, 8000, "medium", reply, reads_sources=True)
