@@ -9,6 +9,7 @@ import threading
 from contextlib import closing, contextmanager
 
 from council_daemon.settings import state_dir
+from tests.council import member_of, round_of
 
 SMALL = {"depth": "quick", "cast": ["holt", "vaasa"], "web": False, "interrupt": "never"}
 THREE = SMALL | {"cast": ["holt", "vaasa", "koskela"]}
@@ -19,6 +20,13 @@ SMALL_CALLS = 10
 def records(session):
     turns = session / "turns"
     return {path.relative_to(turns).as_posix().removesuffix(".md") for path in turns.rglob("*.md")}
+
+
+def step_of(call):
+    """The record that a call would leave, in a session without research."""
+    member, round = member_of(call), round_of(call)
+    steps = {"turn": f"round-{round}/{member}", "ballot": f"vote/{member}", "memory": f"memory/{member}"}
+    return (steps | {"digest": f"digest-{round}"}).get(call.task, call.task)
 
 
 def billed(desk):

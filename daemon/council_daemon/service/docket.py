@@ -98,10 +98,11 @@ class Docket:
         each = self._open[id]
         each.stamps = archive.stamps(vault, id)  # Before reading, so that an edit meanwhile is not taken as seen.
         each.sitting.look()
-        if each.sitting.session.has("request") and id not in self._chamber.archive.summaries:
-            summary = archive.summarise(id, each.sitting.session, promotable=False, wake="", stamps=[])
-            self._chamber.archive.put(summary)
-            self._give_receipt(summary, each.sitting.session.request.session)
+        session, summaries = each.sitting.session, self._chamber.archive.summaries
+        if session.has("request"):
+            if id not in summaries:
+                self._chamber.archive.put(archive.summarise(id, session, promotable=False, wake="", stamps=[]))
+            self._give_receipt(summaries[id], session.request.session)
 
     def show_all(self) -> None:
         for each in self._open.values():

@@ -31,8 +31,6 @@ class Board:
 
 
 def write_status(pages: Pages, board: Board) -> None:
-    if pages.session.has("plan") and not pages.session.has("cancel"):
-        brief = pages.path("brief")
-        if not pages.session.has("done") or brief.exists():
-            files.replace(brief, pages.render("brief"), within=pages.folder)
+    if pages.session.has("plan"):
+        files.replace(pages.path("brief"), pages.render("brief"), within=pages.folder)
     files.replace(pages.path("status"), pages.render("status", board=board), within=pages.folder)
