@@ -42,7 +42,7 @@ hostile = st.lists(st.sampled_from(PIECES) | st.characters(), max_size=24).map("
 seeded = settings(derandomize=True, max_examples=300, deadline=None, database=None)
 
 HARMLESS = {"paragraph", "inline", "text", "softbreak", "em", "strong", "link", "code_inline", "blockquote"}
-HARMLESS |= {"bullet_list", "ordered_list", "list_item"}
+HARMLESS |= {"bullet_list", "ordered_list", "list_item", "table", "thead", "tbody", "tr", "th", "td"}
 OBSIDIAN = {
     "box or callout": r"^[> ]*(([-+*]|\d+[.)]) +\[.\]|\[!)",
     "wikilink or footnote": r"(?<!\\)(\[\[|\[\^|\^\[)",
@@ -102,6 +102,22 @@ def test_a_block_keeps_every_word_and_nothing_live(text):
             assert token.type != "code_inline" or not token.content.strip().startswith(("=", "$="))
         assert_no_obsidian_syntax(placed)
     assert_words_kept(text, JUDGE.render(written))
+
+
+@seeded
+@given(hostile, hostile)
+def test_a_table_keeps_every_word_and_nothing_live(heading, cell):
+    text = f"| {' '.join(heading.split())} |\n|---|\n| {' '.join(cell.split())} | alpha |"
+    written = inert.block(text)
+    assert all(token.type.removesuffix("_open").removesuffix("_close") in HARMLESS for token in tokens(written))
+    assert_no_obsidian_syntax(written)
+    assert_words_kept(text, JUDGE.render(written))
+
+
+def test_a_table_stays_a_table_with_its_citations():
+    written = inert.block("Costs:\n|Item|Fee|\n|:--|--:|\n|a \\| b|[[Mail setup|Mail setup]]|\nSo", LINKS)
+    cited = CITATION.replace("|", "\\|")
+    assert written == f"Costs:\n\n| Item | Fee |\n| --- | --- |\n| a \\| b | {cited} |\n\nSo"
 
 
 @seeded

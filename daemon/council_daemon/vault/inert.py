@@ -7,6 +7,7 @@ Obsidian's dialect is no parser's, and parsers drop deeply nested text and slow 
 
 import re
 import unicodedata
+from collections import deque
 from collections.abc import Iterator, Mapping
 from types import MappingProxyType
 from urllib.parse import quote, urlsplit
@@ -45,6 +46,8 @@ _PRICE = re.compile(r"\\\$(?=[0-9])")
 
 _FENCE = re.compile(r"(`{3,}+|~{3,}+)([^`]*)")
 _RULE = re.compile(r"[-=*_|: ]{3,}")
+_TABLE_RULE = re.compile(r"\|[ :|]*+-[ :|-]*+")
+_CELL = re.compile(r"\|((?:\[\[[^\[\]]{1,300}+\]\]|\\\||[^|])*+)")
 _HEADING = re.compile(r"#{1,6} (.+)")
 _ITEM = re.compile(r"([-+*]|[0-9]{1,9}[.)]) (.+)")
 _SPAN = re.compile(
@@ -80,7 +83,7 @@ def label(text: str) -> str:
 
 
 def block(text: str, links: Mapping[str, str] = MappingProxyType({})) -> str:
-    """Paragraphs that keep their emphasis, lists, quotations and honest web links. Headings become bold lines.
+    """Paragraphs that keep their emphasis, lists, tables, quotations and honest web links. Headings become bold.
 
     `links` maps the names that may be cited as `[[name]]` to their targets. Other wikilinks become plain text.
     """
@@ -162,7 +165,9 @@ def _with_lone_price(text: str) -> str:
 def _block_lines(text: str, citations: Mapping[str, str]) -> Iterator[str]:
     fence = ""
     items: list[tuple[int, str]] = []  # For each open list item: its indent as given, and the margin of its content.
-    for raw in text.split("\n"):
+    unread = deque(text.split("\n"))
+    while unread:
+        raw = unread.popleft()
         content, indent = _flat(raw), len(raw) - len(raw.lstrip(" "))
         marker = _FENCE.fullmatch(content)
         if marker and (not fence or marker[1].startswith(fence)):
@@ -172,6 +177,12 @@ def _block_lines(text: str, citations: Mapping[str, str]) -> Iterator[str]:
             yield _without_opener(_escaped(content))
         elif not content or _RULE.fullmatch(content):
             yield ""
+        elif content.startswith("|") and unread and _TABLE_RULE.fullmatch(unread[0].strip()):
+            items, rows = [], [content]
+            unread.popleft()
+            while unread and unread[0].lstrip().startswith("|"):
+                rows.append(_flat(unread.popleft()))
+            yield from ("", *_table_lines(rows, citations), "")
         elif heading := _HEADING.fullmatch(content):
             items = []
             words = _inline(re.sub(r" #++$", "", heading[1]).replace("**", "").strip("*_ "), citations, keep="")
@@ -194,6 +205,19 @@ def _block_lines(text: str, citations: Mapping[str, str]) -> Iterator[str]:
                 yield ""  # Or it would run on in the item above.
             words = _without_opener(_inline(content, citations, keep="*_"))
             yield (prefix + words).rstrip() if words or not item else prefix + "…"
+
+
+def _table_lines(rows: list[str], citations: Mapping[str, str]) -> Iterator[str]:
+    """The header is made as wide as the widest row, whose last cells would otherwise not be shown."""
+
+    def cell(text: str) -> str:
+        written = _without_opener(_inline(text.strip().replace("\\|", "|"), citations, keep="*_"))
+        return re.sub(r"(?<!\\)\|", r"\\|", written)  # The bar in a citation.
+
+    header, *body = ([*map(cell, _CELL.findall(re.sub(r"(?<=[^\\])\|$", "", row)))] for row in rows)
+    width = max(map(len, (header, *body)))
+    for cells in (header + [""] * (width - len(header)), ["---"] * width, *body):
+        yield f"| {' | '.join(cells)} |"
 
 
 def _inline(text: str, citations: Mapping[str, str], keep: str) -> str:
