@@ -36,6 +36,8 @@ SAVED = {
     "dataview": lambda text: re.sub(r"^(- \[x\].*)$", r"\1 [completion:: 2026-12-25] ^a1", text, flags=re.MULTILINE),
     "spaced by a linter": lambda text: re.sub(r"^(#+ .*)$", r"\n\1\n", text, flags=re.MULTILINE),
     "added property": lambda text: text.replace("---\n", "---\nmodified: 2026-12-25T10:30\ntags: [a]\n", 1),
+    "no-break spaces": lambda text: text.replace("- [x] Send to the", "-\u00a0[x]\u00a0Send to\u00a0the"),
+    "send with a word added": lambda text: text.replace("Send to the council", "Send to the council, please"),
     "send in lower case": lambda text: text.replace("Send to the council", "send to the Council"),
 }
 TYPED = {
@@ -128,6 +130,14 @@ def test_nothing_is_read_until_send_has_an_x(desk, interview, mark):
     tick(interview.gate, "Send", mark=mark)
     desk.run()
     assert (interview.state, len(desk.calls())) == ("waiting", 1)
+
+
+def test_a_model_cannot_tick_send_by_naming_a_thread_after_it(desk, script):
+    script.on("interview", threads=["Send to the council", "send  TO the council ✅ 2026-12-25", "Prices"])
+    desk.ask()
+    session = desk.run()
+    desk.run()
+    assert (session.state, len(desk.calls())) == ("waiting", 1)
 
 
 def test_only_what_was_unclear_is_asked_again(desk, interview):

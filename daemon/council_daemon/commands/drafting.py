@@ -3,7 +3,6 @@
 import datetime as dt
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from markupsafe import Markup
@@ -21,7 +20,7 @@ from council_daemon.vault.members import read_members
 from council_daemon.vault.memory import without_links
 from council_daemon.vault.receipts import read_receipts
 from council_daemon.vault.render import render
-from council_daemon.vault.requests import RequestNote, read_request
+from council_daemon.vault.requests import RequestNote, parse_request
 
 
 def write_request(vault: Vault, settings: Settings, question: str, options: dict[str, Any], *, draft: bool) -> Path:
@@ -66,10 +65,7 @@ def _as_typed(question: str) -> str:
 
 
 def _read_back(text: str) -> RequestNote:
-    with TemporaryDirectory() as scratch:
-        path = Path(scratch) / "Untitled.md"  # Any other name would stand in for a missing question.
-        files.create(path, text, within=path.parent)
-        note = read_request(path)
+    note = parse_request(text)
     if not note or not note.question:
         raise Fault("It has no question.", "Give one as the argument, or on standard input.")
     return note

@@ -7,7 +7,7 @@ from pathlib import Path
 from council_daemon import files
 from council_daemon.faults import Fault
 from council_daemon.protocol.gates import Answer, Answered, Gate, Item, Offered
-from council_daemon.vault import notes
+from council_daemon.vault import inert, notes
 from council_daemon.vault.markdown import Box, Outline, comparable, outline
 from council_daemon.vault.notes import Unreadable
 from council_daemon.vault.pages import Pages
@@ -17,6 +17,7 @@ _LINK_TARGET = re.compile(r"\[\[[^\[\]|]*\|")
 
 
 def offer(pages: Pages, gate: Gate) -> Offered:
+    gate = gate.model_copy(update={"items": tuple(map(_without_false_send, gate.items))})
     return Offered(number=len(pages.session.offers) + 1, gate=gate, note=pages.render("gate", gate=gate))
 
 
@@ -77,6 +78,12 @@ def answers(offered: Offered, text: str) -> Answered | None:
     boxes = {box.line for box in saved.boxes if box.is_send or not box.ticked}
     outside = [line for number, line in enumerate(saved.lines) if number not in inside and number not in boxes]
     return Answered(answers=found, remarks=_typed(outside, blank.lines))
+
+
+def _without_false_send(item: Item) -> Item:
+    """A model's choice that reads like the Send box would be one, and research threads come ready ticked."""
+    choices = tuple(choice for choice in item.choices if not Box(0, False, inert.line(choice)).is_send)
+    return item.model_copy(update={"choices": choices})
 
 
 def _sections(note: Outline, blank: Outline) -> dict[int, range]:

@@ -29,7 +29,7 @@ class Box:
 
     @property
     def is_send(self) -> bool:
-        return comparable(self.label).rstrip(".!") == SEND
+        return comparable(self.label).startswith(SEND)
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Outline:
 
 
 def outline(body: str) -> Outline:
-    tokens = _parser().parse(body)
+    tokens = _parser().parse(body.replace("\u00a0", " "))  # Phone keyboards type these.
     headings, boxes = [], []
     for index, token in enumerate(tokens):
         if token.type != "inline" or token.map is None:

@@ -95,7 +95,11 @@ class RequestNote:
 
 def read_request(path: Path) -> RequestNote | None:
     """None if the note is not a request."""
-    text = notes.read_text(path)
+    return parse_request(notes.read_text(path), path.stem)
+
+
+def parse_request(text: str, name: str = "") -> RequestNote | None:
+    """The note's `name` stands in for a missing question."""
     notes.refuse_conflict_markers(text)
     note = notes.parse(text)
     if TYPE not in (value.lower() for value in note.values("type")):
@@ -110,8 +114,8 @@ def read_request(path: Path) -> RequestNote | None:
         )
     above = "\n".join(body.lines[: sends[0].line] if sends else body.lines)
     question = _COMMENT.sub("", above).strip() or note.text("question") or note.text("problem")
-    if not question and not path.stem.lower().startswith("untitled") and (sends or len(path.stem.split()) > 2):
-        question = path.stem
+    if not question and not name.lower().startswith("untitled") and (sends or len(name.split()) > 2):
+        question = name
     if not sends and re.search(r"\{\{|<%", question):  # A template that is kept outside the template folder.
         question = ""
     return RequestNote(question, sends[0].ticked if sends else None, note)
