@@ -107,10 +107,15 @@ def correction(past_ratios: Iterable[float]) -> float:
 
 
 def ballot_money(session: Session, settings: Settings) -> float:
-    """What is kept back for the vote: every ballot as if it thought twice as hard as a turn, with no cache."""
-    read = CLAUDE.instructions + CLAUDE.persona + len(session.members) * CLAUDE.answer
+    """What is kept back for the vote: every ballot as if it thought twice as hard as a turn.
+
+    The debate is priced as if nothing were cached, which leaves room for the members' memories. The evidence is not:
+    it can be so long that ten uncached readings would hold back the whole budget.
+    """
+    evidence = sum(map(_source_tokens, session.sources)) + _USUAL_TOPICS * CLAUDE.research_note * session.request.web
+    debate = CLAUDE.instructions + CLAUDE.persona + len(session.members) * CLAUDE.answer
     written = 2 * CLAUDE.thinking + CLAUDE.short_reply
-    return cost(session, Wave("member", list(session.members.values()), 0, read, written), settings)
+    return cost(session, Wave("member", list(session.members.values()), evidence, debate, written), settings)
 
 
 def waves(session: Session, depth: DepthName) -> list[Wave]:
@@ -125,11 +130,11 @@ def waves(session: Session, depth: DepthName) -> list[Wave]:
 
     brief = size.instructions + estimate_tokens(request.question)
     linked = sum(map(_source_tokens, (*request.sources, *request.unread)))
-    research, answers = topics * size.research_note, len(seats) * size.answer
+    evidence, answers = linked + topics * size.research_note, len(seats) * size.answer
     short = size.thinking // 3 + size.short_reply
     turn = size.thinking + size.answer + size.short_reply // 2
     critiques = min(len(seats) - 1, size.most_critiques) * size.critique
-    debate = Wave("debate", seats, brief + linked + research + answers, size.persona, turn + critiques)
+    debate = Wave("debate", seats, brief + evidence + answers, size.persona, turn + critiques)
     remembering = [] if request.private else residents
     return [
         Wave("moderator", [None], 0, brief + linked, size.thinking + size.short_reply),
@@ -137,11 +142,11 @@ def waves(session: Session, depth: DepthName) -> list[Wave]:
         Wave("moderator", [None] if experts else [], 0, brief, short + experts * size.persona // 2),
         Wave("researcher", [None] if topics else [], 0, brief, short),
         Wave("researcher", [None] * topics, 0, size.web_results, short + size.research_note, size.searches),
-        Wave("member", seats, brief + linked + research, size.persona, turn),
+        Wave("member", seats, brief + evidence, size.persona, turn),
         *[debate] * (rounds - 1),
         *[Wave("scribe", [None], 0, brief + len(seats) * size.critique, short, awaited=False)] * rounds,
-        Wave("member", seats, brief + answers, size.persona, short),
-        Wave("synthesizer", [None], 0, brief + research + answers, size.thinking + size.report),
+        Wave("member", seats, brief + evidence + answers, size.persona, short),
+        Wave("synthesizer", [None], 0, brief + evidence + answers, size.thinking + size.report),
         Wave("member", remembering, brief, size.persona + size.answer, short, awaited=False),
     ]
 
