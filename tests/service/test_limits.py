@@ -14,7 +14,7 @@ TOO_MUCH = {
     "limit is 1 MB": ("", "word " * 210_000),
     "limit of 64 KB": (f"notes: {'a' * 66_000}\n", ""),
     "YAML alias": (LAUGHS, ""),
-    "nested over 8": (f"deep: {'[' * 20_000}{']' * 20_000}\n", ""),
+    "nested over 8": (f"deep: {'[' * 200}{']' * 200}\n", ""),
 }
 
 

@@ -2,6 +2,7 @@
 
 import itertools
 import logging
+import re
 import shutil
 import sys
 import time
@@ -91,10 +92,10 @@ class Household(RuleBasedStateMachine):
 
         assert theirs.items() <= self.users_notes().items()
         assert changes_nothing(desk)
-        for call, job in itertools.product(desk.calls()[calls:], "AB"):
-            if f"Take job {job}?" in call.text.replace(call.own if call.task != "interview" else "\0", ""):
-                assert job in self.consented
-                assert step_of(call) not in recorded.get(job, ())
+        for call in desk.calls()[calls:]:
+            job = re.search(r"Take job (.)\?", call.text)[1]  # The brief comes before any memory of the other.
+            assert job in self.consented
+            assert step_of(call) not in recorded.get(job, ())
         assert len(desk.sessions) <= len(self.consented)
         assert billed(desk) <= CAP
 

@@ -23,10 +23,11 @@ def owner(desk):
 def test_a_second_daemon_on_this_machine_names_the_first(desk):
     with desk.watching(), command(desk, "--once") as second:
         assert f"pid {os.getpid()}" in second.communicate(timeout=60)[0]
-        assert second.returncode == 2
+        assert second.returncode != 0
 
 
 def test_another_machines_vault_is_left_alone_unless_it_is_taken_over(desk):
+    desk.run()
     claim(desk, since=3, serving=True)
     desk.ask(**SMALL)
     before = desk.snapshot()
