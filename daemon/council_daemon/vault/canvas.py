@@ -3,61 +3,65 @@
 import json
 import math
 import unicodedata
-from itertools import pairwise
 from typing import Any
 
-from council_daemon.vault import inert
+from council_daemon.vault import inert, views
 from council_daemon.vault.memory import without_links
 from council_daemon.vault.pages import Pages
 
-_WIDTH, _PADDING, _GAP = 320, 20, 120
+_WIDTH, _PADDING, _GAP = 380, 20, 160
+_COLUMN = _WIDTH + 2 * _PADDING
 _LINE_HEIGHT, _PIXELS_A_LETTER = 26, 9
 _WINNING, _MOVED = "4", "2"  # JSON Canvas's green and orange.
+
+Node = dict[str, Any]
 
 
 def canvas(pages: Pages) -> str:
     session = pages.session
     positions = session.final.positions
-    standings = [session.standing(round.number).positions for round in session.rounds]
-    paths = {member: [each[member].stance for each in standings if member in each] for member in positions}
-    winning = positions[session.winner].stance
-    ended = (stance for stance, _ in session.final.weights)
-    stances = list(
-        dict.fromkeys((winning, *ended, *(s for path in paths.values() for s in path), *session.rounds[-1].options))
-    )
+    winning, *others = dict.fromkeys((*views.letters(session), *session.rounds[-1].options))
+    # Most moves end at the winner, so it stands between the runners-up, where their edges cross no other column.
+    stances = [*others[1:2], winning, *others[:1], *others[2:]]
+    middle = stances.index(winning)
+    moves = [move for round in session.rounds for move in views.moves(session, round.number)]
+    movers = {after.member for _, after in moves}
 
-    column = _WIDTH + 2 * _PADDING
-    whole = max(2 * column, len(stances) * (column + _GAP) - _GAP)
-    width = min(whole, 2 * column + _GAP)
-    verdict = _card("verdict", pages.render("canvas-verdict"), (whole - width) // 2, 0, width)
-    verdict["color"] = _WINNING
-    top = verdict["height"] + _GAP
-
+    verdict = _card("verdict", pages.render("canvas-verdict"), _left(middle) - _GAP // 2, 0, _COLUMN + _GAP)
+    top = verdict["height"] + _GAP // 2
     groups, cards = [], []
     for index, stance in enumerate(stances):
-        x, y = index * (column + _GAP), top + _PADDING
-        for member in session.final.holders(stance):
-            text = pages.render("canvas-member", member=member, position=positions[member])
-            cards.append(_card(f"member-{member}", text, x + _PADDING, y, _WIDTH))
+        texts = {f"stance-{index}": pages.render("canvas-option", stance=stance)}
+        for member in sorted(session.final.holders(stance), key=lambda member: member not in movers):
+            texts[f"member-{member}"] = pages.render("canvas-member", position=positions[member])
+        y = top + _PADDING
+        for id, text in texts.items():
+            cards.append(_card(id, text, _left(index) + _PADDING, y, _WIDTH))
             y += cards[-1]["height"] + _PADDING
-        box = {"x": x, "y": top, "width": column, "height": max(y - top, 4 * _PADDING)}
-        label = inert.value(stance if len(stance) <= 36 else f"{stance[:35]}…")
-        colour = {"color": _WINNING} if stance == winning else {}
-        groups.append({"id": f"option-{index}", "type": "group", "label": label, **box, **colour})
+        label = inert.value(stance if len(stance) <= 18 else f"{stance[:17].rstrip()}…")
+        box = {"x": _left(index), "y": top, "width": _COLUMN, "height": y - top}
+        groups.append({"id": f"option-{index}", "type": "group", "label": label, **box})
+    verdict["color"] = groups[middle]["color"] = _WINNING
 
-    edges = [{"id": "verdict-edge", "fromNode": "verdict", "fromSide": "bottom", "toNode": "option-0", "toSide": "top"}]
-    for member, path in paths.items():
-        for step, (left, _) in enumerate(move for move in pairwise(path) if move[0] != move[1]):
-            here, there = stances.index(left), stances.index(path[-1])
-            if here != there:
-                sides = ("right", "left") if here < there else ("left", "right")
-                ends = {"fromNode": f"option-{here}", "fromSide": sides[0], "toNode": f"member-{member}"}
-                edges.append({"id": f"move-{member}-{step}", **ends, "toSide": sides[1], "color": _MOVED})
-    board = {"nodes": [*groups, verdict, *cards], "edges": edges}
-    return json.dumps(board, ensure_ascii=False, indent=1) + "\n"
+    edges = [_edge("verdict-edge", ("verdict", "bottom"), (f"option-{middle}", "top"), color=_WINNING)]
+    for before, after in moves:
+        here, there = stances.index(before.stance), stances.index(positions[after.member].stance)
+        if here != there:
+            leaves, arrives = ("right", "left") if here < there else ("left", "right")
+            ends = (f"stance-{here}", leaves), (f"member-{after.member}", arrives)
+            edges.append(_edge(f"move-{after.round}-{after.member}", *ends, color=_MOVED, label=f"round {after.round}"))
+    return json.dumps({"nodes": [*groups, verdict, *cards], "edges": edges}, ensure_ascii=False, indent=1) + "\n"
 
 
-def _card(id: str, text: str, x: int, y: int, width: int) -> dict[str, Any]:
+def _left(column: int) -> int:
+    return column * (_COLUMN + _GAP)
+
+
+def _edge(id: str, start: tuple[str, str], end: tuple[str, str], **looks: str) -> Node:
+    return {"id": id, "fromNode": start[0], "fromSide": start[1], "toNode": end[0], "toSide": end[1], **looks}
+
+
+def _card(id: str, text: str, x: int, y: int, width: int) -> Node:
     letters = (width - 2 * _PADDING) // _PIXELS_A_LETTER
     lines = sum(max(1, math.ceil(_length(line) / letters)) for line in text.splitlines())
     height = lines * _LINE_HEIGHT + 2 * _PADDING

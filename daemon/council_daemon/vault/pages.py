@@ -12,7 +12,7 @@ from council_daemon.protocol import briefing, checkpoint, interview, progress, r
 from council_daemon.protocol.depth import DEPTHS
 from council_daemon.protocol.material import Source
 from council_daemon.protocol.session import Session
-from council_daemon.vault import inert
+from council_daemon.vault import inert, views
 from council_daemon.vault.layout import Vault
 from council_daemon.vault.render import link, render
 
@@ -23,6 +23,7 @@ _VIEWS = {
     "interview": interview,
     "progress": progress,
     "research": research,
+    "views": views,
 }
 
 

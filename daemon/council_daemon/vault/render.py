@@ -86,7 +86,20 @@ def _quoted(text: Markup) -> Markup:
 
 def _web_link(title: str, address: str) -> Markup:
     url = inert.url(address)
-    return Markup(f"[{inert.line(title or address)}]({url})") if url else _inert(title)
+    words = inert.line(title)
+    if not url:
+        return Markup(words)
+    return Markup(f"[{words if len(words) > 1 else inert.line(url)}]({url})")  # After a bullet, [x] would be a box.
+
+
+def _in_quotes(text: str) -> Markup:
+    """An option or a fact inside a sentence of ours, which brings its own full stop."""
+    return Markup(f"“{inert.line(text.rstrip().removesuffix('.').removesuffix('。'))}”")
+
+
+def _bar(conviction: int) -> Markup:
+    cells = (conviction + 5) // 10
+    return Markup(f"`{'█' * cells}{'░' * (10 - cells)}`")
 
 
 def _count(number: int, noun: str) -> str:
@@ -103,10 +116,17 @@ _environment = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_environment.globals |= {"properties": properties, "link": link, "web_link": _web_link}
+_environment.globals |= {
+    "properties": properties,
+    "link": link,
+    "web_link": _web_link,
+    "line_break": Markup("  "),  # Holds even with Obsidian's strict line breaks on.
+}
 _environment.filters |= {
     "join": _joined,
     "quoted": _quoted,
+    "in_quotes": _in_quotes,
+    "bar": _bar,
     "dollars": dollars,
     "counted": _count,
     "block": lambda text: Markup(inert.block(text)),
