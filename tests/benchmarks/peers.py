@@ -31,9 +31,9 @@ SWITCHES = {
 
 
 def peers(repeats):
-    script = Lifelike()
+    repeats, script = min(repeats, 3), Lifelike()
     script.on("turn", member="vale", round=1, times=1, reply=RATE_LIMITED)
-    runs = {"council-daemon": [list(chain(*waves.three_waves(Lifelike()))) for _ in range(min(repeats, 3))]}
+    runs = {"council-daemon": [list(chain(*waves.three_waves(Lifelike()))) for _ in range(repeats)]}
     limited = waves.three_waves(script)
     refused = {"council-daemon": (list(chain(*limited)), sum(c.status == 200 for c in limited[0]))}
     for name in PEERS:

@@ -28,7 +28,7 @@ def waves(repeats):
 def memory(repeats):
     """A member's memory follows the cache marker, so it changes the bill as well as the time."""
     with vault_with_history(1000) as rig:
-        runs = [three_waves(Lifelike(), members=rig.council / "members") for _ in range(min(repeats, 3))]
+        runs = [three_waves(Lifelike(), members=rig.council / "members") for _ in range(min(repeats, 2))]
     yield Figure("Those waves with 1,000 entries in each memory: time", [wall(r) / floor(r) for r in runs], "×")
     yield Figure("… input bill, over the same uncached", [cached_share(run) for run in runs], "×")
 
