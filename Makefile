@@ -48,3 +48,9 @@ bench: .venv/.dev
 .PHONY: test-install
 test-install: .venv/.dev
 	$(BIN)/pytest -q -m install
+
+# Needs Node and chromium.
+.PHONY: test-obsidian
+test-obsidian: .venv/.dev
+	cd tests/obsidian && npm install --no-package-lock --no-audit --no-fund --silent
+	$(BIN)/pytest -q -m obsidian

@@ -1,15 +1,17 @@
 """The outside judges, from Python. Run `npm install` in this folder first; pictures also need chromium.
 
-python tests/obsidian/judges.py VAULT NOTE PICTURE.png [WIDTH] [light|dark]
+python tests/obsidian/judges.py VAULT PICTURE.png WIDTH light|dark NOTE...
 """
 
 import json
+import re
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 PHONE, DESKTOP = 390, 900
+GUTTER = 16
 
 
 def views(root, base, this=None):
@@ -25,23 +27,40 @@ def render(root, note, theme="light"):
     return _node("render.mjs", root, note, theme)
 
 
-def screenshot(root, note, picture, width=PHONE, theme="light", height=1200):
-    """An approximate picture of a note, as the reading view would show it."""
+def screenshot(root, notes, picture, width=PHONE, theme="light", height=1200):
+    """An approximate picture of some notes side by side, as the reading view would show them."""
+    window = f"--window-size={len(notes) * (width + GUTTER) + GUTTER},{height + 2 * GUTTER}"
+    pages = [render(root, note, theme) for note in notes]
+    _browse(pages, width, height, window, f"--screenshot={Path(picture).resolve()}")
+
+
+def overflows(root, notes):
+    """By how many pixels each note is wider than a phone."""
+    report = "<script>parent.postMessage([name, document.documentElement.scrollWidth - innerWidth], '*')</script>"
+    page = _browse([render(root, note) + report for note in notes], PHONE, 800, "--dump-dom")
+    return {notes[int(index)]: int(pixels) for index, pixels in re.findall(r'data-(\d+)="(-?\d+)"', page)}
+
+
+def _browse(pages, width, height, *options):
+    """Chromium lays a window out at 500 pixels or more, so frames supply the width."""
     with tempfile.TemporaryDirectory() as scratch:
-        Path(scratch, "note.html").write_text(render(root, note, theme), encoding="utf-8")
-        # Chromium lays a window out at 500 pixels or more, so a frame supplies the width.
-        frame = Path(scratch, "frame.html")
-        frame.write_text(f'<body style="margin:0"><iframe src=note.html width={width} height={height} frameborder=0>')
-        _run(
+        frames = f"""<body style="display:flex; gap:{GUTTER}px; margin:{GUTTER}px; background:#d8d8de">
+            <style>iframe {{ flex:none; border:0; border-radius:12px }}</style>
+            <script>onmessage = (event) => document.body.dataset[event.data[0]] = event.data[1]</script>"""
+        for index, page in enumerate(pages):
+            Path(scratch, f"{index}.html").write_text(page, encoding="utf-8")
+            frames += f"<iframe name={index} src={index}.html width={width} height={height}></iframe>"
+        Path(scratch, "frames.html").write_text(frames)
+        return _run(
             "chromium",
             "--headless",
             "--no-sandbox",  # Containers seldom allow its sandbox, and the page is our own.
             "--host-resolver-rules=MAP * ~NOTFOUND",
             "--hide-scrollbars",
+            "--virtual-time-budget=2000",
             f"--user-data-dir={scratch}/profile",
-            f"--window-size={width},{height}",
-            f"--screenshot={Path(picture).resolve()}",
-            frame.as_uri(),
+            *options,
+            Path(scratch, "frames.html").as_uri(),
         )
 
 
@@ -56,4 +75,5 @@ def _run(*command):
 
 
 if __name__ == "__main__":
-    screenshot(*sys.argv[1:])
+    vault, picture, width, theme, *names = sys.argv[1:]
+    screenshot(vault, names, picture, int(width), theme)
