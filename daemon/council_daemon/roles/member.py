@@ -21,7 +21,7 @@ def turn(session: Session, call: Call) -> Assignment:
         fields["critiques"] = several(critique, 2 if local else len(earlier))
     fields |= {kind: optional_text(900) for kind in sorted({directive.kind for directive in round.directives})}
     fields |= {
-        "answer": text(1400),
+        "answer": text(1400, least=300),
         "stance": one_of(*round.options, SOMETHING_ELSE),
         "conviction": number(0, 100),
         "headline": text(140),
@@ -29,7 +29,8 @@ def turn(session: Session, call: Call) -> Assignment:
     }
     if earlier:
         fields["what_changed"] = optional_text(400)
-    fields |= {name: several(line(200), 1 if local else 2) for name in ("questions_for_user", "research_gaps")}
+    fields["questions_for_user"] = several(line(200), 1 if local else 2)
+    fields["research_gaps"] = several(line(200), 2 if session.plan.threads else 0)
     reply = shape("turn", **fields)
 
     def finish(said: dict[str, Any]) -> Turn:

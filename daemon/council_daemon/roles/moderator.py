@@ -36,7 +36,10 @@ def interview(session: Session, call: Call) -> Assignment:
 
 def brief(session: Session, call: Call) -> Assignment:
     fields = {} if session.request.options else {"options": _options(session)}
-    reply = shape("brief", **fields, good_answer=text(400), assumptions=several(line(200), _few(session, 5)))
+    fields["good_answer"] = text(400)
+    if not session.request.embedded:  # It assumes things that the user has just denied.
+        fields["assumptions"] = several(line(200), 2 if session.request.provider == "local" else 5)
+    reply = shape("brief", **fields)
 
     def finish(said: dict[str, Any]) -> Brief:
         options = session.request.options or _distinct(said["options"])
@@ -107,10 +110,6 @@ def _questions(most: int) -> Any:
 
 def _options(session: Session) -> Any:
     return several(line(70), 3 if session.request.embedded else MAX_OPTIONS, 2)
-
-
-def _few(session: Session, most: int) -> int:
-    return 2 if session.request.provider == "local" else most
 
 
 def _distinct(options: Iterable[str]) -> tuple[str, ...]:

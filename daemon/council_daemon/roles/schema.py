@@ -1,7 +1,7 @@
 """The pieces that reply schemas are built from.
 
 Each piece is cached, so the ten calls of a wave get the very same schema: it is built once, and a schema that differed
-would lose the prompt cache. A text's `room` is a limit for local models only, which otherwise may never stop.
+would lose the prompt cache. A text's `least` and `room` bind local models only, which otherwise stop too soon or never.
 """
 
 from functools import lru_cache, partial
@@ -14,8 +14,8 @@ _cached = lru_cache(maxsize=128)
 
 
 @_cached
-def text(room: int) -> Any:
-    limits = Field(json_schema_extra={"maxLength": room})
+def text(room: int, least: int = 1) -> Any:
+    limits = Field(json_schema_extra={"minLength": least, "maxLength": room})
     return Annotated[str, StringConstraints(strip_whitespace=True, min_length=1), _marked_if_cut(room), limits]
 
 
