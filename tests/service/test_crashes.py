@@ -1,5 +1,6 @@
 """Stopping at any moment, gently or not, loses nothing and repeats only the calls that were in flight."""
 
+import math
 import multiprocessing
 import os
 import random
@@ -36,8 +37,7 @@ def test_kill_9_at_a_hundred_moments(desk, script):
     desk.settings |= {"monthly_cap": 1000, "budget": 25}
 
     def respond(call):
-        if call.task == fatal_task:
-            kills["in a call"] += 1
+        if len(desk.calls()) >= (fatal_call or math.inf):
             life.kill()
         return script(call)
 
@@ -50,8 +50,9 @@ def test_kill_9_at_a_hundred_moments(desk, script):
         while exit_code != 0:
             recorded = records(desk.sessions[-1]) if len(desk.sessions) > number else set()
             earlier_calls = len(desk.calls())
-            fatal_task = chance.choice(["interview", "turn", "ballot", "synthesis", "memory", *[None] * 7])
-            moment, delay = chance.randint(1, 20), chance.choice([0, 0, 0.001, 0.01])
+            moment, delay, fatal_call = chance.randint(1, 20), chance.choice([0, 0, 0.001, 0.01]), None
+            if chance.random() < 0.25:
+                moment, fatal_call = None, earlier_calls + chance.randint(1, 3)
             life = forks.Process(
                 target=victim.live, args=(desk.vault, desk.settings, desk.now(), dict(os.environ), moment, delay)
             )
@@ -64,6 +65,7 @@ def test_kill_9_at_a_hundred_moments(desk, script):
             assert not called & recorded
             assert not called or len(called - records(desk.sessions[-1])) <= 3  # Two members and the Scribe.
             kills["all"] += bool(exit_code)
+            kills["in a call"] += bool(exit_code and fatal_call)
             kills["in a write"] += any(desk.root.rglob("*.tmp"))
             if exit_code and number % 2 and chance.random() < 0.3:
                 kills["wiped"], wiped = kills["wiped"] + 1, True
