@@ -27,11 +27,12 @@ def render(root, note, theme="light"):
     return _node("render.mjs", root, note, theme)
 
 
-def screenshot(root, notes, picture, width=PHONE, theme="light", height=1200):
+def screenshot(root, notes, picture, width=PHONE, theme="light", height=1200, scale=1):
     """An approximate picture of some notes side by side, as the reading view would show them."""
     window = f"--window-size={len(notes) * (width + GUTTER) + GUTTER},{height + 2 * GUTTER}"
+    zoom = f"--force-device-scale-factor={scale}"
     pages = [render(root, note, theme) for note in notes]
-    _browse(pages, width, height, window, f"--screenshot={Path(picture).resolve()}")
+    _browse(pages, width, height, window, zoom, f"--screenshot={Path(picture).resolve()}")
 
 
 def overflows(root, notes):

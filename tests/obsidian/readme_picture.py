@@ -1,4 +1,4 @@
-"""Redraw docs/images/outcome.png from the demo. Needs Node, chromium and ImageMagick.
+"""Redraw docs/images/outcome.png from the demo. Needs Node and chromium.
 
 python -m tests.obsidian.readme_picture
 """
@@ -18,5 +18,4 @@ if __name__ == "__main__":
         session = next(Path(root).glob("Council/sessions/*")).relative_to(root)
         PICTURE.parent.mkdir(exist_ok=True)
         notes = [f"{session}/{note}" for note in ("questions-1", "status", "outcome")]
-        judges.screenshot(root, notes, PICTURE, height=844)
-    subprocess.run(["convert", PICTURE, "+dither", "-colors", "128", f"PNG8:{PICTURE}"], check=True)
+        judges.screenshot(root, notes, PICTURE, height=844, scale=0.8)

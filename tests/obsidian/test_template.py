@@ -1,118 +1,150 @@
-"""The shipped Bases and notes, judged on hand-made sessions."""
+"""The shipped Bases and the daemon's notes, judged on a vault that the daemon wrote."""
+
+import datetime as dt
+import json
+import re
+import shutil
+import threading
 
 import pytest
-import yaml
 
 from council_daemon.vault.layout import Vault
 from council_daemon.vault.setup import set_up
+from tests.council import Script
+from tests.desk import Desk, properties, tick, wait_for
+from tests.fake_api import FakeAPI, Reply
 from tests.obsidian import judges
 
 pytestmark = pytest.mark.obsidian
 
 CHAMBER = "Council/council-chamber.base"
+GO, STAY = "Go now; sell the flat, the van and all the rest.", "Stay (for a year, at least)"
 
 
-def write(root, path, **properties):
-    (root / path).parent.mkdir(parents=True, exist_ok=True)
-    (root / path).write_text(f"---\n{yaml.safe_dump(properties)}---\n")
+def fill(desk, script, copy):
+    """Each session asks its own name."""
 
+    def ask(name, **options):
+        usual = {"cast": ["holt", "vale"], "options": [GO, STAY], "depth": "quick", "web": False, "interrupt": "never"}
+        desk.ask(name, name=name, **usual | options)
 
-def session(root, slug, day, state, problem, gate=False, decided=False, **more):
-    folder, date = f"Council/sessions/{slug}", f"2026-12-{day:02}"
-    shared = {"slug": slug, "date": date, "problem": problem}
-    if gate:
-        write(root, f"{folder}/questions-1.md", type="council-questions")
-        more["waiting_on"] = f"[[{folder}/questions-1]]"
-    if decided:
-        write(root, f"{folder}/outcome.md", type="council-session", winner="holt", tied=False, tags=["a"], **shared)
-        more["outcome"] = f"[[{folder}/outcome]]"
-    status = {"type": "council-status", "council_status": state, "phase": "round 2", "cost_usd": 0.4}
-    write(root, f"{folder}/status.md", **status, **shared, **more)
-    for member in ("vale", "holt"):
-        for number in (2, 1):
-            turn = {"type": "council-record", "kind": "turn", "slug": slug, "member": member, "round": number}
-            write(root, f"{folder}/turns/round-{number}/{member}.md", **turn)
-    write(root, f"{folder}/turns/vote/holt.md", type="council-record", kind="ballot", slug=slug, member="holt")
+    def session(name):
+        return next(each for each in desk.sessions if each.id.endswith(f"_{name}"))
 
-
-def fill(root):
-    set_up(Vault(root), example=True)
-    write(root, "Council/Daemon.md", type="council-daemon")
-    write(root, "Elsewhere/Example request.md", type="council-request")
-    session(
-        root, "email", 9, "waiting", "Should I self-host my email?", gate=True, request="[[Council/Example request]]"
-    )
-    session(root, "email-2", 8, "running", "Should I take the job in Oulu?", request="[[Elsewhere/Example request]]")
-    session(root, "outage", 7, "waiting", "Sell the van?", waiting_on="[[Council/Daemon]]")
-    session(root, "paused", 6, "paused", "Learn the cello?", request="[[Deleted]]")
-    session(root, "cancelled", 5, "cancelled", "Paint the hall?")
-    session(root, "private", 4, "done", "Private question", decided=True, promotable=False)
-    session(root, "done", 3, "done", "Rent or buy?", decided=True, promotable=True, verdict="Rent for one more year")
-    session(root, "due", 2, "done", "Get a dog?", gate=True, decided=True, review_due=True, verdict="Foster one first")
-    write(root, "Council/track-record/holt.md", type="council-score", name="Holt", brier=0.2, forecasts=3)
+    desk.settings["sessions_per_hour"] = 100
+    script.stances = {"holt": {1: STAY, 2: GO}}
+    ask("reviewed")
+    ask("due")
+    ask("done", depth="standard", web=True)
+    ask("promoted")
+    ask("secret", private=True)
+    for name in ("waiting", "cancelled", "paused"):
+        ask(name, interrupt="needed")
+    desk.run()
+    for name in ("reviewed", "due"):
+        tick(session(name) / "outcome.md", "price")
+    for name, box in {"promoted": "Promote", "cancelled": "Cancel", "paused": "Pause"}.items():
+        tick(session(name).steer, box)
+    script.votes = {"vale": "vale"}
+    ask("tied")
+    desk.run()
+    session("reviewed").send("followed", "Well", "came true")
+    script.on("turn", member="vale", times=2, reply=Reply("{"))
+    ask("failed")
+    desk.run()
+    release = threading.Event()
+    script.on("turn", member="vale", round=2, reply=lambda call, usual: release.wait(60) and usual)
+    desk.api.first_byte = 0
+    ask("running", depth="standard")
+    with desk.watching():
+        wait_for(lambda: [each for each in desk.sessions if "running" in each.id and "→" in each.read("status")])
+        wait_for(lambda: (session("running") / "turns/digest-1.md").exists())
+        shutil.copytree(desk.root, copy, ignore=shutil.ignore_patterns(".*.tmp"))
+        release.set()
 
 
 @pytest.fixture(scope="module")
 def root(tmp_path_factory):
-    root = tmp_path_factory.mktemp("vault")
-    fill(root)
-    return root
+    folder, script = tmp_path_factory.mktemp("judged"), Script()
+    with FakeAPI(script) as api, pytest.MonkeyPatch.context() as patch:
+        for name in ("HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME"):
+            patch.setenv(name, str(folder / name))
+        patch.setenv("ANTHROPIC_BASE_URL", api.url)
+        patch.setenv("ANTHROPIC_API_KEY", api.key)
+        fill(Desk(folder / "live", api), script, folder / "vault")
+    return folder / "vault"
+
+
+def note(session, name):
+    return f"Council/sessions/2026-12-25_{session}/{name}"
 
 
 def sessions(view):
-    return [row["path"].split("/")[2] for row in view["rows"]]
+    return sorted(row["path"].split("/")[2].removeprefix("2026-12-25_") for row in view["rows"])
+
+
+def shown(view):
+    """The cells, with each link reduced to its words."""
+    return [[re.sub(r"\[\[.*\|(.*)\]\]", r"\1", str(c or "")) for c in row["cells"].values()] for row in view["rows"]]
+
+
+DECIDED = ["done", "due", "private-question", "promoted", "reviewed"]
 
 
 def test_each_session_is_in_the_right_lists(root):
     assert {name: sessions(view) for name, view in judges.views(root, CHAMBER).items()} == {
-        "Needs you": ["email", "outage", "due"],
-        "Running": ["email-2", "paused"],
-        "Decided": ["private", "done", "due"],
+        "Needs you": ["due", "failed", "tied", "waiting"],
+        "Running": ["paused", "running"],
+        "Decided": DECIDED,
         "Reviews due": ["due"],
-        "Unpromoted": ["done"],
-        "Hall": ["email", "email-2", "outage", "paused", "cancelled", "private", "done", "due"],
+        "Unpromoted": ["done", "due", "reviewed"],
+        "Hall": sorted([*DECIDED, "cancelled", "failed", "paused", "running", "tied", "waiting"]),
         "This request": [],
         "Member's turns": [],
         "Matrix": [],
-        "Track record": ["holt.md"],
+        "Track record": ["holt.md", "vale.md"],
     }
+    outcomes = judges.views(root, "Council/council-sessions.base")["All sessions"]
+    assert sessions(outcomes) == DECIDED
+    assert "secret" not in json.dumps(outcomes)
 
 
-def test_needs_you_leads_straight_to_the_note_that_waits(root):
-    assert [list(row["cells"].values()) for row in judges.views(root, CHAMBER)["Needs you"]["rows"]] == [
-        ["[[Council/sessions/email/questions-1.md|Should I self-host my email?]]", "Your answers"],
-        ["[[Council/Daemon.md|Sell the van?]]", "A fix"],
-        ["[[Council/sessions/due/questions-1.md|Get a dog?]]", "A review"],
-    ]
+def test_a_request_shows_its_own_session_and_what_it_waits_for(root):
+    [row] = judges.views(root, CHAMBER, "tied")["This request"]["rows"]
+    assert row["cells"]["formula.next"] == f"[[{note('tied', 'questions-1')}.md|Your answers]]"
 
 
-def test_a_request_shows_its_own_session_and_not_its_namesakes(root):
-    assert sessions(judges.views(root, CHAMBER, "Council/Example request")["This request"]) == ["email"]
-
-
-@pytest.mark.parametrize("note", ["status", "questions-1", "turns/round-1/holt"])
-def test_the_matrix_follows_any_note_of_a_session(root, note):
-    rows = judges.views(root, CHAMBER, f"Council/sessions/email/{note}")["Matrix"]["rows"]
-    assert [(row["group"], row["cells"]["note.round"]) for row in rows] == [
-        ("holt", 1),
-        ("holt", 2),
-        ("vale", 1),
-        ("vale", 2),
+@pytest.mark.parametrize("name", ["status", "turns/round-1/holt"])
+def test_the_matrix_has_a_row_for_each_member_and_a_column_for_each_round(root, name):
+    assert shown(judges.views(root, CHAMBER, note("running", name))["Matrix"]) == [
+        ["Magnus Holt", f"{STAY} · 70", f"{GO} · 70", "", ""],
+        ["Sister Beatrix Vale", f"{GO} · 70", "", "", ""],
     ]
 
 
 def test_a_persona_shows_only_its_own_turns(root):
     rows = judges.views(root, CHAMBER, "Council/members/holt/persona")["Member's turns"]["rows"]
-    assert [row["path"].split("/")[-1] for row in rows] == ["holt.md"] * 16
+    assert [row["path"].split("/")[-1] for row in rows] == ["holt.md"] * 10
 
 
-def test_sessions_are_listed_by_question_newest_first(root):
-    rows = judges.views(root, "Council/council-sessions.base")["All sessions"]["rows"]
-    assert [row["cells"]["formula.question"].split("|")[1] for row in rows] == [
-        "Private question]]",
-        "Rent or buy?]]",
-        "Get a dog?]]",
-    ]
+def test_obsidians_yaml_and_ours_read_the_same_properties(root):
+    ours = {path.relative_to(root).as_posix(): properties(path) for path in root.rglob("*.md")}
+    assert judges.properties(root) == json.loads(json.dumps(ours, default=dt.date.isoformat))
+
+
+def test_every_link_resolves(root):
+    notes = [*root.rglob("*.md"), *root.rglob("*.canvas")]
+    links = {(path, target) for path in notes for target in re.findall(r"\[\[([^\]|#\\]+)", path.read_text())}
+    assert len(links) > 100
+    assert not [link for link in links if not ((root / link[1]).is_file() or (root / f"{link[1]}.md").is_file())]
+
+
+def test_nothing_scrolls_sideways_on_a_phone(root):
+    notes = ["Council/Council", "Council/Daemon", "Council/Track record", "Council/members/holt/persona"]
+    notes += [note(session, "questions-1") for session in ("waiting", "tied", "failed", "due")]
+    notes += [note("done", name) for name in ("outcome", "steer", "votes", "revised-answers", "turns/plan")]
+    notes += [note("running", "status"), note("reviewed", "review")]
+    assert judges.overflows(root, notes) == dict.fromkeys(notes, 0)
 
 
 @pytest.mark.parametrize("folder", ["Council", ".", 'Zoë\'s "board": a\\b/{x}'])
@@ -121,10 +153,6 @@ def test_the_roster_lists_twelve_in_any_folder(tmp_path, folder):
     set_up(vault)
     rows = judges.views(tmp_path, vault.relative(vault.council / "council-members.base"))["The Council"]["rows"]
     assert [row["cells"]["note.voting"] for row in rows] == [True] * 10 + [False] * 2
-
-
-def test_obsidians_yaml_reads_a_name_with_quotes_in_it(root):
-    assert judges.properties(root)["Council/members/lindholm/persona.md"]["name"] == 'Kai "Breaker" Lindholm'
 
 
 def test_the_home_note_draws_its_four_lists(root):
