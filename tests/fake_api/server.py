@@ -121,7 +121,8 @@ class FakeAPI:
                 delta = {"stop_reason": stop, "stop_details": details if stop == "refusal" else None}
                 usage = {name: count for name, count in call.usage.items() if name != "cache_creation"}
                 end = [{"type": "message_delta", "delta": delta, "usage": usage}, {"type": "message_stop"}]
-                rest = chunk(events[1:] + end)
+                connection.sendall(chunk(events[1:]) if events[1:] else b"")
+                rest = chunk(end)
             case StreamError():
                 rest = chunk([*events[1:-1], HttpError(200, script.type, script.message).body])
             case EarlyClose():
