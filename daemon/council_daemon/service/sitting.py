@@ -30,6 +30,8 @@ from council_daemon.vault.render import dollars
 log = logging.getLogger(__name__)
 
 _LONGEST_PAUSE = 300
+_LEAD = 0.015
+"""Seconds for a wave's first call to be sent. The others wait for its reply to begin, and are composed meanwhile."""
 
 
 class Sitting:
@@ -164,7 +166,8 @@ class Sitting:
 
     def _launch(self, call: Call) -> bool:
         self.turns.check_room(call.name)
-        self.in_flight[call] = asyncio.create_task(self._call(call))
+        follows = any(other.task == call.task for other in self.in_flight)
+        self.in_flight[call] = asyncio.create_task(self._call(call, after=_LEAD if follows else 0))
         return True
 
     def _perform(self, step: Ask | Decide | Act) -> bool:
@@ -184,8 +187,9 @@ class Sitting:
                 self._read_controls()
         return result is not None
 
-    async def _call(self, call: Call) -> None:
+    async def _call(self, call: Call, after: float) -> None:
         chamber = self._chamber
+        await asyncio.sleep(after)
         try:
             with explained():
                 result = await calls.make(chamber, self.session, call, lambda: call in self.due)
