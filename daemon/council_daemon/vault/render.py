@@ -56,14 +56,15 @@ def _property(value: Any) -> Any:
     return round(value, 4) if isinstance(value, float) else value
 
 
-class _Dumper(yaml.SafeDumper):
+class _Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[misc]
     def ignore_aliases(self, data: Any) -> bool:
         return True
 
     def text(self, value: str) -> yaml.Node:
         """Obsidian's YAML reads a bare 1e3 or 09 as a number, so only words go without quotes."""
         bare = re.fullmatch(r"[a-z][a-z0-9_-]*", value)
-        return self.represent_scalar("tag:yaml.org,2002:str", value, style=None if bare else '"')
+        node: yaml.Node = self.represent_scalar("tag:yaml.org,2002:str", value, style=None if bare else '"')
+        return node
 
 
 _Dumper.add_representer(str, _Dumper.text)
