@@ -3,6 +3,7 @@
 import os
 import re
 import unicodedata
+from functools import lru_cache
 from pathlib import Path
 
 from council_daemon.faults import Fault
@@ -70,7 +71,12 @@ def _read(path: Path, vault: Vault) -> notes.Note:
     is_linked = path.is_symlink() or path.parent.is_symlink() or vault.members.is_symlink()
     if is_linked and not path.resolve().is_relative_to(vault.root):
         raise Fault("It is a symbolic link that leads out of the vault.", "Put a copy of the persona in its place.")
-    text = notes.read_text(path)
+    return _parsed(notes.read_text(path))
+
+
+@lru_cache(maxsize=64)
+def _parsed(text: str) -> notes.Note:
+    """The personas are checked each time that `Daemon.md` is, and seldom change."""
     notes.refuse_conflict_markers(text)
     return notes.parse(text)
 
