@@ -37,6 +37,7 @@ from council_daemon.vault.receipts import read_receipts
 
 log = logging.getLogger(__name__)
 
+_BATCH, _BREATH = 10, 0.005
 _PULSE = 10
 """In units of `retry_seconds`: how often to check on the watcher, a vault in trouble, or the machine that serves."""
 
@@ -181,7 +182,20 @@ class _Daemon:
         if not self._deposed:
             await self._docket.look_at_all()  # First, so that every session has its receipt.
             self._chamber.accounts_known.set()
-            self._intake.look(await self._requests_below(self._vault.root))
+            await self._look_at_requests()
+
+    async def _look_at_requests(self) -> None:
+        """Those that have had their session go last, a few at a time, so that nothing waits behind a thousand."""
+        vault, receipts = self._vault, self._chamber.receipts
+        found = set(await self._requests_below(vault.root))
+        served = [path for path in found if receipts.at(vault.relative(path)) and path.exists()]
+        self._intake.look(found.difference(served))
+        for start in range(0, len(served), _BATCH):
+            await self._follow_hints()
+            if self._missing or self._deposed:
+                return
+            self._intake.look(served[start : start + _BATCH])
+            await asyncio.sleep(_BREATH)
 
     async def _follow_hints(self) -> None:
         vault = self._vault
