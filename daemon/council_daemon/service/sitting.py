@@ -115,7 +115,7 @@ class Sitting:
         if not self._attempt("session", self._do_what_is_due):
             self.due = []
         if self._paperwork_waits:
-            self._advance_later(HEAD_START * 2, self._advance)
+            self._advance_later(HEAD_START, self._advance)
         elif self.faults.keys() - {"outcome"}:
             self._setbacks += 1
             pause = self._chamber.settings.retry_seconds * 2 ** min(self._setbacks, 20)

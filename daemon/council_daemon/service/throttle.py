@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 
 INTERVAL = 1.0
-HEAD_START = 0.05
+HEAD_START = 0.15
 """What calls get before any writing, so that they are on the wire while the disk syncs."""
 
 
