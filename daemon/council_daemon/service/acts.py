@@ -10,7 +10,7 @@ from council_daemon.service import context, opening
 from council_daemon.service.calls import Result
 from council_daemon.service.chamber import Chamber
 from council_daemon.service.estimate import estimates
-from council_daemon.vault import filing, gates
+from council_daemon.vault import filing, gates, recall
 from council_daemon.vault.pages import Pages
 from council_daemon.vault.requests import read_request
 
@@ -56,6 +56,7 @@ def perform(chamber: Chamber, pages: Pages, act: Act) -> Result:
             chamber.alert("decided", pages.id, session.request, pages.path("outcome"))
         case "memory":
             notices = filing.memories(pages, act.subjects)
+            recall.release()
         case "promote":
             filing.promote(pages)
         case "review":

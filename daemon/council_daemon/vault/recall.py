@@ -77,6 +77,12 @@ def recall(
     return recalled
 
 
+def release() -> None:
+    """Let go of the parsed notes. Once a session has added its entries, none of them will be asked for again."""
+    for cache in (_ranked, _memory_note, _read):
+        cache.cache_clear()
+
+
 def _fitting(texts: Iterator[str], room: int) -> Iterator[str]:
     """Whole texts while they fit. The one that does not is cut, and says so, if enough of it would remain."""
     worth_cutting = max(room // 2, 2 * len(_CUT))
