@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-model
+.PHONY: run demo test test-obsidian test-install test-model test-ollama bench
 
 # With no VAULT, a vault is made in ./vault with an example request in it.
 run: .venv/.run
@@ -10,14 +10,33 @@ ifeq ($(VAULT),)
 endif
 	@$(BIN)/council-daemon run "$(or $(VAULT),vault)" --or-local
 
+demo: .venv/.run
+	@$(BIN)/council-daemon demo
+
 test: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest -q -n auto
 
+test-obsidian: .venv/.dev
+	cd tests/obsidian && npm install --no-package-lock --no-audit --no-fund --silent
+	$(BIN)/pytest -q -m obsidian
+
+test-install: .venv/.dev
+	$(BIN)/pytest -q -m install
+
 test-model: .venv/.dev
 	$(BIN)/pytest -q -m model
+
+test-ollama: .venv/.dev
+	@command -v ollama >/dev/null || test -x build/ollama/bin/ollama || \
+		micromamba create -y -q -p ./build/ollama -c conda-forge 'ollama=0.24.0=cpu*'
+	$(BIN)/pytest -q -m ollama
+
+# make bench ROWS="waves tick" REPEATS=9
+bench: .venv/.dev
+	@$(BIN)/python -m tests.benchmarks $(ROWS) $(if $(REPEATS),--repeats $(REPEATS))
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
@@ -31,26 +50,3 @@ $(BIN)/python:
 .venv/.dev: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install -q -e '.[local,notify,dev]'
 	@touch $@ .venv/.run
-
-# Uses the Ollama on PATH, or else installs one into build/ with micromamba.
-.PHONY: test-ollama
-test-ollama: .venv/.dev
-	@command -v ollama >/dev/null || test -x build/ollama/bin/ollama || \
-		micromamba create -y -q -p ./build/ollama -c conda-forge 'ollama=0.24.0=cpu*'
-	$(BIN)/pytest -q -m ollama
-
-# make bench ROWS="waves tick" REPEATS=9
-.PHONY: bench
-bench: .venv/.dev
-	@$(BIN)/python -m tests.benchmarks $(ROWS) $(if $(REPEATS),--repeats $(REPEATS))
-
-# Installs the last commit, as a wheel and from git, each into a fresh venv.
-.PHONY: test-install
-test-install: .venv/.dev
-	$(BIN)/pytest -q -m install
-
-# Needs Node and chromium.
-.PHONY: test-obsidian
-test-obsidian: .venv/.dev
-	cd tests/obsidian && npm install --no-package-lock --no-audit --no-fund --silent
-	$(BIN)/pytest -q -m obsidian
