@@ -7,7 +7,11 @@ from pathlib import Path
 import pytest
 
 from council_daemon.faults import Fault
-from council_daemon.settings import Price, Settings, key_file, load_key, load_settings, settings_file, store_key
+from council_daemon.settings import Settings
+from council_daemon.settings.key import load_key, store_key
+from council_daemon.settings.loading import load_settings
+from council_daemon.settings.places import key_file, settings_file
+from council_daemon.settings.values import Price
 
 CLEAN = "provider: local\nsession_cap: 12\npolling: true\nexclude:\n  - Diary\n"
 

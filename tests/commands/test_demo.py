@@ -11,7 +11,7 @@ from council_daemon.commands.demo import demo
 from council_daemon.demo.play import OWN_WORDS
 from council_daemon.demo.provider import NOTICE
 from council_daemon.faults import Fault
-from council_daemon.settings import settings_file
+from council_daemon.settings.places import settings_file
 from tests.desk import SessionFolder, properties, save
 
 

@@ -14,7 +14,7 @@ from importlib.metadata import version
 import pytest
 
 from council_daemon.service.lock import serve_alone
-from council_daemon.settings import key_file
+from council_daemon.settings.places import key_file
 from tests.desk import QUESTION
 
 COMMAND = [sys.executable, "-m", "council_daemon"]

@@ -14,7 +14,8 @@ import pytest
 from council_daemon.faults import Fault
 from council_daemon.models.call import CallFailed, ProviderDown, Transient
 from council_daemon.models.embedded import Embedded
-from council_daemon.settings import Settings, cache_dir
+from council_daemon.settings import Settings
+from council_daemon.settings.places import cache_dir
 from tests.models.local_calls import Advice, closing, once, prompt
 
 SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"

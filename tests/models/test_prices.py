@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from council_daemon.models.prices import Catalogue, estimate_tokens, most_tokens, newest
-from council_daemon.settings import Price, Settings
+from council_daemon.settings import Settings
+from council_daemon.settings.values import Price
 
 
 def test_the_default_models_are_the_newest_of_their_lines():

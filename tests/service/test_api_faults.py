@@ -4,7 +4,9 @@ import pytest
 
 from council_daemon.models.claude import Claude
 from council_daemon.models.dispatch import ATTEMPTS, PAID_PROBES
-from council_daemon.settings import key_file, load_key, load_settings
+from council_daemon.settings.key import load_key
+from council_daemon.settings.loading import load_settings
+from council_daemon.settings.places import key_file
 from tests.council import TEN
 from tests.desk import wait_for
 from tests.fake_api import Drop, EarlyClose, HttpError, Reply, Stall, StreamError

@@ -4,7 +4,8 @@ import pytest
 
 from council_daemon.protocol.records import Estimates
 from council_daemon.service.estimate import ballot_money, correction, estimates
-from council_daemon.settings import Price, load_settings
+from council_daemon.settings.loading import load_settings
+from council_daemon.settings.values import Price
 from council_daemon.vault import sessions
 from tests.benchmarks.lifelike import Lifelike, prose
 

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from council_daemon.settings import state_dir
+from council_daemon.settings.places import state_dir
 from tests.council import FASTMAIL, SELF_HOST
 from tests.desk import properties, save, tick, type_under, wait_for
 

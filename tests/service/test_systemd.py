@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 from council_daemon.commands.service import app
 from council_daemon.faults import Fault
 from council_daemon.service import systemd
-from council_daemon.settings import key_file
+from council_daemon.settings.places import key_file
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="systemd")
 

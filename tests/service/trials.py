@@ -8,7 +8,7 @@ import sys
 import threading
 from contextlib import closing, contextmanager
 
-from council_daemon.settings import state_dir
+from council_daemon.settings.places import state_dir
 from tests.council import member_of, round_of
 
 SMALL = {"depth": "quick", "cast": ["holt", "vaasa"], "web": False, "interrupt": "never"}

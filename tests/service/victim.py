@@ -11,7 +11,7 @@ import anthropic  # noqa: F401
 
 from council_daemon.roles import templates
 from council_daemon.service.loop import serve
-from council_daemon.settings import load_settings
+from council_daemon.settings.loading import load_settings
 from council_daemon.vault import render
 
 templates.warm()

@@ -44,7 +44,7 @@ def doctor(vault: VaultArgument = None) -> None:
 
 async def _findings(path: Path | None) -> "AsyncIterator[Finding]":
     from council_daemon.service.doctor import Finding, examine
-    from council_daemon.settings import load_settings
+    from council_daemon.settings.loading import load_settings
 
     try:
         settings = load_settings()

@@ -28,7 +28,7 @@ class NeedsAnEdit(Fault):
 
 
 def read_settings(*, provider: str | None = None) -> "Settings":
-    from council_daemon.settings import load_settings
+    from council_daemon.settings.loading import load_settings
 
     try:
         return load_settings(provider=provider)

@@ -75,7 +75,7 @@ def run(
     """
     import asyncio
 
-    from council_daemon.settings import key_file
+    from council_daemon.settings.places import key_file
 
     gc.set_threshold(20_000)  # Start-up makes many objects and no garbage. The default looks every 700.
     settings = read_settings(provider=provider and provider.value)
@@ -105,7 +105,7 @@ def _make_if_new(root: Path) -> None:
 
 
 def _has_key() -> bool:
-    from council_daemon.settings import load_key
+    from council_daemon.settings.key import load_key
 
     try:
         if load_key():
@@ -118,7 +118,8 @@ def _has_key() -> bool:
 
 
 def _offer_to_store_key() -> bool:
-    from council_daemon.settings import key_file, store_key
+    from council_daemon.settings.key import store_key
+    from council_daemon.settings.places import key_file
 
     question = "Paste one to store it, or press Enter to use a local model"
     if sys.stdin.isatty() and (key := typer.prompt(question, default="", show_default=False, hide_input=True)).strip():

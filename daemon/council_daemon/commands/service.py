@@ -25,7 +25,7 @@ def install(
       council-daemon service install ~/Notes --print
     """
     from council_daemon.service import systemd
-    from council_daemon.settings import settings_file
+    from council_daemon.settings.places import settings_file
 
     settings = read_settings()
     root = open_vault(vault, settings).root
@@ -92,7 +92,8 @@ def status() -> None:
 
 def _offer_to_store_key() -> None:
     """The service cannot see the shell's key, and a unit is no place for one."""
-    from council_daemon.settings import key_file, store_key
+    from council_daemon.settings.key import store_key
+    from council_daemon.settings.places import key_file
 
     if key_file().exists():
         say(f"The service will use the key in {key_file()}.")

@@ -14,7 +14,8 @@ from council_daemon.demo.provider import Scripted
 from council_daemon.faults import Fault
 from council_daemon.roles.assignment import ROLES
 from council_daemon.service.loop import serve
-from council_daemon.settings import Price, Settings
+from council_daemon.settings import Settings
+from council_daemon.settings.values import Price
 from council_daemon.vault.layout import Vault
 from council_daemon.vault.setup import set_up
 

@@ -16,7 +16,8 @@ from council_daemon.faults import Fault
 from council_daemon.models import weights
 from council_daemon.models.call import CallFailed, Completion, Prompt, ProviderDown, Transient, Usage
 from council_daemon.models.local_chat import INSTALL_EXTRA, REPLY_SECONDS, closed, user_text, whole
-from council_daemon.settings import Settings, cache_dir
+from council_daemon.settings import Settings
+from council_daemon.settings.places import cache_dir
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM3-3B"
 _FREE_MEMORY = "It may have run out of memory: close other programs, or set `local_model` to a smaller model."

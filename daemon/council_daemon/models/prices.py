@@ -12,7 +12,7 @@ from typing import Any
 import yaml
 
 from council_daemon.faults import Fault
-from council_daemon.settings import Price
+from council_daemon.settings.values import Price
 
 SEARCH_USD = 0.01
 

@@ -15,7 +15,9 @@ from council_daemon.models.embedded import Embedded
 from council_daemon.models.local_server import LocalServer
 from council_daemon.models.prices import Catalogue, newest
 from council_daemon.service import alerts, systemd, watcher
-from council_daemon.settings import Settings, key_file, load_key, settings_file, state_dir
+from council_daemon.settings import Settings
+from council_daemon.settings.key import load_key
+from council_daemon.settings.places import key_file, settings_file, state_dir
 from council_daemon.vault import members, setup
 from council_daemon.vault.layout import Vault
 

@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 
 from council_daemon import files
 from council_daemon.faults import Fault
-from council_daemon.settings import state_dir
+from council_daemon.settings.places import state_dir
 
 
 class AlreadyServed(Fault):

@@ -30,7 +30,9 @@ from council_daemon.service.intake import Intake
 from council_daemon.service.lock import serve_alone, vault_state_dir
 from council_daemon.service.throttle import Throttle
 from council_daemon.service.watcher import Watcher
-from council_daemon.settings import Settings, load_key, state_dir
+from council_daemon.settings import Settings
+from council_daemon.settings.key import load_key
+from council_daemon.settings.places import state_dir
 from council_daemon.vault import render
 from council_daemon.vault.layout import Vault
 from council_daemon.vault.receipts import read_receipts

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from council_daemon.faults import Fault
 from council_daemon.protocol.material import EXPERTS, RESIDENTS, Persona
+from council_daemon.settings.values import YES_NO
 from council_daemon.vault import notes
 from council_daemon.vault.layout import Vault
 
@@ -17,8 +18,6 @@ MAX_LABEL_CHARACTERS = 300
 
 _SLUG = re.compile(r"[^\W_][\w-]{0,39}")
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
-_YES = ("true", "yes", "y", "on", "1")
-_NO = ("false", "no", "n", "off", "0")
 _UNSEATED = float("inf")
 
 
@@ -124,9 +123,9 @@ def _label(note: notes.Note, name: str) -> str:
 
 def _votes(note: notes.Note) -> bool:
     typed = note.text("voting").lower() or "true"
-    if typed not in _YES + _NO:
+    if typed not in YES_NO:
         raise Fault("Its voting property is neither true nor false.", "Write voting: true or voting: false.")
-    return typed in _YES
+    return YES_NO[typed]
 
 
 def _seat(note: notes.Note) -> float:

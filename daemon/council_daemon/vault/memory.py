@@ -14,8 +14,9 @@ from urllib.parse import unquote
 
 from filelock import FileLock, Timeout
 
-from council_daemon import files, settings
+from council_daemon import files
 from council_daemon.faults import Fault
+from council_daemon.settings.places import state_dir
 from council_daemon.vault.layout import Vault
 from council_daemon.vault.notes import Unreadable
 
@@ -172,9 +173,9 @@ def _edit(vault: Vault, path: Path, change: Callable[[str], str]) -> bool:
 @contextmanager
 def _one_writer() -> Iterator[None]:
     """The daemon and the command line are separate processes."""
-    files.make_folder(settings.state_dir())
+    files.make_folder(state_dir())
     try:
-        with FileLock(settings.state_dir() / "memory.lock", timeout=_LOCK_SECONDS):
+        with FileLock(state_dir() / "memory.lock", timeout=_LOCK_SECONDS):
             yield
     except Timeout:
         raise Fault("Another council-daemon process keeps the members' memory locked.", "Stop it, and retry.") from None

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from council_daemon.faults import Fault
+from council_daemon.settings.values import YES_NO
 from council_daemon.vault.layout import Vault
 from council_daemon.vault.links import folded
 from council_daemon.vault.notes import Note
@@ -15,7 +16,6 @@ _COPY = r"(?: \d+| \(.*\)|\.sync-conflict-.*)?\.md"
 _LISTS_EVERY_SESSION = re.compile(rf"(?:daemon|requests|track record){_COPY}")
 _MEMORY = re.compile(rf"members/[^/]+/(?:journal|on-the-user|revisit){_COPY}")
 _TYPES_WITHOUT_SESSIONS = {"council-request", "council-member", "council-persona", "council-home"}
-_OFF = {"false", "no", "n", "off", "0"}
 _COPY_WHAT_MATTERS = "Copy what the council should know into a note of your own, and link that."
 
 
@@ -55,7 +55,7 @@ def refuse_by_type(note: Note, *, private: bool, local: bool) -> None:
         raise Fault("It is one of the council's own notes, and may tell of private sessions.", _COPY_WHAT_MATTERS)
     if not is_request(note):
         return
-    if not private and any(value.lower() not in _OFF for value in note.values("private")):
+    if not private and any(YES_NO.get(value.lower(), True) for value in note.values("private")):
         raise Fault("It is a private request.", "Link it from a request that has private: true.")
     if not local and any(value.lower() != "claude" for value in note.values("provider")):
         raise Fault("It is a request for the local model.", "Link it from a request that has provider: local.")

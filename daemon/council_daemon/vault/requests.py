@@ -9,6 +9,7 @@ from typing import Any
 
 from council_daemon.faults import Fault
 from council_daemon.protocol.replies import SOMETHING_ELSE
+from council_daemon.settings.values import YES_NO
 from council_daemon.vault import markdown, notes
 from council_daemon.vault.memory import without_links
 from council_daemon.vault.notes import Note
@@ -17,16 +18,12 @@ TYPE = "council-request"
 MAX_OPTIONS = 12
 TITLE_LENGTH = 120
 
-_YES_NO = {
-    **dict.fromkeys(("true", "yes", "y", "on", "1"), True),
-    **dict.fromkeys(("false", "no", "n", "off", "0"), False),
-}
 _CHOICES: dict[str, Mapping[str, Any]] = {
     "depth": {name: name for name in ("quick", "standard", "deep")},
     "interrupt": {name: name for name in ("needed", "always", "never")},
     "provider": {name: name for name in ("claude", "local")},
-    "web": _YES_NO,
-    "private": _YES_NO,
+    "web": YES_NO,
+    "private": YES_NO,
 }
 _OPTIONS = (*_CHOICES, "cast", "options", "budget", "follows", "hunch")
 _DOLLARS = re.compile(r"(?:us)?\$?\s*(\d{1,6}(?:[.,]\d{1,2})?|\.\d\d?)\s*(?:\$|usd|dollars?)?", re.IGNORECASE)
@@ -59,7 +56,7 @@ class RequestNote:
         for name, choices in _CHOICES.items():
             if name in found:
                 if found[name].lower() not in choices:
-                    words = "true or false" if choices is _YES_NO else ", ".join(choices)
+                    words = "true or false" if choices is YES_NO else ", ".join(choices)
                     raise Fault(f'Its {name} is "{found[name][:40]}".', f"Make it one of: {words}.")
                 found[name] = choices[found[name].lower()]
         if "budget" in found:

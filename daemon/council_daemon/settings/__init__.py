@@ -1,0 +1,122 @@
+"""Every setting, with its default. `loading` reads them.
+
+Every command needs these, so they are a plain dataclass: importing pydantic would double the time `list` takes.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from council_daemon.settings import values
+
+
+def _about(read: Callable[[Any], object], description: str) -> dict[str, Any]:
+    return {"read": read, "description": description}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    vault: Path | None = field(
+        default=None, metadata=_about(values.read_path, "The vault to use when a command names none.")
+    )
+    folder: str = field(
+        default="Council",
+        metadata=_about(values.read_folder, "The council's folder in the vault. `.` is the vault's root."),
+    )
+    exclude: list[str] = field(
+        default_factory=list,
+        metadata=_about(values.read_folders, "Folders of the vault whose notes are never sent to a model."),
+    )
+    provider: Literal["claude", "local"] = field(
+        default="claude", metadata=_about(values.read_provider, "`claude` or `local`, for requests that do not say.")
+    )
+    moderator_model: str = field(
+        default="claude-sonnet-5-6",
+        metadata=_about(values.read_model, "The model that interviews you and writes the brief."),
+    )
+    researcher_model: str = field(
+        default="claude-sonnet-5-6",
+        metadata=_about(values.read_model, "The model that plans the research and searches the web."),
+    )
+    member_model: str = field(
+        default="claude-sonnet-5-6",
+        metadata=_about(values.read_model, "The members' model for round 1, the ballot and memory."),
+    )
+    debate_model: str = field(
+        default="claude-opus-5-6", metadata=_about(values.read_model, "The members' model from round 2 on.")
+    )
+    scribe_model: str = field(
+        default="claude-haiku-5-5", metadata=_about(values.read_model, "The model that writes the digests.")
+    )
+    synthesizer_model: str = field(
+        default="claude-opus-5-6", metadata=_about(values.read_model, "The model that explains the outcome.")
+    )
+    prices: dict[str, values.Price] = field(
+        default_factory=dict,
+        metadata=_about(
+            values.read_prices, "Dollars per million tokens, by model. Adds to the built-in prices, or corrects them."
+        ),
+    )
+    local_url: str | None = field(
+        default=None,
+        repr=False,
+        metadata=_about(
+            values.read_url, "Your OpenAI-compatible server. Without it, `local` means the embedded model."
+        ),
+    )
+    local_model: str | None = field(
+        default=None, metadata=_about(values.read_text, "The model for local sessions, on your server or embedded.")
+    )
+    local_context: int = field(
+        default=8192, metadata=_about(values.read_count, "The local model's context window, in tokens.")
+    )
+    local_vision: bool = field(
+        default=False, metadata=_about(values.read_switch, "Whether the local model can read images.")
+    )
+    budget: float = field(
+        default=10,
+        metadata=_about(values.read_dollars, "Dollars for a session whose request names none. At most `session_cap`."),
+    )
+    session_cap: float = field(
+        default=25,
+        metadata=_about(values.read_dollars, "The most dollars one session may spend. No note can raise it."),
+    )
+    monthly_cap: float = field(
+        default=50, metadata=_about(values.read_dollars, "The most dollars all sessions may spend in a calendar month.")
+    )
+    sessions_per_hour: int = field(
+        default=30, metadata=_about(values.read_count, "The most sessions that may start in an hour.")
+    )
+    parallel_calls: int = field(
+        default=20, metadata=_about(values.read_count, "The most model calls in flight at once.")
+    )
+    quiet_seconds: float = field(
+        default=15,
+        metadata=_about(values.read_delay, "How long a request with no Send box must stay unchanged to be picked up."),
+    )
+    rescan_seconds: float = field(
+        default=300,
+        metadata=_about(values.read_seconds, "How often the whole vault is checked for changes that raised no event."),
+    )
+    retry_seconds: float = field(
+        default=1,
+        metadata=_about(values.read_delay, "The first pause after a failure. Every longer pause grows from it."),
+    )
+    stall_seconds: float = field(
+        default=120,
+        metadata=_about(values.read_seconds, "How long a model's reply may fall silent before it is tried again."),
+    )
+    polling: bool = field(
+        default=False,
+        metadata=_about(values.read_switch, "Look for changes every few seconds, instead of waiting for events."),
+    )
+    auto_promote: bool = field(
+        default=False,
+        metadata=_about(values.read_switch, "Let the daily sweep promote outcomes to decisions, not just list them."),
+    )
+    notify: list[str] = field(
+        default_factory=list,
+        repr=False,
+        metadata=_about(values.read_texts, "Apprise URLs that get alerts. Needs the `notify` extra."),
+    )
