@@ -29,8 +29,8 @@ MAY_IMPORT = {
     "__main__": {"cli"},
 }
 PURE = {
-    *("collections", "dataclasses", "datetime", "enum", "fractions", "functools", "hashlib", "itertools", "math"),
-    *("re", "statistics", "typing", "unicodedata", "council_daemon", "dateutil", "pydantic", "slugify"),
+    *("collections", "dataclasses", "datetime", "difflib", "enum", "fractions", "functools", "hashlib", "itertools"),
+    *("math", "re", "statistics", "typing", "unicodedata", "council_daemon", "dateutil", "pydantic", "slugify"),
 }
 WRITING_METHODS = {"write_text", "write_bytes", "mkdir", "touch", "unlink", "rmdir", "rename", "symlink_to"}
 WRITING_FUNCTIONS = re.compile(r"os\.(remove|replace|makedirs|link|symlink|truncate)|shutil\.(copy.*|move|rmtree)")

@@ -168,7 +168,7 @@ def test_a_key_that_no_header_could_carry_is_refused_unquoted():
 
 
 def test_loading_settings_imports_nothing_heavy():
-    code = "import sys, council_daemon.settings as s; s.load_settings(); sys.exit('pydantic' in sys.modules)"
+    code = "import sys, council_daemon.settings.loading as s; s.load_settings(); sys.exit('pydantic' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 

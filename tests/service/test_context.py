@@ -68,7 +68,7 @@ def test_the_interview_lists_each_source_with_its_size(desk):
     desk.write("Long", "x" * 25_000)
     desk.ask(f"{QUESTION} [[Short]] [[Long]]", **SMALL)
     interview = desk.run().gate.read_text()
-    assert "120 B" in line_on("Short", interview)
+    assert "120 bytes" in line_on("Short", interview)
     assert re.search(r"\b25(\.0)? kB", line_on("Long", interview))
 
 
@@ -123,7 +123,7 @@ def test_a_request_without_a_box_shares_no_link_until_send(desk):
     (call,) = desk.calls()
     assert not sent([call]) and not attached(call)
     assert not canaries("".join(note.read_text() for note in session.path.rglob("*.md")))
-    assert "11 B" in line_on("Kept", session.gate.read_text())
+    assert "11 bytes" in line_on("Kept", session.gate.read_text())
 
     desk.write("Withdrawn", "---\ncouncil: never\n---\nCANARY_withdrawn")
     session.send()

@@ -3,11 +3,12 @@
 import pytest
 
 from council_daemon.protocol.records import Estimates
-from council_daemon.service.estimate import ballot_money, correction, estimates
+from council_daemon.service.estimate import ballot_money, correction, cost_ratio, estimates
 from council_daemon.settings.loading import load_settings
 from council_daemon.settings.values import Price
 from council_daemon.vault import sessions
 from tests.benchmarks.lifelike import Lifelike, prose
+from tests.desk import tick
 
 
 @pytest.fixture
@@ -118,3 +119,16 @@ def test_the_money_kept_back_covers_the_ballot(desk):
     session = loaded(desk, desk.decide(depth="quick"))
     paid = sum(call.cost for call in desk.calls("ballot"))
     assert paid < ballot_money(session, load_settings()) < 5 * paid
+
+
+@pytest.mark.parametrize(
+    ("mark", "label", "counts"), [("x", "Quick", True), ("x", "Experts", False), (" ", "Moving a mailbox", False)]
+)
+def test_only_a_session_that_ran_as_priced_corrects_the_estimate(desk, mark, label, counts):
+    desk.ask(depth="quick")
+    session = desk.run()
+    tick(session.gate, label, mark=mark)
+    session.send()
+    desk.run()
+    assert session.state == "done"
+    assert (cost_ratio(loaded(desk, session)) > 0) is counts

@@ -59,7 +59,11 @@ def tokens(markdown):
 
 
 def shown(markdown):
-    return "".join(t.content if t.type in ("text", "code_inline") else "\n" * t.block for t in tokens(markdown))
+    def text_of(token):
+        breaks = token.block or token.type in ("softbreak", "hardbreak")
+        return token.content if token.type in ("text", "code_inline") else "\n" * breaks
+
+    return "".join(map(text_of, tokens(markdown)))
 
 
 def shape(markdown):

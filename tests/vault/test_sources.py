@@ -1,10 +1,10 @@
 import io
 import os
-import struct
 import unicodedata
 
 import pypdf
 import pytest
+from PIL import Image
 from pypdf.generic import ContentStream, DictionaryObject, NameObject
 
 from council_daemon.faults import Fault
@@ -54,8 +54,9 @@ def pdf(*texts, password=None):
     return content.getvalue()
 
 
-def png(height=10):
-    return b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + struct.pack(">II", 10, height)
+def png(height=10, kind="PNG"):
+    Image.new("L", (10, height)).save(content := io.BytesIO(), kind)
+    return content.getvalue()
 
 
 @pytest.mark.parametrize(
@@ -227,17 +228,10 @@ def test_a_local_session_gets_a_pdfs_text_and_images_only_with_vision(vault):
     assert linked(vault, "![[b.png|200]]", local=True, vision=True)[0].sha256
 
 
-@pytest.mark.parametrize(
-    ("content", "media_type"),
-    [
-        (b"\xff\xd8\xff\xe0\0\4ab\xff\xc0\0\x11\x08\0\x10\0\x10", "image/jpeg"),
-        (b"GIF89a\1\0\1\0", "image/gif"),
-        (b"RIFF\0\0\0\0WEBPVP8X" + bytes(14), "image/webp"),
-    ],
-)
-def test_an_images_type_comes_from_its_content(vault, content, media_type):
-    write(vault, "a.png", content)
-    assert linked(vault, "![[a.png]]")[0].media_type == media_type
+@pytest.mark.parametrize("kind", ["jpeg", "gif", "webp"])
+def test_an_images_type_comes_from_its_content(vault, kind):
+    write(vault, "a.png", png(kind=kind))
+    assert linked(vault, "![[a.png]]")[0].media_type == f"image/{kind}"
 
 
 @pytest.mark.parametrize(
@@ -247,7 +241,7 @@ def test_an_images_type_comes_from_its_content(vault, content, media_type):
         ("a.pdf", pdf(*"x" * 101), "101 pages"),
         ("a.pdf", b"%PDF-1.7 cut short", "damaged"),
         ("a.jpg", b"\xff\xd8\xff", "damaged"),
-        ("a.png", png(9000), "9000 pixels"),
+        ("a.png", png(9000), "8000 pixels"),
         ("a.docx", b"PK", "none of them"),
         ("a.md", "text".encode("utf-16"), "UTF-8"),
     ],

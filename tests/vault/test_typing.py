@@ -25,6 +25,7 @@ options:
 """
 
 SAVED = {
+    "cr": lambda text: text.replace("\n", "\r"),
     "crlf": lambda text: text.replace("\n", "\r\n"),
     "bom": lambda text: "\ufeff" + text,
     "no final newline": str.rstrip,

@@ -11,13 +11,13 @@ from slugify import slugify
 from council_daemon import files
 from council_daemon.commands.options import NeedsAnEdit
 from council_daemon.faults import Fault
-from council_daemon.protocol.material import EXPERTS, RESIDENTS
+from council_daemon.protocol.admission import read_cast, refuse_over_cap
 from council_daemon.protocol.receipts import Receipts, question_hash
 from council_daemon.settings import Settings
 from council_daemon.vault import inert, markdown, privacy
 from council_daemon.vault.layout import Vault
+from council_daemon.vault.markdown import without_links
 from council_daemon.vault.members import read_members
-from council_daemon.vault.memory import without_links
 from council_daemon.vault.receipts import read_receipts
 from council_daemon.vault.render import render
 from council_daemon.vault.requests import RequestNote, parse_request
@@ -35,7 +35,7 @@ def write_request(vault: Vault, settings: Settings, question: str, options: dict
             base=Markup(vault.relative(vault.council / "council-chamber.base")),
         )
         note = _read_back(text)
-        _refuse_unseatable(vault, settings, note.options())
+        _refuse_inadmissible(vault, settings, note.options())
         _refuse_repeat(note, receipts)
         privacy.refuse_by_place(vault, vault.relative(folder), settings.exclude)
     except files.WriteFailed:
@@ -71,16 +71,11 @@ def _read_back(text: str) -> RequestNote:
     return note
 
 
-def _refuse_unseatable(vault: Vault, settings: Settings, options: dict[str, Any]) -> None:
-    if options.get("budget", 0) > settings.session_cap and options.get("provider", settings.provider) == "claude":
-        cause = f"Its budget is over the cap of ${settings.session_cap:g} a session."
-        raise Fault(cause, "Lower it, or raise session_cap in the daemon's settings.")
-    if "cast" in options and vault.members.is_dir():
-        voters = [persona for persona in read_members(vault)[0] if persona.voting]
-        slugs = [RESIDENTS, EXPERTS, *(persona.slug for persona in voters)]
-        known = {name.casefold() for name in (*slugs, *(persona.name for persona in voters))}
-        if stranger := next((name for name in options["cast"] if name.casefold() not in known), None):
-            raise Fault(f'Its cast names "{stranger[:40]}", who is not a voting member.', f"Use {', '.join(slugs)}.")
+def _refuse_inadmissible(vault: Vault, settings: Settings, options: dict[str, Any]) -> None:
+    if options.get("provider", settings.provider) == "claude":
+        refuse_over_cap(options.get("budget", 0), settings.session_cap)
+    if vault.members.is_dir():  # If not, the daemon has yet to seed it.
+        read_cast(options.get("cast", ()), [persona for persona in read_members(vault)[0] if persona.voting])
 
 
 def _refuse_repeat(note: RequestNote, receipts: Receipts) -> None:

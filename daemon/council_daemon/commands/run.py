@@ -184,6 +184,6 @@ def _say_what_waits(vault: Vault) -> None:
         if row.waiting_on or row.status in ("running", "waiting", "paused")
     ]
     with suppress(OSError, Fault):
-        if "\n## Requests that did not start\n" in notes.read_text(vault.daemon_note):
+        if notes.read(vault.daemon_note).text("not_started") not in ("", "0"):
             lines.append(f"A request did not start. {vault.relative(vault.daemon_note)} says why.")
     say("\n".join(lines) or "Nothing is waiting.")

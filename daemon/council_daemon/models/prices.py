@@ -79,9 +79,6 @@ class Catalogue:
             )
         return Model(id, **row)
 
-    def newest(self, line: str) -> str | None:
-        return newest(line)
-
 
 def newest(line: str) -> str | None:
     """The id of the newest model in a line such as "opus"."""

@@ -11,6 +11,9 @@ from council_daemon.protocol.session import Session
 from council_daemon.protocol.stages import Stages, ask, attempts, first_due
 from council_daemon.protocol.steps import Call, Decide
 
+_NOT_NAMES = {"the", "sister", "brother", "aunt", "uncle", "mother", "father", "doctor"}
+"""A persona's name may hold these, and so may a question about the user's own family."""
+
 
 def checkpoint(session: Session, round: Round) -> Stages:
     number, name = round.number, f"checkpoint-{round.number}"
@@ -133,4 +136,4 @@ def _directives(session: Session, gate: str) -> tuple[tuple[Directive, ...], tup
 def _named(session: Session, text: str) -> list[str]:
     words = set(re.findall(r"\w{3,}", text.casefold()))
     names = {member: f"{member} {session.members[member].name}".casefold() for member in session.present}
-    return [member for member, name in names.items() if words & set(re.findall(r"\w{3,}", name)) - {"sister", "the"}]
+    return [member for member, name in names.items() if words & set(re.findall(r"\w{3,}", name)) - _NOT_NAMES]

@@ -1,6 +1,7 @@
 """The review: months later, the session asks what happened. It makes no model call."""
 
 import datetime as dt
+from functools import partial
 from itertools import count
 
 from council_daemon.faults import Fault
@@ -8,7 +9,7 @@ from council_daemon.protocol.dates import read_future_date
 from council_daemon.protocol.gates import Answer, Gate, Item, pick
 from council_daemon.protocol.records import Reminder
 from council_daemon.protocol.session import Session, offer_name
-from council_daemon.protocol.stages import Stages
+from council_daemon.protocol.stages import Stages, still_to_ask
 from council_daemon.protocol.steps import Act, Ask, Decide, Step
 
 _WAITS = {"week": "1 week", "month": "1 month", "quarter": "3 months"}
@@ -92,14 +93,7 @@ def _changes(session: Session, name: str) -> list[Step]:
 
 
 def _question(session: Session, name: str) -> Ask | None:
-    """The gate, or whatever in its last answer was unclear and matters."""
-    askings = list(session.askings(name))
-    if not askings:
-        return Ask(offer_name(name, 0), _gate(session, name))
-    offered, answered = askings[-1]
-    doubts = ((item, _doubt(session, name, item, answered.answers[item.key])) for item in offered.gate.items)
-    unclear = tuple(item.model_copy(update={"unclear": doubt}) for item, doubt in doubts if doubt)
-    return Ask(offer_name(name, len(askings)), offered.gate.model_copy(update={"items": unclear})) if unclear else None
+    return still_to_ask(session, name, _gate(session, name), partial(_doubt, session, name))
 
 
 def _doubt(session: Session, name: str, item: Item, answer: Answer) -> str:

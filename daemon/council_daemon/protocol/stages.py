@@ -4,11 +4,11 @@ A procedure is a generator of stages. A stage is a list of steps that can run to
 is reached only once all of them are recorded, so it may read their results.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import count
 
-from council_daemon.protocol.gates import Gate, pick
+from council_daemon.protocol.gates import Answer, Gate, Item, pick
 from council_daemon.protocol.records import Failure
 from council_daemon.protocol.session import Session, offer_name
 from council_daemon.protocol.steps import Ask, Call, Step
@@ -28,14 +28,21 @@ def first_due(session: Session, stages: Stages) -> list[Step]:
 
 def ask(session: Session, name: str, gate: Gate) -> Stages:
     """Offer a gate, and offer again whatever in it had no clear answer."""
-    times = 0
-    for offered, answered in session.askings(name):
-        doubts = ((item, item.doubt(answered.answers[item.key])) for item in offered.gate.items)
-        unclear = tuple(item.model_copy(update={"unclear": doubt}) for item, doubt in doubts if doubt)
+    if asking := still_to_ask(session, name, gate, Item.doubt):
+        yield [asking]
+
+
+def still_to_ask(session: Session, name: str, gate: Gate, doubt: Callable[[Item, Answer], str]) -> Ask | None:
+    """The whole gate until it is answered, and then the items whose last answer left a `doubt`."""
+    askings = list(session.askings(name))
+    if askings:
+        offered, answered = askings[-1]
+        doubts = ((item, doubt(item, answered.answers[item.key])) for item in offered.gate.items)
+        unclear = tuple(item.model_copy(update={"unclear": why}) for item, why in doubts if why)
         if not unclear:
-            return
-        gate, times = offered.gate.model_copy(update={"items": unclear}), times + 1
-    yield [Ask(offer_name(name, times), gate)]
+            return None
+        gate = offered.gate.model_copy(update={"items": unclear})
+    return Ask(offer_name(name, len(askings)), gate)
 
 
 def attempts(session: Session, calls: Iterable[Call], retries: int = 0) -> list[Step]:
@@ -67,12 +74,6 @@ def wave(session: Session, name: str, calls: list[Call]) -> Stages:
         yield from ask(session, gate, Gate(kind="failure", items=(pick("failure", choices, "retry"),), about=about))
         if session.pick(gate, "failure") == "skip":
             return
-
-
-def last_failure(session: Session, step: str) -> Failure | None:
-    """Why a step has no reply."""
-    failures = [record.data for name, record in session.records.items() if name.startswith(f"{step}.failed-")]
-    return failures[-1] if failures and isinstance(failures[-1], Failure) and not session.has(step) else None
 
 
 def _can_go_on_without(session: Session, failed: list[Call]) -> bool:

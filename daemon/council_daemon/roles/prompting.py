@@ -9,8 +9,8 @@ from council_daemon.models.call import Attachment, CallFailed, Prompt
 from council_daemon.models.embedded import DEFAULT_MODEL
 from council_daemon.models.prices import Catalogue, estimate_tokens, newest
 from council_daemon.protocol.material import Persona, Request
+from council_daemon.protocol.progress import failures
 from council_daemon.protocol.session import Session
-from council_daemon.protocol.stages import last_failure
 from council_daemon.protocol.steps import Call, Task
 from council_daemon.roles import member, moderator, researcher, scribe, synthesizer
 from council_daemon.roles.assignment import Assignment, Role
@@ -73,7 +73,7 @@ def compose(
     if assignment.reply:  # A call with web tools is not handed the session at all.
         variables |= {"session": session, "memory": memory, "local": local, **assignment.context}
     system = template("system").render(today=session.controls.today, web=not assignment.reply).strip()
-    retry = template("retry").render(failure=last_failure(session, call.name))
+    retry = template("retry").render(failure=failures(session).get(call.name))
 
     for limit in _SHORTER_AND_SHORTER:
         quote = Quoting(limit)

@@ -8,9 +8,9 @@ from pydantic import TypeAdapter
 
 from council_daemon import files
 from council_daemon.protocol.receipts import question_hash
-from council_daemon.protocol.records import Estimates
 from council_daemon.protocol.scores import Contribution, contribution
 from council_daemon.protocol.session import Session
+from council_daemon.service.estimate import cost_ratio
 from council_daemon.vault.layout import Vault
 
 
@@ -35,9 +35,7 @@ class Summary:
 
 
 def summarise(id: str, session: Session, *, promotable: bool, wake: str, stamps: list[int]) -> Summary:
-    request, estimates = session.request, session.get("estimates", Estimates)
-    in_full = estimates and session.has("done") and session.close and session.close.reason == "planned"
-    assumed = estimates.depths[session.plan.depth].assumed_usd if estimates and in_full else 0
+    request = session.request
     return Summary(
         id=id,
         problem=request.problem,
@@ -48,7 +46,7 @@ def summarise(id: str, session: Session, *, promotable: bool, wake: str, stamps:
         local=request.provider == "local",
         promotable=promotable,
         wake=wake,
-        cost_ratio=session.cost_usd / assumed if assumed else 0,
+        cost_ratio=cost_ratio(session),
         contribution=contribution(session),
         stamps=stamps,
     )

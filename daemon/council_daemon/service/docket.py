@@ -155,7 +155,8 @@ class Docket:
         try:
             with explained():
                 board = board_of(chamber, sitting)
-                if board.state not in ("done", "cancelled") or sitting.records_written:
+                first_showing = not sitting.pages.path("status").exists()
+                if board.state not in ("done", "cancelled") or sitting.records_written or first_showing:
                     filing.steer(sitting.pages)
                 write_status(sitting.pages, board)
                 each.shown = archive.stamps(chamber.vault, id)[-1]

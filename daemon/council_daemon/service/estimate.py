@@ -96,6 +96,17 @@ def estimates(session: Session, settings: Settings, past_ratios: Iterable[float]
     return Estimates(depths=depths)
 
 
+def cost_ratio(session: Session) -> float:
+    """The bill over the uncorrected estimate, or 0 unless the session ran to its end just as it was priced."""
+    if not (session.has("done") and session.close and session.close.reason == "planned"):
+        return 0
+    plan = session.plan
+    if plan.declined or (plan.residents, plan.experts) != seating(session, session.request.cast, plan.depth):
+        return 0
+    assumed = session.need("estimates", Estimates).depths[plan.depth].assumed_usd
+    return session.cost_usd / assumed if assumed else 0
+
+
 def correction(past_ratios: Iterable[float]) -> float:
     """The assumed lengths count as one more session, so a single odd bill cannot take over.
 

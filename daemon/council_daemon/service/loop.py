@@ -40,6 +40,7 @@ from council_daemon.vault.receipts import read_receipts
 log = logging.getLogger(__name__)
 
 _BATCH, _BREATH = 10, 0.005
+"""A rescan checks this many served requests, and then rests this many seconds, so that a tick never waits for it."""
 _PULSE = 10
 """In units of `retry_seconds`: how often to check on the watcher, a vault in trouble, or the machine that serves."""
 

@@ -1,14 +1,13 @@
 """Opening a session: settle what the request leaves open, and write its first record."""
 
 import datetime as dt
-import difflib
 from typing import Any
 
 from council_daemon import files
 from council_daemon.faults import Fault
 from council_daemon.models.prices import Catalogue
-from council_daemon.protocol.depth import MAX_SEATS
-from council_daemon.protocol.material import EXPERTS, RESIDENTS, Persona, Request
+from council_daemon.protocol.admission import read_cast, refuse_over_cap
+from council_daemon.protocol.material import Request
 from council_daemon.protocol.receipts import Receipt, question_hash
 from council_daemon.protocol.records import Record
 from council_daemon.protocol.session import Controls, Session
@@ -54,7 +53,7 @@ def _open(chamber: Chamber, asked: dict[str, Any], *, read_links: bool, read_fol
         | asked
         | {"session": "", "date": now.date(), "personas": personas}
     )
-    request = request.model_copy(update=_reach(chamber, request) | {"cast": _cast(request)})
+    request = request.model_copy(update=_reach(chamber, request) | {"cast": read_cast(request.cast, request.residents)})
     _refuse_unpayable(chamber, request)
 
     id = sessions.new_id(vault, request.date, request.problem, lambda id: chamber.receipts.of(id) is not None)
@@ -86,38 +85,13 @@ def _reach(chamber: Chamber, request: Request) -> dict[str, Any]:
     }
 
 
-def _cast(request: Request) -> tuple[str, ...]:
-    known = {name: name for name in (RESIDENTS, EXPERTS)}
-    for persona in request.residents:
-        known |= {persona.name.casefold(): persona.slug, persona.slug.casefold(): persona.slug}
-    for name in request.cast:
-        if name.casefold() not in known:
-            near = difflib.get_close_matches(name.casefold(), known, 1)
-            remedy = f"Did you mean {known[near[0]]}?" if near else f"Use {', '.join(dict.fromkeys(known.values()))}."
-            raise Fault(f'Its cast names "{name[:40]}", who is not a voting member.', remedy)
-    cast = tuple(dict.fromkeys(known[name.casefold()] for name in request.cast)) or (RESIDENTS,)
-    if RESIDENTS in cast and not request.residents:
-        raise Fault("The members folder has no voting member.", "Add a persona, or give the request cast: experts.")
-    seats = len(_named(request, cast)) + (EXPERTS in cast)
-    if seats > MAX_SEATS:
-        remedy = "Name fewer in the request's cast, or set voting: false in some personas."
-        raise Fault(f"It would seat {seats} members, and the most is {MAX_SEATS}.", remedy)
-    return cast
-
-
-def _named(request: Request, cast: tuple[str, ...]) -> list[Persona]:
-    return [persona for persona in request.residents if RESIDENTS in cast or persona.slug in cast]
-
-
 def _refuse_unpayable(chamber: Chamber, request: Request) -> None:
     settings = chamber.settings
     if request.provider == "local":
         if settings.local_url and not settings.local_model:
             raise Fault("The settings give local_url, but no model.", "Set local_model, and restart the daemon.")
         return
-    if request.budget > settings.session_cap:
-        cause = f"Its budget is over the cap of ${settings.session_cap:g} a session."
-        raise Fault(cause, "Lower it, or raise session_cap in the daemon's settings.")
+    refuse_over_cap(request.budget, settings.session_cap)
     for role in ROLES:  # A persona's own model may be unpriced too; that fails that member alone.
         Catalogue(settings.prices).model(model_for(request, role, None, settings))
 

@@ -6,7 +6,7 @@ import unicodedata
 from typing import Any
 
 from council_daemon.vault import inert, views
-from council_daemon.vault.memory import without_links
+from council_daemon.vault.markdown import without_links
 from council_daemon.vault.pages import Pages
 
 _WIDTH, _PADDING, _GAP = 380, 20, 160

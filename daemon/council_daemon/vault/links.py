@@ -7,11 +7,8 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from urllib.parse import unquote
-
-from markdown_it import MarkdownIt
 
 from council_daemon.vault import markdown
 
@@ -44,7 +41,7 @@ def find(text: str) -> list[Link]:
     if "[[" not in text and "](" not in text:
         return []
     found, in_comment = [], False
-    for token in _parser().parse(text):
+    for token in markdown.parser().parse(text):
         for match in _INLINE.finditer(token.content if token.type == "inline" else ""):
             if match["comment"]:
                 in_comment = not in_comment
@@ -142,7 +139,7 @@ def _heading_key(text: str) -> str:
 
 def _block(body: str, block_id: str) -> str | None:
     marker = re.compile(rf"(?:^|\s)\^{re.escape(block_id)}$", re.IGNORECASE)
-    tokens = _parser().parse(body)
+    tokens = markdown.parser().parse(body)
     for index, token in enumerate(tokens):
         if token.type != "inline" or not (found := marker.search(token.content)):
             continue
@@ -155,8 +152,3 @@ def _block(body: str, block_id: str) -> str | None:
             lines = blocks[-1]
         return "\n".join(body.split("\n")[lines[0] : lines[1]]).strip()
     return None
-
-
-@cache
-def _parser() -> MarkdownIt:
-    return MarkdownIt("commonmark", {"html": False}).disable(["inline", "reference"])

@@ -45,7 +45,7 @@ class Outline:
 
 
 def outline(body: str) -> Outline:
-    tokens = _parser().parse(body.replace("\u00a0", " "))  # Phone keyboards type these.
+    tokens = parser().parse(body.replace("\u00a0", " "))  # Phone keyboards type these.
     headings, boxes = [], []
     for index, token in enumerate(tokens):
         if token.type != "inline" or token.map is None:
@@ -60,7 +60,7 @@ def outline(body: str) -> Outline:
 
 def json_block(text: str) -> str | None:
     """The content of the note's last `json` fence."""
-    fences = (token for token in reversed(_parser().parse(text)) if token.type == "fence")
+    fences = (token for token in reversed(parser().parse(text)) if token.type == "fence")
     return next((fence.content for fence in fences if fence.info.strip() == "json"), None)
 
 
@@ -69,7 +69,13 @@ def comparable(text: str) -> str:
     return " ".join(re.sub(r"[\\*_]", "", text).casefold().split())
 
 
+def without_links(text: str) -> str:
+    """Text with each link reduced to the words that Obsidian shows for it."""
+    text = re.sub(r"!?\[\[(?:[^\[\]|\n]*+\|)?([^\[\]\n]*+)\]\]", r"\1", text)
+    return re.sub(r"!?\[([^\[\]\n]*+)\]\([^()\n]*+\)", r"\1", text)
+
+
 @cache
-def _parser() -> MarkdownIt:
+def parser() -> MarkdownIt:
     # HTML blocks are off because a typed <tag> would swallow the box on the next line, which Obsidian still shows.
     return MarkdownIt("commonmark", {"html": False}).disable(["inline", "reference"])

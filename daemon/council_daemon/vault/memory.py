@@ -18,6 +18,7 @@ from council_daemon import files
 from council_daemon.faults import Fault
 from council_daemon.settings.places import state_dir
 from council_daemon.vault.layout import Vault
+from council_daemon.vault.markdown import without_links
 from council_daemon.vault.notes import Unreadable
 
 NOTES = ("journal", "on-the-user", "revisit")
@@ -142,12 +143,6 @@ def forget(vault: Vault, session_id: str) -> list[Path]:
             f"{causes} The other notes no longer hold the session.", f"{faults[0].remedy} Then forget it again."
         )
     return changed
-
-
-def without_links(text: str) -> str:
-    """Text with each link reduced to the words that Obsidian shows for it."""
-    text = re.sub(r"!?\[\[(?:[^\[\]|\n]*+\|)?([^\[\]\n]*+)\]\]", r"\1", text)
-    return re.sub(r"!?\[([^\[\]\n]*+)\]\([^()\n]*+\)", r"\1", text)
 
 
 def _section(start: int, end: int, heading: str) -> Section:

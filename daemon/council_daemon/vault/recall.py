@@ -10,6 +10,7 @@ from functools import cached_property, lru_cache
 from council_daemon.faults import Fault
 from council_daemon.vault import memory, notes, privacy
 from council_daemon.vault.layout import Vault
+from council_daemon.vault.markdown import without_links
 from council_daemon.vault.relevance import Index
 
 MAX_MEMORY_BYTES = 32 * 2**20
@@ -134,13 +135,12 @@ def _memory_note(vault: Vault, name: str, content: bytes) -> _MemoryNote:
 
 def _memories(vault: Vault, text: str, name: str) -> Iterator[_Memory]:
     for number, section in enumerate(memory.sections(text)):
-        title = memory.without_links(section.heading).lstrip("# \t")
+        title = without_links(section.heading).lstrip("# \t")
         body = text[section.start + len(section.heading) : section.end]
-        if (
-            number < 2 and not section.target and not section.heading.startswith("##")
-        ):  # The note's own title and introduction.
+        is_preamble = number < 2 and not section.target and not section.heading.startswith("##")
+        if is_preamble:
             title, body = "", _INTRO.sub("", body)
-        body = memory.without_links(body).strip()
+        body = without_links(body).strip()
         if not section.target:
             paragraphs = filter(None, map(str.strip, _PARAGRAPH_OR_ITEM.split(body)))
             yield from (_Memory(section, None, title, paragraph) for paragraph in paragraphs)

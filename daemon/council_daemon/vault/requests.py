@@ -11,7 +11,7 @@ from council_daemon.faults import Fault
 from council_daemon.protocol.replies import SOMETHING_ELSE
 from council_daemon.settings.values import YES_NO
 from council_daemon.vault import markdown, notes
-from council_daemon.vault.memory import without_links
+from council_daemon.vault.markdown import without_links
 from council_daemon.vault.notes import Note
 
 TYPE = "council-request"

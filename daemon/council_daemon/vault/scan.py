@@ -85,5 +85,6 @@ def claims_request(path: Path | str) -> bool:
     opening = _OPENING.match(head)
     if not opening:
         return False
+    head = head.replace(b"\r", b"\n")
     closing = _CLOSING.search(head, opening.end())
     return bool(_TYPE.search(head, opening.end(), closing.start() if closing else len(head)))
