@@ -29,6 +29,10 @@ class WriteFailed(Fault):
     """A file could not be written. What was there before is untouched."""
 
 
+class LeadsOut(WriteFailed):
+    """A link is in the way. Unlike a full disk, that does not pass."""
+
+
 def make_folder(path: Path, *, mode: int = 0o777) -> None:
     """Make a folder that the user named, or one of the daemon's own outside the vault."""
     with _explained(path):
@@ -130,7 +134,7 @@ def _staged(path: Path, content: str | bytes, within: Path, mode: int | None = N
 
 def _confine(path: Path, within: Path) -> None:
     if not Path(os.path.realpath(path)).is_relative_to(within.resolve(strict=True)):
-        raise WriteFailed(
+        raise LeadsOut(
             f"{path.parent.name}/{path.name} leads out of {within.name}, through a symbolic link or '..'.",
             "Put a real file or folder in its place.",
         )

@@ -1,11 +1,9 @@
-import io
 import json
 import traceback
 from dataclasses import replace
 from datetime import date
 from typing import Literal
 
-import pypdf
 import pytest
 from pydantic import BaseModel, Field
 
@@ -82,11 +80,7 @@ async def test_a_pydantic_schema_with_bounds_is_adapted_and_keeps_its_title(rig)
 
 
 async def test_attachments_come_before_the_marker_and_are_reserved_for_by_the_page(rig):
-    writer, pdf = pypdf.PdfWriter(), io.BytesIO()
-    for _ in range(20):
-        writer.add_blank_page(100, 100)
-    writer.write(pdf)
-    files = (Attachment("quote.pdf", "application/pdf", pdf.getvalue()), Attachment("a.png", "image/png", b"png"))
+    files = (Attachment("quote.pdf", "application/pdf", b"pdf", pages=20), Attachment("a.png", "image/png", b"png"))
     prompt = replace(WAVE, shared=" ", own="Half a pair: \ud83d", attachments=files)
     await ask(rig, ANSWER, prompt)
     marked = [(block["type"], "cache_control" in block) for block in rig.api.calls[0].blocks]

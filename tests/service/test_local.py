@@ -4,7 +4,7 @@ import pytest
 
 from tests.canaries import SMALL, canaries, sent
 from tests.council import TEN
-from tests.desk import QUESTION
+from tests.desk import QUESTION, tick
 from tests.fake_openai import FakeOpenAI
 from tests.vault.test_sources import pdf, png
 
@@ -124,3 +124,18 @@ def test_ten_wordy_members_at_standard_depth_fit_the_default_context(desk, scrip
     ballots = [call for call in server.calls if call.task == "ballot"]
     assert len(ballots) == 10
     assert all(f"Answer 2 of {member}" in call.text for call in ballots for member in TEN)
+
+
+@pytest.mark.parametrize("how", ["Ask again", "Reconvene"])
+def test_an_old_session_starts_no_claude_one_once_the_settings_say_local(desk, server, how):
+    session = desk.decide(**SMALL)
+    before = len(desk.calls())
+    desk.settings["provider"] = "local"
+    if how == "Reconvene":
+        tick(session / "outcome.md", "price")
+        desk.run()
+        session.send("followed", how)
+    else:
+        tick(session.steer, how)
+    desk.run()
+    assert (len(desk.calls()), [call.task for call in server.calls]) == (before, ["interview"])

@@ -448,3 +448,12 @@ def test_reconvening_sends_what_a_linked_note_says_now_only_after_send(desk):
     second.send("Quick")
     desk.run()
     assert sent(desk.calls("turn")) == {"review", "since"}
+
+
+@pytest.mark.parametrize("entry", ["Diary/*", "Dairy", "/home/me/vault/Diary"])
+def test_an_exclusion_that_matches_nothing_stops_every_link(desk, entry):
+    desk.settings["exclude"] = [entry]
+    desk.write("Diary/Monday", "CANARY_diary")
+    session = desk.decide(f"{QUESTION} [[Monday]]", **SMALL)
+    assert not sent(desk.calls())
+    assert all("names no folder" in note for note in (desk.daemon_note, session.read("outcome")))

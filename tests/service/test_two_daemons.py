@@ -11,13 +11,13 @@ from tests.service.trials import SMALL, command
 
 
 def claim(desk, *, since, serving):
-    text = f"---\ntype: council-daemon\nhost: laptop\nsince: {since}\nserving: {serving}\n---\n"
+    text = f"---\ntype: council-daemon\nhost: laptop\ncouncil_claim: {since}\nserving: {serving}\n---\n"
     save(desk.council / "Daemon.md", text)
 
 
 def owner(desk):
     note = properties(desk.council / "Daemon.md")
-    return note["host"], note["since"]
+    return note["host"], note["council_claim"]
 
 
 def test_a_second_daemon_on_this_machine_names_the_first(desk):

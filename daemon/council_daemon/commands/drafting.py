@@ -54,8 +54,6 @@ def write_request(vault: Vault, settings: Settings, question: str, options: dict
 def _as_typed(question: str) -> str:
     """The user's Markdown, links and all, without a Send box of its own or a command for Templater."""
     question = inert.terminal(question).strip().replace("<%", "< %")
-    if question.count("%%") % 2 or question.rfind("<!--") > question.rfind("-->"):
-        raise Fault("A comment in it (%% or <!--) is never closed, and would hide the rest.", "Close it, or remove it.")
     body = markdown.outline(f"{question}\n\n- [ ] {markdown.SEND}")
     sends = [box.line for box in body.boxes if box.is_send]
     if len(body.lines) - 1 not in sends:

@@ -39,7 +39,9 @@ def read_settings(*, provider: str | None = None) -> "Settings":
 def open_vault(path: Path | None, settings: "Settings") -> Vault:
     root = path or settings.vault or vault_around(Path.cwd())
     if root is None:
-        raise NeedsAnEdit("No vault was named.", "Give its path, or set `vault` in the settings.")
+        raise NeedsAnEdit(
+            "No vault was named.", "Give its path (with --vault, for most commands), or set `vault` in the settings."
+        )
     root = full_path(root)
     if not (root.is_dir() and any(root.iterdir())) and was_served(root):
         raise Fault(

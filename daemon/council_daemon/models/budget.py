@@ -22,7 +22,7 @@ class Account:
 
 
 @dataclass
-class Bill:
+class Charge:
     """What an attempt will be charged when it ends, however it ends."""
 
     usd: float = 0.0
@@ -56,19 +56,19 @@ class Budget:
             await self._settled.wait()
 
     @asynccontextmanager
-    async def reserve(self, account: Account, worst_case: float) -> AsyncIterator[Bill]:
+    async def reserve(self, account: Account, worst_case: float) -> AsyncIterator[Charge]:
         """Enter straight after `fits`, with no await between."""
-        bill = Bill()
+        charge = Charge()
         if not worst_case:
-            yield bill
+            yield charge
             return
         reservation = self._ledger.reserve(account.session, worst_case)
         try:
             await self._ledger.sync()
-            yield bill
+            yield charge
         finally:
             try:
-                self._ledger.settle(reservation, bill.usd)
+                self._ledger.settle(reservation, charge.usd)
             except WriteFailed as fault:  # The reply is paid for: keep it. The next reservation reports the fault.
                 log.warning("%s", fault)
             self._settled.ring()

@@ -6,12 +6,16 @@ from typing import Any, Literal, Protocol, runtime_checkable
 
 from council_daemon.faults import Fault
 
+ANOTHER_MODEL = "If it keeps happening, choose another model in the settings."
+"""A remedy for a failed call. It must hold in the outcome too, where there is nothing left to retry."""
+
 
 @dataclass(frozen=True)
 class Attachment:
     name: str
     media_type: str
     data: bytes = field(repr=False)
+    pages: int = 0
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from council_daemon.faults import Fault
 from council_daemon.models import claude_faults, claude_request
-from council_daemon.models.call import CallFailed, Completion, Prompt, ProviderDown, Unanswered, Usage
+from council_daemon.models.call import ANOTHER_MODEL, CallFailed, Completion, Prompt, ProviderDown, Unanswered, Usage
 from council_daemon.models.claude_reply import Message, completion_of
 from council_daemon.models.prices import Catalogue, Model, newest
 from council_daemon.settings import Settings
@@ -168,7 +168,7 @@ class Claude:
                 raise CallFailed(cause, "Try a narrower topic.", final=True)
             notices += (cause,)
         if not completion.text.strip():
-            raise CallFailed("Claude's reply was empty.", "Try again.")
+            raise CallFailed("Claude's reply was empty.", ANOTHER_MODEL)
         return replace(completion, notices=notices)
 
     def _fetch_notices(self, prompt: Prompt) -> tuple[str, ...]:

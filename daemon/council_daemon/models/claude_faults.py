@@ -3,13 +3,13 @@
 import re
 from typing import TYPE_CHECKING
 
-from council_daemon.models.call import CallFailed, ProviderDown, Transient, Unanswered
+from council_daemon.models.call import ANOTHER_MODEL, CallFailed, ProviderDown, Transient, Unanswered
+from council_daemon.settings.places import key_file
 
 if TYPE_CHECKING:
     from anthropic import APIError, APIStatusError
 
 _WAIT = "The daemon keeps trying by itself. If this lasts, see status.claude.com."
-_NEW_KEY = "Set ANTHROPIC_API_KEY to a key from the Claude Console, or store one with `council-daemon service install`."
 _LESS_TO_READ = "Link fewer or shorter notes and files, or choose a model with a larger context."
 _STATUS_OF_STREAM_ERROR = {
     "invalid_request_error": 400,
@@ -25,12 +25,16 @@ class FetchDisabled(CallFailed):
     """The organisation allows no web fetch. Search may work all the same."""
 
 
+def _new_key() -> str:
+    return f"Put a key from the Claude Console in `{key_file()}`, or restart with one in `ANTHROPIC_API_KEY`."
+
+
 def no_key() -> ProviderDown:
-    return ProviderDown("There is no Claude API key.", _NEW_KEY)
+    return ProviderDown("There is no Claude API key.", _new_key())
 
 
 def bad_key() -> ProviderDown:
-    return ProviderDown("Claude does not accept the API key.", _NEW_KEY)
+    return ProviderDown("Claude does not accept the API key.", _new_key())
 
 
 def broke_off() -> Transient:
@@ -50,12 +54,12 @@ def of_stop(reason: str | None, explanation: str | None) -> CallFailed | None:
             cause = f"Claude declined to answer. {explanation or ''}".strip()
             return CallFailed(cause, "Reword the question, or choose another model.")
         case "max_tokens":
-            return CallFailed("Claude's reply was cut off at its length limit.", "Try again.")
+            return CallFailed("Claude's reply was cut off at its length limit.", ANOTHER_MODEL)
         case "model_context_window_exceeded":
             return CallFailed("The prompt and the reply do not fit the model's context.", _LESS_TO_READ, final=True)
         case "schema_enforcement_failed":
-            return CallFailed("Claude could not keep to the form of the reply.", "Try again.")
-    return CallFailed(f"Claude stopped for an unexpected reason ({reason}).", "Try again.")
+            return CallFailed("Claude could not keep to the form of the reply.", ANOTHER_MODEL)
+    return CallFailed(f"Claude stopped for an unexpected reason ({reason}).", ANOTHER_MODEL)
 
 
 def of_error(error: "APIError", *, model: str, key: str, began: bool) -> Unanswered:

@@ -1,10 +1,8 @@
 """A prompt as a Messages API request, and the most that it can cost."""
 
 import base64
-import io
 import json
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from council_daemon.models.call import Attachment, Prompt
 from council_daemon.models.prices import Model, estimate_tokens, most_tokens
@@ -33,7 +31,6 @@ FETCH = {
 _FRAMING_TOKENS = 1000  # What the server adds around the messages and the schema.
 _IMAGE_TOKENS = 5000
 _PAGE_TOKENS = 3000 + _IMAGE_TOKENS  # A PDF's page is read both as text and as a picture.
-_page_counts: WeakKeyDictionary[Attachment, int] = WeakKeyDictionary()
 
 
 def request_for(prompt: Prompt, model: Model, *, fetch: bool) -> dict[str, Any]:
@@ -93,13 +90,4 @@ def _attached(attachment: Attachment) -> dict[str, Any]:
 
 
 def _attachment_tokens(attachment: Attachment) -> int:
-    if attachment.media_type != "application/pdf":
-        return _IMAGE_TOKENS
-    if attachment not in _page_counts:
-        import pypdf
-
-        try:
-            _page_counts[attachment] = len(pypdf.PdfReader(io.BytesIO(attachment.data)).pages)
-        except Exception:  # A damaged file can raise nearly anything, and the API may read it all the same.
-            _page_counts[attachment] = 1 + len(attachment.data) // 2000
-    return _page_counts[attachment] * _PAGE_TOKENS
+    return attachment.pages * _PAGE_TOKENS or _IMAGE_TOKENS

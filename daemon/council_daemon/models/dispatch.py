@@ -8,8 +8,9 @@ from dataclasses import dataclass, field, replace
 from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_attempt, wait_exponential, wait_random
 
 from council_daemon.faults import Fault, surprise
-from council_daemon.models.budget import Account, Bill, Budget
+from council_daemon.models.budget import Account, Budget, Charge
 from council_daemon.models.call import (
+    ANOTHER_MODEL,
     Caching,
     CallFailed,
     Completion,
@@ -123,8 +124,7 @@ class Dispatcher:
                     pass
                 except (ProviderDown, Transient) as failure:
                     if isinstance(failure, Transient) and (why := self._reason_to_give_up(call, failure)):
-                        remedy = "Try again later, or go on without it."
-                        raise CallFailed(f"{failure.cause} {why}", remedy, final=True) from failure
+                        raise CallFailed(f"{failure.cause} {why}", ANOTHER_MODEL, final=True) from failure
                     hold.impose(failure, probed=call.probing)
 
     def _reason_to_give_up(self, call: _Call, failure: Transient) -> str:
@@ -152,9 +152,9 @@ class Dispatcher:
                 async with call.lane.slots.take(call.account.session):
                     self._check_due(call)
                     if self._budget.fits(call.account, call.worst_case):
-                        async with self._budget.reserve(call.account, call.worst_case) as bill:
+                        async with self._budget.reserve(call.account, call.worst_case) as charge:
                             self._check_due(call)
-                            return await self._send(call, bill, began)
+                            return await self._send(call, charge, began)
 
     @staticmethod
     def _wave(call: _Call) -> AbstractAsyncContextManager[Callable[[], None]]:
@@ -170,14 +170,14 @@ class Dispatcher:
         if call.lane.hold.fault and not call.probing:
             raise _Held
 
-    async def _send(self, call: _Call, bill: Bill, began: Callable[[], None]) -> Completion:
+    async def _send(self, call: _Call, charge: Charge, began: Callable[[], None]) -> Completion:
         lane = call.lane
-        bill.usd = call.worst_case  # This stands if we never learn the real cost.
+        charge.usd = call.worst_case  # This stands if we never learn the real cost.
         try:
             completion = await self._complete(call, began)
         except Unanswered as failure:
             usage = failure.paid.usage if failure.paid else Usage()
-            bill.usd = usage.cost_usd
+            charge.usd = usage.cost_usd
             if not isinstance(failure, CallFailed):
                 call.wasted += usage
                 call.paid_failures += usage.cost_usd > 0
@@ -188,7 +188,7 @@ class Dispatcher:
                 if call.successes_at_first_failure is None:
                     call.successes_at_first_failure = lane.successes
             raise
-        bill.usd = completion.usage.cost_usd
+        charge.usd = completion.usage.cost_usd
         lane.successes += 1
         if call.probing:
             lane.hold.lift()

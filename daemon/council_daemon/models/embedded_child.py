@@ -124,7 +124,7 @@ def _answer(
         )
     except Exception as error:  # Its message can quote the prompt, so only its kind is passed on.
         cause = f"The embedded model could not answer ({type(error).__name__})."
-        return {"fault": {"cause": cause, "remedy": "Try again, or set `local_model` to another chat model."}}
+        return {"fault": {"cause": cause, "remedy": "If it keeps happening, set `local_model` to another chat model."}}
     return {
         "text": response.choices[0].message.content or "",
         "finish_reason": response.choices[0].finish_reason,

@@ -28,7 +28,7 @@ def whole(completion: Completion, finish_reason: str) -> Completion:
     if finish_reason == "length":
         raise CallFailed(
             f"The local model's reply was cut off after {completion.usage.output_tokens:,} tokens.",
-            "Try again, or set `local_model` to a larger model.",
+            "If it keeps happening, set `local_model` to a larger model.",
             paid=completion,
         )
     return completion

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from council_daemon.protocol.checkpoint import questions
+from council_daemon.protocol.gates import GateKind
 from council_daemon.protocol.replies import Topics
 from council_daemon.protocol.session import Session
 
@@ -30,6 +31,17 @@ def clarifications(session: Session) -> list[Clarification]:
                 found.append(Clarification(phase, "", answer.own_words))
         found += [Clarification(phase, "", remark) for remark in session.remarks(gate)]
     return found
+
+
+def typed_at(session: Session, *kinds: GateKind) -> list[str]:
+    """The user's words at gates that ask only for a tick."""
+    answered = (
+        answer for gate in session.gates for offered, answer in session.askings(gate) if offered.gate.kind in kinds
+    )
+    words = (
+        text for each in answered for text in (*(answer.own_words for answer in each.answers.values()), each.remarks)
+    )
+    return list(filter(None, words))
 
 
 def unasked(session: Session) -> list[str]:

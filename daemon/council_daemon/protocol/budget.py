@@ -10,10 +10,12 @@ from council_daemon.protocol.stages import Stages, ask
 
 def settle_budget(session: Session) -> Stages:
     shortfalls = session.series("budget", Shortfall)
-    if not shortfalls:
+    if not shortfalls or (session.close and shortfalls[-1].in_debate):
         return
     name, shortfall = f"budget-{len(shortfalls)}", shortfalls[-1]
-    enough = math.ceil(shortfall.spent + shortfall.needed)
+    enough = math.ceil(
+        max(shortfall.spent, session.estimated_usd) + 2 * shortfall.needed
+    )  # Later calls set aside more.
     amounts = {min(shortfall.cap, amount) for amount in (max(enough, 2 * session.budget), shortfall.cap)}
     raises = [f"raise:{amount:g}" for amount in sorted(amounts) if amount > session.budget]
     choices = [

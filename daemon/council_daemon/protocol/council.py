@@ -11,7 +11,7 @@ from council_daemon.protocol.records import Close, Facts, Mark, Round, Verdict
 from council_daemon.protocol.review import review
 from council_daemon.protocol.session import Session
 from council_daemon.protocol.stages import Stages, ask, attempts, first_due, wave
-from council_daemon.protocol.steps import Act, Call, Decide, Step
+from council_daemon.protocol.steps import Act, Ask, Call, Decide, Step
 
 DEFAULT_REVIEW_DAYS = 30
 
@@ -43,7 +43,8 @@ def _council(session: Session) -> Stages:
         yield [Act(f"facts-{len(session.series('facts', Facts)) + 1}", "facts", session.new_facts)]
     if session.complete_rounds and not session.close and (session.controls.call_vote or _chose(session, "vote")):
         called = Close(after=session.complete_rounds, reason="called" if session.controls.call_vote else "budget")
-        yield [Decide("close", called)]
+        sent_with_it = (Ask(step, offered.gate) for step, offered in session.offers.items())
+        yield [*sent_with_it, Decide("close", called)]  # An open gate is read once more, but not waited for.
     yield from settle_budget(session)
 
     if not session.rounds:

@@ -62,7 +62,7 @@ class Item(Data):
         elif self.kind in ("pick", "date") and len(ticked) > 1:
             return "More than one box was ticked."
         elif self.kind == "pick" and self.required and not ticked:
-            return "No box was ticked."
+            return "No box was ticked." + " Words alone cannot choose here." * bool(answer.own_words)
         return ""
 
 

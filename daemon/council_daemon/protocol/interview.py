@@ -50,6 +50,7 @@ def plan(session: Session) -> Plan:
     threads = (*chosen.ticked, *chosen.own_words.splitlines()) if is_held(session) else offered
     return Plan(
         depth=depth,
+        rules=DEPTHS[depth],
         interrupt=cast(Interrupt, session.pick("interview", "interrupt") or request.interrupt),
         residents=residents,
         experts=experts,

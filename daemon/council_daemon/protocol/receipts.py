@@ -33,10 +33,12 @@ def question_hash(question: str) -> str:
 
 
 class Receipts:
-    def __init__(self, rows: Iterable[Receipt] = (), boxed: Iterable[str] = ()) -> None:
+    def __init__(self, rows: Iterable[Receipt] = (), boxed: Iterable[str] = (), unboxed: Iterable[str] = ()) -> None:
         self.rows: list[Receipt] = []
         self.boxed = set(boxed)
         """Notes that have had a Send box. They need a tick, even if the box is missing for a moment."""
+        self.unboxed = set(unboxed)
+        """The hashes of drafts whose box was removed. They need a tick under any other name too."""
         self.revision = 0
         self.moved: set[str] = set()
         """Sessions whose request was renamed, until someone has told them."""
@@ -69,6 +71,10 @@ class Receipts:
         """Rule on a note as it reads now. `send` is None if it has no box."""
         if send is not None and path not in self.boxed:
             self.boxed.add(path)
+            self.revision += 1
+        if send is None and not self.at(path) and (path in self.boxed) != (hash in self.unboxed):
+            self.boxed.add(path)
+            self.unboxed.add(hash)
             self.revision += 1
         asked = self.rows[self._by_hash[hash]] if hash in self._by_hash else None
         if not self.at(path):

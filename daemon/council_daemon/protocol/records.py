@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from council_daemon.protocol import replies
+from council_daemon.protocol.depth import Depth
 from council_daemon.protocol.gates import Answered, Offered
 from council_daemon.protocol.material import Data, DepthName, Interrupt, Persona, Request, Source
 
@@ -24,6 +25,7 @@ class Plan(Data):
     """The interview's settings, frozen."""
 
     depth: DepthName
+    rules: Depth
     interrupt: Interrupt
     residents: tuple[str, ...]
     experts: tuple[int, int]
@@ -89,6 +91,9 @@ class Shortfall(Data):
     spent: float
     needed: float
     cap: float
+    """Of that limit."""
+    in_debate: bool
+    """Calling the vote then settles it: the ballot has money kept back."""
 
 
 class Reminder(Data):

@@ -36,8 +36,8 @@ def first_run(session: Session) -> Stages:
 
 
 def takes_gaps(session: Session, number: int) -> bool:
-    """Gaps are researched once, after round 2. A user who unticked every thread wants no searches at all."""
-    return number == GAPS_AFTER_ROUND and bool(session.plan.threads)
+    """Gaps are researched once, after round 2. If nothing was to be searched for at first, nothing is now."""
+    return number == GAPS_AFTER_ROUND and bool(calls(session, 1))
 
 
 def gaps(session: Session) -> tuple[str, ...]:
@@ -47,8 +47,9 @@ def gaps(session: Session) -> tuple[str, ...]:
 
 def calls(session: Session, run: int) -> list[Call]:
     if run == 1:
-        planned = session.get("research-1/replan", Topics) or session.get("research-1/plan", Topics) or Topics()
-        topics = (planned.topics or session.plan.threads)[: session.depth.topics[1]]
+        planned = session.get("research-1/replan", Topics) or session.get("research-1/plan", Topics)
+        ticked = tuple(thread for thread in session.plan.threads if thread in session.interview.threads)
+        topics = (planned.topics if planned else ticked)[: session.depth.topics[1]]
     else:  # Members have read the user's notes, so only the Moderator's rewording of a gap goes to the web.
         topics = (session.merge(GAPS_AFTER_ROUND) or Merge()).gaps[:MAX_GAPS]
     declined = {thread.casefold() for thread in session.plan.declined}

@@ -8,10 +8,10 @@ from itertools import count, takewhile
 from typing import TypeVar
 
 from council_daemon.protocol.convergence import Position, Standing
-from council_daemon.protocol.depth import DEPTHS, Depth
+from council_daemon.protocol.depth import Depth
 from council_daemon.protocol.gates import Answer, Answered, Item, Offered
 from council_daemon.protocol.material import Data, Persona, Request, Source
-from council_daemon.protocol.records import Close, Facts, Plan, Record, Round, Seats, Verdict
+from council_daemon.protocol.records import Close, Estimates, Facts, Plan, Record, Round, Seats, Verdict
 from council_daemon.protocol.replies import SOMETHING_ELSE, Ballot, Brief, Interview, Merge, Synthesis, Turn
 from council_daemon.protocol.tally import Tally
 
@@ -29,6 +29,7 @@ class Controls:
     promote: bool = False
     ask_again: bool = False
     facts: tuple[str, ...] = ()
+    unticked_facts: bool = False
     review_on: dt.date | None = None
     tripwires: tuple[str, ...] = ()
 
@@ -71,7 +72,7 @@ class Session:
 
     @property
     def depth(self) -> Depth:
-        return DEPTHS[self.plan.depth]
+        return self.plan.rules
 
     @property
     def attended(self) -> bool:
@@ -235,12 +236,21 @@ class Session:
         return self.has("filed/outcome")
 
     @property
+    def ended(self) -> bool:
+        return self.has("done") or self.has("cancel")
+
+    @property
     def forecasts(self) -> tuple[str, ...]:
         return self.synthesis.forecasts if self.synthesis else ()
 
     @property
     def cost_usd(self) -> float:
         return sum(record.bill.cost_usd for record in self.records.values() if record.bill)
+
+    @property
+    def estimated_usd(self) -> float:
+        """For the whole session. Nothing until it has a plan."""
+        return self.need("estimates", Estimates).depths[self.plan.depth].usd if self.has("plan") else 0
 
     @property
     def budget(self) -> float:

@@ -6,7 +6,7 @@ from typing import Any, Literal, get_args
 
 from pydantic import BaseModel, ValidationError
 
-from council_daemon.models.call import CallFailed, Completion
+from council_daemon.models.call import ANOTHER_MODEL, CallFailed, Completion
 from council_daemon.protocol.material import Data, Persona
 
 Role = Literal["moderator", "researcher", "member", "debate", "scribe", "synthesizer"]
@@ -39,11 +39,10 @@ def reading(reply: type[BaseModel], finish: Callable[[dict[str, Any]], Data]) ->
             return finish(reply.model_validate_json(completion.text).model_dump())
         except ValidationError as error:
             faults = (f"{'.'.join(map(str, each['loc'])) or 'reply'}: {each['msg']}" for each in error.errors()[:3])
-            complaint = "; ".join(faults)
+            complaint = "it was not JSON" if error.errors()[0]["type"] == "json_invalid" else "; ".join(faults)
         except ValueError as error:
             complaint = str(error)
-        remedy = "Retry. If it keeps happening, choose another model in the settings."
-        raise CallFailed(f"The reply was not valid ({complaint}).", remedy, paid=completion)
+        raise CallFailed(f"The reply was not valid ({complaint}).", ANOTHER_MODEL, paid=completion)
 
     return read
 

@@ -11,7 +11,11 @@ _environment = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_environment.globals |= {"clarifications": briefing.clarifications, "findings": research.findings}
+_environment.globals |= {
+    "clarifications": briefing.clarifications,
+    "typed_at": briefing.typed_at,
+    "findings": research.findings,
+}
 
 
 def template(name: str) -> Template:

@@ -6,13 +6,12 @@ from council_daemon.faults import Fault
 from council_daemon.protocol.gates import Offered
 from council_daemon.protocol.records import Facts, Mark
 from council_daemon.protocol.steps import Act, Ask
-from council_daemon.service import context, opening
+from council_daemon.service import afterthoughts, context, opening
 from council_daemon.service.calls import Result
 from council_daemon.service.chamber import Chamber
 from council_daemon.service.estimate import estimates
 from council_daemon.vault import filing, gates, recall
 from council_daemon.vault.pages import Pages
-from council_daemon.vault.requests import read_request
 
 
 def hear(chamber: Chamber, pages: Pages, ask: Ask) -> Result | None:
@@ -68,23 +67,21 @@ def perform(chamber: Chamber, pages: Pages, act: Act) -> Result:
     return Result(act.name, Mark(detail=detail), notices=tuple(notices))
 
 
-def request_path(chamber: Chamber, pages: Pages) -> str:
-    """Where the request is now: its receipt follows it through renames."""
-    receipt = chamber.receipts.of(pages.session.request.session)
-    return receipt.path if receipt else pages.session.request.path
-
-
 def _start_another(chamber: Chamber, pages: Pages, act: Act) -> str:
-    origin, path = f"{pages.session.request.session}/{act.name}", request_path(chamber, pages)
+    request = pages.session.request
+    origin, path = f"{request.session}/{act.name}", afterthoughts.request_path(chamber, request)
     if started := next((row for row in chamber.receipts.rows if row.origin == origin), None):
         return started.session  # A crash came between the new session's record and this one's.
     try:
         if act.action == "reconvene":
             return opening.reconvene(chamber, pages, path, origin)
-        file = chamber.vault.root / path
-        note = read_request(file) if file.is_file() and file.resolve().is_relative_to(chamber.vault.root) else None
+        note = afterthoughts.note_now(chamber, request)
         if note is None:
             raise Fault("The request note is gone.", "Put it back, or write a new request in other words.")
-        return opening.from_note(chamber, path, note, confirmed=False, origin=origin, like=pages.session.request)
+        if note.send is False and afterthoughts.asks_otherwise(note, request):
+            raise Fault(
+                "The request note now holds another question, as a draft.", "Untick Ask again, and send it there."
+            )
+        return opening.from_note(chamber, path, note, confirmed=False, origin=origin, like=request)
     except Fault as fault:
         raise Fault(f"The request cannot be asked again. {fault.cause}", fault.remedy) from None

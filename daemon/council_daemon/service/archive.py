@@ -113,6 +113,9 @@ class Archive:
         summary = self.summaries.get(id)
         return summary is not None and not "" < summary.wake <= today and summary.stamps == stamps(vault, id)
 
+    def is_open(self, id: str) -> bool:
+        return id in self.summaries and not self.summaries[id].stamps
+
     def is_local(self, id: str) -> bool:
         return id in self.summaries and self.summaries[id].local
 

@@ -2,7 +2,7 @@
 
 from council_daemon.protocol.review import date_in_force, is_put_off
 from council_daemon.protocol.steps import Call
-from council_daemon.service import acts
+from council_daemon.service import afterthoughts
 from council_daemon.service.chamber import Chamber
 from council_daemon.service.sitting import Sitting
 from council_daemon.vault import gates
@@ -14,7 +14,7 @@ def board_of(chamber: Chamber, sitting: Sitting) -> Board:
     provider = session.request.provider
     working = sitting.in_flight or any(isinstance(step, Call) for step in sitting.due)
     hold = chamber.dispatcher.holds.get(provider) if working else None
-    faults = [*filter(None, [sitting.halt]), *sitting.faults.values(), *(gates.strays(pages, gate) if gate else ())]
+    faults = [*filter(None, [sitting.halt]), *sitting.faults.values(), *(gates.troubles(pages, gate) if gate else ())]
 
     state: State
     if session.has("cancel"):
@@ -27,7 +27,7 @@ def board_of(chamber: Chamber, sitting: Sitting) -> Board:
         state = "waiting" if gate or hold else "running"
     return Board(
         state=state,
-        request=acts.request_path(chamber, pages),
+        request=afterthoughts.request_path(chamber, session.request),
         gate=None if is_put_off(session) else gate,
         thinking=tuple(call.member for call in sitting.in_flight if call.member and not hold),
         hold=hold,
@@ -35,4 +35,6 @@ def board_of(chamber: Chamber, sitting: Sitting) -> Board:
         activity=chamber.activity if provider == "local" else "",
         promotable=session.decided and not session.request.private and not session.has("promotion"),
         review_on=date_in_force(session),
+        late_gates=tuple(gates.sent_too_late(pages)),
+        question_changed=sitting.question_changed,
     )

@@ -12,6 +12,7 @@ from council_daemon.service.intake import Intake
 from council_daemon.service.surprises import explained
 from council_daemon.vault.daemon_note import Entry, Owner, write_daemon_note
 from council_daemon.vault.members import read_members
+from council_daemon.vault.privacy import unmatched_exclusion
 from council_daemon.vault.receipts import write_receipts
 from council_daemon.vault.track_record import track_record_note, write_track_record
 
@@ -29,7 +30,8 @@ class Bulletin:
         """Return whether all was written. A fault that cannot reach a note still reaches the log, and an alert."""
         chamber = self._chamber
         holds = list(chamber.dispatcher.holds.values())
-        faults = [*holds, *filter(None, (*notices, chamber.alerts.notice))]
+        exclusion = unmatched_exclusion(chamber.vault, chamber.settings.exclude)
+        faults = [*holds, *filter(None, (*notices, chamber.alerts.notice, exclusion))]
         try:
             with explained():
                 self._write(owner, faults)

@@ -65,7 +65,10 @@ async def make(chamber: Chamber, session: Session, call: Call, wanted: Callable[
         if isinstance(fault, Withdrawn | ProviderDown) or (isinstance(fault, OverBudget) and not wanted()):
             return Result("", Mark(detail=f"Attempts at {call.name} were billed, and gave no reply."), bill)
         if isinstance(fault, OverBudget) and not call.dispensable:
-            shortfall = Shortfall(limit=fault.limit, spent=fault.spent, needed=fault.needed, cap=settings.session_cap)
+            cap = settings.session_cap if fault.limit == "session" else settings.monthly_cap
+            shortfall = Shortfall(
+                limit=fault.limit, spent=fault.spent, needed=fault.needed, cap=cap, in_debate=not session.close
+            )
             return Result("", shortfall, bill)
         return failed(call, fault, bill, paid.text if paid else "")
 
@@ -94,7 +97,8 @@ def _attachments(chamber: Chamber, session: Session) -> tuple[tuple[Attachment, 
     for source in session.sources:
         if source.kind in ("pdf", "image") and not source.text and not source.problem:
             try:
-                attachments.append(Attachment(source.name, source.media_type, load_attachment(chamber.vault, source)))
+                content = load_attachment(chamber.vault, source)
+                attachments.append(Attachment(source.name, source.media_type, content, source.pages))
             except Fault as fault:
                 lost.append(f"{fault.cause} The council went on without it. {fault.remedy}")
     return tuple(attachments), lost

@@ -1,7 +1,9 @@
 """What the user's links bring to a session, and what one session may learn of another."""
 
+import glob
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 
 from council_daemon.faults import Fault
 from council_daemon.protocol.material import Request, Source
@@ -43,6 +45,14 @@ def followed_session(chamber: Chamber, value: str, origin: str) -> str:
 
     def session_of(link: links.Link) -> str | None:
         path = paths.get(link, "")
+        if (
+            path
+            and "/" not in link.target
+            and len(list(chamber.vault.sessions.glob(f"*/{glob.escape(Path(path).name)}"))) > 1
+        ):
+            raise Fault(
+                "Its follows link fits several sessions.", "Pick the note again, so that the link has its folder."
+            )
         return privacy.session_at(chamber.vault, path) or _started_by(chamber, path)
 
     meant = {session_of(link) or privacy.session_named(link.target) for link in found}

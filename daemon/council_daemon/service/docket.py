@@ -18,6 +18,7 @@ from council_daemon.service.surprises import explained
 from council_daemon.service.throttle import Throttle
 from council_daemon.vault import filing, gates, notes
 from council_daemon.vault.daemon_note import Entry
+from council_daemon.vault.records import MAX_RECORD_BYTES
 from council_daemon.vault.status import Board, write_status
 
 log = logging.getLogger(__name__)
@@ -134,7 +135,7 @@ class Docket:
         vault = self._chamber.vault
         record = vault.sessions / id / "turns" / "request.md"
         try:
-            original = notes.read(record, 32 * notes.MAX_NOTE_BYTES).text("slug")
+            original = notes.read(record, MAX_RECORD_BYTES).text("slug")
         except (OSError, Fault):
             return
         if original and original != id and original in vault.session_ids():

@@ -18,7 +18,7 @@ from council_daemon.service import alerts, systemd, watcher
 from council_daemon.settings import Settings
 from council_daemon.settings.key import load_key
 from council_daemon.settings.places import key_file, settings_file, state_dir
-from council_daemon.vault import members, setup
+from council_daemon.vault import members, privacy, setup
 from council_daemon.vault.layout import Vault
 
 _RETIREMENT_WARNING = timedelta(days=90)
@@ -40,7 +40,7 @@ async def examine(settings: Settings, vault: Vault | None) -> AsyncIterator[Find
     """Findings come as they are made, since the last ones wait for the network."""
     checks = [_settings(settings), _state_folder(), _alerts(settings), _service(settings)]
     if vault:
-        checks += [_vault(vault), _watches(vault, settings)]
+        checks += [_vault(vault), _exclusions(vault, settings), _watches(vault, settings)]
     for check in checks:
         for finding in check:
             yield finding
@@ -86,6 +86,11 @@ def _vault(vault: Vault) -> Iterator[Finding]:
                 f"{vault.relative(path)} comes from an older version.",
                 "To get the new one, move it out of the vault and run `council-daemon init`.",
             )
+
+
+def _exclusions(vault: Vault, settings: Settings) -> Iterator[Finding]:
+    if fault := privacy.unmatched_exclusion(vault, settings.exclude):
+        yield Finding.of("settings", fault)
 
 
 def _watches(vault: Vault, settings: Settings) -> Iterator[Finding]:

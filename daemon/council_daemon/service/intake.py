@@ -20,7 +20,8 @@ from council_daemon.vault.scan import Scan, claims_request
 log = logging.getLogger(__name__)
 
 _RENAME_SECONDS = 60  # Sync may deliver the two halves of a rename this far apart.
-_REPEAT_NOTICE = dt.timedelta(days=7)
+_NOTICE = dt.timedelta(days=7)
+"""How long `Daemon.md` names a request that has had its session."""
 
 
 class Intake:
@@ -65,6 +66,8 @@ class Intake:
             if not os.path.lexists(path) and receipts.vanish(name):
                 vanished.append(name)
 
+        renamed = (receipt.path for id in receipts.moved if (receipt := receipts.of(id)))
+        claiming = sorted({*claiming, *(vault.root / name for name in renamed)})  # It may have passed for a copy.
         templates = self.scan.template_folders() if claiming else []
         new = {}
         for path in claiming:
@@ -88,10 +91,10 @@ class Intake:
             with explained():
                 if notes.is_conflict_copy(path):
                     raise Fault("It is a sync conflict copy.", "Move any newer text into the original, and delete it.")
-                note = read_request(path)
-        except FileNotFoundError:
-            return None
+                note, saved = read_request(path), path.stat().st_mtime
         except Fault as fault:
+            if not path.exists():  # It went while it was being read.
+                return None
             self.refusals[name] = Entry(name, fault)
             return None
         if note is None:
@@ -99,15 +102,24 @@ class Intake:
 
         ruling = chamber.receipts.judge(name, question_hash(note.question), note.send, chamber.today)
         receipt = chamber.receipts.at(name)
+        if receipt and chamber.archive.is_open(receipt.session):
+            chamber.look_at(receipt.session)
         if ruling == "draft" or not (note.question or note.send):
             self.drafts.add(name)
         elif ruling == "changed" and receipt:
-            remedy = "To send it as a new question, untick Send, wait a few seconds, and tick it again."
-            remedy = "To send it as a new question, add a Send box and tick it." if note.send is None else remedy
-            self.refusals[name] = Entry(name, Fault("Its question has changed.", remedy), receipt.session)
+            how = (
+                "add a Send box and tick it"
+                if note.send is None
+                else "untick Send, wait a few seconds, and tick it again"
+            )
+            if time.time() - saved < _NOTICE.total_seconds():  # Renaming a linked note changes it too.
+                changed = Fault("Its question has changed.", f"To send it as a new question, {how}.")
+                self.refusals[name] = Entry(name, changed, receipt.session)
         elif ruling == "known" and receipt:
-            if receipt.repeated > (chamber.today - _REPEAT_NOTICE).isoformat():
-                repeat = Fault("This question has had its session.", "To ask it once more, tick Ask again.")
+            if receipt.repeated > (chamber.today - _NOTICE).isoformat():
+                repeat = Fault(
+                    "This question has had its session.", "To ask something else, reword it and send it afresh."
+                )
                 self.refusals[name] = Entry(name, repeat, receipt.session)
         elif note.send:
             return note

@@ -121,6 +121,7 @@ class _Daemon:
         self._docket = Docket(self._chamber)
         self._bulletin = Bulletin(self._chamber, self._intake, self._docket)
         if served_before and receipts is None:  # A request whose session was deleted would look new.
+            log.warning("Requests.md is missing or damaged, and is rebuilt from the sessions that are still there.")
             self._intake.suspect_renames()
 
     async def run(self, on_ready: Callable[[], None]) -> None:

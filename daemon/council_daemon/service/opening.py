@@ -25,11 +25,11 @@ from council_daemon.vault.requests import RequestNote
 def from_note(
     chamber: Chamber, path: str, note: RequestNote, *, confirmed: bool, origin: str = "", like: Request | None = None
 ) -> str:
-    """Return the new session's id, or raise Fault. Unless the note says otherwise, it has the provider of `like`."""
+    """Return the new session's id, or raise Fault. Unless the note says otherwise, it is local if `like` was."""
     privacy.refuse_by_place(chamber.vault, path, chamber.settings.exclude)
     if not note.question:
         raise Fault("It has no question.", "Write the question above the Send box.")
-    options: dict[str, Any] = ({"provider": like.provider} if like else {}) | note.options()
+    options: dict[str, Any] = ({"provider": "local"} if like and like.provider == "local" else {}) | note.options()
     if "follows" in options:
         options["follows"] = context.followed_session(chamber, options["follows"], path)
     asked = {"path": path, "question": note.question, "title": note.title, "confirmed": confirmed, "origin": origin}
@@ -39,7 +39,7 @@ def from_note(
 def reconvene(chamber: Chamber, earlier: Pages, path: str, origin: str) -> str:
     """The same question, knowing what happened. The user's hunch and choices belonged to the first time."""
     context.refuse_withdrawn(chamber, earlier)
-    asked = earlier.session.request.model_dump(include={"question", "title", "cast", "provider"})
+    asked = earlier.session.request.model_dump(include={"question", "title", "cast"})
     again = {"path": path, "origin": origin, "confirmed": False, "follows": earlier.id}
     return _open(chamber, asked | again, read_links=False, read_followed=True)
 

@@ -5,12 +5,14 @@ from pathlib import Path
 
 from council_daemon import files
 from council_daemon.faults import Fault
-from council_daemon.vault import setup
+from council_daemon.vault import notes, setup
 from council_daemon.vault.layout import Vault
 
 
 def prepare(vault: Vault) -> None:
     """Set the vault up if it never was, and clear away what a crash left outside the sessions."""
+    notes.refuse_users_own(vault.daemon_note, "council-daemon")
+    notes.refuse_users_own(vault.receipts_note, "council-receipts")
     if not setup.is_set_up(vault):
         setup.set_up(vault)
     if fault := absence(vault):

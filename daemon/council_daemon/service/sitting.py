@@ -17,7 +17,7 @@ from council_daemon.protocol.gates import Offered
 from council_daemon.protocol.records import Close, Mark, Record, Shortfall
 from council_daemon.protocol.session import Controls, Session
 from council_daemon.protocol.steps import Act, Ask, Call, Decide, Step
-from council_daemon.service import acts, calls
+from council_daemon.service import acts, afterthoughts, calls
 from council_daemon.service.calls import Result
 from council_daemon.service.chamber import Chamber
 from council_daemon.service.surprises import explained
@@ -45,6 +45,7 @@ class Sitting:
         """Why nothing may be done, until the user mends a note."""
         self.faults: dict[str, Fault] = {}
         """Why a step could not be done just now, by its name."""
+        self.question_changed = False
         self.records_written = 0
         self._unsaved: list[tuple[Call, Result]] = []
         self._shelved: set[Call] = set()
@@ -78,6 +79,7 @@ class Sitting:
                     if len(self.turns.records) > known:
                         self._restore_spend()
                     self._read_controls()
+                    self._reread_request()
             self.halt = self.turns.damage
         except Fault as fault:
             self.halt = fault
@@ -96,13 +98,19 @@ class Sitting:
 
     def _read_controls(self) -> None:
         pages, verdict = self.pages, self.session.verdict
-        wishes = controls.read_steer(pages.path("steer"), self.session.controls)
+        wishes = controls.read_steer(pages.path("steer"), self.session.controls, ended=self.session.ended)
         if verdict:
             wishes, fault = controls.read_outcome(pages.path("outcome"), wishes, verdict.review_on)
             self.faults |= {"outcome": fault} if fault else {}
             swept = self._chamber.settings.auto_promote and verdict.date < wishes.today
             wishes = replace(wishes, promote=wishes.promote or swept or pages.vault.decision(self.id).exists())
         self.session = Session(self.turns.records, wishes)
+
+    def _reread_request(self) -> None:
+        note = None if self.session.ended else afterthoughts.reread(self._chamber, self.session.request)
+        self.question_changed = note is not None and afterthoughts.asks_otherwise(note, self.session.request)
+        if note:
+            afterthoughts.refuse_if_more_guarded(note, self.session.request)
 
     def _restore_spend(self) -> None:
         by_month: defaultdict[str, float] = defaultdict(float)

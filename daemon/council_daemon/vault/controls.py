@@ -20,22 +20,25 @@ _SWITCHES = {
 }
 
 
-def read_steer(path: Path, before: Controls) -> Controls:
-    """A note that is missing or half-saved changes nothing: a sync glitch must not lift a Pause."""
+def read_steer(path: Path, before: Controls, *, ended: bool) -> Controls:
+    """A sync glitch must not lift a Pause: with the note gone, the board says whether there was one."""
     try:
         text = notes.read_text(path)
         notes.refuse_conflict_markers(text)
     except FileNotFoundError:
-        return before
+        return replace(before, pause=before.pause or _was_paused(path.with_name("status.md")))
     except Fault as fault:
         raise Fault(f"steer.md cannot be read. {fault.cause}", fault.remedy) from None
     note = markdown.outline(text)
     facts = _under(note, "facts")
     switches = {name: box.ticked for box in note.boxes if box not in facts and (name := _switch(box))}
+    if not switches and not ended:
+        raise Fault("steer.md has lost its boxes.", "Wait for sync to finish, or delete the note to get it afresh.")
     if not switches:
         return before
     lines = tuple(dict.fromkeys(_whole_item(note, box) for box in facts if box.ticked and box.label))
-    return replace(before, facts=lines, **switches)  # type: ignore[arg-type]
+    unticked = any(_whole_item(note, box) for box in facts if not box.ticked)
+    return replace(before, facts=lines, unticked_facts=unticked, **switches)  # type: ignore[arg-type]
 
 
 def read_outcome(path: Path, before: Controls, planned: dt.date) -> tuple[Controls, Fault | None]:
@@ -54,6 +57,13 @@ def read_outcome(path: Path, before: Controls, planned: dt.date) -> tuple[Contro
         return replace(tripped, review_on=read_date(date) if (date := note.text("review_on")) else None), None
     except Fault as fault:
         return tripped, Fault(f"The review date in outcome.md is unclear: {fault.cause}", fault.remedy)
+
+
+def _was_paused(status: Path) -> bool:
+    try:
+        return notes.read(status).text("council_status") == "paused"
+    except (FileNotFoundError, Fault):
+        return False
 
 
 def _switch(box: Box) -> str | None:

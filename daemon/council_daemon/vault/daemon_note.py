@@ -36,7 +36,7 @@ def read_owner(vault: Vault) -> Owner | None:
         note = notes.read(vault.daemon_note)
     except (OSError, Fault):
         return None
-    since = note.text("since")
+    since = note.text("council_claim")
     owner = Owner(note.text("host"), int(since) if since.isdecimal() else 0, note.text("serving").lower() == "true")
     return owner if owner.host else None
 

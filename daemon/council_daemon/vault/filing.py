@@ -1,5 +1,8 @@
 """Filing a session's notes once they are final. Each is created once, whole, and never touched again."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from council_daemon import files
 from council_daemon.faults import Fault
 from council_daemon.protocol import research, review
@@ -52,7 +55,7 @@ def promote(pages: Pages) -> bool:
 
 def memories(pages: Pages, members: tuple[str, ...]) -> list[str]:
     """Give each member its entries. Return a notice for each note that could not take one."""
-    notices = []
+    notices: list[str] = []
     for member in members:
         written = pages.session.get(f"memory/{member}", Memory)
         wanted = {
@@ -63,12 +66,8 @@ def memories(pages: Pages, members: tuple[str, ...]) -> list[str]:
         for note in filter(wanted.get, wanted):
             entry = pages.render("memory-entry", note=note, member=member, memory=written)
             blank = blank_memory(member, pages.name(member), f"{note}.md")
-            try:
+            with _noted(notices, f"members/{member}/{note}.md got no entry."):
                 memory.remember(pages.vault, pages.vault.members / member / f"{note}.md", pages.id, entry, blank)
-            except files.WriteFailed:
-                raise  # A full disk passes, and the step is tried again.
-            except Fault as fault:
-                notices.append(f"members/{member}/{note}.md got no entry. {fault}")
     return notices
 
 
@@ -76,20 +75,30 @@ def review_note(pages: Pages) -> list[str]:
     """File `review.md`, and add a line on it to each journal that has this session's entry."""
     session, gate = pages.session, review.concluding_gate(pages.session)
     _file(pages, "review", "review", gate=gate)
-    notices = []
+    notices: list[str] = []
     for member in () if session.request.private else session.members:
-        try:
-            line = pages.render("review-line", gate=gate, member=member)
+        line = pages.render("review-line", gate=gate, member=member)
+        with _noted(notices, f"members/{member}/journal.md got no line on the review."):
             memory.annotate(pages.vault, pages.vault.members / member / "journal.md", pages.id, line)
-        except files.WriteFailed:
-            raise
-        except Fault as fault:
-            notices.append(f"members/{member}/journal.md got no line on the review. {fault}")
     return notices
 
 
+@contextmanager
+def _noted(notices: list[str], loss: str) -> Iterator[None]:
+    """One member's bad note is only noted. A full disk passes, so then the whole step is tried again."""
+    try:
+        yield
+    except Fault as fault:
+        if type(fault) is files.WriteFailed:
+            raise
+        notices.append(f"{loss} {fault}")
+
+
 def _file(pages: Pages, note: str, layout: str, **variables: object) -> None:
-    files.create(pages.path(note), pages.render(layout, **variables), within=pages.folder)
+    path = pages.path(note)
+    if path.is_file() and not path.stat().st_size:  # What a click on a link leaves, if it comes too early.
+        files.remove(path)
+    files.create(path, pages.render(layout, **variables), within=pages.folder)
 
 
 def _tags(pages: Pages) -> list[str]:

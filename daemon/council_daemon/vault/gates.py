@@ -1,19 +1,17 @@
 """A gate's note: offered once, and then read against the text that was offered."""
 
 import re
-from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 from council_daemon import files
 from council_daemon.faults import Fault
-from council_daemon.protocol.gates import Answer, Answered, Gate, Item, Offered
+from council_daemon.protocol.gates import Answered, Gate, Item, Offered
 from council_daemon.vault import inert, notes
-from council_daemon.vault.markdown import Box, Outline, comparable, outline
+from council_daemon.vault.answers import read_answers
+from council_daemon.vault.markdown import Box, outline
 from council_daemon.vault.notes import Unreadable
 from council_daemon.vault.pages import Pages
-
-_OWN_WORDS = re.compile(r"\s*(?:[-*+]\s+)?[*_]*in your own words[*_]*:?[*_]*[ \t]*", re.IGNORECASE)
-_LINK_TARGET = re.compile(r"\[\[[^\[\]|]*\|")
 
 
 def offer(pages: Pages, gate: Gate) -> Offered:
@@ -31,21 +29,52 @@ def read(pages: Pages, offered: Offered) -> Answered | None:
     if files.create(note, offered.note, within=pages.folder):
         return None
     try:
-        return answers(offered, notes.read_text(note))
+        return read_answers(offered, notes.read_text(note))
     except FileNotFoundError:
         return None
     except Unreadable as fault:
         raise Unreadable(f"{note.name} cannot be read. {fault.cause}", fault.remedy) from None
 
 
-def strays(pages: Pages, offered: Offered) -> list[Fault]:
+def troubles(pages: Pages, offered: Offered) -> list[Fault]:
+    """Why an open gate might wait for ever, though the user has answered it."""
+    note = path(pages, offered)
+    try:
+        boxless = not any(box.is_send for box in outline(notes.read_text(note)).boxes)
+    except (Unreadable, FileNotFoundError):  # `read` deals with both.
+        boxless = False
+    remedy = 'End it with the line "- [x] Send to the council", or delete the note to get it afresh.'
+    return [Fault(f"{note.name} has no Send box.", remedy)] * boxless + _strays(pages, offered)
+
+
+def sent_too_late(pages: Pages) -> list[int]:
+    """The numbers of the closed gates whose notes now say something that the council never read."""
+    session, late = pages.session, []
+    for step, offered in session.offers.items():
+        heard = session.get(f"{step}.answered", Answered)
+        overtaken = session.close and step.startswith("gates/checkpoint")
+        if offered.gate.kind == "review" or not (heard or overtaken):
+            continue
+        with suppress(Unreadable, FileNotFoundError):
+            said = read_answers(offered, notes.read_text(path(pages, offered)))
+            if said and not (heard and _gist(said) <= _gist(heard)):
+                late.append(offered.number)
+    return late
+
+
+def _gist(answered: Answered) -> set[tuple[str, str]]:
+    texts = {"": answered.remarks} | {key: answer.text for key, answer in answered.answers.items()}
+    return {(key, word) for key, text in texts.items() for word in re.sub(r"\[\[.*?\]\]", "", text).split()}
+
+
+def _strays(pages: Pages, offered: Offered) -> list[Fault]:
     """Conflict copies and renamed copies of an open gate that were sent. They may hold the only answer."""
     found = []
     for note in sorted(pages.folder.glob("*.md")):
         own = re.fullmatch(r"questions-\d+|status|steer|brief|votes|outcome|review|\w+-answers", note.stem)
         earlier = re.match(rf"questions-(?!{offered.number}\b)\d+", note.stem)
         try:
-            if not own and not earlier and answers(offered, notes.read_text(note)):
+            if not own and not earlier and read_answers(offered, notes.read_text(note)):
                 remedy = f"Copy them into {path(pages, offered).name}, and tick Send there."
                 found.append(Fault(f"{note.name} holds answers, but it is a copy, which is not read.", remedy))
         except (Unreadable, FileNotFoundError):
@@ -53,98 +82,7 @@ def strays(pages: Pages, offered: Offered) -> list[Fault]:
     return found
 
 
-def answers(offered: Offered, text: str) -> Answered | None:
-    notes.refuse_conflict_markers(text)
-    try:
-        saved = outline(notes.split(text)[1])
-    except Unreadable:  # Saved half-way through its properties.
-        return None
-    blank = outline(notes.split(offered.note)[1])
-    asked, given = _sections(blank, blank), _sections(saved, blank)
-    sends = [box for box in saved.boxes if box.is_send]
-    if not sends and any("[x] send to the council" in comparable(line) for line in saved.lines):
-        raise Unreadable("Its Send box is inside a code block.", "Close the ``` above it, or remove its indent.")
-    if not any(box.ticked for box in sends):
-        return None
-
-    # What stood under a heading that the user deleted has joined some other section.
-    strayed = [line for number, lines in asked.items() if number not in given for line in lines]
-    found = {}
-    for number, item in enumerate(offered.gate.items, start=1):
-        ours = [blank.lines[line] for line in (*asked[number], *strayed)]
-        found[item.key] = _answer(item, _boxes(blank, asked[number]), saved, given.get(number, range(0)), ours)
-
-    inside = {line for number, lines in given.items() if number <= len(found) for line in lines}
-    boxes = {box.line for box in saved.boxes if box.is_send or not box.ticked}
-    outside = [line for number, line in enumerate(saved.lines) if number not in inside and number not in boxes]
-    return Answered(answers=found, remarks=_typed(outside, blank.lines))
-
-
 def _without_false_send(item: Item) -> Item:
     """A model's choice that reads like the Send box would be one, and research threads come ready ticked."""
     choices = tuple(choice for choice in item.choices if not Box(0, False, inert.line(choice)).is_send)
     return item.model_copy(update={"choices": choices})
-
-
-def _sections(note: Outline, blank: Outline) -> dict[int, range]:
-    """The lines under each of the gate's own headings, by number. A heading that the user typed is only text."""
-    titles = [_key(heading.text) for heading in blank.headings if heading.level == 2]
-    starts: dict[int, int] = {}
-    for heading in note.headings:
-        if (title := _key(heading.text)) in titles:
-            if titles.index(title) + 1 in starts:
-                raise Unreadable("It holds the same question twice, as a sync merge leaves it.", "Delete one of them.")
-            starts[titles.index(title) + 1] = heading.line
-    for heading in note.headings:  # A question whose wording the user touched is still known by its number.
-        numbered = re.match(r"(\d{1,2})\. ", heading.text)
-        if numbered and heading.level == 2 and 0 < int(numbered[1]) < len(titles):
-            starts.setdefault(int(numbered[1]), heading.line)
-    ends = [*sorted(starts.values()), len(note.lines)]
-    return {number: range(start, ends[ends.index(start) + 1]) for number, start in starts.items()}
-
-
-def _answer(item: Item, offered: list[Box], saved: Outline, lines: range, ours: list[str]) -> Answer:
-    labels = [(_key(box.label), choice) for box, choice in zip(offered, item.choices, strict=True)]
-    labels.sort(key=lambda pair: -len(pair[0]))
-    boxes = {box.line: box for box in _boxes(saved, lines)}
-    ticked, added, typed = set(), [], []
-    for number in lines:
-        box = boxes.get(number)
-        if box is None:
-            typed.append(saved.lines[number])
-            continue
-        said = _key(box.label)
-        label, choice = next((pair for pair in labels if re.match(rf"{re.escape(pair[0])}(?!\w)", said)), ("", None))
-        if box.is_send or not said:
-            continue
-        if choice is not None and box.ticked:
-            ticked.add(choice)
-            typed += [box.label] if said != label else []
-        elif box.ticked:
-            added.append(box.label)
-        elif said != label and item.kind != "checklist":
-            typed.append(saved.lines[number])
-    in_order = tuple(choice for choice in item.choices if choice in ticked)
-    return Answer(ticked=in_order, added=tuple(added), typed=_typed(typed, ours))
-
-
-def _boxes(note: Outline, lines: range) -> list[Box]:
-    return [box for box in note.boxes if box.line in lines]
-
-
-def _typed(lines: list[str], ours: list[str]) -> str:
-    """The lines that were not in the note as offered, word for word."""
-    kept, unseen = [], Counter(map(_key, ours))
-    for line in lines:
-        unseen[key := _key(line)] -= 1
-        if not line.strip():
-            kept.append("")
-        elif key and unseen[key] < 0:
-            prompt = _OWN_WORDS.match(line)
-            kept.append((line[prompt.end() :] if prompt else line).rstrip())
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(kept)).strip()
-
-
-def _key(line: str) -> str:
-    """Obsidian rewrites a link's target when a note is renamed, and formatters change bullets."""
-    return comparable(_LINK_TARGET.sub("[[", line)).lstrip("-+> ")

@@ -6,10 +6,20 @@ from functools import cache
 
 from markdown_it import MarkdownIt
 
+from council_daemon.faults import Fault
+
 SEND = "send to the council"
 
 _BOX = re.compile(r"\[(.?)\](?:\s+|$)(.*)")
 _PLUGIN_ADDITIONS = re.compile(r"[✅❌➕] ?\d{4}-\d\d-\d\d|[\[(]completion::[^\])]{0,40}[\])]|\s\^[A-Za-z0-9-]+\s*$")
+_CODE_OR_COMMENT = re.compile(
+    r"""
+      ^[ ]{0,3} (?P<fence>`{3,}+|~{3,}+) .{1,20000}? ^[ ]{0,3} (?P=fence)
+    | (?P<ticks>`++) (?: [^\n]{1,1000}? (?<!`)(?P=ticks)(?!`) )?
+    | (?P<comment> %%.*?%% | <!--.*?--> ) | (?P<unclosed> %% | <!-- )
+    """,
+    re.VERBOSE | re.DOTALL | re.MULTILINE,
+)
 
 
 @dataclass(frozen=True)
@@ -67,6 +77,19 @@ def json_block(text: str) -> str | None:
 def comparable(text: str) -> str:
     """Text without what a formatter, or a change of letter case, would alter."""
     return " ".join(re.sub(r"[\\*_]", "", text).casefold().split())
+
+
+def without_comments(text: str) -> str:
+    """Code holds no comment."""
+
+    def kept(found: re.Match[str]) -> str:
+        if found["unclosed"]:
+            raise Fault(
+                "A comment in it (%% or <!--) is never closed, and would hide the rest.", "Close it, or remove it."
+            )
+        return "" if found["comment"] else found[0]
+
+    return _CODE_OR_COMMENT.sub(kept, text)
 
 
 def without_links(text: str) -> str:

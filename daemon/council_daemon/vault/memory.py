@@ -94,7 +94,7 @@ def remember(vault: Vault, path: Path, session_id: str, entry: str, blank: str) 
     with _one_writer():
         if not path.parent.is_dir():
             return False
-        return files.create(path, insert(blank), within=path.parent) or _edit(vault, path, insert)
+        return files.create(path, insert(blank), within=vault.council) or _edit(vault, path, insert)
 
 
 def annotate(vault: Vault, path: Path, session_id: str, line: str) -> bool:
@@ -158,7 +158,7 @@ def _newline(text: str) -> str:
 
 def _edit(vault: Vault, path: Path, change: Callable[[str], str]) -> bool:
     try:
-        return files.edit(path, lambda content: change(content.decode()).encode(), within=vault.members)
+        return files.edit(path, lambda content: change(content.decode()).encode(), within=vault.council)
     except UnicodeDecodeError:
         raise Unreadable(
             f"{vault.relative(path)} is not saved as UTF-8.", "Save it again with the UTF-8 encoding."

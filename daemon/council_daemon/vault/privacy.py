@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from council_daemon.faults import Fault
 from council_daemon.settings.values import YES_NO
@@ -37,6 +37,20 @@ def refuse_by_place(vault: Vault, path: str, exclude: Sequence[str]) -> None:
         raise Fault("It is a member's memory, which only that member reads.", _COPY_WHAT_MATTERS)
     if _LISTS_EVERY_SESSION.fullmatch(inside):
         raise Fault("It tells of every session, including private and local ones.", _COPY_WHAT_MATTERS)
+
+
+def unmatched_exclusion(vault: Vault, exclude: Sequence[str]) -> Fault | None:
+    """A folder that was misspelt, or renamed since, would protect nothing."""
+    for number, folder in enumerate(exclude, start=1):
+        places = [vault.root]
+        for part in PurePosixPath(folded(folder).strip("/")).parts:
+            places = [child for place in places for child in place.glob("*") if folded(child.name) == part]
+        if not places:
+            return Fault(
+                f"Entry {number} of the setting exclude names no folder of this vault, so no link is read.",
+                "Make that folder, or give its whole path from the vault's root, with no wildcard, and restart.",
+            )
+    return None
 
 
 def refuse_by_mark(note: Note) -> None:

@@ -16,11 +16,15 @@ FORMAT = 1
 MAX_RECORD_BYTES = 32 * 2**20
 
 _KIND_OF = {shape: kind for kind, shape in KINDS.items()}
-_RESTORE = "Restore it from your sync's version history or the trash, and the session goes on. Or tick Ask again."
+_RESTORE = "Restore it from your sync's version history or the trash, and the session goes on."
 
 
 class Damaged(Fault):
     """A record is missing or unreadable. It was paid for, so the session waits for it rather than buy it again."""
+
+
+class _Newer(Damaged):
+    """It is of a later format."""
 
 
 class Turns:
@@ -44,7 +48,7 @@ class Turns:
             try:
                 record = _read(self.folder / f"{step}.md")
             except (Fault, FileNotFoundError) as fault:
-                remedy = fault.remedy if isinstance(fault, Damaged) else _RESTORE
+                remedy = fault.remedy if isinstance(fault, _Newer) else _remedy(step)
                 damage.append(Damaged(f"The record turns/{step}.md is empty or cannot be read.", remedy))
                 stamps[step] = 0, -1
             else:
@@ -52,7 +56,7 @@ class Turns:
                     found.setdefault(step, record)
         expected = {*found, *(record.previous for record in found.values())} - {""}
         lost = sorted(expected - (stamps.keys() & found.keys()))
-        damage += [Damaged(f"The record turns/{step}.md is missing.", _RESTORE) for step in lost]
+        damage += [Damaged(f"The record turns/{step}.md is missing.", _remedy(step)) for step in lost]
         self.records, self.damage, self._stamps = _in_order(found), next(iter(damage), None), stamps
 
     def is_current(self, path: Path) -> bool:
@@ -98,6 +102,10 @@ class Turns:
             raise self.damage or _in_the_way(record.step)
 
 
+def _remedy(step: str) -> str:
+    return f"{_RESTORE} Or {'ask in a new note, in other words' if step == 'request' else 'tick Ask again'}."
+
+
 def _in_the_way(step: str) -> Damaged:
     return Damaged(f"turns/{step}.md is not this session's record.", "Restore the record, or move the file elsewhere.")
 
@@ -110,7 +118,7 @@ def _read(path: Path) -> Record | None:
     try:
         stored = json.loads(block or "")
         if stored["format"] > FORMAT:
-            raise Damaged("A newer version wrote it.", "A newer version wrote it: upgrade council-daemon.")
+            raise _Newer("A newer version wrote it.", "A newer version wrote it: upgrade council-daemon.")
         return Record(
             step=stored["step"],
             data=KINDS[stored["kind"]].model_validate(stored["data"]),

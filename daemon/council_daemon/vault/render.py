@@ -98,6 +98,11 @@ def _in_quotes(text: str) -> Markup:
     return Markup(f"“{inert.line(text.rstrip().removesuffix('.').removesuffix('。'))}”")
 
 
+def _advice(remedy: str) -> Markup:
+    """On one line, with its commands and settings as code."""
+    return Markup(inert.block(" ".join(remedy.split()).replace("*", "＊").replace("](", "] (")))
+
+
 def _bar(conviction: int) -> Markup:
     cells = (conviction + 5) // 10
     return Markup(f"`{'█' * cells}{'░' * (10 - cells)}`")
@@ -127,6 +132,7 @@ _environment.filters |= {
     "join": _joined,
     "quoted": _quoted,
     "in_quotes": _in_quotes,
+    "advice": _advice,
     "bar": _bar,
     "dollars": dollars,
     "counted": _count,

@@ -27,7 +27,6 @@ _CHOICES: dict[str, Mapping[str, Any]] = {
 }
 _OPTIONS = (*_CHOICES, "cast", "options", "budget", "follows", "hunch")
 _DOLLARS = re.compile(r"(?:us)?\$?\s*(\d{1,6}(?:[.,]\d{1,2})?|\.\d\d?)\s*(?:\$|usd|dollars?)?", re.IGNORECASE)
-_COMMENT = re.compile(r"%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -99,20 +98,35 @@ def parse_request(text: str, name: str = "") -> RequestNote | None:
     """The note's `name` stands in for a missing question."""
     notes.refuse_conflict_markers(text)
     note = notes.parse(text)
-    if TYPE not in (value.lower() for value in note.values("type")):
-        return None
     body = markdown.outline(note.body)
     sends = [box for box in body.boxes if box.is_send]
-    if len(sends) > 1:
-        raise Fault("It has two Send boxes, as a sync merge leaves it.", "Delete one, with any doubled text.")
-    if not sends and any("]" in line and markdown.SEND in markdown.comparable(line) for line in body.lines):
-        raise Fault(
-            "Its Send box is not a checkbox.", 'Write it as "- [ ] Send to the council", outside any code block.'
-        )
-    above = "\n".join(body.lines[: sends[0].line] if sends else body.lines)
-    question = _COMMENT.sub("", above).strip() or note.text("question") or note.text("problem")
+    if TYPE not in (value.lower() for value in note.values("type")):
+        if any(box.ticked for box in sends) and note.type != "council-questions":
+            remedy = f"Give it the property type: {TYPE}. Properties count only at the very top of a note."
+            raise Fault("Its Send box is ticked, but it is not marked as a request.", remedy)
+        return None
+    _refuse_unclear_send(body, sends)
+    end = sends[0].line if sends else len(body.lines)
+    above = markdown.without_comments("\n".join(body.lines[:end])).strip()
+    question = above or note.text("question") or note.text("problem")
+    if not question and any(line.rstrip().endswith(("?", "？", "؟")) for line in body.lines[end:]):
+        raise Fault("Its question is beside or below the Send box.", "Move it above the box.")
     if not question and not name.lower().startswith("untitled") and (sends or len(name.split()) > 2):
         question = name
     if not sends and re.search(r"\{\{|<%", question):  # A template that is kept outside the template folder.
         question = ""
     return RequestNote(question, sends[0].ticked if sends else None, note)
+
+
+def _refuse_unclear_send(body: markdown.Outline, sends: list[markdown.Box]) -> None:
+    """A note with no box is sent by itself, so one that was meant to have a box must not pass for that."""
+    if len(sends) > 1:
+        raise Fault("It has two Send boxes, as a sync merge leaves it.", "Delete one, with any doubled text.")
+    if sends:
+        return
+    remedy = 'Write it as "- [ ] Send to the council", outside any code block.'
+    if any("]" in line and markdown.SEND in markdown.comparable(line) for line in body.lines):
+        raise Fault("Its Send box is not a checkbox.", remedy)
+    labels = {markdown.comparable(box.label[:40]) for box in body.boxes}
+    if labels & {"send", "send it"} or difflib.get_close_matches(markdown.SEND, labels, 1, cutoff=0.75):
+        raise Fault("Its Send box has other words.", remedy)

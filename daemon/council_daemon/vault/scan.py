@@ -74,7 +74,7 @@ class Scan:
 
 
 def claims_request(path: Path | str) -> bool:
-    """Whether the properties say `type: council-request`, even if they are too broken to parse."""
+    """Whether the properties say `type: council-request`, even if they are too broken to parse, or Send is ticked."""
     if not os.path.isfile(path):  # noqa: PTH113  Opening a named pipe would block for good.
         return False
     try:
@@ -82,6 +82,8 @@ def claims_request(path: Path | str) -> bool:
             head = file.read(_HEAD_BYTES).replace(b"\0", b"")  # So that a UTF-16 request is refused, not overlooked.
     except OSError:
         return False
+    if b"[x] Send to the council" in head:
+        return True
     opening = _OPENING.match(head)
     if not opening:
         return False

@@ -100,6 +100,8 @@ class _Reader:
     def read(self, named: Source, part: str) -> Source:
         if not named.path:
             raise Fault("No file in the vault has that name.", "Correct the link, or wait until the file has synced.")
+        if fault := privacy.unmatched_exclusion(self.vault, self.rules.exclude):
+            raise fault
         try:
             return self._read(named, part)
         except OSError as error:

@@ -27,6 +27,8 @@ class Board:
     activity: str
     promotable: bool
     review_on: dt.date | None
+    late_gates: tuple[int, ...]
+    question_changed: bool
     format: int = FORMAT
 
 

@@ -36,9 +36,7 @@ def write_track_record(vault: Vault, record: TrackRecord) -> None:
 
 
 def _keep(vault: Vault, path: Path, type: str, content: str) -> None:
-    """A user may well have a note of this name. An empty one is only what a click on a dead link leaves."""
-    if path.exists() and path.stat().st_size and _type(path) != type:
-        raise Fault(f"{vault.relative(path)} is a note of yours, where the daemon keeps one.", "Rename or delete it.")
+    notes.refuse_users_own(path, type)
     files.replace(path, content, within=vault.council)
 
 
