@@ -1,6 +1,7 @@
 """The Researcher's two runs: the topics before round 1, and the gaps that members flag."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from slugify import slugify
 
@@ -64,8 +65,13 @@ def findings(session: Session) -> list[Finding]:
     """Every topic so far, whether or not its research has come back."""
     found: dict[str, Finding] = {}
     for call in [*calls(session, 1), *calls(session, 2)] if session.has("plan") else []:
-        name = slugify(call.subject, max_length=48, word_boundary=True, save_order=True)
+        name = _file_name(call.subject)
         if len(name) < 5 or name in found:  # Short names include those that Windows reserves, such as "nul".
             name = f"{name or 'topic'}-{len(found) + 1}"
         found[name] = Finding(call, name, session.get(call.name, Research))
     return list(found.values())
+
+
+@lru_cache(maxsize=256)
+def _file_name(topic: str) -> str:
+    return slugify(topic, max_length=48, word_boundary=True, save_order=True)

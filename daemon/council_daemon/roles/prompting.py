@@ -113,4 +113,4 @@ def model_for(request: Request, role: Role, persona: Persona | None, settings: S
 
 
 def _tidy(text: str) -> str:
-    return re.sub(r"\n{3,}", "\n\n", text).strip()
+    return re.sub(r"\n\n\n+", "\n\n", text).strip()

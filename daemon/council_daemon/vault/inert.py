@@ -17,12 +17,17 @@ _MAX_TAG_LENGTH = 60
 
 _HIDDEN = r"\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff"
 _CONTROL = re.compile(f"[{_HIDDEN}]")
+_SPACES = re.compile(r"[^\S\xa0\u202f\u3000]+")
 _NEWLINE = re.compile(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]")
 
 # Templater and Dataview search the rendered page, where escapes and entities are gone. Only a real space stops them.
 _TRIGGER = re.compile(
-    r"<(?=[*_`\[]*+%) | :(?=[*_`]*+:) | (?<!http)(?<!https):(?=//) | (?<=obsidian):(?=[^\s*])",
-    re.VERBOSE | re.IGNORECASE,
+    r"""
+    [<:]   # First, so that the search can skip to one.
+    (?: (?<=<)(?=[*_`\[]*+%) | (?<=:)(?=[*_`]*+:) | (?<=:)(?<!(?i:http):)(?<!(?i:https):)(?=//)
+      | (?<=(?i:obsidian):)(?=[^\s*]) )
+    """,
+    re.VERBOSE,
 )
 _SYNTAX = re.compile(
     r"""
@@ -64,7 +69,7 @@ _URL_SYNTAX = re.compile(r"%(?![0-9A-Fa-f]{2})|(?<=:):|(?<=obsidian):|&(?=#|lt(?
 _LOOKALIKES = str.maketrans("[]|`", "()¦'")
 _PROPERTY_SYNTAX = re.compile(r"\[(?=\[)|\](?=[\](])|<(?=[A-Za-z/!?<])|%(?=%)|&(?=#|lt|LT)|^https?:", re.IGNORECASE)
 _JSON_PART = re.compile(r'"(?:[^"\\]++|\\.)*+"?|\[(?=\[)')
-_JSON_SYNTAX = re.compile(rf"[<>`%$&#^\[\]{_HIDDEN}]|(?<=[:=~])[:=~]|(?<=obsidian):", re.IGNORECASE)
+_JSON_SYNTAX = re.compile(rf"[<>`%$&#^\[\]{_HIDDEN}:=~](?:(?<![:=~])|(?<=[:=~]{{2}})|(?<=(?i:obsidian):))")
 
 
 def line(text: str) -> str:
@@ -90,7 +95,7 @@ def block(text: str, links: Mapping[str, str] = MappingProxyType({})) -> str:
     """
     citations = {_citation_key(name): f"[[{target}|{label(name)}]]" for name, target in links.items()}
     written = "\n".join(_block_lines(terminal(text).replace("\\$", "$"), citations))
-    return _with_lone_price(re.sub(r"\n{3,}", "\n\n", written).strip("\n"))
+    return _with_lone_price(re.sub(r"\n\n\n+", "\n\n", written).strip("\n"))
 
 
 def value(text: str) -> str:
@@ -123,6 +128,8 @@ def tag(text: str) -> str:
 
 def terminal(text: str) -> str:
     """Text that cannot move the cursor, change colours or reverse what follows it. Newlines stay."""
+    if text.replace("\n", "").isprintable():
+        return text
     return _CONTROL.sub("", _NEWLINE.sub("\n", text)).expandtabs(4)
 
 
@@ -137,7 +144,7 @@ def json_block(json_text: str) -> str:
 
 def _flat(text: str) -> str:
     """Single spaces. Those that French and Japanese set on purpose stay, except at the ends."""
-    return re.sub(r"[^\S\xa0\u202f\u3000]+", " ", terminal(text)).strip()
+    return _SPACES.sub(" ", terminal(text)).strip() if "  " in text or not text.isprintable() else text.strip()
 
 
 def _defused(text: str) -> str:
@@ -224,7 +231,7 @@ def _table_lines(rows: list[str], citations: Mapping[str, str]) -> Iterator[str]
 def _inline(text: str, citations: Mapping[str, str], keep: str) -> str:
     """Escape all but the links and code spans that may stay."""
     written, plain, position = [], [], 0
-    for span in _SPAN.finditer(text):
+    for span in _SPAN.finditer(text) if "[" in text or "`" in text else ():
         plain.append(text[position : span.start()])
         position = span.end()
         markup, words = _span(span, citations)
