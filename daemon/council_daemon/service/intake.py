@@ -56,7 +56,7 @@ class Intake:
         vault, receipts = self._chamber.vault, self._chamber.receipts
         quiet = (vault.root / path for path, (_, ready) in self._settling.items() if ready <= time.monotonic())
         claiming, vanished = [], []
-        for path in sorted({*paths, *quiet}):
+        for path in {*paths, *quiet}:
             name = vault.relative(path)
             if claims_request(path):
                 claiming.append(path)

@@ -126,9 +126,12 @@ class _Daemon:
 
     async def run(self, on_ready: Callable[[], None]) -> None:
         if not self._once:
-            await asyncio.gather(asyncio.to_thread(self._watcher.start), asyncio.to_thread(self._warm))
+            await asyncio.to_thread(self._warm)
         heartbeat.ready()
         on_ready()
+        if not self._once:  # Watching a large vault takes a while to set up, and the rescan does that. Work goes first.
+            await self._look_at_all(served_too=False)
+            await self._follow_hints()
         while True:
             self._wake.clear()
             if self._deposed:
@@ -182,19 +185,20 @@ class _Daemon:
             return
         if not self._once:
             await asyncio.to_thread(self._watcher.check)
-        self._check_owner()
-        if not self._deposed:
-            await self._docket.look_at_all()  # First, so that every session has its receipt.
-            self._chamber.accounts_known.set()
-            await self._look_at_requests()
+        await self._look_at_all(served_too=True)
 
-    async def _look_at_requests(self) -> None:
-        """Those that have had their session go last, a few at a time, so that nothing waits behind a thousand."""
+    async def _look_at_all(self, *, served_too: bool) -> None:
+        """Requests that have had their session go last, a few at a time, so that nothing waits behind a thousand."""
         vault, receipts = self._vault, self._chamber.receipts
-        found = set(await self._requests_below(vault.root))
+        self._check_owner()
+        if self._deposed or not self._is_there():
+            return
+        await self._docket.look_at_all()  # First, so that every session has its receipt.
+        self._chamber.accounts_known.set()
+        found = set(await self._requests_below({vault.root}))
         served = [path for path in found if receipts.at(vault.relative(path)) and path.exists()]
         self._intake.look(found.difference(served))
-        for start in range(0, len(served), _BATCH):
+        for start in range(0, len(served) if served_too else 0, _BATCH):
             await self._follow_hints()
             if self._missing or self._deposed:
                 return
@@ -210,32 +214,35 @@ class _Daemon:
             self._check_owner()
         if self._deposed:
             return
-        sessions, notes = set(), []
-        for path in hints:
+        ours = {path for path in hints if _on_one_branch(path, vault.council)}  # Sync can bring thousands of others.
+        sessions, places = set(), hints - ours
+        for path in ours:
             if vault.sessions.is_relative_to(path):
                 self._next_rescan = 0
                 self._wake.set()
             elif path.is_relative_to(vault.sessions):
                 id = path.relative_to(vault.sessions).parts[0]
                 sessions.add("" if self._docket.is_echo(id, path) else id)
-            elif path.parent == vault.decision("").parent and path.stem.startswith("decision-"):
+            elif path.parent == vault.decisions and path.stem.startswith("decision-"):
                 sessions.add(path.stem.removeprefix("decision-"))
-            elif path.suffix.lower() != ".md" or path.is_dir():
-                notes += await self._requests_below(path)
             elif path not in (vault.daemon_note, vault.receipts_note):
-                notes.append(path)
+                places.add(path)
+        folders = {path for path in places if path.suffix.lower() != ".md" or path.is_dir()}
+        notes = [*places - folders, *(await self._requests_below(folders) if folders else ())]
         for id in sorted(sessions - {""}):
             self._docket.look_at(id)
         if notes or self._intake.next_look:
             self._intake.look(notes)
         if vault.receipts_note in hints:  # Sync may have brought back an old one. If not, nothing is rewritten.
             self._chamber.receipts.revision += 1
-        if any(path.is_relative_to(vault.members) or path.parent == vault.council for path in hints):
+        if any(path.is_relative_to(vault.members) or path.parent == vault.council for path in ours):
             self._changed()
 
-    async def _requests_below(self, folder: Path) -> list[Path]:
-        found = await asyncio.to_thread(self._intake.scan.below, folder)
-        return [*found, *self._intake.known_below(folder)] if self._is_there() else []
+    async def _requests_below(self, folders: set[Path]) -> list[Path]:
+        outermost = [folder for folder in folders if folder.parent not in folders]
+        found = await asyncio.to_thread(lambda: [path for each in outermost for path in self._intake.scan.below(each)])
+        known = (path for folder in outermost for path in self._intake.known_below(folder))
+        return [*found, *known] if self._is_there() else []
 
     def _is_there(self) -> bool:
         """A vault that has vanished is not one in which everything was deleted."""
@@ -285,3 +292,8 @@ class _Daemon:
             return
         if not self._bulletin.publish(self._owner, [self._watcher.notice]):
             self._look_again_soon()
+
+
+def _on_one_branch(path: Path, other: Path) -> bool:
+    """Whether either lies within the other."""
+    return all(mine == theirs for mine, theirs in zip(path.parts, other.parts, strict=False))

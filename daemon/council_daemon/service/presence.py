@@ -18,7 +18,7 @@ def prepare(vault: Vault) -> None:
     if fault := absence(vault):
         raise fault
     files.sweep(vault.council, deep=False)  # It may be the whole vault.
-    for folder in (vault.members, vault.decision("").parent, vault.council / "templates"):
+    for folder in (vault.members, vault.decisions, vault.council / "templates"):
         if not folder.is_symlink():
             files.sweep(folder)
 

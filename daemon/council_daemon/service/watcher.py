@@ -143,7 +143,7 @@ class _Hints(events.FileSystemEventHandler):
         for name in filter(None, (event.src_path, event.dest_path)):
             try:
                 path = Path(os.fsdecode(name))
-                hidden = any(part.startswith(".") for part in path.relative_to(self._root).parts)
+                hidden = any(part.startswith(".") for part in path.parts[len(self._root.parts) :])
                 if not hidden and (event.is_directory or path.suffix.lower() == ".md"):
                     self._on_hint(path)
             except Exception as error:  # It would end the observer's thread, and the daemon would go deaf.

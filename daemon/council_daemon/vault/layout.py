@@ -20,15 +20,19 @@ class Vault:
     def sessions(self) -> Path:
         return self.council / "sessions"
 
-    @property
+    @cached_property
     def members(self) -> Path:
         return self.council / "members"
 
-    @property
+    @cached_property
+    def decisions(self) -> Path:
+        return self.council / "decisions"
+
+    @cached_property
     def daemon_note(self) -> Path:
         return self.council / "Daemon.md"
 
-    @property
+    @cached_property
     def receipts_note(self) -> Path:
         return self.council / "Requests.md"
 
@@ -41,7 +45,7 @@ class Vault:
             return []
 
     def decision(self, session: str) -> Path:
-        return self.council / "decisions" / f"decision-{session}.md"
+        return self.decisions / f"decision-{session}.md"
 
     def relative(self, path: Path) -> str:
         """The path as Obsidian spells it: from the vault's root, with forward slashes."""
