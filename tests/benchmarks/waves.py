@@ -1,6 +1,7 @@
 """Two rounds and the ballot, with ten members: their time and their input bill."""
 
 import shutil
+import time
 from dataclasses import replace
 from itertools import pairwise
 
@@ -17,11 +18,11 @@ FIRST_BYTE = 0.05
 
 def waves(repeats):
     runs = [three_waves(Lifelike()) for _ in range(repeats)]
-    gaps = [1000 * (began(after) - ended(before)) for run in runs for before, after in pairwise(run)]
     bare = [wall(run) / (3 * LATENCY) for run in runs]
     yield Figure("Two rounds and the ballot, over the floor", [wall(r) / floor(r) for r in runs], "×", 1.07, 1.03)
     yield Figure("… over the floor without the wait for the cache", bare, "×")
-    yield Figure("Last reply of a wave to the first call of the next", gaps, "ms", 25, 10)
+    yield Figure("Last reply of a wave to the first call of the next", _gaps(runs), "ms", 25, 10)
+    yield Figure("… when that reply comes after the others", _gaps([three_waves(_one_slow()) for _ in runs]), "ms")
     yield Figure("Input bill of those waves, over the same uncached", [cached_share(r) for r in runs], "×", 0.35, 0.25)
 
 
@@ -44,6 +45,16 @@ def three_waves(script, members=None):
     run = [*rounds, [call for call in rig.api.calls if call.task == "ballot"]]
     assert [sum(call.status == 200 for call in wave) for wave in run] == [10, 10, 10]
     return run
+
+
+def _one_slow():
+    script = Lifelike()
+    script.on("turn", member="koskela", reply=lambda call, usual: time.sleep(LATENCY + 0.2) or usual)
+    return script
+
+
+def _gaps(runs):
+    return [1000 * (began(after) - ended(before)) for run in runs for before, after in pairwise(run)]
 
 
 def began(wave):
