@@ -191,6 +191,14 @@ class TestGates:
 
 
 class TestSteer:
+    def test_a_fact_can_be_typed_straight_after_the_empty_box(self, desk):
+        session = interviewed(desk)
+        save(session.steer, session.read("steer").removesuffix("\n") + "CANARY_fact\n")
+        tick(session.steer, "CANARY")
+        session.send()
+        desk.run()
+        assert sent(desk.calls("turn")) == {"fact"}
+
     @pytest.mark.parametrize("lose", [lambda note: note.unlink(), lambda note: note.write_text("")])
     def test_losing_it_lifts_no_pause(self, desk, lose):
         session = interviewed(desk)

@@ -20,6 +20,8 @@ from council_daemon.settings import Settings
 from council_daemon.settings.places import cache_dir
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM3-3B"
+_TOKENS_PER_PROCESS = 8000
+"""The runtime's prefix cache never lets go: it keeps about 0.1 GB for every thousand tokens, until the process ends."""
 _FREE_MEMORY = "It may have run out of memory: close other programs, or set `local_model` to a smaller model."
 
 
@@ -33,6 +35,7 @@ class Embedded:
         self._one_call = asyncio.Lock()
         self._child: asyncio.subprocess.Process | None = None
         self._loaded = ""
+        self._tokens_held = 0
         self._idle: asyncio.Task[None] | None = None
         self._closed = False
 
@@ -46,7 +49,7 @@ class Embedded:
             if self._idle:
                 self._idle.cancel()
             try:
-                if self.pid is None or self._loaded != prompt.model:
+                if self.pid is None or self._loaded != prompt.model or self._tokens_held > _TOKENS_PER_PROCESS:
                     await self._start(prompt.model)
                 reply = await self._ask(prompt)
             except BaseException:  # Cancellation too: a call stops only when its process does.
@@ -55,6 +58,7 @@ class Embedded:
             self._idle = asyncio.create_task(self._stop_when_idle())
         if "overflow" in reply:
             raise _overflow(prompt, **reply["overflow"])
+        self._tokens_held += sum(reply["usage"].values())
         began()
         return whole(Completion(reply["text"], Usage(**reply["usage"])), reply["finish_reason"])
 
@@ -99,7 +103,7 @@ class Embedded:
             self._report("")
         if "fault" in message:
             raise ProviderDown(**message["fault"])
-        self._loaded = model
+        self._loaded, self._tokens_held = model, 0
 
     async def _ask(self, prompt: Prompt) -> dict[str, Any]:
         child = self._child

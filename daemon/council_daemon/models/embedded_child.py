@@ -94,7 +94,7 @@ def _runner(folder: Path, quantisation: str | None = None, **options: Any) -> An
         which=Which.Plain(model_id=str(folder), **options),  # type: ignore[arg-type]
         in_situ_quant=quantisation,
         max_seqs=1,
-        prefix_cache_n=2,  # Each cached prompt holds memory, and a wave needs only the one before.
+        prefix_cache_n=2,  # A wave needs only the prompt before.
         token_source="none",
     )
 

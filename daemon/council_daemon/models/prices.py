@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import date
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -33,7 +32,6 @@ class Model:
     thinks: bool = False
     long_prompt: int = 0
     long_prompt_multiplier: float = 1
-    earliest_retirement: date | None = None
 
     def cost(
         self,

@@ -26,7 +26,6 @@ claude-opus-4-7:
   context: 1_000_000
   max_output: 128_000
   thinks: true
-  earliest_retirement: 2027-04-16
 
 claude-sonnet-5-6: &sonnet
   line: sonnet
@@ -51,7 +50,6 @@ claude-sonnet-4-6:
   context: 1_000_000
   max_output: 128_000
   thinks: true
-  earliest_retirement: 2027-02-17
 
 claude-haiku-5-5:
   line: haiku
@@ -76,4 +74,3 @@ claude-haiku-4-5:
   context: 200_000
   max_output: 64_000
   thinks: false
-  earliest_retirement: 2026-10-15

@@ -16,7 +16,7 @@ _UNLINKABLE = re.compile(r"[#^\[\]|`<\\\x00-\x1f]|%%|::")
 
 def render(layout: str, /, **variables: Any) -> str:
     text = _environment.get_template(f"{layout}.md").render(variables)
-    return re.sub(r"\n\n\n+", "\n\n", text).strip() + "\n"
+    return re.sub(r"\n\n\n+", "\n\n", text).lstrip().rstrip("\n") + "\n"  # An empty box needs its last space.
 
 
 def warm() -> None:
