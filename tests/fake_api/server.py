@@ -74,6 +74,8 @@ class FakeAPI:
             if headers.get("authorization") != f"Bearer {self.key}":
                 raise HttpError(401, "authentication_error", "Invalid API key")
             if call:
+                # Threads take turns, so work on this request would delay the time stamp of those just behind it.
+                self._sleep_until(call.received + self.first_byte / 2)
                 rules.check(call)
                 self._answer(connection, call, self._script_for(call))
             else:
