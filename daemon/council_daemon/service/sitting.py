@@ -137,9 +137,7 @@ class Sitting:
         launched = False
         while True:
             self.due = self._next_steps()
-            for step in self.due:
-                if isinstance(step, Call) and step not in self.in_flight and self._may_call(step):
-                    launched |= self._attempt(step.name, partial(self._launch, step))
+            launched |= self._launch_calls()
             others = [step for step in self.due if not isinstance(step, Call) and step.name not in self.faults]
             now = [step for step in others if not (launched and isinstance(step, Act) and step.paperwork)]
             self._paperwork_waits = len(now) < len(others)
@@ -169,13 +167,22 @@ class Sitting:
         paused = Session(self.session.records, replace(self.session.controls, pause=True, promote=False))
         return next_steps(paused)
 
-    def _may_call(self, call: Call) -> bool:
-        return call not in self._shelved and call.name not in self.faults
+    def _launch_calls(self) -> bool:
+        """Return whether there were any."""
+        launched = False
+        for step in self.due:
+            if isinstance(step, Call) and self._may_call(step):
+                launched |= self._attempt(step.name, partial(self._launch, step, leads=not launched))
+        return launched
 
-    def _launch(self, call: Call) -> bool:
-        self.turns.check_room(call.name)
-        follows = any(other.task == call.task for other in self.in_flight)
-        self.in_flight[call] = asyncio.create_task(self._call(call, after=_LEAD if follows else 0))
+    def _may_call(self, call: Call) -> bool:
+        return call not in self.in_flight and call not in self._shelved and call.name not in self.faults
+
+    def _launch(self, call: Call, *, leads: bool) -> bool:
+        if leads:
+            self.turns.check_room(call.name)
+        self.turns.check_free(call.name)
+        self.in_flight[call] = asyncio.create_task(self._call(call, after=0 if leads else _LEAD))
         return True
 
     def _perform(self, step: Ask | Decide | Act) -> bool:
