@@ -172,17 +172,15 @@ class Sitting:
         launched = False
         for step in self.due:
             if isinstance(step, Call) and self._may_call(step):
-                launched |= self._attempt(step.name, partial(self._launch, step, leads=not launched))
+                launched |= self._attempt(step.name, partial(self._launch, step, after=_LEAD if launched else 0))
         return launched
 
     def _may_call(self, call: Call) -> bool:
         return call not in self.in_flight and call not in self._shelved and call.name not in self.faults
 
-    def _launch(self, call: Call, *, leads: bool) -> bool:
-        if leads:
-            self.turns.check_room(call.name)
-        self.turns.check_free(call.name)
-        self.in_flight[call] = asyncio.create_task(self._call(call, after=0 if leads else _LEAD))
+    def _launch(self, call: Call, *, after: float) -> bool:
+        self.turns.check_room(call.name)
+        self.in_flight[call] = asyncio.create_task(self._call(call, after))
         return True
 
     def _perform(self, step: Ask | Decide | Act) -> bool:

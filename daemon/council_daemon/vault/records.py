@@ -73,11 +73,10 @@ class Turns:
         return next(reversed(list(self.records)), "")
 
     def check_room(self, step: str) -> None:
-        """Raise if neither this step nor those beside it could be recorded, before they are paid for."""
-        files.check_room(self.folder / f"{step}.md", within=self._session_folder)
-
-    def check_free(self, step: str) -> None:
-        if os.path.lexists(self.folder / f"{step}.md"):
+        """Raise if the step could not be recorded, before it is paid for."""
+        path = self.folder / f"{step}.md"
+        files.check_room(path, within=self._session_folder)
+        if os.path.lexists(path):
             raise _in_the_way(step)
 
     def write(self, record: Record, pages: Pages) -> None:
