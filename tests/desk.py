@@ -10,9 +10,9 @@ from pathlib import Path
 
 import yaml
 
-from council_daemon.service.loop import serve
+from council_daemon.engine.loop import serve
 from council_daemon.settings.loading import load_settings
-from council_daemon.vault.layout import Vault
+from council_daemon.vault.paths import Vault
 from council_daemon.vault.setup import set_up
 from tests.council import member_of, round_of
 

@@ -1,3 +1,3 @@
-from council_daemon.cli import main
+from council_daemon.commands.cli import main
 
 main()

@@ -2,6 +2,8 @@
 
 import logging
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 log = logging.getLogger(__name__)
 
@@ -15,8 +17,23 @@ class Fault(Exception):
         self.remedy = remedy
 
 
-def surprise(error: Exception) -> Fault:
+def unexpected(error: Exception) -> Fault:
     """Log an error that nobody foresaw. Its own message may quote a note, so only its type and place are told."""
     kind = type(error).__name__
     log.error("Unexpected %s:\n%s", kind, "".join(traceback.format_tb(error.__traceback__)))
     return Fault(f"The daemon hit an unexpected {kind}.", "Nothing is lost. Please report this, with the daemon's log.")
+
+
+@contextmanager
+def as_fault() -> Iterator[None]:
+    """Raise any error in the block as a Fault, so that it stops one request or session and reaches a note."""
+    try:
+        yield
+    except Fault:
+        raise
+    except OSError as error:
+        raise Fault(
+            f"A file could not be read: {error.strerror}.", "Check the vault's drive and permissions."
+        ) from error
+    except Exception as error:
+        raise unexpected(error) from error

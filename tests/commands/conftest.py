@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from council_daemon.cli import main
+from council_daemon.commands.cli import main
 
 
 @dataclass

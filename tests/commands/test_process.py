@@ -13,7 +13,7 @@ from importlib.metadata import version
 
 import pytest
 
-from council_daemon.service.lock import serve_alone
+from council_daemon.host.lock import serve_alone
 from council_daemon.settings.places import key_file
 from tests.desk import QUESTION
 

@@ -8,9 +8,9 @@ from datetime import date
 from unittest import mock
 
 from council_daemon.models.call import Prompt
-from council_daemon.models.claude import Claude
 from council_daemon.models.dispatch import Account, Dispatcher
-from council_daemon.models.ledger import Ledger
+from council_daemon.models.providers.claude import Claude
+from council_daemon.models.spend.ledger import Ledger
 from council_daemon.settings import Settings
 from tests.fake_api import FakeAPI
 
@@ -39,11 +39,13 @@ async def until(condition):
 
 
 class Rig:
-    def __init__(self, api, ledger, settings, patient):
+    def __init__(self, api, ledger, settings, wait_for_provider):
         self.api, self.ledger, self.key = api, ledger, api.key
         self.notices = []
         self.claude = Claude(settings, lambda: self.key)
-        self.dispatcher = Dispatcher(settings, {"claude": self.claude}, ledger, self._note, patient=patient)
+        self.dispatcher = Dispatcher(
+            settings, {"claude": self.claude}, ledger, self._note, wait_for_provider=wait_for_provider
+        )
 
     def _note(self):
         self.notices.append(self.dispatcher.holds.get("claude"))
@@ -60,10 +62,10 @@ class Rig:
 
 
 @asynccontextmanager
-async def rigged(folder, responder=lambda call: ANSWER, *, patient=True, **settings):
+async def rigged(folder, responder=lambda call: ANSWER, *, wait_for_provider=True, **settings):
     ledger = Ledger(folder / "ledger.sqlite", date.today)
     with FakeAPI(responder) as api, pointed_at(api), closing(ledger):
-        rig = Rig(api, ledger, Settings(**{"retry_seconds": 0.001} | settings), patient)
+        rig = Rig(api, ledger, Settings(**{"retry_seconds": 0.001} | settings), wait_for_provider)
         async with asyncio.timeout(60):
             yield rig
         await rig.dispatcher.close()

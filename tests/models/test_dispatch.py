@@ -138,7 +138,7 @@ async def test_a_hold_ends_when_its_last_call_is_withdrawn(tmp_path):
 
 
 async def test_an_impatient_dispatcher_raises_instead_of_waiting(tmp_path):
-    async with rigged(tmp_path, in_turn(NO_CREDIT), patient=False) as rig:
+    async with rigged(tmp_path, in_turn(NO_CREDIT), wait_for_provider=False) as rig:
         results = await asyncio.gather(*(rig.start(WAVE) for _ in range(10)), return_exceptions=True)
         assert {type(result) for result in results} == {ProviderDown}
         assert len(rig.api.calls) == 1

@@ -8,7 +8,7 @@ import threading
 
 import pytest
 
-from council_daemon.vault.layout import Vault
+from council_daemon.vault.paths import Vault
 from council_daemon.vault.setup import set_up
 from tests.council import Script
 from tests.desk import Desk, properties, tick, wait_for

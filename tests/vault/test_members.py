@@ -1,7 +1,7 @@
 import pytest
 
-from council_daemon.vault.layout import Vault
 from council_daemon.vault.members import read_members
+from council_daemon.vault.paths import Vault
 from council_daemon.vault.setup import set_up
 
 TEN = ["tavsan", "okafor", "holt", "vale", "prochazka", "vaasa", "lindholm", "vire", "tintori", "koskela"]

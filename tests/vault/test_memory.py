@@ -3,10 +3,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from council_daemon.context.memory import Recall, recall
 from council_daemon.faults import Fault
-from council_daemon.vault.layout import Vault
 from council_daemon.vault.memory import annotate, forget, remember
-from council_daemon.vault.recall import Recall, recall
+from council_daemon.vault.paths import Vault
 
 BLANK = "---\ntype: council-journal\n---\n# Journal\n\n> [!info]\n> One entry for each session.\n"
 MAIL = "2026-12-25_mail"

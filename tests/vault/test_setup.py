@@ -5,9 +5,9 @@ import pytest
 import yaml
 
 from council_daemon.faults import Fault
-from council_daemon.vault import markdown, notes
-from council_daemon.vault.layout import Vault
+from council_daemon.obsidian import markdown, notes
 from council_daemon.vault.members import read_members
+from council_daemon.vault.paths import Vault
 from council_daemon.vault.setup import EXAMPLE_QUESTION, blank_memory, is_set_up, outdated, set_up
 
 FOLDERS = ["Council", ".", "Life/Council", 'Zoë\'s "board": a\\b/{x}']

@@ -8,7 +8,7 @@ import typer
 from council_daemon.commands.naming import open_session
 from council_daemon.commands.options import JsonOption, NeedsAnEdit, VaultOption, open_vault, read_settings
 from council_daemon.commands.terminal import say, say_json
-from council_daemon.vault.layout import Vault
+from council_daemon.vault.paths import Vault
 
 _NO_DAEMON = "No daemon is serving this vault, so nothing happens until you start one: council-daemon run"
 
@@ -84,8 +84,8 @@ def _serving_host(vault: Vault) -> str | None:
     """`Daemon.md` still says "serving" after a crash. On this machine, the lock knows better."""
     import socket
 
-    from council_daemon.service.lock import AlreadyServed, serve_alone
-    from council_daemon.vault import inert
+    from council_daemon.host.lock import AlreadyServed, serve_alone
+    from council_daemon.obsidian import inert
     from council_daemon.vault.daemon_note import read_owner
 
     owner = read_owner(vault)

@@ -104,18 +104,18 @@ def _watch(play: "Play", show: "Callable[[Session], None]") -> "Session":
     import asyncio
 
     async def follow() -> None:
-        sitting = asyncio.create_task(play.sit())
-        while not sitting.done():
-            await asyncio.wait([sitting], timeout=_FRAME_SECONDS)
+        playing = asyncio.create_task(play.run())
+        while not playing.done():
+            await asyncio.wait([playing], timeout=_FRAME_SECONDS)
             show(_session(play))
-        await sitting
+        await playing
 
     asyncio.run(follow())
     return _session(play)
 
 
 def _session(play: "Play") -> "Session":
-    from council_daemon.service.chamber import local_time
+    from council_daemon.engine.dependencies import local_time
     from council_daemon.vault.sessions import load
 
     return load(play.vault, play.folder.name, local_time().date()).session

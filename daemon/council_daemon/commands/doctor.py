@@ -12,7 +12,7 @@ from council_daemon.faults import Fault
 if TYPE_CHECKING:
     from collections.abc import AsyncIterator
 
-    from council_daemon.service.doctor import Finding
+    from council_daemon.host.doctor import Finding
 
 _COLOURS = {"ok": "green", "warning": "yellow", "fault": "red"}
 
@@ -43,7 +43,7 @@ def doctor(vault: VaultArgument = None) -> None:
 
 
 async def _findings(path: Path | None) -> "AsyncIterator[Finding]":
-    from council_daemon.service.doctor import Finding, examine
+    from council_daemon.host.doctor import Finding, examine
     from council_daemon.settings.loading import load_settings
 
     try:

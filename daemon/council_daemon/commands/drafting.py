@@ -10,16 +10,17 @@ from slugify import slugify
 
 from council_daemon import files
 from council_daemon.commands.options import NeedsAnEdit
+from council_daemon.context import privacy
 from council_daemon.faults import Fault
+from council_daemon.obsidian import inert, markdown
+from council_daemon.obsidian.markdown import without_links
 from council_daemon.protocol.admission import read_cast, refuse_over_cap
 from council_daemon.protocol.receipts import Receipts, question_hash
+from council_daemon.reports.render import render
 from council_daemon.settings import Settings
-from council_daemon.vault import inert, markdown, privacy
-from council_daemon.vault.layout import Vault
-from council_daemon.vault.markdown import without_links
 from council_daemon.vault.members import read_members
+from council_daemon.vault.paths import Vault
 from council_daemon.vault.receipts import read_receipts
-from council_daemon.vault.render import render
 from council_daemon.vault.requests import RequestNote, parse_request
 
 

@@ -7,7 +7,7 @@ from council_daemon.commands.naming import session_named, vault_of
 from council_daemon.commands.options import JsonOption, SessionArgument, VaultOption
 from council_daemon.commands.terminal import say, say_json
 from council_daemon.faults import Fault
-from council_daemon.vault.layout import Vault
+from council_daemon.vault.paths import Vault
 
 
 def forget(session: SessionArgument, vault: VaultOption = None, as_json: JsonOption = False) -> None:
@@ -39,7 +39,8 @@ def forget(session: SessionArgument, vault: VaultOption = None, as_json: JsonOpt
 
 
 def _remembered(vault: Vault) -> set[str]:
-    from council_daemon.vault import memory, notes
+    from council_daemon.obsidian import notes
+    from council_daemon.vault import memory
 
     ids = set()
     for path in vault.members.glob("*/*.md"):

@@ -9,7 +9,7 @@ import typer
 from council_daemon.commands.options import JsonOption, VaultOption, open_vault, read_settings
 from council_daemon.commands.terminal import one_line, say, say_json
 from council_daemon.faults import Fault
-from council_daemon.vault.layout import Vault
+from council_daemon.vault.paths import Vault
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def statuses(vault: Vault) -> list[Status]:
 
 
 def read_status(vault: Vault, id: str) -> Status:
-    from council_daemon.vault import notes
+    from council_daemon.obsidian import notes
 
     try:
         note = notes.read(vault.sessions / id / "status.md")

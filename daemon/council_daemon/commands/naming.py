@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from council_daemon.commands.options import NeedsAnEdit, open_vault, read_settings, vault_around
 from council_daemon.faults import Fault
-from council_daemon.vault.layout import Vault
+from council_daemon.vault.paths import Vault
 
 if TYPE_CHECKING:
     from council_daemon.vault.pages import Pages

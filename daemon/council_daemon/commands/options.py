@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from council_daemon.faults import Fault
-from council_daemon.vault.layout import Vault
+from council_daemon.vault.paths import Vault
 
 if TYPE_CHECKING:
     from council_daemon.settings import Settings
@@ -65,6 +65,6 @@ def vault_around(path: Path) -> Path | None:
 
 
 def was_served(root: Path) -> bool:
-    from council_daemon.service.lock import vault_state_dir
+    from council_daemon.host.lock import vault_state_dir
 
     return vault_state_dir(root).is_dir()

@@ -14,7 +14,7 @@ from council_daemon.commands.listing import statuses
 from council_daemon.commands.options import VaultArgument, full_path, open_vault, read_settings, was_served
 from council_daemon.commands.terminal import log_to_terminal, say
 from council_daemon.faults import Fault
-from council_daemon.vault.layout import Vault
+from council_daemon.vault.paths import Vault
 
 if TYPE_CHECKING:
     from council_daemon.settings import Settings
@@ -134,8 +134,8 @@ async def _serve(vault: Vault, settings: "Settings", *, once: bool, take_over: b
     import asyncio
     import signal
 
-    from council_daemon.service import heartbeat
-    from council_daemon.service.loop import serve
+    from council_daemon.engine.loop import serve
+    from council_daemon.host import heartbeat
 
     def greet() -> None:
         gc.freeze()  # A full collection over the SDK's classes would stall a wave.
@@ -176,7 +176,7 @@ Ctrl-C stops the daemon, and loses nothing.
 
 
 def _say_what_waits(vault: Vault) -> None:
-    from council_daemon.vault import notes
+    from council_daemon.obsidian import notes
 
     lines = [
         f"{row.id} waits on {row.waiting_on}" if row.waiting_on else f"{row.id} is {row.status}."

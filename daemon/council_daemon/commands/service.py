@@ -24,13 +24,13 @@ def install(
       council-daemon service install ~/Notes
       council-daemon service install ~/Notes --print
     """
-    from council_daemon.service import systemd
+    from council_daemon.host import autostart
     from council_daemon.settings.places import settings_file
 
     settings = read_settings()
     root = open_vault(vault, settings).root
-    unit = systemd.unit_text(root)
-    if names := systemd.left_behind():
+    unit = autostart.unit_text(root)
+    if names := autostart.left_behind():
         say(
             f"The service will not see {', '.join(names)} from this shell. Put settings in {settings_file()}, "
             "and other variables in: systemctl --user edit council-daemon",
@@ -39,12 +39,12 @@ def install(
     if print_only:
         typer.echo(unit, nl=False)
         return
-    systemd.require()
+    autostart.require()
     if settings.provider == "claude":
         _offer_to_store_key()
-    systemd.install(root)
+    autostart.install(root)
     say(f"The service is running, and serves {root}.\nFollow it with: journalctl --user -u council-daemon -f")
-    if advice := systemd.lingering_advice():
+    if advice := autostart.lingering_advice():
         say(str(advice))
 
 
@@ -58,10 +58,10 @@ def uninstall() -> None:
     Example:
       council-daemon service uninstall
     """
-    from council_daemon.service import systemd
+    from council_daemon.host import autostart
 
-    systemd.require()
-    removed = systemd.uninstall()
+    autostart.require()
+    removed = autostart.uninstall()
     say("Removed the service. Your vault, settings and key stay." if removed else "It was not installed.")
 
 
@@ -75,18 +75,18 @@ def status() -> None:
     Example:
       council-daemon service status
     """
-    from council_daemon.service import systemd
+    from council_daemon.host import autostart
 
-    systemd.require()
-    found = systemd.status()
+    autostart.require()
+    found = autostart.status()
     if found is None:
         say("The service is not installed. Install it with: council-daemon service install VAULT")
         raise typer.Exit(1)
     if not found.running:
-        say(f"The service is not running ({found.state}). {systemd.READ_THE_LOG}")
+        say(f"The service is not running ({found.state}). {autostart.READ_THE_LOG}")
         raise typer.Exit(1)
     say(f"The service is running (pid {found.pid}), and {'starts' if found.enabled else 'does not start'} at login.")
-    if advice := systemd.lingering_advice():
+    if advice := autostart.lingering_advice():
         say(str(advice))
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import typer
 
-from council_daemon.vault import inert
+from council_daemon.obsidian import inert
 
 
 def say(text: str, *, error: bool = False) -> None:

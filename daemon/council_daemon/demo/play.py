@@ -11,12 +11,12 @@ from tempfile import TemporaryDirectory
 
 from council_daemon import files
 from council_daemon.demo.provider import Scripted
+from council_daemon.engine.loop import serve
 from council_daemon.faults import Fault
 from council_daemon.roles.assignment import ROLES
-from council_daemon.service.loop import serve
 from council_daemon.settings import Settings
 from council_daemon.settings.values import Price
-from council_daemon.vault.layout import Vault
+from council_daemon.vault.paths import Vault
 from council_daemon.vault.setup import set_up
 
 GUIDE = "Start here.md"
@@ -45,13 +45,13 @@ class Play:
         self._add(".obsidian/appearance.json", json.dumps({"enabledCssSnippets": ["council"]}))
         for name in ("My figures.md", "Four-day week.md"):
             self._add(name, _shipped(name))
-        await self.sit()
+        await self.run()
         self._add(GUIDE, Template(_shipped(GUIDE)).substitute(session=self.vault.relative(self.folder)))
 
     def answer_interview(self) -> None:
         files.edit(self.folder / "questions-1.md", _filled_in, within=self.vault.root)
 
-    async def sit(self) -> None:
+    async def run(self) -> None:
         """Do all that can be done, under the demo's own settings: the user's are never loaded."""
         models = dict.fromkeys((f"{role}_model" for role in ROLES), _MODEL)
         settings = Settings(prices={_MODEL: Price(0, 0)}, **models)  # type: ignore[arg-type]

@@ -7,8 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_attempt, wait_exponential, wait_random
 
-from council_daemon.faults import Fault, surprise
-from council_daemon.models.budget import Account, Budget, Charge
+from council_daemon.faults import Fault, unexpected
 from council_daemon.models.call import (
     ANOTHER_MODEL,
     Caching,
@@ -24,9 +23,11 @@ from council_daemon.models.call import (
     Withdrawn,
 )
 from council_daemon.models.hold import Hold
-from council_daemon.models.ledger import Ledger
 from council_daemon.models.slots import Slots
+from council_daemon.models.spend.budget import Account, Charge, SpendLimits
+from council_daemon.models.spend.ledger import Ledger
 from council_daemon.models.waves import Waves
+from council_daemon.moves import formerly
 from council_daemon.settings import Settings
 
 __all__ = ["Account", "Dispatcher", "OverBudget", "Withdrawn"]
@@ -65,6 +66,7 @@ class _Held(Exception):
 
 
 class Dispatcher:
+    @formerly(patient="wait_for_provider")
     def __init__(
         self,
         settings: Settings,
@@ -72,16 +74,16 @@ class Dispatcher:
         ledger: Ledger,
         on_change: Callable[[], None],
         *,
-        patient: bool = True,
+        wait_for_provider: bool = True,
     ) -> None:
-        """`on_change` is called when `holds` changes. Unless `patient`, a held call raises ProviderDown."""
+        """`on_change` is called when `holds` changes. Unless `wait_for_provider`, a held call raises ProviderDown."""
         self._retry_seconds = settings.retry_seconds
-        self._most_paid_failures = ATTEMPTS + (PAID_PROBES if patient else 0)
-        self._budget = Budget(ledger, settings.monthly_cap)
+        self._most_paid_failures = ATTEMPTS + (PAID_PROBES if wait_for_provider else 0)
+        self._limits = SpendLimits(ledger, settings.monthly_cap)
         self._lanes = {
             name: _Lane(
                 provider,
-                Hold(settings.retry_seconds, on_change, patient=patient),
+                Hold(settings.retry_seconds, on_change, wait_for_provider=wait_for_provider),
                 # A local model answers one call at a time. The rest queue here, where they can still be withdrawn.
                 Slots(settings.parallel_calls if name == "claude" else 1),
             )
@@ -148,11 +150,11 @@ class Dispatcher:
         async with self._wave(call) as began:
             while True:
                 # Money first, so that a session near its limit does not sit on slots that others could use.
-                await self._budget.wait_for_room(call.account, call.worst_case)
+                await self._limits.wait_for_room(call.account, call.worst_case)
                 async with call.lane.slots.take(call.account.session):
                     self._check_due(call)
-                    if self._budget.fits(call.account, call.worst_case):
-                        async with self._budget.reserve(call.account, call.worst_case) as charge:
+                    if self._limits.fits(call.account, call.worst_case):
+                        async with self._limits.reserve(call.account, call.worst_case) as charge:
                             self._check_due(call)
                             return await self._send(call, charge, began)
 
@@ -201,5 +203,5 @@ class Dispatcher:
         except Fault:
             raise
         except Exception as error:
-            fault, paid = surprise(error), Completion("", Usage(cost_usd=call.worst_case))
+            fault, paid = unexpected(error), Completion("", Usage(cost_usd=call.worst_case))
             raise CallFailed(fault.cause, fault.remedy, paid=paid, final=True) from error

@@ -5,22 +5,22 @@ from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 
 from council_daemon.faults import Fault
-from council_daemon.models.bell import Bell
 from council_daemon.models.call import ProviderDown, Transient, Withdrawn
+from council_daemon.models.wakeup import Wakeup
 
 LONGEST_PAUSE = 300
 
 
 class Hold:
-    def __init__(self, first_pause: float, on_change: Callable[[], None], *, patient: bool) -> None:
+    def __init__(self, first_pause: float, on_change: Callable[[], None], *, wait_for_provider: bool) -> None:
         self.fault: Fault | None = None
         self._first_pause = self._pause = first_pause
         self._on_change = on_change
-        self._patient = patient
+        self._wait_for_provider = wait_for_provider
         self._probe_at = 0.0
         self._calls = 0
         self._queue: list[object] = []
-        self._changed = Bell()
+        self._changed = Wakeup()
 
     def impose(self, fault: Fault, *, probed: bool) -> None:
         before = self.fault
@@ -37,11 +37,11 @@ class Hold:
     def lift(self) -> None:
         if self.fault:
             self.fault = None
-            self._changed.ring()
+            self._changed.wake_all()
             self._on_change()
 
     def wake(self) -> None:
-        self._changed.ring()
+        self._changed.wake_all()
 
     @contextmanager
     def attended(self) -> Iterator[None]:
@@ -51,13 +51,13 @@ class Hold:
             yield
         finally:
             self._calls -= 1
-            if self._patient and not self._calls:
+            if self._wait_for_provider and not self._calls:
                 self.lift()
 
     @asynccontextmanager
     async def turn(self, wanted: Callable[[], bool]) -> AsyncIterator[bool]:
         """Wait out any hold. Yield True if the hold still stands and this call is its one probe."""
-        if self.fault and not self._patient:
+        if self.fault and not self._wait_for_provider:
             raise ProviderDown(self.fault.cause, self.fault.remedy)
         if self.fault:
             with self._place_in_queue() as place:
@@ -78,4 +78,4 @@ class Hold:
             yield place
         finally:
             self._queue.remove(place)
-            self._changed.ring()
+            self._changed.wake_all()

@@ -3,7 +3,7 @@
 import datetime as dt
 
 from council_daemon.protocol import interview, research
-from council_daemon.protocol.budget import settle_budget
+from council_daemon.protocol.budget_gate import settle_budget
 from council_daemon.protocol.checkpoint import checkpoint, disengaged
 from council_daemon.protocol.gates import Gate, pick
 from council_daemon.protocol.paperwork import paperwork

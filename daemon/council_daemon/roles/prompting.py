@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from council_daemon.models.call import Attachment, CallFailed, Prompt
-from council_daemon.models.embedded import DEFAULT_MODEL
-from council_daemon.models.prices import Catalogue, estimate_tokens, newest
+from council_daemon.models.providers.embedded import DEFAULT_MODEL
+from council_daemon.models.spend.prices import Catalogue, estimate_tokens, newest
 from council_daemon.protocol.material import Persona, Request
 from council_daemon.protocol.progress import failures
 from council_daemon.protocol.session import Session

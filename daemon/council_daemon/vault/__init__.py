@@ -1,1 +1,1 @@
-"""Reading and writing the notes of a vault."""
+"""The council's own files in a vault: where each lives, and how it is read and written."""

@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 
+from council_daemon.obsidian import notes
+from council_daemon.obsidian.markdown import Box, Outline, comparable, outline
+from council_daemon.obsidian.notes import Unreadable
 from council_daemon.protocol.gates import Answer, Answered, Item, Offered
-from council_daemon.vault import notes
-from council_daemon.vault.markdown import Box, Outline, comparable, outline
-from council_daemon.vault.notes import Unreadable
 
 _OWN_WORDS = re.compile(r"\s*(?:[-*+]\s+)?[*_]*in your own words[*_]*:?[*_]*[ \t]*", re.IGNORECASE)
 _LINK_TARGET = re.compile(r"\[\[[^\[\]|]*\|")

@@ -5,8 +5,9 @@ import math
 import unicodedata
 from typing import Any
 
-from council_daemon.vault import inert, views
-from council_daemon.vault.markdown import without_links
+from council_daemon.obsidian import inert
+from council_daemon.obsidian.markdown import without_links
+from council_daemon.reports import views
 from council_daemon.vault.pages import Pages
 
 _WIDTH, _PADDING, _GAP = 380, 20, 160

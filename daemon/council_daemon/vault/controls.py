@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from council_daemon.faults import Fault
+from council_daemon.obsidian import markdown, notes
+from council_daemon.obsidian.markdown import Box, Outline, comparable
 from council_daemon.protocol.dates import read_date
 from council_daemon.protocol.session import Controls
-from council_daemon.vault import markdown, notes
-from council_daemon.vault.markdown import Box, Outline, comparable
 
 _SWITCHES = {
     "pause": "pause",

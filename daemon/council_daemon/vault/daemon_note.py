@@ -5,9 +5,9 @@ from typing import Any
 
 from council_daemon import files
 from council_daemon.faults import Fault
-from council_daemon.vault import notes
-from council_daemon.vault.layout import Vault
-from council_daemon.vault.render import render
+from council_daemon.obsidian import notes
+from council_daemon.reports.render import render
+from council_daemon.vault.paths import Vault
 
 MOST_LISTED = 50
 

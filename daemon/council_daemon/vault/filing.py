@@ -5,9 +5,10 @@ from contextlib import contextmanager
 
 from council_daemon import files
 from council_daemon.faults import Fault
+from council_daemon.obsidian import inert
 from council_daemon.protocol import research, review
 from council_daemon.protocol.replies import Digest, Memory
-from council_daemon.vault import inert, memory
+from council_daemon.vault import memory
 from council_daemon.vault.canvas import canvas
 from council_daemon.vault.pages import Pages
 from council_daemon.vault.setup import blank_memory

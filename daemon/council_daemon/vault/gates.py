@@ -6,11 +6,11 @@ from pathlib import Path
 
 from council_daemon import files
 from council_daemon.faults import Fault
+from council_daemon.obsidian import inert, notes
+from council_daemon.obsidian.markdown import Box, outline
+from council_daemon.obsidian.notes import Unreadable
 from council_daemon.protocol.gates import Answered, Gate, Item, Offered
-from council_daemon.vault import inert, notes
 from council_daemon.vault.answers import read_answers
-from council_daemon.vault.markdown import Box, outline
-from council_daemon.vault.notes import Unreadable
 from council_daemon.vault.pages import Pages
 
 

@@ -7,10 +7,10 @@ from functools import lru_cache
 from pathlib import Path
 
 from council_daemon.faults import Fault
+from council_daemon.obsidian import notes
 from council_daemon.protocol.material import EXPERTS, RESIDENTS, Persona
 from council_daemon.settings.values import YES_NO
-from council_daemon.vault import notes
-from council_daemon.vault.layout import Vault
+from council_daemon.vault.paths import Vault
 
 STAFF = ("researcher", "scribe")
 MAX_SHEET_CHARACTERS = 8000

@@ -16,10 +16,10 @@ from filelock import FileLock, Timeout
 
 from council_daemon import files
 from council_daemon.faults import Fault
+from council_daemon.obsidian.markdown import without_links
+from council_daemon.obsidian.notes import Unreadable
 from council_daemon.settings.places import state_dir
-from council_daemon.vault.layout import Vault
-from council_daemon.vault.markdown import without_links
-from council_daemon.vault.notes import Unreadable
+from council_daemon.vault.paths import Vault
 
 NOTES = ("journal", "on-the-user", "revisit")
 

@@ -8,13 +8,14 @@ from typing import Any
 from markupsafe import Markup
 from slugify import slugify
 
+from council_daemon.obsidian import inert
 from council_daemon.protocol import briefing, checkpoint, interview, progress, research
 from council_daemon.protocol.depth import DEPTHS
 from council_daemon.protocol.material import Source
 from council_daemon.protocol.session import Session
-from council_daemon.vault import inert, views
-from council_daemon.vault.layout import Vault
-from council_daemon.vault.render import link, render
+from council_daemon.reports import views
+from council_daemon.reports.render import link, render
+from council_daemon.vault.paths import Vault
 
 _VIEWS = {
     "briefing": briefing,

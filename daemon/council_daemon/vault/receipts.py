@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from council_daemon import files
 from council_daemon.faults import Fault
+from council_daemon.obsidian import markdown, notes
 from council_daemon.protocol.material import Data
 from council_daemon.protocol.receipts import Receipt, Receipts
-from council_daemon.vault import markdown, notes
-from council_daemon.vault.layout import Vault
+from council_daemon.reports.render import render
+from council_daemon.vault.paths import Vault
 from council_daemon.vault.records import FORMAT, MAX_RECORD_BYTES
-from council_daemon.vault.render import render
 
 
 class _Stored(Data):

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from council_daemon import files
 from council_daemon.faults import Fault
+from council_daemon.obsidian import markdown, notes
 from council_daemon.protocol.records import KINDS, Bill, Record
-from council_daemon.vault import markdown, notes
 from council_daemon.vault.pages import Pages
 
 FORMAT = 1

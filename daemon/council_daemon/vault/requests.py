@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from council_daemon.faults import Fault
+from council_daemon.obsidian import markdown, notes
+from council_daemon.obsidian.markdown import without_links
+from council_daemon.obsidian.notes import Note
 from council_daemon.protocol.replies import SOMETHING_ELSE
 from council_daemon.settings.values import YES_NO
-from council_daemon.vault import markdown, notes
-from council_daemon.vault.markdown import without_links
-from council_daemon.vault.notes import Note
 
 TYPE = "council-request"
 MAX_OPTIONS = 12

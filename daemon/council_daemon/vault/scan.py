@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from council_daemon.vault.layout import Vault
+from council_daemon.vault.paths import Vault
 
 _HEAD_BYTES = 128 * 1024
 _OPENING = re.compile(rb"[\x80-\xff\s]{0,200}---")

@@ -8,8 +8,8 @@ from slugify import slugify
 
 from council_daemon.faults import Fault
 from council_daemon.protocol.session import Controls, Session
-from council_daemon.vault.layout import Vault
 from council_daemon.vault.pages import Pages
+from council_daemon.vault.paths import Vault
 from council_daemon.vault.records import Turns
 
 _FILLER = ("should", "i", "we", "my", "our", "the", "a", "an", "how", "do", "to")

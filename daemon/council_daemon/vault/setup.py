@@ -8,8 +8,8 @@ from pathlib import Path
 
 from council_daemon import files
 from council_daemon.faults import Fault
-from council_daemon.vault import inert, notes
-from council_daemon.vault.layout import Vault
+from council_daemon.obsidian import inert, notes
+from council_daemon.vault.paths import Vault
 
 EXAMPLE_QUESTION = "Should I self-host my email or use Fastmail?"
 

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from council_daemon import files
 from council_daemon.faults import Fault
+from council_daemon.obsidian import notes
 from council_daemon.protocol.scores import COIN_FLIP, ENOUGH_FORECASTS, TrackRecord
-from council_daemon.vault import notes
-from council_daemon.vault.layout import Vault
-from council_daemon.vault.render import render
+from council_daemon.reports.render import render
+from council_daemon.vault.paths import Vault
 
 
 def track_record_note(vault: Vault) -> Path:

@@ -1,0 +1,88 @@
+"""The steps that need no model: reading a gate, and each action in the vault."""
+
+from typing import assert_never
+
+from council_daemon.context import memory
+from council_daemon.engine import linked, request_edits, start
+from council_daemon.engine.calls import Result
+from council_daemon.engine.dependencies import Dependencies
+from council_daemon.engine.estimate import estimates
+from council_daemon.faults import Fault
+from council_daemon.protocol.gates import Offered
+from council_daemon.protocol.records import Facts, Mark
+from council_daemon.protocol.steps import Act, Ask
+from council_daemon.vault import filing, gates
+from council_daemon.vault.pages import Pages
+
+
+def hear(deps: Dependencies, pages: Pages, ask: Ask) -> Result | None:
+    """The gate's offer if it has none, or else its answer if there is one."""
+    session, request = pages.session, pages.session.request
+    offered = session.get(ask.offer_name, Offered)
+    if offered is None:
+        return Result(ask.offer_name, gates.offer(pages, ask.gate))
+    answered = gates.read(pages, offered)
+    if answered is None:
+        return None
+    consents = request.unread and ask.offer_name == "gates/interview"
+    sources = linked.of_request(deps, request)[len(request.sources) :] if consents else ()
+    if not session.close:
+        typed = "\n\n".join((*(answer.own_words for answer in answered.answers.values()), answered.remarks))
+        origin = deps.vault.relative(gates.path(pages, offered))
+        sources += linked.gather(deps, request, typed, origin, (*session.sources, *sources))
+    return Result(ask.name, answered.model_copy(update={"sources": sources}))
+
+
+def perform(deps: Dependencies, pages: Pages, act: Act) -> Result:
+    session, detail, notices = pages.session, "", []
+    match act.action:
+        case "estimate":
+            past = sorted(deps.summaries.by_id.values(), key=lambda summary: summary.started)
+            return Result(act.name, estimates(session, deps.settings, (summary.cost_ratio for summary in past)))
+        case "facts":
+            steer = deps.vault.relative(pages.path("steer"))
+            sources = linked.gather(deps, session.request, "\n\n".join(act.subjects), steer, session.sources)
+            return Result(act.name, Facts(lines=act.subjects, sources=sources))
+        case "sources":
+            filing.sources(pages)
+        case "experts":
+            filing.expert(pages, act.subjects[0])
+        case "research":
+            filing.research_notes(pages, int(act.subjects[0]))
+        case "transcript":
+            filing.transcript(pages, act.subjects[0])
+        case "outcome":
+            filing.outcome(pages)
+            deps.alert("decided", pages.id, session.request, pages.path("outcome"))
+        case "memory":
+            notices = filing.memories(pages, act.subjects)
+            memory.release()
+        case "promote":
+            filing.promote(pages)
+        case "review":
+            notices = filing.review_note(pages)
+        case "ask-again" | "reconvene":
+            detail = _start_another(deps, pages, act)
+        case _:
+            assert_never(act.action)
+    return Result(act.name, Mark(detail=detail), notices=tuple(notices))
+
+
+def _start_another(deps: Dependencies, pages: Pages, act: Act) -> str:
+    request = pages.session.request
+    origin, path = f"{request.session}/{act.name}", request_edits.request_path(deps, request)
+    if started := next((row for row in deps.receipts.rows if row.origin == origin), None):
+        return started.session  # A crash came between the new session's record and this one's.
+    try:
+        if act.action == "reconvene":
+            return start.reconvene(deps, pages, path, origin)
+        note = request_edits.note_now(deps, request)
+        if note is None:
+            raise Fault("The request note is gone.", "Put it back, or write a new request in other words.")
+        if note.send is False and request_edits.asks_otherwise(note, request):
+            raise Fault(
+                "The request note now holds another question, as a draft.", "Untick Ask again, and send it there."
+            )
+        return start.from_note(deps, path, note, confirmed=False, origin=origin, like=request)
+    except Fault as fault:
+        raise Fault(f"The request cannot be asked again. {fault.cause}", fault.remedy) from None

@@ -1,0 +1,107 @@
+"""Making one call, from its prompt to what is to be recorded."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+
+from council_daemon.context.memory import Recall, recall
+from council_daemon.context.sources import load_attachment
+from council_daemon.engine.dependencies import Dependencies
+from council_daemon.engine.estimate import ballot_money
+from council_daemon.faults import Fault, as_fault
+from council_daemon.files import WriteFailed
+from council_daemon.models.call import Attachment, CallFailed, OverBudget, ProviderDown, Unanswered, Usage, Withdrawn
+from council_daemon.models.dispatch import Account
+from council_daemon.protocol.material import Data
+from council_daemon.protocol.records import Bill, Failure, Mark, Shortfall
+from council_daemon.protocol.session import Session
+from council_daemon.protocol.steps import Call
+from council_daemon.roles.prompting import ASSIGNMENTS, compose
+
+_MEMORY_TOKENS = {"claude": 4000, "local": 400}
+
+
+@dataclass(frozen=True)
+class Result:
+    """A record, but for its place in the session."""
+
+    step: str
+    data: Data
+    bill: Bill | None = None
+    notices: tuple[str, ...] = ()
+
+
+def account_name(session: Session) -> str:
+    """Two vaults on one machine share the ledger, and may each have a session of the same name."""
+    return f"{session.request.session} {session.records['request'].at.isoformat()}"
+
+
+async def make(deps: Dependencies, session: Session, call: Call, wanted: Callable[[], bool]) -> Result:
+    """However a call ends, what it cost comes back to be recorded. Raises WriteFailed if the ledger cannot be kept.
+
+    A Shortfall, and the Mark of a call that is still to be made, have no step: the caller numbers them.
+    """
+    settings, model, completion = deps.settings, "", None
+    await deps.accounts_known.wait()
+    try:
+        with as_fault():
+            assignment = ASSIGNMENTS[call.task](session, call)
+            memory = _memory(deps, session, call)
+            attachments, lost = _attachments(deps, session) if assignment.reads_sources else ((), [])
+            prompt, shortened = compose(session, call, assignment, settings, memory=memory, attachments=attachments)
+            model = prompt.model
+            kept_back = 0 if session.close else ballot_money(session, settings)
+            account = Account(account_name(session), min(session.budget, settings.session_cap), kept_back)
+
+            completion = await deps.dispatcher.call(session.request.provider, prompt, account, wanted)
+            notices = (*completion.notices, *lost, *shortened, *(memory.problems if memory else ()))
+            return Result(call.name, assignment.read(completion), _bill(model, completion.usage), notices)
+    except WriteFailed:
+        raise
+    except Fault as fault:
+        paid = completion or (fault.paid if isinstance(fault, Unanswered) else None)
+        bill = _bill(model, paid.usage) if paid else None
+        # A whole wave can run short at once. The first to do so opens the gate, and the rest are no longer wanted.
+        if isinstance(fault, Withdrawn | ProviderDown) or (isinstance(fault, OverBudget) and not wanted()):
+            return Result("", Mark(detail=f"Attempts at {call.name} were billed, and gave no reply."), bill)
+        if isinstance(fault, OverBudget) and not call.dispensable:
+            cap = settings.session_cap if fault.limit == "session" else settings.monthly_cap
+            shortfall = Shortfall(
+                limit=fault.limit, spent=fault.spent, needed=fault.needed, cap=cap, in_debate=not session.close
+            )
+            return Result("", shortfall, bill)
+        return failed(call, fault, bill, paid.text if paid else "")
+
+
+def failed(call: Call, fault: Fault, bill: Bill | None, reply: str = "") -> Result:
+    final = fault.final if isinstance(fault, CallFailed) else True
+    return Result(call.failure_name, Failure(cause=fault.cause, remedy=fault.remedy, final=final, reply=reply), bill)
+
+
+def _memory(deps: Dependencies, session: Session, call: Call) -> Recall | None:
+    request = session.request
+    if not call.member or request.private or session.members[call.member].expert:
+        return None
+    return recall(
+        deps.vault,
+        call.member,
+        request.title,
+        local=request.provider == "local",
+        is_local=deps.summaries.is_local,
+        room_tokens=_MEMORY_TOKENS[request.provider],
+    )
+
+
+def _attachments(deps: Dependencies, session: Session) -> tuple[tuple[Attachment, ...], list[str]]:
+    attachments, lost = [], []
+    for source in session.sources:
+        if source.kind in ("pdf", "image") and not source.text and not source.problem:
+            try:
+                content = load_attachment(deps.vault, source)
+                attachments.append(Attachment(source.name, source.media_type, content, source.pages))
+            except Fault as fault:
+                lost.append(f"{fault.cause} The council went on without it. {fault.remedy}")
+    return tuple(attachments), lost
+
+
+def _bill(model: str, usage: Usage) -> Bill:
+    return Bill(model=model, **asdict(usage))

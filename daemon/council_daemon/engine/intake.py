@@ -1,0 +1,150 @@
+"""Which request notes start a session, and what `Daemon.md` says about those that do not."""
+
+import datetime as dt
+import logging
+import os
+import time
+from collections.abc import Iterable
+from pathlib import Path
+
+from council_daemon.engine import start
+from council_daemon.engine.dependencies import Dependencies
+from council_daemon.faults import Fault, as_fault
+from council_daemon.obsidian import notes
+from council_daemon.protocol.receipts import question_hash
+from council_daemon.vault.daemon_note import Entry
+from council_daemon.vault.requests import RequestNote, read_request
+from council_daemon.vault.scan import Scan, claims_request
+
+log = logging.getLogger(__name__)
+
+_RENAME_SECONDS = 60  # Sync may deliver the two halves of a rename this far apart.
+_NOTICE = dt.timedelta(days=7)
+"""How long `Daemon.md` names a request that has had its session."""
+
+
+class Intake:
+    def __init__(self, deps: Dependencies) -> None:
+        self._deps = deps
+        self._quiet_seconds = deps.settings.quiet_seconds if deps.wait_for_provider else 0
+        self.scan = Scan(deps.vault)
+        self.drafts: set[str] = set()
+        self.refusals: dict[str, Entry] = {}
+        self._settling: dict[str, tuple[RequestNote, float]] = {}
+        self._logged: dict[str, str] = {}
+        self._suspect_until = 0.0
+
+    @property
+    def next_look(self) -> float | None:
+        """The `time.monotonic` at which a note without a box will have been quiet for long enough."""
+        return min((ready for _, ready in self._settling.values()), default=None)
+
+    def known_below(self, folder: Path) -> list[Path]:
+        """The notes worth checking even if a scan does not find them: they may have gone."""
+        vault, receipts = self._deps.vault, self._deps.receipts
+        known = {*self.drafts, *self.refusals, *self._settling, *receipts.boxed}
+        known |= {row.path for row in receipts.rows if not row.gone}
+        prefix = "" if folder == vault.root else f"{vault.relative(folder)}/"
+        return [vault.root / path for path in known if path.startswith(prefix)]
+
+    def suspect_renames(self) -> None:
+        """For a while, a new request may be an old one that was renamed and edited, so it waits at its interview."""
+        self._suspect_until = time.monotonic() + _RENAME_SECONDS
+
+    def look(self, paths: Iterable[Path]) -> None:
+        vault, receipts = self._deps.vault, self._deps.receipts
+        quiet = (vault.root / path for path, (_, ready) in self._settling.items() if ready <= time.monotonic())
+        claiming, vanished = [], []
+        for path in {*paths, *quiet}:
+            name = vault.relative(path)
+            if claims_request(path):
+                claiming.append(path)
+                continue
+            self._forget(name)
+            self._settling.pop(name, None)
+            if not os.path.lexists(path) and receipts.vanish(name):
+                vanished.append(name)
+
+        renamed = (receipt.path for id in receipts.moved if (receipt := receipts.of(id)))
+        claiming = sorted({*claiming, *(vault.root / name for name in renamed)})  # It may have passed for a copy.
+        templates = self.scan.template_folders() if claiming else []
+        new = {}
+        for path in claiming:
+            if not self.scan.is_off_limits(path, templates) and (note := self._judge(path)):
+                new[vault.relative(path)] = note
+        if any(map(receipts.at, vanished)):  # A plain rename has moved its receipt by now.
+            self.suspect_renames()
+        for name, note in new.items():
+            self._start(name, note)
+        while receipts.moved:
+            self._deps.look_at(receipts.moved.pop())
+        self._deps.changed()
+
+    def _judge(self, path: Path) -> RequestNote | None:
+        """The note, if it is ready to start a session."""
+        deps = self._deps
+        name = deps.vault.relative(path)
+        self._forget(name)
+        settling = self._settling.pop(name, None)
+        try:
+            with as_fault():
+                if notes.is_conflict_copy(path):
+                    raise Fault("It is a sync conflict copy.", "Move any newer text into the original, and delete it.")
+                note, saved = read_request(path), path.stat().st_mtime
+        except Fault as fault:
+            if not path.exists():  # It went while it was being read.
+                return None
+            self.refusals[name] = Entry(name, fault)
+            return None
+        if note is None:
+            return None
+
+        ruling = deps.receipts.judge(name, question_hash(note.question), note.send, deps.today)
+        receipt = deps.receipts.at(name)
+        if receipt and deps.summaries.is_open(receipt.session):
+            deps.look_at(receipt.session)
+        if ruling == "draft" or not (note.question or note.send):
+            self.drafts.add(name)
+        elif ruling == "changed" and receipt:
+            how = (
+                "add a Send box and tick it"
+                if note.send is None
+                else "untick Send, wait a few seconds, and tick it again"
+            )
+            if time.time() - saved < _NOTICE.total_seconds():  # Renaming a linked note changes it too.
+                changed = Fault("Its question has changed.", f"To send it as a new question, {how}.")
+                self.refusals[name] = Entry(name, changed, receipt.session)
+        elif ruling == "known" and receipt:
+            if receipt.repeated > (deps.today - _NOTICE).isoformat():
+                repeat = Fault(
+                    "This question has had its session.", "To ask something else, reword it and send it afresh."
+                )
+                self.refusals[name] = Entry(name, repeat, receipt.session)
+        elif note.send:
+            return note
+        else:
+            ready = settling[1] if settling and settling[0] == note else time.monotonic() + self._quiet_seconds
+            if ready <= time.monotonic():
+                return note
+            self._settling[name] = note, ready
+        return None
+
+    def _start(self, name: str, note: RequestNote) -> None:
+        deps = self._deps
+        # Judged again, because a twin in the same batch may have started since.
+        if deps.receipts.judge(name, question_hash(note.question), note.send, deps.today) != "new":
+            self._judge(deps.vault.root / name)
+            return
+        confirmed = bool(note.send) and time.monotonic() >= self._suspect_until
+        try:
+            with as_fault():
+                start.from_note(deps, name, note, confirmed=confirmed)
+        except Fault as fault:
+            self.refusals[name] = Entry(name, fault)
+            if self._logged.get(name) != fault.cause:
+                log.warning("A request did not start. %s says why.", deps.vault.relative(deps.vault.daemon_note))
+            self._logged[name] = fault.cause
+
+    def _forget(self, name: str) -> None:
+        self.drafts.discard(name)
+        self.refusals.pop(name, None)

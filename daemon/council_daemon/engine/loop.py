@@ -1,0 +1,304 @@
+"""The one loop. An event only says where to look: what is due is always worked out from the vault."""
+
+import asyncio
+import logging
+import time
+from collections import deque
+from collections.abc import Callable, Mapping
+from contextlib import aclosing, suppress
+from dataclasses import replace
+from importlib.metadata import version
+from pathlib import Path
+
+from council_daemon import files
+from council_daemon.engine import presence
+from council_daemon.engine.dependencies import Clock, Dependencies, local_time
+from council_daemon.engine.intake import Intake
+from council_daemon.engine.open_sessions import OpenSessions
+from council_daemon.engine.overview import Overview
+from council_daemon.engine.summaries import Summaries
+from council_daemon.engine.throttle import Throttle
+from council_daemon.faults import Fault
+from council_daemon.host import heartbeat, ownership
+from council_daemon.host.alerts import Alerts
+from council_daemon.host.lock import serve_alone, vault_state_dir
+from council_daemon.host.watcher import Watcher
+from council_daemon.models.call import Provider
+from council_daemon.models.dispatch import Dispatcher
+from council_daemon.models.providers.claude import Claude
+from council_daemon.models.providers.embedded import Embedded
+from council_daemon.models.providers.local_server import LocalServer
+from council_daemon.models.spend.ledger import Ledger
+from council_daemon.protocol.receipts import Receipts
+from council_daemon.reports import render
+from council_daemon.roles import templates
+from council_daemon.settings import Settings
+from council_daemon.settings.key import load_key
+from council_daemon.settings.places import state_dir
+from council_daemon.vault.paths import Vault
+from council_daemon.vault.receipts import read_receipts
+
+log = logging.getLogger(__name__)
+
+_BATCH, _BREATH = 10, 0.005
+"""A rescan checks this many served requests, and then rests this many seconds, so that a tick never waits for it."""
+_PULSE = 10
+"""In units of `retry_seconds`: how often to check on the watcher, a vault in trouble, or the machine that serves."""
+
+
+async def serve(
+    vault: Vault,
+    settings: Settings,
+    *,
+    once: bool = False,
+    take_over: bool = False,
+    now: Clock = local_time,
+    providers: Mapping[str, Provider] | None = None,
+    on_ready: Callable[[], None] = lambda: None,
+) -> None:
+    """Serve a vault until cancelled or, with `once`, until nothing more can be done now."""
+    with serve_alone(vault.root):
+        while True:
+            try:
+                async with aclosing(_Daemon(vault, settings, once, take_over, now, providers)) as daemon:
+                    return await daemon.run(on_ready)
+            except ownership.ServedElsewhere as elsewhere:
+                if once:
+                    raise
+                take_over = False
+                heartbeat.ready()
+                await ownership.stand_by(vault, elsewhere, _PULSE * settings.retry_seconds)
+
+
+class _Daemon:
+    def __init__(
+        self,
+        vault: Vault,
+        settings: Settings,
+        once: bool,
+        take_over: bool,
+        now: Clock,
+        providers: Mapping[str, Provider] | None,
+    ) -> None:
+        self._vault, self._settings, self._once = vault, settings, once
+        self._owner = ownership.claim(vault, take_over=take_over)
+        self._deposed: Fault | None = None
+        served_before = vault.daemon_note.exists()
+        presence.prepare(vault)
+
+        self._loop = asyncio.get_running_loop()
+        self._hints: deque[Path] = deque()
+        self._wake = asyncio.Event()
+        self._pulse = _PULSE * settings.retry_seconds
+        self._next_rescan = 0.0
+        self._scanned_on = now().date()
+        self._missing: Fault | None = None
+        self._watcher = Watcher(vault.root, self._hint, polling=settings.polling)
+        self._notes = Throttle(self._publish)
+
+        self._claude = Claude(settings, load_key)
+        local = LocalServer(settings) if settings.local_url else Embedded(settings, self._report)
+        files.make_folder(state_dir(), mode=0o700)
+        state = vault_state_dir(vault.root)
+        ledger = Ledger(state_dir() / "ledger.sqlite", lambda: now().date())
+        key = f"{version('council-daemon')} {vault.folder} {settings.auto_promote}"
+        receipts = read_receipts(vault)
+        self._deps = Dependencies(
+            vault=vault,
+            settings=settings,
+            now=now,
+            wait_for_provider=not once,
+            ledger=ledger,
+            dispatcher=Dispatcher(
+                settings,
+                providers or {"claude": self._claude, "local": local},
+                ledger,
+                self._show,
+                wait_for_provider=not once,
+            ),
+            alerts=Alerts(settings.notify, vault, state, retry_seconds=settings.retry_seconds),
+            summaries=Summaries(state / "sessions.json", key, trusted=not ledger.is_new),
+            receipts=receipts or Receipts(),
+            look_at=lambda id: self._hint(vault.sessions / id),
+            changed=self._changed,
+        )
+        self._intake = Intake(self._deps)
+        self._sessions = OpenSessions(self._deps)
+        self._overview = Overview(self._deps, self._intake, self._sessions)
+        if served_before and receipts is None:  # A request whose session was deleted would look new.
+            log.warning("Requests.md is missing or damaged, and is rebuilt from the sessions that are still there.")
+            self._intake.suspect_renames()
+
+    async def run(self, on_ready: Callable[[], None]) -> None:
+        if not self._once:
+            await asyncio.to_thread(self._warm)
+        heartbeat.ready()
+        on_ready()
+        if not self._once:  # Watching a large vault takes a while to set up, and the rescan does that. Work goes first.
+            await self._look_at_all(served_too=False)
+            await self._follow_hints()
+        while True:
+            self._wake.clear()
+            if self._deposed:
+                raise self._deposed
+            if self._is_rescan_due():
+                await self._rescan()
+            if not self._missing:
+                await self._follow_hints()
+            if self._once and (self._missing or not (self._hints or self._sessions.busy)):
+                return
+            settled = None if self._missing else self._intake.next_look
+            pause = min(self._next_rescan, settled or self._next_rescan) - time.monotonic()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(min(pause, self._pulse)):
+                    await self._wake.wait()
+
+    async def aclose(self) -> None:
+        if not self._deposed:
+            heartbeat.stopping()
+        await self._sessions.close(publish=not self._deposed)
+        self._owner = replace(self._owner, serving=False)
+        self._notes.cancel()
+        self._publish()
+        self._watcher.stop()
+        await asyncio.gather(self._deps.dispatcher.close(), self._deps.alerts.flush())
+        self._notes.cancel()
+        self._deps.ledger.close()
+
+    def _warm(self) -> None:
+        """Do the slow first-time work now, rather than between a tick and its first call."""
+        templates.warm()
+        render.warm()
+        if self._settings.provider == "claude":
+            self._claude.warm()
+
+    def _hint(self, path: Path) -> None:
+        """Called from any thread."""
+        self._hints.append(path)
+        if not self._wake.is_set():
+            self._loop.call_soon_threadsafe(self._wake.set)
+
+    def _is_rescan_due(self) -> bool:
+        # The date is checked too, because the monotonic clock stops while a laptop sleeps.
+        overdue = time.monotonic() >= self._next_rescan or self._deps.today != self._scanned_on
+        return overdue or self._watcher.has_failed
+
+    async def _rescan(self) -> None:
+        """Events get lost, and days pass: look at everything."""
+        self._next_rescan, self._scanned_on = time.monotonic() + self._settings.rescan_seconds, self._deps.today
+        if not self._is_there():
+            return
+        if not self._once:
+            await asyncio.to_thread(self._watcher.check)
+        await self._look_at_all(served_too=True)
+
+    async def _look_at_all(self, *, served_too: bool) -> None:
+        """Requests that have had their session go last, a few at a time, so that nothing waits behind a thousand."""
+        vault, receipts = self._vault, self._deps.receipts
+        self._check_owner()
+        if self._deposed or not self._is_there():
+            return
+        await self._sessions.look_at_all()  # First, so that every session has its receipt.
+        self._deps.accounts_known.set()
+        found = set(await self._requests_below({vault.root}))
+        served = [path for path in found if receipts.at(vault.relative(path)) and path.exists()]
+        self._intake.look(found.difference(served))
+        for start in range(0, len(served) if served_too else 0, _BATCH):
+            await self._follow_hints()
+            if self._missing or self._deposed:
+                return
+            self._intake.look(served[start : start + _BATCH])
+            await asyncio.sleep(_BREATH)
+
+    async def _follow_hints(self) -> None:
+        vault = self._vault
+        hints = {self._hints.popleft() for _ in range(len(self._hints))}
+        if not self._is_there():
+            return
+        if vault.daemon_note in hints:
+            self._check_owner()
+        if self._deposed:
+            return
+        ours = {path for path in hints if _on_one_branch(path, vault.council)}  # Sync can bring thousands of others.
+        sessions, places = set(), hints - ours
+        for path in ours:
+            if vault.sessions.is_relative_to(path):
+                self._next_rescan = 0
+                self._wake.set()
+            elif path.is_relative_to(vault.sessions):
+                id = path.relative_to(vault.sessions).parts[0]
+                sessions.add("" if self._sessions.is_echo(id, path) else id)
+            elif path.parent == vault.decisions and path.stem.startswith("decision-"):
+                sessions.add(path.stem.removeprefix("decision-"))
+            elif path not in (vault.daemon_note, vault.receipts_note):
+                places.add(path)
+        folders = {path for path in places if path.suffix.lower() != ".md" or path.is_dir()}
+        notes = [*places - folders, *(await self._requests_below(folders) if folders else ())]
+        for id in sorted(sessions - {""}):
+            self._sessions.look_at(id)
+        if notes or self._intake.next_look:
+            self._intake.look(notes)
+        if vault.receipts_note in hints:  # Sync may have brought back an old one. If not, nothing is rewritten.
+            self._deps.receipts.revision += 1
+        if any(path.is_relative_to(vault.members) or path.parent == vault.council for path in ours):
+            self._changed()
+
+    async def _requests_below(self, folders: set[Path]) -> list[Path]:
+        outermost = [folder for folder in folders if folder.parent not in folders]
+        found = await asyncio.to_thread(lambda: [path for each in outermost for path in self._intake.scan.below(each)])
+        known = (path for folder in outermost for path in self._intake.known_below(folder))
+        return [*found, *known] if self._is_there() else []
+
+    def _is_there(self) -> bool:
+        """A vault that has vanished is not one in which everything was deleted."""
+        missing = presence.absence(self._vault)
+        if missing and not self._missing:
+            log.warning("%s", missing)
+            occasion = f"{self._deps.today} gone"
+            self._deps.alerts.send("stuck", occasion, "The vault is gone.", self._vault.daemon_note)
+        if missing:
+            self._look_again_soon()
+        self._missing = missing
+        return not missing
+
+    def _look_again_soon(self) -> None:
+        soon = time.monotonic() + self._pulse
+        if soon < self._next_rescan:
+            self._next_rescan = soon
+            self._wake.set()
+
+    def _check_owner(self) -> None:
+        try:
+            ownership.yield_to_later_claim(self._vault, self._owner)
+        except Fault as fault:
+            self._deposed = fault
+            self._wake.set()
+
+    def _changed(self) -> None:
+        if self._once:
+            self._wake.set()
+        # A single pass that gets nowhere leaves no trace.
+        if not self._once or self._deps.activity or (self._sessions.busy and self._sessions.has_progressed):
+            self._notes.soon()
+
+    def _show(self) -> None:
+        self._sessions.show_all()
+        self._changed()
+
+    def _report(self, activity: str) -> None:
+        self._deps.activity = activity
+        if activity:
+            log.info("%s", activity)
+        self._show()
+
+    def _publish(self) -> None:
+        self._check_owner()
+        if self._deposed or not self._deps.accounts_known.is_set() or not self._is_there():
+            return
+        if not self._overview.publish(self._owner, [self._watcher.notice]):
+            self._look_again_soon()
+
+
+def _on_one_branch(path: Path, other: Path) -> bool:
+    """Whether either lies within the other."""
+    return all(mine == theirs for mine, theirs in zip(path.parts, other.parts, strict=False))

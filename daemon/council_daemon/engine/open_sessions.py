@@ -1,0 +1,210 @@
+"""Every session in the vault: opening those that need attention, showing how each stands, shelving the finished."""
+
+import asyncio
+import datetime as dt
+import logging
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from council_daemon import files
+from council_daemon.engine import summaries
+from council_daemon.engine.dependencies import Dependencies
+from council_daemon.engine.runner import Runner
+from council_daemon.engine.status import board_of
+from council_daemon.engine.throttle import Throttle
+from council_daemon.faults import Fault, as_fault
+from council_daemon.obsidian import notes
+from council_daemon.protocol.receipts import Receipt
+from council_daemon.vault import filing, gates
+from council_daemon.vault.daemon_note import Entry
+from council_daemon.vault.records import MAX_RECORD_BYTES
+from council_daemon.vault.status import Board, write_status
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class _Open:
+    runner: Runner
+    board: Throttle
+    stamps: list[int] = field(default_factory=list)
+    shown: int = 0
+    """The stamp of `status.md` as it was last written."""
+    announced: object = None
+
+
+class OpenSessions:
+    def __init__(self, deps: Dependencies) -> None:
+        self._deps = deps
+        self._open: dict[str, _Open] = {}
+        self.troubles: dict[str, Entry] = {}
+
+    @property
+    def busy(self) -> bool:
+        return any(each.runner.busy for each in self._open.values())
+
+    @property
+    def has_progressed(self) -> bool:
+        return any(each.runner.records_written for each in self._open.values())
+
+    def is_echo(self, id: str, path: Path) -> bool:
+        """Whether an event in a session's folder comes from the daemon's own write."""
+        deps, each = self._deps, self._open.get(id)
+        if path.name == "status.md":
+            if each:
+                return each.shown == summaries.stamps(deps.vault, id)[-1]
+            return deps.summaries.is_at_rest(deps.vault, id, deps.today.isoformat())
+        if each and path.is_relative_to(each.runner.turns.folder):
+            return each.runner.turns.is_current(path)
+        return path.name == "brief.md"
+
+    async def look_at_all(self) -> None:
+        deps = self._deps
+        for id in sorted({*deps.vault.session_ids(), *self._open, *deps.summaries.by_id, *self.troubles}):
+            if id in self._open or not deps.summaries.is_at_rest(deps.vault, id, deps.today.isoformat()):
+                self.look_at(id)
+                if id in self._open and not self._open[id].runner.due:
+                    self._open[id].board.flush()  # So that finished sessions do not pile up in memory.
+                await asyncio.sleep(0)
+            else:
+                self._give_receipt(deps.summaries.by_id[id])
+
+    def look_at(self, id: str) -> None:
+        """Whatever goes wrong with one session, the others go on."""
+        try:
+            with as_fault():
+                self._look_at(id)
+        except Fault as fault:
+            vault = self._deps.vault
+            self.troubles[id] = Entry(vault.relative(vault.sessions / id / "status.md"), fault, label=id)
+            self._deps.changed()
+
+    def _look_at(self, id: str) -> None:
+        vault = self._deps.vault
+        folder = vault.sessions / id
+        if folder.is_symlink() or not folder.is_dir():
+            self._drop(id)
+            self._deps.summaries.drop(id)
+            return
+        if not folder.resolve().is_relative_to(vault.council.resolve()):
+            self._drop(id)
+            raise Fault("The sessions folder is a link that leads out of the council's.", "Put the real folder there.")
+        if id not in self._open:
+            self._refuse_copy(id)
+            files.sweep(folder)
+            self._open[id] = _Open(
+                Runner(self._deps, id, partial(self._changed, id)), Throttle(partial(self._publish, id))
+            )
+        each = self._open[id]
+        each.stamps = summaries.stamps(vault, id)  # Before reading, so that an edit meanwhile is not taken as seen.
+        each.runner.look()
+        session, known = each.runner.session, self._deps.summaries.by_id
+        if session.has("request"):
+            if id not in known:
+                self._deps.summaries.put(summaries.summarise(id, session, promotable=False, wake="", stamps=[]))
+            self._give_receipt(known[id], session.request.session)
+
+    def show_all(self) -> None:
+        for each in self._open.values():
+            each.board.soon()
+
+    async def close(self, *, publish: bool) -> None:
+        tasks = [task for each in self._open.values() for task in each.runner.close()]
+        await asyncio.gather(*tasks, return_exceptions=True)
+        for each in list(self._open.values()):
+            each.board.flush() if publish else each.board.cancel()
+
+    def _changed(self, id: str) -> None:
+        each = self._open[id]
+        # `run --once` may find the provider still down. Showing "running" meanwhile would be a needless write.
+        only_trying = each.runner.in_flight and each.stamps[-1] and not each.runner.records_written
+        if self._deps.wait_for_provider or not only_trying:
+            each.board.soon()
+        self._deps.changed()
+
+    def _drop(self, id: str) -> None:
+        if each := self._open.pop(id, None):
+            each.runner.close()
+            each.board.cancel()
+        self.troubles.pop(id, None)
+        self._deps.changed()
+
+    def _refuse_copy(self, id: str) -> None:
+        """A duplicated folder must not run, and pay, beside the original. A renamed one goes on."""
+        vault = self._deps.vault
+        record = vault.sessions / id / "turns" / "request.md"
+        try:
+            original = notes.read(record, MAX_RECORD_BYTES).text("slug")
+        except (OSError, Fault):
+            return
+        if original and original != id and original in vault.session_ids():
+            raise Fault(f"It is a copy of {original}, so it is not run.", "Delete it, or move it out of sessions.")
+
+    def _give_receipt(self, summary: summaries.Summary, original_id: str = "") -> None:
+        """`Requests.md` may be behind, after a crash or a sync, or lost."""
+        row = Receipt(summary.path, summary.hash, original_id or summary.id, summary.started, summary.origin)
+        self._deps.receipts.restore(row)
+
+    def _publish(self, id: str) -> None:
+        each, deps = self._open[id], self._deps
+        runner = each.runner
+        self.troubles.pop(id, None)
+        if not runner.session.has("request"):
+            self._report_unreadable(runner)
+            return
+        try:
+            with as_fault():
+                board = board_of(deps, runner)
+                first_showing = not runner.pages.path("status").exists()
+                if board.state not in ("done", "cancelled") or runner.records_written or first_showing:
+                    filing.steer(runner.pages)
+                write_status(runner.pages, board)
+                each.shown = summaries.stamps(deps.vault, id)[-1]
+                self._announce(each, board)
+                self._summarise(each, board)
+                faults = board.faults
+        except Fault as fault:
+            faults = (fault,)
+        if faults and runner.pages.folder.is_dir():
+            status = runner.pages.path("status")
+            problem = runner.session.request.problem
+            self.troubles[id] = Entry(deps.vault.relative(status), faults[0], label=problem)
+            deps.alert("stuck", f"{id} {faults[0].cause}", runner.session.request, status)
+        deps.changed()
+
+    def _report_unreadable(self, runner: Runner) -> None:
+        """An empty folder is no fault, and neither is a finished session whose records the user cleared away."""
+        folder, vault = runner.turns.folder.parent, self._deps.vault
+        self._drop(runner.id)
+        if runner.halt and not (folder / "outcome.md").exists():
+            self.troubles[runner.id] = Entry(vault.relative(folder / "status.md"), runner.halt, label=runner.id)
+
+    def _announce(self, each: _Open, board: Board) -> None:
+        pages = each.runner.pages
+        news = (board.state, board.gate and board.gate.number, bool(board.faults))
+        if board.gate:
+            note = gates.path(pages, board.gate)
+            self._deps.alert("needs you", f"{pages.id} {note.name}", pages.session.request, note)
+        if news == each.announced:
+            return
+        if board.faults:
+            log.warning("%s: needs a fix. See %s", pages.id, pages.vault.relative(pages.path("status")))
+        elif board.gate:
+            log.info("%s: waiting for you in %s", pages.id, pages.vault.relative(gates.path(pages, board.gate)))
+        elif board.state == "done" and each.runner.records_written:
+            log.info("%s: decided. Read %s", pages.id, pages.vault.relative(pages.path("outcome")))
+        each.announced = news
+
+    def _summarise(self, each: _Open, board: Board) -> None:
+        runner, deps = each.runner, self._deps
+        verdict = runner.session.verdict
+        sweep = verdict.date + dt.timedelta(1) if verdict and board.promotable and deps.settings.auto_promote else None
+        wake = min((day.isoformat() for day in (None if board.gate else board.review_on, sweep) if day), default="")
+        only_waits = not runner.due or (runner.gate is not None and len(runner.due) == 1)  # For its review.
+        finished = board.state in ("done", "cancelled") and only_waits and not (runner.busy or board.faults)
+        stamps = [*each.stamps[:-1], each.shown] if finished else []
+        summary = summaries.summarise(runner.id, runner.session, promotable=board.promotable, wake=wake, stamps=stamps)
+        deps.summaries.put(summary)
+        if finished:
+            self._drop(runner.id)

@@ -1,0 +1,83 @@
+"""The daemon's notes on the vault as a whole: `Daemon.md`, `Requests.md` and the track record."""
+
+import logging
+from collections.abc import Iterable
+
+from council_daemon.context.privacy import unmatched_exclusion
+from council_daemon.engine.dependencies import Dependencies
+from council_daemon.engine.intake import Intake
+from council_daemon.engine.open_sessions import OpenSessions
+from council_daemon.engine.summaries import Summary
+from council_daemon.faults import Fault, as_fault
+from council_daemon.protocol.scores import Contribution, track_record
+from council_daemon.vault.daemon_note import Entry, Owner, write_daemon_note
+from council_daemon.vault.members import read_members
+from council_daemon.vault.receipts import write_receipts
+from council_daemon.vault.track_record import track_record_note, write_track_record
+
+log = logging.getLogger(__name__)
+
+
+class Overview:
+    def __init__(self, deps: Dependencies, intake: Intake, sessions: OpenSessions) -> None:
+        self._deps, self._intake, self._sessions = deps, intake, sessions
+        self._receipts_written = -1
+        self._scored: list[Contribution] | None = None
+        self._told: set[str] = set()
+
+    def publish(self, owner: Owner, notices: Iterable[Fault | None]) -> bool:
+        """Return whether all was written. A fault that cannot reach a note still reaches the log, and an alert."""
+        deps = self._deps
+        holds = list(deps.dispatcher.holds.values())
+        exclusion = unmatched_exclusion(deps.vault, deps.settings.exclude)
+        faults = [*holds, *filter(None, (*notices, deps.alerts.notice, exclusion))]
+        try:
+            with as_fault():
+                self._write(owner, faults)
+            unwritten = []
+        except Fault as fault:
+            unwritten = [fault]
+        for fault_ in (*faults, *unwritten):
+            if str(fault_) not in self._told:
+                log.warning("%s", fault_)
+        for stuck in (*holds, *unwritten):
+            deps.alerts.send("stuck", f"{deps.today} {stuck.cause}", stuck.cause, deps.vault.daemon_note)
+        self._told = {str(each) for each in (*faults, *unwritten)}
+        return not unwritten
+
+    def _write(self, owner: Owner, faults: list[Fault]) -> None:
+        deps, vault = self._deps, self._deps.vault
+        if deps.receipts.revision != self._receipts_written or not vault.receipts_note.exists():
+            write_receipts(vault, deps.receipts)
+            self._receipts_written = deps.receipts.revision
+        summaries = sorted(deps.summaries.by_id.values(), key=lambda summary: summary.id, reverse=True)
+        write_daemon_note(
+            vault,
+            owner,
+            faults=[*faults, *self._score(summaries)],
+            activity=deps.activity,
+            spent=deps.ledger.month(),
+            cap=deps.settings.monthly_cap,
+            refusals=[entry for _, entry in sorted(self._intake.refusals.items())],
+            troubled=[entry for _, entry in sorted(self._sessions.troubles.items())],
+            members=[
+                Entry(vault.relative(path), fault, label=path.parent.name) for path, fault in read_members(vault)[1]
+            ],
+            drafts=sorted(self._intake.drafts),
+            unpromoted=[summary for summary in summaries if summary.promotable],
+        )
+        deps.summaries.save()
+
+    def _score(self, newest_first: list[Summary]) -> list[Fault]:
+        """A fault here is for `Daemon.md` to tell, and must not keep that from being written."""
+        vault = self._deps.vault
+        contributions = [summary.contribution for summary in reversed(newest_first) if summary.contribution]
+        if contributions != self._scored or not track_record_note(vault).exists():
+            try:
+                with as_fault():
+                    write_track_record(vault, track_record(contributions))
+            except Fault as fault:
+                self._scored = None
+                return [Fault(f"The track record is not up to date. {fault.cause}", fault.remedy)]
+            self._scored = contributions
+        return []

@@ -1,0 +1,49 @@
+"""Edits to a request after it was sent. They change nothing in its session, so the user must not think they did."""
+
+from council_daemon.engine.dependencies import Dependencies
+from council_daemon.faults import Fault
+from council_daemon.protocol.material import Request
+from council_daemon.protocol.receipts import question_hash
+from council_daemon.settings.values import YES_NO
+from council_daemon.vault.requests import RequestNote, read_request
+
+
+def request_path(deps: Dependencies, request: Request) -> str:
+    """Where the request is now: its receipt follows it through renames."""
+    receipt = deps.receipts.of(request.session)
+    return receipt.path if receipt else request.path
+
+
+def note_now(deps: Dependencies, request: Request) -> RequestNote | None:
+    file = deps.vault.root / request_path(deps, request)
+    return read_request(file) if file.is_file() and file.resolve().is_relative_to(deps.vault.root) else None
+
+
+def reread(deps: Dependencies, request: Request) -> RequestNote | None:
+    """The note, unless it is gone, unreadable (`Daemon.md` tells of that), or has moved on to another question."""
+    try:
+        note = note_now(deps, request)
+    except (Fault, FileNotFoundError):
+        return None
+    latest = deps.receipts.at(request_path(deps, request))
+    is_ours = latest is not None and latest.session == request.session and not latest.unticked
+    return note if note and (is_ours or not asks_otherwise(note, request)) else None
+
+
+def asks_otherwise(note: RequestNote, request: Request) -> bool:
+    return question_hash(note.question) != question_hash(request.question)
+
+
+def refuse_if_more_guarded(note: RequestNote, request: Request) -> None:
+    """Whatever is unclear counts as a wish for privacy."""
+    private, web, provider = (note.note.text(name).lower() for name in ("private", "web", "provider"))
+    for name, wished in {
+        "private": private and YES_NO.get(private, True) and not request.private,
+        "web": web and not YES_NO.get(web) and request.web,
+        "provider": provider not in ("", "claude") and request.provider != "local",
+    }.items():
+        if wished:
+            raise Fault(
+                f"The request's {name} property was set after this session began, and does not cover it.",
+                "Tick Cancel and Ask again in Steer to start over with it, or remove it to go on.",
+            )

@@ -1,0 +1,105 @@
+"""Opening a session: settle what the request leaves open, and write its first record."""
+
+import datetime as dt
+from typing import Any
+
+from council_daemon import files
+from council_daemon.context import privacy
+from council_daemon.engine import linked
+from council_daemon.engine.dependencies import Dependencies
+from council_daemon.faults import Fault
+from council_daemon.models.spend.prices import Catalogue
+from council_daemon.protocol.admission import read_cast, refuse_over_cap
+from council_daemon.protocol.material import Request
+from council_daemon.protocol.receipts import Receipt, question_hash
+from council_daemon.protocol.records import Record
+from council_daemon.protocol.session import Controls, Session
+from council_daemon.roles.assignment import ROLES
+from council_daemon.roles.prompting import model_for
+from council_daemon.vault import sessions
+from council_daemon.vault.members import read_members
+from council_daemon.vault.pages import Pages
+from council_daemon.vault.records import Turns
+from council_daemon.vault.requests import RequestNote
+
+
+def from_note(
+    deps: Dependencies, path: str, note: RequestNote, *, confirmed: bool, origin: str = "", like: Request | None = None
+) -> str:
+    """Return the new session's id, or raise Fault. Unless the note says otherwise, it is local if `like` was."""
+    privacy.refuse_by_place(deps.vault, path, deps.settings.exclude)
+    if not note.question:
+        raise Fault("It has no question.", "Write the question above the Send box.")
+    options: dict[str, Any] = ({"provider": "local"} if like and like.provider == "local" else {}) | note.options()
+    if "follows" in options:
+        options["follows"] = linked.followed_session(deps, options["follows"], path)
+    asked = {"path": path, "question": note.question, "title": note.title, "confirmed": confirmed, "origin": origin}
+    return _open(deps, asked | options, read_links=confirmed)
+
+
+def reconvene(deps: Dependencies, earlier: Pages, path: str, origin: str) -> str:
+    """The same question, knowing what happened. The user's hunch and choices belonged to the first time."""
+    linked.refuse_withdrawn(deps, earlier)
+    asked = earlier.session.request.model_dump(include={"question", "title", "cast"})
+    again = {"path": path, "origin": origin, "confirmed": False, "follows": earlier.id}
+    return _open(deps, asked | again, read_links=False, read_followed=True)
+
+
+def _open(deps: Dependencies, asked: dict[str, Any], *, read_links: bool, read_followed: bool = False) -> str:
+    vault, settings, now = deps.vault, deps.settings, deps.now()
+    _refuse_flood(deps)
+    personas, broken = read_members(vault)
+    request = Request.model_validate(
+        {"provider": settings.provider, "budget": min(settings.budget, settings.session_cap)}
+        | asked
+        | {"session": "", "date": now.date(), "personas": personas}
+    )
+    request = request.model_copy(update=_reach(deps, request) | {"cast": read_cast(request.cast, request.residents)})
+    _refuse_unpayable(deps, request)
+
+    id = sessions.new_id(vault, request.date, request.problem, lambda id: deps.receipts.of(id) is not None)
+    sources = linked.of_request(deps, request)
+    read = sources if read_links else sources[:1] if read_followed else ()  # A followed session comes first.
+    unread = tuple(source.model_copy(update={"text": ""}) for source in sources[len(read) :])
+    request = request.model_copy(update={"session": id, "sources": read, "unread": unread})
+
+    notices = tuple(f"{vault.relative(path)} has no seat. {fault}" for path, fault in broken)
+    record = Record("request", request, now, notices=notices)
+    files.make_folder_below(vault.sessions / id, within=vault.council)
+    Turns(vault.sessions / id).write(record, Pages(vault, id, Session({"request": record}, Controls(now.date()))))
+    deps.receipts.add(Receipt(request.path, question_hash(request.question), id, now.isoformat(), request.origin))
+    deps.look_at(id)
+    return id
+
+
+def _reach(deps: Dependencies, request: Request) -> dict[str, Any]:
+    """How far the session's words may travel. A follow-up is at least as guarded as the session that it follows."""
+    lineage = [request]
+    if request.follows:
+        lineage.append(sessions.load(deps.vault, request.follows, deps.today).session.request)
+    private, local = any(each.private for each in lineage), any(each.provider == "local" for each in lineage)
+    return {
+        "private": private,
+        "provider": "local" if local else "claude",
+        "embedded": local and not deps.settings.local_url,
+        "web": all(each.web for each in lineage) and not private and not local,
+    }
+
+
+def _refuse_unpayable(deps: Dependencies, request: Request) -> None:
+    settings = deps.settings
+    if request.provider == "local":
+        if settings.local_url and not settings.local_model:
+            raise Fault("The settings give local_url, but no model.", "Set local_model, and restart the daemon.")
+        return
+    refuse_over_cap(request.budget, settings.session_cap)
+    for role in ROLES:  # A persona's own model may be unpriced too; that fails that member alone.
+        Catalogue(settings.prices).model(model_for(request, role, None, settings))
+
+
+def _refuse_flood(deps: Dependencies) -> None:
+    limit, hour_ago = deps.settings.sessions_per_hour, deps.now() - dt.timedelta(hours=1)
+    latest = [row.started for row in deps.receipts.rows if row.started][-limit:]
+    if len(latest) >= limit and all(dt.datetime.fromisoformat(started) > hour_ago for started in latest):
+        cause = f"{limit} sessions have started in the last hour, which is the limit."
+        raise Fault(cause, "It will start by itself later. Or raise sessions_per_hour in the settings.")

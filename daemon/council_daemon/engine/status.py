@@ -1,0 +1,40 @@
+"""How a session stands just now, for `status.md`."""
+
+from council_daemon.engine import request_edits
+from council_daemon.engine.dependencies import Dependencies
+from council_daemon.engine.runner import Runner
+from council_daemon.protocol.review import date_in_force, is_put_off
+from council_daemon.protocol.steps import Call
+from council_daemon.vault import gates
+from council_daemon.vault.status import Board, State
+
+
+def board_of(deps: Dependencies, runner: Runner) -> Board:
+    session, pages, gate = runner.session, runner.pages, runner.gate
+    provider = session.request.provider
+    working = runner.in_flight or any(isinstance(step, Call) for step in runner.due)
+    hold = deps.dispatcher.holds.get(provider) if working else None
+    faults = [*filter(None, [runner.halt]), *runner.faults.values(), *(gates.troubles(pages, gate) if gate else ())]
+
+    state: State
+    if session.has("cancel"):
+        state = "cancelled"
+    elif session.has("done"):
+        state = "done"
+    elif session.controls.pause or runner.halt or (runner.faults.keys() - {"ask-again"} and not runner.in_flight):
+        state = "paused"
+    else:
+        state = "waiting" if gate or hold else "running"
+    return Board(
+        state=state,
+        request=request_edits.request_path(deps, session.request),
+        gate=None if is_put_off(session) else gate,
+        thinking=tuple(call.member for call in runner.in_flight if call.member and not hold),
+        hold=hold,
+        faults=tuple({str(fault): fault for fault in faults}.values()),
+        activity=deps.activity if provider == "local" else "",
+        promotable=session.decided and not session.request.private and not session.has("promotion"),
+        review_on=date_in_force(session),
+        late_gates=tuple(gates.sent_too_late(pages)),
+        question_changed=runner.question_changed,
+    )

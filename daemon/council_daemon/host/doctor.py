@@ -1,0 +1,218 @@
+"""Checks all that a session depends on, and gives a remedy for each fault. It changes no file."""
+
+import os
+import sys
+from collections.abc import AsyncIterator, Iterator
+from dataclasses import dataclass
+from datetime import date, timedelta
+from pathlib import Path
+from typing import Literal
+
+from council_daemon.context import privacy
+from council_daemon.faults import Fault
+from council_daemon.host import alerts, autostart, watcher
+from council_daemon.models.call import CallFailed
+from council_daemon.models.providers.claude import Claude
+from council_daemon.models.providers.embedded import Embedded
+from council_daemon.models.providers.local_server import LocalServer
+from council_daemon.models.spend.prices import Catalogue, newest
+from council_daemon.settings import Settings
+from council_daemon.settings.key import load_key
+from council_daemon.settings.places import key_file, settings_file, state_dir
+from council_daemon.vault import members, setup
+from council_daemon.vault.paths import Vault
+
+_RETIREMENT_WARNING = timedelta(days=90)
+
+
+@dataclass(frozen=True)
+class Finding:
+    level: Literal["ok", "warning", "fault"]
+    subject: str
+    text: str
+    remedy: str = ""
+
+    @classmethod
+    def of(cls, subject: str, fault: Fault, level: Literal["warning", "fault"] = "fault") -> "Finding":
+        return cls(level, subject, fault.cause, fault.remedy)
+
+
+async def examine(settings: Settings, vault: Vault | None) -> AsyncIterator[Finding]:
+    """Findings come as they are made, since the last ones wait for the network."""
+    checks = [_settings(settings), _state_folder(), _alerts(settings), _service(settings)]
+    if vault:
+        checks += [_vault(vault), _exclusions(vault, settings), _watches(vault, settings)]
+    for check in checks:
+        for finding in check:
+            yield finding
+    if settings.provider == "claude":
+        async for finding in _claude(settings, vault):
+            yield finding
+    if settings.provider == "local" or settings.local_url or settings.local_model:
+        yield await _local(settings)
+
+
+def _settings(settings: Settings) -> Iterator[Finding]:
+    source = (
+        f"Read {settings_file()}."
+        if settings_file().exists()
+        else f"There is no {settings_file()}, and none is needed."
+    )
+    caps = f"The caps are ${settings.session_cap:.2f} a session and ${settings.monthly_cap:.2f} a month."
+    yield Finding("ok", "settings", f"{source} {caps}")
+
+
+def _state_folder() -> Iterator[Finding]:
+    if not _is_writable(state_dir()):
+        yield Finding("fault", "state", f"{state_dir()} cannot be written.", "Make it a folder that you may write in.")
+
+
+def _vault(vault: Vault) -> Iterator[Finding]:
+    if not vault.council.resolve().is_relative_to(vault.root):
+        yield Finding("fault", "vault", f"{vault.council} leads out of the vault.", "Put a real folder in its place.")
+    elif not _is_writable(vault.council):
+        yield Finding(
+            "fault", "vault", f"{vault.council} cannot be written.", "Make it a folder that you may write in."
+        )
+    elif not setup.is_set_up(vault):
+        yield Finding("warning", "vault", f"{vault.root} has no council yet.", "`council-daemon run` sets it up.")
+    else:
+        yield Finding("ok", "vault", f"{vault.root} is set up, and can be written.")
+        for path, fault in members.read_members(vault)[1]:
+            yield Finding("warning", "members", f"{vault.relative(path)}: {fault.cause}", fault.remedy)
+        for path in setup.outdated(vault):
+            yield Finding(
+                "warning",
+                "template",
+                f"{vault.relative(path)} comes from an older version.",
+                "To get the new one, move it out of the vault and run `council-daemon init`.",
+            )
+
+
+def _exclusions(vault: Vault, settings: Settings) -> Iterator[Finding]:
+    if fault := privacy.unmatched_exclusion(vault, settings.exclude):
+        yield Finding.of("settings", fault)
+
+
+def _watches(vault: Vault, settings: Settings) -> Iterator[Finding]:
+    limit_file = Path("/proc/sys/fs/inotify/max_user_watches")
+    if settings.polling or watcher.is_remote(vault.root):
+        yield Finding("ok", "watching", "Changes are found by polling.")
+    elif limit_file.exists():
+        needed, limit = sum(1 for _ in os.walk(vault.root)), int(limit_file.read_text())
+        text = f"The vault takes {needed:,} of your {limit:,} inotify watches."
+        if needed > limit / 2:  # Obsidian and a sync tool may each want as many.
+            yield Finding("warning", "watching", f"{text} Other programs share them.", watcher.MORE_WATCHES)
+        else:
+            yield Finding("ok", "watching", text)
+
+
+def _alerts(settings: Settings) -> Iterator[Finding]:
+    if settings.notify:
+        fault = alerts.open_channels(settings.notify)[1]
+        yield Finding.of("alerts", fault) if fault else Finding("ok", "alerts", "Every URL is valid. None was tried.")
+
+
+def _service(settings: Settings) -> Iterator[Finding]:
+    if sys.platform != "linux":
+        return
+    try:
+        status = autostart.status()
+    except Fault as fault:
+        yield Finding.of("service", fault)
+        return
+    if status is None:
+        yield Finding("ok", "service", "Not installed.")
+        return
+    if status.running:
+        yield Finding("ok", "service", f"Running (pid {status.pid}).")
+    else:
+        remedy = f"Start it with `systemctl --user restart council-daemon`. {autostart.READ_THE_LOG}"
+        yield Finding("fault", "service", f"Installed, but not running ({status.state}).", remedy)
+    if settings.provider == "claude" and not key_file().exists():
+        remedy = "Run `council-daemon service install` on a terminal, which offers to store it."
+        yield Finding("warning", "service", "No key is stored, and the service cannot see your shell's.", remedy)
+    if advice := autostart.lingering_advice():
+        yield Finding.of("service", advice, "warning")
+
+
+async def _claude(settings: Settings, vault: Vault | None) -> AsyncIterator[Finding]:
+    claude, priced = Claude(settings, load_key), []
+    for model in _models(settings, vault):
+        try:
+            Catalogue(settings.prices).model(model)
+            priced.append(model)
+        except Fault as fault:
+            yield Finding.of("model", fault)
+    if os.name == "posix" and key_file().exists() and key_file().stat().st_mode & 0o077:
+        yield Finding("warning", "key", f"Other users may read {key_file()}.", "Run chmod 600 on it.")
+    try:
+        usable = []
+        for model in priced:
+            yield (finding := await _model(claude, model))
+            if finding.level != "fault":
+                usable.append(model)
+        if usable:
+            source = "ANTHROPIC_API_KEY" if os.environ.get("ANTHROPIC_API_KEY", "").strip() else key_file()
+            yield Finding("ok", "key", f"Claude accepts the key in {source}.")
+        if settings.researcher_model in usable and settings.monthly_cap > 0:
+            yield await _web(claude, settings.researcher_model)
+    except Fault as fault:  # No key, no credit, no network: every further check would say the same.
+        yield Finding.of("Claude", fault)
+    finally:
+        await claude.close()
+
+
+def _models(settings: Settings, vault: Vault | None) -> list[str]:
+    """The settings' models, and any that a persona names in full. Most personas name only a line, such as "sonnet"."""
+    of_roles = {
+        name for setting, name in vars(settings).items() if setting.endswith("_model") and setting != "local_model"
+    }
+    personas = members.read_members(vault)[0] if vault else ()
+    of_personas = {name.lower() for persona in personas for name in (persona.model, persona.debate_model)}
+    return sorted(of_roles | {name for name in of_personas if name and not newest(name)})
+
+
+async def _model(claude: Claude, model: str) -> Finding:
+    try:
+        status = await claude.check_model(model)
+    except CallFailed as fault:
+        return Finding.of("model", fault)
+    remedy = "Name a newer model in the settings or the persona."
+    if status.lifecycle == "retired":
+        return Finding("fault", "model", f"{model} is retired.", remedy)
+    if status.retires_at and (
+        status.lifecycle == "deprecated" or status.retires_at < date.today() + _RETIREMENT_WARNING
+    ):
+        return Finding("warning", "model", f"{model} retires on {status.retires_at}.", remedy)
+    if status.lifecycle == "deprecated":
+        return Finding("warning", "model", f"{model} is deprecated.", remedy)
+    return Finding("ok", "model", f"{model} is available, and has a price.")
+
+
+async def _web(claude: Claude, model: str) -> Finding:
+    try:
+        reply = await claude.check_web(model)
+    except CallFailed as fault:
+        return Finding.of("web", fault)
+    text = f"Search is allowed. Asking cost ${reply.usage.cost_usd:.3f}."
+    if reply.notices:
+        remedy = "An administrator can change that in the Claude Console."
+        return Finding("warning", "web", " ".join([text, *reply.notices]), remedy)
+    return Finding("ok", "web", text)
+
+
+async def _local(settings: Settings) -> Finding:
+    provider = LocalServer(settings) if settings.local_url else Embedded(settings, lambda progress: None)
+    try:
+        return Finding("ok", "local", await provider.check())
+    except Fault as fault:
+        return Finding.of("local", fault)
+    finally:
+        await provider.close()
+
+
+def _is_writable(folder: Path) -> bool:
+    """Whether files could be made there, making the folder first if need be."""
+    nearest = next(place for place in (folder, *folder.parents) if os.path.lexists(place))
+    return nearest.is_dir() and os.access(nearest, os.R_OK | os.W_OK | os.X_OK)

@@ -1,0 +1,45 @@
+"""One daemon serves a vault. A lock settles that on one machine; between machines, `Daemon.md` names the owner."""
+
+import asyncio
+import logging
+import socket
+
+from council_daemon.faults import Fault
+from council_daemon.obsidian import inert
+from council_daemon.vault.daemon_note import Owner, read_owner
+from council_daemon.vault.paths import Vault
+
+log = logging.getLogger(__name__)
+
+
+class ServedElsewhere(Fault):
+    def __init__(self, host: str) -> None:
+        remedy = "Stop it there and let the vault sync. If that machine is gone, run with --take-over."
+        super().__init__(f"This vault is served by {host}.", remedy)
+
+
+def claim(vault: Vault, *, take_over: bool) -> Owner:
+    host, owner = inert.value(socket.gethostname()), read_owner(vault)
+    if owner is None:
+        return Owner(host, since=1, serving=True)
+    if owner.host != host and owner.serving and not take_over:
+        raise ServedElsewhere(owner.host)
+    return Owner(host, since=owner.since + (owner.host != host), serving=True)
+
+
+async def stand_by(vault: Vault, told: ServedElsewhere, pause: float) -> None:
+    """Return once the other machine has stopped cleanly."""
+    log.warning("Standing by. %s", told)
+    while True:
+        await asyncio.sleep(pause)
+        owner = read_owner(vault)
+        if owner and not owner.serving:
+            await asyncio.sleep(pause)  # Sync may still be bringing its last records, or it may only be restarting.
+            return
+
+
+def yield_to_later_claim(vault: Vault, ours: Owner) -> None:
+    """Raise if another machine has taken over. A stale note that sync brings back is an earlier claim."""
+    theirs = read_owner(vault)
+    if theirs and theirs.serving and theirs.host != ours.host and (theirs.since, theirs.host) > (ours.since, ours.host):
+        raise ServedElsewhere(theirs.host)

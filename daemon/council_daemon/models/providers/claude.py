@@ -1,0 +1,207 @@
+"""Claude as a provider: one streamed attempt through the vendor's SDK."""
+
+import asyncio
+import os
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import TYPE_CHECKING, Any
+
+from council_daemon.faults import Fault
+from council_daemon.models.call import ANOTHER_MODEL, CallFailed, Completion, Prompt, ProviderDown, Unanswered, Usage
+from council_daemon.models.providers import claude_faults, claude_request
+from council_daemon.models.providers.claude_reply import Message, completion_of
+from council_daemon.models.spend.prices import Catalogue, Model, newest
+from council_daemon.settings import Settings
+
+if TYPE_CHECKING:
+    from anthropic import AsyncAnthropic
+
+LONGEST_REPLY = 15  # In units of `stall_seconds`. Pings can keep a stream that says nothing from ever timing out.
+
+
+@dataclass(frozen=True)
+class ModelStatus:
+    lifecycle: str
+    """One of active, deprecated and retired."""
+    retires_at: date | None
+
+
+class Claude:
+    def __init__(self, settings: Settings, key: Callable[[], str | None]) -> None:
+        """`key` is asked at every attempt, so a key that is added or replaced needs no restart."""
+        self._catalogue = Catalogue(settings.prices)
+        self._stall_seconds = settings.stall_seconds
+        self._key = key
+        self._client: AsyncAnthropic | None = None
+        self._warming = threading.Lock()
+        self._single_file = asyncio.Lock()
+        self._may_fetch = True
+
+    def warm(self) -> None:
+        """Do the slow imports and load the certificates. This sends nothing, and may run in any thread."""
+        with self._warming:
+            if self._client is None:
+                self._client = _new_client(self._stall_seconds)
+
+    def worst_case(self, prompt: Prompt) -> float:
+        return claude_request.worst_case(prompt, self._model(prompt.model))
+
+    def caches(self, prompt: Prompt) -> bool:
+        return claude_request.is_cacheable(prompt, self._model(prompt.model))
+
+    async def complete(self, prompt: Prompt, began: Callable[[], None]) -> Completion:
+        messages: list[Message] = []
+        try:
+            try:
+                await self._take_turn(prompt, messages, began)
+            except claude_faults.FetchDisabled:
+                self._may_fetch = False
+                await self._take_turn(prompt, messages, began)
+            return self._judged(prompt, messages)
+        except Unanswered as failure:
+            if (paid := completion_of(messages)).usage != Usage():
+                failure.paid = paid
+            raise
+
+    async def check_model(self, model: str) -> ModelStatus:
+        """Raise a Fault unless the key works and the model exists. This is free."""
+        client, key = await self._connect()
+        import anthropic
+
+        try:
+            info = await client.models.retrieve(model, extra_headers=_authorization(key))
+        except anthropic.APIError as error:
+            raise claude_faults.of_error(error, model=model, key=key, began=False) from None
+        return ModelStatus(info.lifecycle, info.retires_at.date() if info.retires_at else None)
+
+    async def check_web(self, model: str) -> Completion:
+        """Raise a Fault unless the account has credit and may search; a notice says if it may not fetch.
+
+        Only a real request can tell. This one offers the tools and has no room to use them, so it is billed for
+        their descriptions alone: a few thousand input tokens.
+        """
+        prompt = Prompt(model, system="", shared="", own="Say OK.", max_tokens=1, effort="low", web=True)
+        try:
+            return await self.complete(prompt, lambda: None)
+        except CallFailed as failure:
+            if failure.paid is None:
+                raise
+            return replace(failure.paid, notices=self._fetch_notices(prompt))
+
+    async def close(self) -> None:
+        if self._client:
+            await self._client.close()
+
+    def _model(self, id: str) -> Model:
+        try:
+            return self._catalogue.model(id)
+        except Fault as fault:
+            raise CallFailed(fault.cause, fault.remedy, final=True) from None
+
+    async def _connect(self) -> tuple["AsyncAnthropic", str]:
+        try:
+            key = (self._key() or "").strip()
+        except Fault as fault:  # A key file that cannot be read holds every call, as a missing one does.
+            raise ProviderDown(fault.cause, fault.remedy) from None
+        if not key:
+            raise claude_faults.no_key()
+        if not (key.isascii() and key.isprintable()):  # The HTTP library would quote it in its complaint.
+            raise claude_faults.bad_key()
+        while self._client is None:
+            await asyncio.to_thread(self.warm)
+        return self._client, key
+
+    async def _take_turn(self, prompt: Prompt, messages: list[Message], began: Callable[[], None]) -> None:
+        """Add a message for each request: one, unless the server pauses its web tools and there is room to go on."""
+        model = self._model(prompt.model)
+        client, key = await self._connect()
+        async with self._single_file:  # Or all of a wave's requests would be built before the first of them left.
+            await asyncio.sleep(0)
+        request = claude_request.request_for(prompt, model, fetch=self._may_fetch)
+        read = 0
+        for _ in range(claude_request.WEB_REQUESTS):
+            messages.append(message := Message(model))
+            await self._stream(client, key, request, message, began)
+            if message.stop_reason != "pause_turn":
+                return
+            usage = message.usage
+            read += usage.input_tokens
+            request["max_tokens"] -= usage.output_tokens
+            request["messages"].append({"role": "assistant", "content": message.blocks})
+            next_read = usage.input_tokens + usage.output_tokens
+            if request["max_tokens"] <= 0 or read + next_read > claude_request.WEB_INPUT_ALLOWANCE:
+                return
+
+    async def _stream(
+        self, client: "AsyncAnthropic", key: str, request: dict[str, Any], message: Message, began: Callable[[], None]
+    ) -> None:
+        import anthropic
+
+        try:
+            async with asyncio.timeout(LONGEST_REPLY * self._stall_seconds):
+                response = await client.messages.with_raw_response.create(
+                    **request, stream=True, extra_headers=_authorization(key)
+                )
+                # As plain dicts: building a typed object for each event would be most of a call's CPU time.
+                async with await response.parse(to=anthropic.AsyncStream[object]) as events:
+                    async for event in events:
+                        message.take(event)
+                        if event["type"] == "content_block_start" and len(message.blocks) == 1:
+                            began()
+        except anthropic.APIError as error:
+            # Without the chain, which holds the request and so the key.
+            raise claude_faults.of_error(error, model=request["model"], key=key, began=bool(message.blocks)) from None
+        except TimeoutError:
+            raise claude_faults.stalled() from None
+        except (ValueError, LookupError):  # An event that is garbled, or out of order.
+            raise claude_faults.broke_off() from None
+        if not message.is_whole:
+            raise claude_faults.broke_off()
+
+    def _judged(self, prompt: Prompt, messages: list[Message]) -> Completion:
+        last, completion = messages[-1], completion_of(messages)
+        if failure := claude_faults.of_stop(last.stop_reason, last.explanation):
+            raise failure
+        notices = completion.notices + self._fetch_notices(prompt)
+        if last.stop_reason == "pause_turn":
+            cause = "The research reached its allowance before it was finished."
+            if not completion.text.strip():
+                raise CallFailed(cause, "Try a narrower topic.", final=True)
+            notices += (cause,)
+        if not completion.text.strip():
+            raise CallFailed("Claude's reply was empty.", ANOTHER_MODEL)
+        return replace(completion, notices=notices)
+
+    def _fetch_notices(self, prompt: Prompt) -> tuple[str, ...]:
+        if prompt.web and not self._may_fetch:
+            return ("Web fetch is switched off for this Claude account, so only search results were read.",)
+        return ()
+
+
+def _new_client(stall_seconds: float) -> "AsyncAnthropic":
+    import anthropic
+    import anyio
+    import httpx2
+
+    # Connections outlast the pause between two waves, which spares each call a TLS handshake.
+    limits = httpx2.Limits(max_connections=None, max_keepalive_connections=100, keepalive_expiry=60)
+    client = anthropic.AsyncAnthropic(
+        api_key="sent-with-each-request",  # Given any key, the SDK looks for no credential of its own.
+        base_url=os.environ.get("ANTHROPIC_BASE_URL") or "https://api.anthropic.com",
+        max_retries=0,
+        open_telemetry=False,
+        timeout=anthropic.Timeout(stall_seconds, connect=10),
+        http_client=anthropic.DefaultAsyncHttpxClient(limits=limits),
+    )
+    # Each of these imports or builds something on first use.
+    _ = client.messages.with_raw_response, client.default_headers, anyio.get_available_backends(), newest("opus")
+    return client
+
+
+def _authorization(key: str) -> dict[str, Any]:
+    """Our key and no other, whatever ANTHROPIC_CUSTOM_HEADERS holds."""
+    from anthropic import omit
+
+    return {"Authorization": f"Bearer {key}", "X-Api-Key": omit}

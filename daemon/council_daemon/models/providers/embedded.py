@@ -1,0 +1,168 @@
+"""The embedded model, as the daemon sees it: a child process that starts on first need and ends when idle.
+
+It is a process because loading holds the GIL for over a minute, a running call cannot be interrupted, and only
+ending a process gives its memory back. The other side is `embedded_child`.
+"""
+
+import asyncio
+import importlib.util
+import json
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from council_daemon.faults import Fault
+from council_daemon.models.call import CallFailed, Completion, Prompt, ProviderDown, Transient, Usage
+from council_daemon.models.providers import weights
+from council_daemon.models.providers.local_chat import INSTALL_EXTRA, REPLY_SECONDS, closed, user_text, whole
+from council_daemon.settings import Settings
+from council_daemon.settings.places import cache_dir
+
+DEFAULT_MODEL = "HuggingFaceTB/SmolLM3-3B"
+_TOKENS_PER_PROCESS = 8000
+"""The runtime's prefix cache never lets go: it keeps about 0.1 GB for every thousand tokens, until the process ends."""
+_FREE_MEMORY = "It may have run out of memory: close other programs, or set `local_model` to a smaller model."
+
+
+class Embedded:
+    def __init__(self, settings: Settings, report: Callable[[str], None], *, idle_seconds: float = 300) -> None:
+        """`report` is given a short line while the model downloads or loads, and "" when that is over."""
+        self.model = settings.local_model or DEFAULT_MODEL
+        self._context = settings.local_context
+        self._report = report
+        self._idle_seconds = idle_seconds
+        self._one_call = asyncio.Lock()
+        self._child: asyncio.subprocess.Process | None = None
+        self._loaded = ""
+        self._tokens_held = 0
+        self._idle: asyncio.Task[None] | None = None
+        self._closed = False
+
+    @property
+    def pid(self) -> int | None:
+        """The child process, while there is one."""
+        return self._child.pid if self._child and self._child.returncode is None else None
+
+    async def complete(self, prompt: Prompt, began: Callable[[], None]) -> Completion:
+        async with self._one_call:
+            if self._idle:
+                self._idle.cancel()
+            try:
+                if self.pid is None or self._loaded != prompt.model or self._tokens_held > _TOKENS_PER_PROCESS:
+                    await self._start(prompt.model)
+                reply = await self._ask(prompt)
+            except BaseException:  # Cancellation too: a call stops only when its process does.
+                await self._stop()
+                raise
+            self._idle = asyncio.create_task(self._stop_when_idle())
+        if "overflow" in reply:
+            raise _overflow(prompt, **reply["overflow"])
+        self._tokens_held += sum(reply["usage"].values())
+        began()
+        return whole(Completion(reply["text"], Usage(**reply["usage"])), reply["finish_reason"])
+
+    def worst_case(self, prompt: Prompt) -> float:
+        return 0.0
+
+    async def check(self) -> str:
+        """Say whether the model is ready, without downloading or loading it."""
+        _require_extra()
+        if await asyncio.to_thread(weights.on_disk, self.model):
+            return f"{self.model} is on this machine."
+        return f"{self.model} will be downloaded when a session first needs it."
+
+    async def close(self) -> None:
+        self._closed = True
+        if self._idle:
+            self._idle.cancel()
+        await self._stop()
+
+    async def _start(self, model: str) -> None:
+        _require_extra()
+        await self._stop()
+        self._child = child = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-P", "-m", "council_daemon.models.providers.embedded_child"),
+            *(model, str(cache_dir() / "quantised"), str(self._context)),
+            stdin=asyncio.subprocess.PIPE,
+            stdout=asyncio.subprocess.PIPE,
+            stderr=asyncio.subprocess.DEVNULL,  # The runtime's log can quote a prompt.
+            start_new_session=True,  # Ctrl-C is for the daemon, which then ends the child.
+            limit=2**24,
+        )
+        if self._closed:
+            raise ProviderDown("The daemon is stopping.", "Start it again to go on.")
+        try:
+            while "progress" in (message := await _receive(child)):
+                self._report(message["progress"])
+        except EOFError:
+            raise ProviderDown(
+                f"The process for {model} ended while it loaded (status {await child.wait()}).", _FREE_MEMORY
+            ) from None
+        finally:
+            self._report("")
+        if "fault" in message:
+            raise ProviderDown(**message["fault"])
+        self._loaded, self._tokens_held = model, 0
+
+    async def _ask(self, prompt: Prompt) -> dict[str, Any]:
+        child = self._child
+        if child is None:
+            raise ProviderDown("The daemon is stopping.", "Start it again to go on.")
+        assert child.stdin
+        request = {
+            "system": prompt.system,
+            "user": user_text(prompt),
+            "schema": prompt.schema and closed(prompt.schema),
+            "max_tokens": prompt.max_tokens,
+        }
+        child.stdin.write(json.dumps(request, ensure_ascii=False).encode(errors="replace") + b"\n")
+        try:
+            async with asyncio.timeout(REPLY_SECONDS):
+                reply = await _receive(child)
+        except EOFError:
+            raise Transient(
+                f"The embedded model's process ended during a call (status {await child.wait()}).", _FREE_MEMORY
+            ) from None
+        except TimeoutError:
+            raise CallFailed(
+                "The embedded model gave no reply within an hour.", "Set `local_model` to a smaller model.", final=True
+            ) from None
+        if "fault" in reply:
+            raise CallFailed(**reply["fault"])
+        return reply
+
+    async def _stop_when_idle(self) -> None:
+        await asyncio.sleep(self._idle_seconds)
+        await self._stop()
+
+    async def _stop(self) -> None:
+        child, self._child = self._child, None
+        if child:
+            with suppress(ProcessLookupError):
+                child.kill()
+            await child.wait()
+
+
+async def _receive(child: asyncio.subprocess.Process) -> dict[str, Any]:
+    assert child.stdout
+    message: dict[str, Any] = json.loads(await child.stdout.readuntil(b"\n"))
+    return message
+
+
+def _require_extra() -> None:
+    for package in ("mistralrs", "huggingface_hub"):
+        if importlib.util.find_spec(package) is None:
+            raise ProviderDown(f"The embedded model needs {package}, which is not installed.", INSTALL_EXTRA)
+
+
+def _overflow(prompt: Prompt, needed: int, context: int, longest: int) -> Fault:
+    more = f"raise `local_context` (this model takes {longest:,})"
+    if needed > longest:
+        more = "set `local_model` to a model with a longer context"
+    return CallFailed(
+        f"This call needs {needed:,} tokens, {prompt.max_tokens:,} of them for the reply, "
+        f"and the embedded model's context holds {context:,}.",
+        f"Shorten the question or link fewer notes, or {more}.",
+        final=True,
+    )

@@ -1,0 +1,74 @@
+"""No attempt is sent until its worst case fits under the session's budget and the monthly cap."""
+
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from council_daemon.files import WriteFailed
+from council_daemon.models.call import OverBudget
+from council_daemon.models.spend.ledger import Ledger
+from council_daemon.models.wakeup import Wakeup
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Account:
+    session: str
+    budget: float
+    kept_back: float = 0.0
+    """Money that this call must leave for later steps."""
+
+
+@dataclass
+class Charge:
+    """What an attempt will be charged when it ends, however it ends."""
+
+    usd: float = 0.0
+
+
+class SpendLimits:
+    def __init__(self, ledger: Ledger, monthly_cap: float) -> None:
+        self._ledger = ledger
+        self._monthly_cap = monthly_cap
+        self._settled = Wakeup()
+
+    def fits(self, account: Account, worst_case: float) -> bool:
+        """Whether there is room now. Raise OverBudget if waiting will not make any."""
+        if not worst_case:
+            return True
+        needed = worst_case + account.kept_back
+        spent, month = self._ledger.spent(account.session), self._ledger.month()
+        in_flight = self._ledger.reserved(account.session)
+        if not in_flight:  # Otherwise `spent` is not the final figure yet.
+            if spent + needed > account.budget:
+                raise OverBudget("session", spent, needed)
+            if month + needed > self._monthly_cap:
+                raise OverBudget("month", month, needed)
+        return (
+            spent + in_flight + needed <= account.budget
+            and month + self._ledger.reserved() + needed <= self._monthly_cap
+        )
+
+    async def wait_for_room(self, account: Account, worst_case: float) -> None:
+        while not self.fits(account, worst_case):
+            await self._settled.wait()
+
+    @asynccontextmanager
+    async def reserve(self, account: Account, worst_case: float) -> AsyncIterator[Charge]:
+        """Enter straight after `fits`, with no await between."""
+        charge = Charge()
+        if not worst_case:
+            yield charge
+            return
+        reservation = self._ledger.reserve(account.session, worst_case)
+        try:
+            await self._ledger.sync()
+            yield charge
+        finally:
+            try:
+                self._ledger.settle(reservation, charge.usd)
+            except WriteFailed as fault:  # The reply is paid for: keep it. The next reservation reports the fault.
+                log.warning("%s", fault)
+            self._settled.wake_all()

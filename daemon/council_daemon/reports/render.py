@@ -1,0 +1,141 @@
+"""Filling in a note's layout. Every value is made inert on its way in, unless code has built it as `Markup`."""
+
+import datetime as dt
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import yaml
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from council_daemon.obsidian import inert
+
+_UNLINKABLE = re.compile(r"[#^\[\]|`<\\\x00-\x1f]|%%|::")
+
+
+def render(layout: str, /, **variables: Any) -> str:
+    text = _environment.get_template(f"{layout}.md").render(variables)
+    return re.sub(r"\n\n\n+", "\n\n", text).lstrip().rstrip("\n") + "\n"  # An empty box needs its last space.
+
+
+def warm() -> None:
+    """Compile every layout now, rather than between a tick and its first call."""
+    for name in _environment.list_templates():
+        _environment.get_template(name)
+
+
+def link(target: str, label: object = "", *, cell: bool = False) -> Markup:
+    """A wikilink, or plain text if the name would break out of one. In a table's `cell` the bar must be escaped."""
+    if _UNLINKABLE.search(target):
+        return Markup(inert.line(str(label) or target))
+    bar = "\\|" if cell else "|"
+    return Markup(f"[[{target}{bar}{inert.label(str(label))}]]" if label else f"[[{target}]]")
+
+
+def properties(**values: Any) -> Markup:
+    """A note's frontmatter. None leaves a property out."""
+    plain = {name: _property(value) for name, value in values.items() if value is not None}
+    text = yaml.dump(plain, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=2**20)
+    return Markup(f"---\n{text}---")
+
+
+def dollars(amount: float) -> str:
+    return "under $0.01" if 0 < amount < 0.005 else f"${amount:,.2f}"
+
+
+def _property(value: Any) -> Any:
+    if isinstance(value, Markup):
+        return str(value) if value.startswith("[[") else inert.value(str(value))
+    if isinstance(value, str):
+        return inert.value(value)
+    if isinstance(value, dict):
+        return {_property(key): _property(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_property(item) for item in value]
+    return round(value, 4) if isinstance(value, float) else value
+
+
+class _Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[misc]
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+    def text(self, value: str) -> yaml.Node:
+        """Obsidian's YAML reads a bare 1e3 or 09 as a number, so only words go without quotes."""
+        bare = re.fullmatch(r"[a-z][a-z0-9_-]*", value)
+        node: yaml.Node = self.represent_scalar("tag:yaml.org,2002:str", value, style=None if bare else '"')
+        return node
+
+
+_Dumper.add_representer(str, _Dumper.text)
+
+
+def _inert(value: object) -> Markup:
+    if isinstance(value, Markup):
+        return value
+    return Markup(value if isinstance(value, int | dt.date) else inert.line(str(value)))
+
+
+def _joined(values: Iterable[object], separator: str = ", ") -> Markup:
+    return Markup(separator.join(map(_inert, values)))
+
+
+def _quoted(text: Markup) -> Markup:
+    """Lines for the inside of a callout."""
+    return Markup("\n".join(f"> {line}".rstrip() for line in str(_inert(text)).strip().split("\n")))
+
+
+def _web_link(title: str, address: str) -> Markup:
+    url = inert.url(address)
+    words = inert.line(title)
+    if not url:
+        return Markup(words)
+    return Markup(f"[{words if len(words) > 1 else inert.line(url)}]({url})")  # After a bullet, [x] would be a box.
+
+
+def _in_quotes(text: str) -> Markup:
+    """An option or a fact inside a sentence of ours, which brings its own full stop."""
+    return Markup(f"“{inert.line(text.rstrip().removesuffix('.').removesuffix('。'))}”")
+
+
+def _advice(remedy: str) -> Markup:
+    """On one line, with its commands and settings as code."""
+    return Markup(inert.block(" ".join(remedy.split()).replace("*", "＊").replace("](", "] (")))
+
+
+def _bar(conviction: int) -> Markup:
+    cells = (conviction + 5) // 10
+    return Markup(f"`{'█' * cells}{'░' * (10 - cells)}`")
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+# Autoescape is on so that macros return Markup. `finalize` runs first, so its HTML escaping never has anything to do.
+_environment = Environment(
+    loader=PackageLoader("council_daemon.reports", "layouts"),
+    autoescape=True,
+    finalize=_inert,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_environment.globals |= {
+    "properties": properties,
+    "link": link,
+    "web_link": _web_link,
+    "line_break": Markup("  "),  # Holds even with Obsidian's strict line breaks on.
+}
+_environment.filters |= {
+    "join": _joined,
+    "quoted": _quoted,
+    "in_quotes": _in_quotes,
+    "advice": _advice,
+    "bar": _bar,
+    "dollars": dollars,
+    "counted": _count,
+    "block": lambda text: Markup(inert.block(text)),
+    "json_block": lambda text: Markup(inert.json_block(text)),
+}

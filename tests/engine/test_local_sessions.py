@@ -1,0 +1,141 @@
+"""Whole sessions on the user's own server, here a stand-in."""
+
+import pytest
+
+from tests.canaries import SMALL, canaries, sent
+from tests.context.test_sources import pdf, png
+from tests.council import TEN
+from tests.desk import QUESTION, tick
+from tests.fake_openai import FakeOpenAI
+
+LOCAL = SMALL | {"provider": "local"}
+
+
+@pytest.fixture
+def server(desk, script):
+    with FakeOpenAI(script) as server:
+        desk.settings |= {"local_url": server.url, "local_model": "mine"}
+        yield server
+
+
+def at_full_length(schema, reply):
+    """The longest reply that a local model's schema allows, in the fields that other prompts repeat."""
+    prose = "The upkeep of a mail server never ends, and it falls on one person. " * 30
+    fields = {"answer", "concession", "what_changed", "rationale", "good_answer"} & schema["properties"].keys()
+    return reply | {name: (reply[name] + prose)[: schema["properties"][name]["maxLength"]] for name in fields}
+
+
+def test_a_local_session_and_a_claude_session_run_side_by_side(desk, server):
+    desk.write("Health", "CANARY_note")
+    desk.ask("Should I tell them about CANARY_local? [[Health]]", name="Local", interrupt="never", **LOCAL)
+    desk.decide("Should I move to CANARY_hosted?", **SMALL)
+    hosted, local = desk.sessions
+
+    assert (hosted.state, local.state) == ("done", "done")
+    assert sent(desk.calls()) == {"hosted"}
+    assert sent(server.calls) == {"local", "note"}
+    assert not any(call.body.get("tools") or desk.api.key in str(call.headers) for call in server.calls)
+    assert local.status["cost_usd"] == 0 < hosted.status["cost_usd"]
+    assert "no web" in local.read("outcome")
+
+
+def test_with_its_server_down_a_local_session_waits_and_never_falls_back(desk, script):
+    with FakeOpenAI(script) as stopped:
+        desk.settings |= {"local_url": stopped.url, "local_model": "mine"}
+    desk.ask("Should I tell them about CANARY_local?", name="Local", interrupt="never", **LOCAL)
+    desk.decide("Should I move to Oslo?", **SMALL)
+    hosted, local = desk.sessions
+    assert (hosted.state, local.state, local.gates) == ("done", "waiting", [])
+    assert "server" in desk.daemon_note
+
+    with FakeOpenAI(script) as server:
+        desk.settings["local_url"] = server.url
+        desk.run()
+    assert local.state == "done"
+    assert not sent(desk.calls())
+
+
+def test_a_session_stays_local_when_the_settings_or_the_request_change(desk, server):
+    desk.settings["provider"] = "local"
+    desk.ask(**SMALL)
+    session = desk.run()
+    desk.settings["provider"] = "claude"
+    desk.ask(provider="claude", **SMALL)
+    session.send()
+    desk.run()
+    assert session.state == "done"
+    assert not desk.calls()
+
+
+def test_a_pdf_goes_as_text_and_an_image_that_the_model_cannot_see_is_named(desk, server):
+    (desk.root / "Offer.pdf").write_bytes(pdf("CANARY_first", "CANARY_second"))
+    (desk.root / "Rack.png").write_bytes(png())
+    desk.ask(f"{QUESTION} [[Offer.pdf]] ![[Rack.png]]", **LOCAL)
+    session = desk.run()
+    session.send()
+    desk.run()
+
+    assert [canaries(call.text) for call in server.calls if call.task == "turn"] == 2 * [{"first", "second"}]
+    assert not any("base64" in str(call.body) for call in server.calls)
+    for note in (session.gates[0].read_text(), session.read("outcome")):
+        assert any("Rack.png" in line and "cannot see" in line for line in note.splitlines())
+
+
+def test_a_model_that_can_see_gets_the_image(desk, server):
+    desk.settings["local_vision"] = True
+    (desk.root / "Rack.png").write_bytes(png())
+    desk.decide(f"{QUESTION} ![[Rack.png]]", **LOCAL)
+    assert ["data:image/png;base64," in str(call.body) for call in server.calls if call.task == "turn"] == [True, True]
+
+
+def test_a_source_that_would_overflow_is_shortened_and_the_notes_name_it(desk, server):
+    desk.write("Long log", f"CANARY_start {'The disk filled up again. ' * 4000} CANARY_end")
+    desk.write("Brief", "CANARY_short")
+    session = desk.decide(f"{QUESTION} [[Long log]] [[Brief]]", **LOCAL)
+
+    assert sent(server.calls) == {"start", "short"}
+    assert all(len(call.text) / 3 + call.body["max_tokens"] <= 8192 for call in server.calls)
+    for note in ("status", "outcome"):
+        assert any("Shortened" in line and "Long log" in line for line in session.read(note).splitlines())
+
+
+def test_a_prompt_that_cannot_be_made_to_fit_is_refused_with_a_remedy(desk, server):
+    desk.settings["local_context"] = 1024
+    session = desk.decide(**LOCAL)
+    assert session.gate_kinds == ["failure"]
+    assert "local_context" in session.gate.read_text()
+    assert not server.calls and not desk.calls()
+
+    desk.settings["local_context"] = 8192
+    session.send()
+    desk.run()
+    assert session.state == "done"
+
+
+def test_ten_wordy_members_at_standard_depth_fit_the_default_context(desk, script, server):
+    for task in ("brief", "turn", "ballot"):
+        script.on(task, reply=lambda call, usual: at_full_length(call.schema, usual))
+    session = desk.decide(provider="local", depth="standard")
+
+    assert (session.state, session.gates) == ("done", [])
+    assert sorted(session.outcome["participants"]) == sorted(TEN)
+    assert not list(session.path.glob("turns/**/*.failed-*"))
+    assert all(len(call.text) / 3 + call.body["max_tokens"] <= 8192 for call in server.calls)
+    ballots = [call for call in server.calls if call.task == "ballot"]
+    assert len(ballots) == 10
+    assert all(f"Answer 2 of {member}" in call.text for call in ballots for member in TEN)
+
+
+@pytest.mark.parametrize("how", ["Ask again", "Reconvene"])
+def test_an_old_session_starts_no_claude_one_once_the_settings_say_local(desk, server, how):
+    session = desk.decide(**SMALL)
+    before = len(desk.calls())
+    desk.settings["provider"] = "local"
+    if how == "Reconvene":
+        tick(session / "outcome.md", "price")
+        desk.run()
+        session.send("followed", how)
+    else:
+        tick(session.steer, how)
+    desk.run()
+    assert (len(desk.calls()), [call.task for call in server.calls]) == (before, ["interview"])

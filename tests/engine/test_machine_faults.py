@@ -1,0 +1,203 @@
+"""Lost events, a disk that is full, read-only or gone, and links that lead elsewhere."""
+
+import datetime as dt
+import os
+import shutil
+import subprocess
+import threading
+
+import pytest
+from watchdog.observers.api import EventEmitter
+
+from council_daemon.faults import Fault
+from tests.desk import Desk, save, tick, wait_for
+from tests.trials import SMALL, SMALL_CALLS, changes_nothing, in_mid_call, records
+
+ASKS = SMALL | {"interrupt": "needed"}
+
+
+def done(desk):
+    return wait_for(lambda: desk.sessions[0].state == "done")
+
+
+def watch(desk):
+    """Return once the first scan is over."""
+    return wait_for(lambda: "serving: true" in desk.daemon_note)
+
+
+@pytest.mark.parametrize("polling", [False, True])
+def test_a_folder_that_is_moved_in_is_found(desk, tmp_path, polling):
+    desk.settings["polling"] = polling
+    desk.ask(name="../outside/deep/Request", **SMALL)
+    with desk.watching():
+        watch(desk)
+        (tmp_path / "outside").rename(desk.root / "inside")
+        assert done(desk)
+
+
+@pytest.mark.parametrize("cause", ["the rescan", "waking on another day"])
+def test_a_change_that_raises_no_event_is_found(desk, tmp_path, cause):
+    desk.settings["rescan_seconds"] = 0.5 if cause == "the rescan" else 3600
+    twin = tmp_path / "twin.md"  # A write through a hard link elsewhere raises no event in the vault.
+    twin.hardlink_to(desk.ask(box=" ", **SMALL))
+    with desk.watching():
+        watch(desk)
+        twin.write_text(twin.read_text().replace("[ ]", "[x]"))
+        desk.today += dt.timedelta(cause != "the rescan")
+        assert done(desk)
+
+
+def test_a_dead_observer_is_replaced_long_before_the_rescan(desk):
+    desk.settings["rescan_seconds"] = 3600
+    others = set(threading.enumerate())
+    with desk.watching():
+        watch(desk)
+        (emitter,) = [thread for thread in {*threading.enumerate()} - others if isinstance(thread, EventEmitter)]
+        emitter.stop()
+        emitter.join()
+        desk.ask(**SMALL)
+        assert done(desk)
+
+
+@pytest.fixture
+def drive(desk, tmp_path):
+    """A desk whose vault is a small file system of its own."""
+    root = tmp_path / "drive"
+    root.mkdir()
+    mount = ["mount", "-t", "tmpfs", "-o", "size=4m", "tmpfs", root]
+    if not shutil.which("mount") or subprocess.run(mount, capture_output=True, check=False).returncode:
+        pytest.skip("Needs the right to mount a tmpfs")
+    try:
+        yield Desk(root, desk.api)
+    finally:
+        subprocess.run(["umount", "--lazy", root], check=True)
+
+
+def spoil(drive, how):
+    """Return how to mend it."""
+    if how == "read-only":
+        remount = ["mount", drive.root, "-o"]
+        wait_for(lambda: not subprocess.run([*remount, "remount,ro"], check=False).returncode)
+        return lambda: subprocess.run([*remount, "remount,rw"], check=True)
+    with (drive.root / "ballast").open("wb", buffering=0) as ballast:
+        ballast.write(bytes(5 * 2**20))
+    return (drive.root / "ballast").unlink
+
+
+@pytest.mark.parametrize("how", ["full", "read-only"])
+def test_a_reply_waits_in_memory_until_the_disk_takes_it(drive, script, caplog, how):
+    drive.ask(**SMALL)
+    with drive.watching():
+        with in_mid_call(script, "interview") as asked:
+            assert asked.wait(60)
+            wait_for(lambda: watch(drive) and drive.sessions[0].state)
+            mend = spoil(drive, how)
+        wait_for(lambda: "Could not write" in caplog.text)
+        assert (records(drive.sessions[0]), len(drive.calls())) == ({"request"}, 1)
+        mend()
+        done(drive)
+    assert len(drive.calls()) == SMALL_CALLS
+    assert not list(drive.root.rglob("*.tmp"))
+
+
+@pytest.mark.parametrize("how", ["full", "read-only"])
+def test_nothing_is_bought_that_could_not_be_recorded(drive, caplog, monkeypatch, how):
+    with monkeypatch.context() as keyless:
+        keyless.delenv("ANTHROPIC_API_KEY")
+        session = drive.decide(**SMALL)
+    mend = spoil(drive, how)
+    drive.run()
+    assert (drive.calls(), session.state) == ([], "waiting")
+    assert {"full": "Free some disk space", "read-only": "Mount the folder"}[how] in caplog.text
+    mend()
+    assert drive.run().state == "done"
+
+
+def test_a_vault_that_vanishes_in_mid_call_is_not_rebuilt_and_goes_on_when_it_is_back(desk, script, tmp_path, caplog):
+    desk.ask(**SMALL)
+    with desk.watching():
+        with in_mid_call(script, "interview") as asked:
+            assert asked.wait(60)
+            desk.root.rename(tmp_path / "unmounted")
+            desk.root.mkdir()
+        wait_for(lambda: "is gone" in caplog.text and desk.calls()[0].ended)
+        assert not list(desk.root.iterdir())
+        (tmp_path / "unmounted").replace(desk.root)
+        done(desk)
+    assert (len(desk.sessions), len(desk.calls())) == (1, SMALL_CALLS)
+
+
+def test_a_fault_in_one_session_stops_no_other(desk):
+    desk.ask("Should I move house?", name="Other", **ASKS)
+    broken = desk.run()
+    broken.send()
+    (broken / "status.md").unlink()
+    (broken / "status.md").mkdir()
+    broken.steer.write_bytes(b"\xff\xfe")
+    assert desk.decide(**SMALL).state == "done"
+    assert "move house" in desk.daemon_note.partition("need a fix")[2]
+
+
+@pytest.mark.parametrize("place", ["sessions", "session", "turns", "turns/round-1", "members/holt", "Daemon.md"])
+def test_nothing_is_written_through_a_link_that_leads_out(desk, tmp_path, place):
+    desk.ask(**ASKS)
+    session, outside = desk.run(), tmp_path / "outside"
+    session.send()
+    tick(session.steer, "Promote")
+    inside = session.path if place == "session" else session / place if "turns" in place else desk.council / place
+    inside.rename(outside) if inside.exists() else outside.mkdir()
+    inside.symlink_to(outside)
+
+    def contents():
+        return {path: path.read_bytes() for path in (outside, *outside.rglob("*")) if path.is_file()}
+
+    before = contents()
+    desk.run()
+    assert contents() == before
+    assert len(desk.sessions) <= 1
+    if place in ("sessions", "turns", "turns/round-1"):
+        assert not desk.calls("turn")
+        assert "link" in desk.daemon_note
+
+
+def test_a_council_folder_that_leads_out_of_the_vault_is_refused(desk, tmp_path):
+    desk.council.symlink_to(desk.council.rename(tmp_path / "outside"))
+    with pytest.raises(Fault, match="leads out"):
+        desk.decide(**SMALL)
+    desk.settings["folder"] = "../outside"
+    with pytest.raises(Fault, match="folder"):
+        desk.run()
+    assert not (tmp_path / "outside/Daemon.md").exists()
+
+
+def test_dots_in_a_question_or_an_option_name_no_path(desk, tmp_path):
+    desk.ask("Should I move house?", name="Follows", follows="../../..", **SMALL)
+    desk.ask("Should I move abroad?", name="Cast", cast=["../holt"])
+    desk.ask("Should I linger?", name="../elsewhere", **SMALL)
+    (desk.root / "Link.md").symlink_to(tmp_path / "elsewhere.md")
+    session = desk.decide("../../../escape?", **SMALL)
+    assert (session.id, session.state, len(desk.sessions)) == ("2026-12-25_escape", "done", 1)
+    assert {path.name for path in tmp_path.iterdir()} == {"vault", "home", "elsewhere.md"}
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Needs named pipes")
+def test_a_pipe_named_like_a_note_does_not_hang_the_daemon(desk):
+    with desk.watching():
+        watch(desk)
+        os.mkfifo(desk.root / "pipe.md")
+        desk.ask(**SMALL)
+        assert done(desk)
+
+
+def test_the_council_can_live_at_the_vaults_root(desk, tmp_path):
+    flat = Desk(tmp_path / "flat", desk.api, folder=".")
+    with flat.watching():
+        watch(flat)
+        request = flat.ask(**ASKS)
+        wait_for(lambda: flat.sessions[0].gates)
+        flat.sessions[0].send()
+        save(flat.root / "Renamed.md", request.read_text())
+        request.unlink()
+        wait_for(lambda: flat.sessions[0].status["request"] == "[[Renamed]]")
+        done(flat)
+    assert changes_nothing(flat)

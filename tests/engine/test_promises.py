@@ -1,0 +1,166 @@
+"""What holds whatever happens: the user's bytes, no needless work, no repeated call, consent and caps."""
+
+import itertools
+import logging
+import re
+import shutil
+import sys
+import time
+from collections import Counter
+
+from hypothesis import HealthCheck, Phase, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
+
+from tests.desk import QUESTION, SEND, Desk, tick, wait_for
+from tests.fake_api import EarlyClose, HttpError, Reply
+from tests.host.test_alerts import phone  # noqa: F401
+from tests.trials import SMALL, billed, changes_nothing, records, step_of, wipe_state
+
+CAP = 0.5
+FAULTS = [HttpError(529), HttpError(402, "billing_error"), EarlyClose(), Reply(stop_reason="refusal"), {"answer": 1}]
+JOBS = st.sampled_from("AB")
+
+
+class Household(RuleBasedStateMachine):
+    """Two requests, a user, a sync tool and an unreliable API. The daemon is started afresh after every move."""
+
+    def __init__(self, root, api, script, seen):
+        super().__init__()
+        wipe_state()
+        api.calls.clear()
+        script.rules.clear()
+        self.desk, self.script, self.seen = Desk(root, api), script, seen
+        self.desk.settings |= {"monthly_cap": CAP, "retry_seconds": 0.001}
+        self.names = itertools.count()
+        self.requests = {job: self.desk.ask(f"Take job {job}?", name=job, box=" ", **SMALL) for job in "AB"}
+        self.consented, self.history = set(), []
+        self.send("A", "needed")
+
+    def session(self, job):
+        return next((session for session in self.desk.sessions if f"job-{job.lower()}" in session.id), None)
+
+    def users_notes(self):
+        theirs = ("*.md", "Council/sessions/*/steer.md", "Council/sessions/*/questions-*.md", "Council/*/*/persona.md")
+        return {path: path.read_bytes() for pattern in theirs for path in self.desk.root.glob(pattern)}
+
+    @rule(job=JOBS, interrupt=st.sampled_from(["never", "needed"]))
+    def send(self, job, interrupt):
+        self.desk.ask(f"Take job {job}?", name=self.requests[job].stem, **SMALL | {"interrupt": interrupt})
+        self.consented.add(job)
+
+    @rule(job=JOBS, keep=st.booleans())
+    def rename_or_copy(self, job, keep):
+        old, new = self.requests[job], self.desk.root / f"Note {next(self.names)}.md"
+        self.requests[job] = (shutil.copy if keep else shutil.move)(old, new)
+
+    @rule(fault=st.sampled_from(FAULTS), task=st.sampled_from(["brief", "turn", "ballot"]), times=st.integers(1, 6))
+    def answer_the_gates_while_the_api_fails(self, fault, task, times):
+        self.script.on(task, times=times, reply=fault)
+        for session in self.desk.sessions:
+            if session.gates and SEND in session.gate.read_text():
+                session.send()
+
+    @precondition(lambda self: self.desk.sessions)
+    @rule(mark=st.sampled_from("x "))
+    def pause_or_resume(self, mark):
+        if "] Pause" in self.desk.sessions[0].steer.read_text():
+            tick(self.desk.sessions[0].steer, "Pause", mark=mark)
+
+    @precondition(lambda self: self.history)
+    @rule(data=st.data(), share=st.sampled_from([0, 0.5, 1]))
+    def sync_brings_back_an_old_or_partial_note(self, data, share):
+        path, content = data.draw(st.sampled_from(self.history))
+        path.write_bytes(content[: int(len(content) * share)])
+
+    @rule()
+    def lose_the_state_folder(self):
+        wipe_state()
+
+    @rule()
+    def lose_the_receipts(self):
+        (self.desk.council / "Requests.md").unlink(missing_ok=True)
+
+    @invariant()
+    def the_promises_hold(self):
+        desk, theirs, calls = self.desk, self.users_notes(), len(self.desk.calls())
+        recorded = {job: records(session) for job in "AB" if (session := self.session(job))}
+        desk.run()
+        while self.script.rules:  # An outage ends, and the next start goes on.
+            self.script.rules.clear()
+            desk.run()
+
+        assert theirs.items() <= self.users_notes().items()
+        assert changes_nothing(desk)
+        for call in desk.calls()[calls:]:
+            job = re.search(r"Take job (.)\?", call.text)[1]  # The brief comes before any memory of the other.
+            assert job in self.consented
+            assert step_of(call) not in recorded.get(job, ())
+        assert len(desk.sessions) <= len(self.consented)
+        assert billed(desk) <= CAP
+
+        kept = [*desk.council.glob("[DR]*.md"), *desk.council.glob("sessions/*/status.md")]
+        notes = {path: path.read_bytes() for path in kept} | {
+            p: b for p, b in theirs.items() if "members" not in p.parts
+        }
+        self.history += sorted(notes.items())
+        self.seen.update(session.state for session in desk.sessions)
+
+
+def test_the_promises_hold_through_edits_sync_glitches_api_faults_and_restarts(desk, script, tmp_path):
+    roots, seen = (tmp_path / f"vault-{number}" for number in itertools.count()), Counter()
+    # No shrinking: each replay takes seconds, and the moves that failed are printed as they are.
+    effort = settings(
+        max_examples=6, stateful_step_count=12, phases=[Phase.generate], suppress_health_check=HealthCheck
+    )
+    run_state_machine_as_test(lambda: Household(next(roots), desk.api, script, seen), settings=effort)
+    assert seen.keys() >= {"waiting", "done"}
+
+
+def test_each_alert_is_sent_once(desk, monkeypatch, phone):  # noqa: F811
+    desk.settings["notify"] = phone.url
+    desk.ask(**SMALL | {"interrupt": "needed"})
+    with monkeypatch.context() as keyless:
+        keyless.delenv("ANTHROPIC_API_KEY")
+        desk.run(), desk.run()
+    session = desk.run()
+    desk.run()
+    session.send()
+    desk.run(), desk.run()
+    alerts = [phone.alerts.get(timeout=30) for _ in range(3)]
+    assert [alert["title"] for alert in alerts] == ["Council: stuck", "Council: needs you", "Council: decided"]
+    assert all("obsidian://open?" in alert["message"] for alert in alerts)
+    assert phone.alerts.empty()
+
+
+def test_the_log_names_the_session_but_holds_no_notes_text_and_no_key(desk, script, caplog):
+    caplog.set_level(logging.DEBUG, "council_daemon")
+    desk.write("Diary", "Marzipan is my secret.")
+    desk.ask("Marzipan?", name="Broken", depth="marzipan")
+    script.on("interview", threads=["Marzipan prices"])
+    script.on("turn", times=1, stance="Marzipan")
+    script.on("synthesis", reply=HttpError(400, message=f"Marzipan {desk.api.key}"))
+    session = desk.decide(f"{QUESTION}\n\nMarzipan, as in [[Diary]].", **SMALL | {"web": True})
+    assert f"{session.id}: decided" in caplog.text
+    assert "marzipan" not in caplog.text.lower()
+    assert desk.api.key not in caplog.text
+    assert not any(desk.api.key.encode() in content for _, content in desk.snapshot().values())
+
+
+def test_the_status_is_rewritten_at_most_once_a_second(desk):
+    writes = []
+    folder = str(desk.vault.sessions)
+
+    def count(event, arguments):
+        if event == "os.rename" and str(arguments[1]).startswith(folder) and str(arguments[1]).endswith("status.md"):
+            writes.append(event)
+
+    sys.addaudithook(count)
+    desk.api.latency = 0.1
+    with desk.watching():
+        began = time.monotonic()
+        desk.ask(interrupt="never", web=False)
+        wait_for(lambda: desk.sessions[0].state == "done")
+        allowed = 1 + time.monotonic() - began
+    assert 1 < len(writes) <= allowed
+    assert len(records(desk.sessions[0])) > 40

@@ -1,0 +1,118 @@
+import os
+import re
+import socket
+import sys
+from datetime import date, timedelta
+
+import pytest
+import typer
+from typer.testing import CliRunner
+
+from council_daemon.commands.doctor import doctor
+from council_daemon.host import autostart
+from council_daemon.vault.paths import Vault
+from council_daemon.vault.setup import set_up
+from tests.fake_api import FakeAPI, HttpError, Reply
+
+
+@pytest.fixture(autouse=True)
+def api(isolated, monkeypatch):
+    with FakeAPI(lambda call: Reply("OK", searches=0, web_tokens=0, stop_reason="max_tokens")) as api:
+        monkeypatch.setenv("ANTHROPIC_BASE_URL", api.url)
+        monkeypatch.setenv("ANTHROPIC_API_KEY", api.key)
+        yield api
+
+
+@pytest.fixture
+def vault(tmp_path):
+    (tmp_path / "vault").mkdir()
+    set_up(vault := Vault(tmp_path / "vault"))
+    return vault
+
+
+def examine(root):
+    """The exit code, and every finding that is not ok, with its remedy."""
+    app = typer.Typer()
+    app.command()(doctor)
+    result = CliRunner().invoke(app, [str(root)], catch_exceptions=False)
+    assert "dummy-key" not in result.output
+    found = re.findall(r"^(?:warning|fault).*\n +\S.*", result.output, re.MULTILINE)
+    assert len(found) == len(re.findall("^(warning|fault)", result.output, re.MULTILINE))
+    return result.exit_code, [" ".join(finding.split()) for finding in found]
+
+
+def test_a_healthy_set_up_passes_for_one_token_and_changes_no_file(vault, api, tmp_path):
+    before = {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*")}
+    assert examine(vault.root) == (0, [])
+    assert [call.body["max_tokens"] for call in api.calls] == [1]
+    assert {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*")} == before
+
+
+def test_a_cap_of_nothing_stops_the_paid_check_too(vault, api, monkeypatch):
+    monkeypatch.setenv("COUNCIL_MONTHLY_CAP", "0")
+    assert (examine(vault.root), api.calls) == ((0, []), [])
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "said"),
+    [
+        ("ANTHROPIC_API_KEY", "", "no Claude API key"),
+        ("ANTHROPIC_API_KEY", "wrong-dummy-key", "does not accept"),
+        ("COUNCIL_BUGDET", "5", "COUNCIL_BUDGET"),
+        ("COUNCIL_SCRIBE_MODEL", "claude-unheard-of", "no known price"),
+        ("COUNCIL_NOTIFY", "nonsense://dummy-key", "notify"),
+        ("COUNCIL_FOLDER", "Council/Council.md", "cannot be written"),
+    ],
+)
+def test_each_fault_is_named_once(vault, monkeypatch, variable, value, said):
+    monkeypatch.setenv(variable, value)
+    code, [finding] = examine(vault.root)
+    assert (code, said in finding) == (1, True)
+
+
+def test_a_missing_vault_does_not_hide_the_other_faults(tmp_path, api):
+    api.responder = lambda call: HttpError(400, "invalid_request_error", "Web search is disabled for this organization")
+    code, [vault, web] = examine(tmp_path / "gone")
+    assert (code, "no folder" in vault, "switched off" in web) == (1, True, True)
+
+
+def test_retirement_warns_ahead_and_fails_afterwards(vault, api):
+    soon = date.today() + timedelta(days=30)
+    api.model_info["claude-haiku-5-5"] = {"lifecycle": "deprecated", "retires_at": f"{soon}T00:00:00Z"}
+    code, [finding] = examine(vault.root)
+    assert (code, f"retires on {soon}" in finding) == (0, True)
+    api.model_info["claude-haiku-5-5"] = {"lifecycle": "retired"}
+    assert examine(vault.root)[0] == 1
+
+
+def test_a_personas_own_model_is_checked_too(vault):
+    persona = vault.members / "holt" / "persona.md"
+    persona.write_text(persona.read_text().replace("---\n", "---\ndebate_model: claude-unheard-of\n", 1))
+    code, [finding] = examine(vault.root)
+    assert (code, "claude-unheard-of has no known price" in finding) == (1, True)
+
+
+def test_an_older_template_is_only_a_warning(vault):
+    (vault.council / "Council.md").write_text("%% council_template: 0 %%")
+    code, [finding] = examine(vault.root)
+    assert (code, "Council/Council.md comes from an older version" in finding) == (0, True)
+
+
+def test_a_local_council_checks_its_server_and_never_calls_claude(vault, api, monkeypatch):
+    pytest.importorskip("openai")
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("COUNCIL_PROVIDER", "local")
+        monkeypatch.setenv("COUNCIL_LOCAL_URL", f"http://127.0.0.1:{deaf.getsockname()[1]}")
+        code, [finding] = examine(vault.root)
+    assert (code, "does not answer" in finding, api.calls) == (1, True, [])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="systemd")
+def test_an_installed_service_that_has_failed_is_a_fault(vault, tmp_path, monkeypatch):
+    (tmp_path / "systemctl").write_text("#!/bin/sh\nprintf 'MainPID=0\\nActiveState=failed\\nUnitFileState=enabled'")
+    (tmp_path / "systemctl").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    autostart.install(vault.root)
+    code, findings = examine(vault.root)
+    assert (code, "journalctl" in findings[0], "No key is stored" in findings[1]) == (1, True, True)
