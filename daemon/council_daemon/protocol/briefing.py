@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from council_daemon.protocol import step_names
 from council_daemon.protocol.checkpoint import questions
 from council_daemon.protocol.gates import GateKind
 from council_daemon.protocol.replies import Topics
@@ -21,7 +22,7 @@ def clarifications(session: Session) -> list[Clarification]:
     phases = {"interview": 0, "research": 1, "checkpoint-1": 2}
     found = []
     for gate in session.gates:
-        if gate not in phases and not gate.startswith("checkpoint-"):
+        if gate not in phases and step_names.parse(gate).family != "checkpoint":
             continue
         phase = phases.get(gate, 3)
         for item, answer in session.said(gate):
@@ -48,9 +49,9 @@ def unasked(session: Session) -> list[str]:
     """Questions that never reached the user: the session was hands-off, or no round could follow."""
     found = [] if "interview" in session.gates else [question.text for question in session.interview.questions]
     if "research" not in session.gates:
-        found += (session.get("research-1/plan", Topics) or Topics()).questions_for_user
+        found += (session.get(step_names.RESEARCH_PLAN, Topics) or Topics()).questions_for_user
     for round in session.rounds:
-        checkpoint = f"checkpoint-{round.number}"
+        checkpoint = step_names.numbered("checkpoint", round.number)
         passed = session.close is not None or round is not session.rounds[-1]
         if passed and not session.said(checkpoint):
             found += questions(session, round.number)

@@ -2,6 +2,7 @@
 
 import math
 
+from council_daemon.protocol import step_names
 from council_daemon.protocol.gates import Gate, pick
 from council_daemon.protocol.records import Shortfall
 from council_daemon.protocol.session import Session
@@ -12,7 +13,7 @@ def settle_budget(session: Session) -> Stages:
     shortfalls = session.series("budget", Shortfall)
     if not shortfalls or (session.close and shortfalls[-1].in_debate):
         return
-    name, shortfall = f"budget-{len(shortfalls)}", shortfalls[-1]
+    name, shortfall = step_names.numbered("budget", len(shortfalls)), shortfalls[-1]
     enough = math.ceil(
         max(shortfall.spent, session.estimated_usd) + 2 * shortfall.needed
     )  # Later calls set aside more.

@@ -2,7 +2,7 @@
 
 import re
 
-from council_daemon.protocol import research
+from council_daemon.protocol import research, step_names
 from council_daemon.protocol.depth import MAX_SEATS
 from council_daemon.protocol.gates import Gate, GateKind, Item, open_questions, pick
 from council_daemon.protocol.records import Close, Directive, Round
@@ -16,9 +16,9 @@ _NOT_NAMES = {"the", "sister", "brother", "aunt", "uncle", "mother", "father", "
 
 
 def checkpoint(session: Session, round: Round) -> Stages:
-    number, name = round.number, f"checkpoint-{round.number}"
+    number, name = round.number, step_names.numbered("checkpoint", round.number)
     if any(to_merge(session, number).values()):
-        yield attempts(session, [Call(f"{name}/merge", "merge", round=number)])
+        yield attempts(session, [Call(step_names.merge(number), "merge", round=number)])
 
     gate = _gate(session, number) if can_go_on(session, number) and session.attended else None
     waiting = first_due(session, ask(session, name, gate)) if gate else []
@@ -29,7 +29,9 @@ def checkpoint(session: Session, round: Round) -> Stages:
     if session.answer(name, "vote").ticked:
         yield [Decide("close", Close(after=number, reason="called"))]
     if wildcard.text:
-        yield attempts(session, [Call(f"{name}/wildcard", "experts", round=number, subject=wildcard.own_words)])
+        yield attempts(
+            session, [Call(step_names.wildcard(number), "experts", round=number, subject=wildcard.own_words)]
+        )
 
     following = _following(session, round)
     researched = any(session.has(call.name) for call in searches)
@@ -40,7 +42,7 @@ def checkpoint(session: Session, round: Round) -> Stages:
             yield [Decide("close", Close(after=number, reason="agreed"))]
     elif not (can_go_on(session, number) and (something_new or session.pick(name, "deadlock") == "follow-up")):
         yield [Decide("close", Close(after=number, reason="planned"))]
-    yield [Decide(f"round-{following.number}", following)]
+    yield [Decide(step_names.numbered("round", following.number), following)]
 
 
 def can_go_on(session: Session, number: int) -> bool:
@@ -96,14 +98,14 @@ def _interlude_cards(session: Session) -> list[Item]:
 
 def _following(session: Session, round: Round) -> Round:
     """The round that would come next."""
-    name = f"checkpoint-{round.number}"
+    name = step_names.numbered("checkpoint", round.number)
     answers = (
         f"{item.text} {answer.text}".strip() if item.kind == "open" else answer.own_words
         for item, answer in session.said(name)
         if item.kind != "checklist" and answer.text
     )
     proposals = (proposal.option for proposal in (session.merge(round.number) or Merge()).proposals)
-    invited = session.get(f"{name}/wildcard", Experts)
+    invited = session.get(step_names.wildcard(round.number), Experts)
     wildcard = invited.experts[0] if invited else None
     directives, misaimed = _directives(session, name)
     return Round(

@@ -2,7 +2,7 @@
 
 import datetime as dt
 
-from council_daemon.protocol import interview, research
+from council_daemon.protocol import interview, research, step_names
 from council_daemon.protocol.budget_gate import settle_budget
 from council_daemon.protocol.checkpoint import checkpoint, disengaged
 from council_daemon.protocol.gates import Gate, pick
@@ -40,7 +40,7 @@ def next_steps(session: Session) -> list[Step]:
 
 def _council(session: Session) -> Stages:
     if session.new_facts and not session.close:
-        yield [Act(f"facts-{len(session.series('facts', Facts)) + 1}", "facts", session.new_facts)]
+        yield [Act(step_names.numbered("facts", len(session.series("facts", Facts)) + 1), "facts", session.new_facts)]
     if session.complete_rounds and not session.close and (session.controls.call_vote or _chose(session, "vote")):
         called = Close(after=session.complete_rounds, reason="called" if session.controls.call_vote else "budget")
         sent_with_it = (Ask(step, offered.gate) for step, offered in session.offers.items())
@@ -74,24 +74,27 @@ def _convene(session: Session) -> Stages:
 def _debate(session: Session) -> Stages:
     """Only the latest round is open: its checkpoint records either the next round or the close."""
     round = session.rounds[-1]
-    name = f"round-{round.number}"
-    yield from wave(session, name, [Call(f"{name}/{seat}", "turn", seat, round.number) for seat in round.seats])
+    yield from wave(session, step_names.numbered("round", round.number), [_turn(round, seat) for seat in round.seats])
 
     idle = (seat for seat in round.seats if disengaged(session, round, seat))
-    yield attempts(session, (Call(f"{name}/{seat}.fresh", "turn", seat, round.number) for seat in idle))
+    yield attempts(session, (_turn(round, seat, fresh=True) for seat in idle))
     yield from checkpoint(session, round)
 
 
+def _turn(round: Round, member: str, *, fresh: bool = False) -> Call:
+    return Call(step_names.turn(round.number, member, fresh=fresh), "turn", member, round.number)
+
+
 def _vote(session: Session) -> Stages:
-    yield from wave(session, "vote", [Call(f"vote/{member}", "ballot", member) for member in session.present])
+    yield from wave(session, "vote", [Call(step_names.ballot(member), "ballot", member) for member in session.present])
     if len(session.tally.leaders) > 1:
-        yield [*attempts(session, [Call("tie", "tie")]), Act("filed/votes", "transcript", ("votes",))]
+        yield [*attempts(session, [Call("tie", "tie", dispensable=True)]), Act("filed/votes", "transcript", ("votes",))]
         yield from ask(session, "tie", Gate(kind="tie", items=(pick("tie", session.tally.leaders),)))
 
 
 def _conclude(session: Session) -> Stages:
     votes = Act("filed/votes", "transcript", ("votes",), paperwork=True)
-    yield [*attempts(session, [Call("synthesis", "synthesis")]), votes, *paperwork(session)]
+    yield [*attempts(session, [Call("synthesis", "synthesis", dispensable=True)]), votes, *paperwork(session)]
 
     today = session.controls.today
     days = session.synthesis.review_in_days if session.synthesis else DEFAULT_REVIEW_DAYS
@@ -100,7 +103,8 @@ def _conclude(session: Session) -> Stages:
 
     if not session.request.private:
         residents = [member for member in session.final.positions if not session.members[member].expert]
-        yield attempts(session, (Call(f"memory/{member}", "memory", member) for member in residents))
+        memories = (Call(step_names.memory(member), "memory", member, dispensable=True) for member in residents)
+        yield attempts(session, memories)
         yield [Act("filed/memory", "memory", tuple(residents))]
     yield [Decide("done", Mark())]
 

@@ -5,6 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from council_daemon.protocol.reach import Reach
+
 DepthName = Literal["quick", "standard", "deep"]
 Interrupt = Literal["needed", "always", "never"]
 ProviderName = Literal["claude", "local"]
@@ -82,6 +84,10 @@ class Request(Data):
     sources: tuple[Source, ...] = ()
     unread: tuple[Source, ...] = ()
     """Links that wait for consent: names and sizes, without their text."""
+
+    @property
+    def reach(self) -> Reach:
+        return Reach(frozenset([self.provider]) - {"local"}, self.web, self.private)
 
     @property
     def problem(self) -> str:

@@ -1,6 +1,6 @@
 """What happens beside the debate and never delays it: the Scribe's digests, and filing notes once they are final."""
 
-from council_daemon.protocol import research
+from council_daemon.protocol import research, step_names
 from council_daemon.protocol.gates import Answered
 from council_daemon.protocol.material import Request
 from council_daemon.protocol.records import Facts
@@ -11,20 +11,25 @@ from council_daemon.protocol.steps import Act, Action, Call, Step
 
 def paperwork(session: Session) -> list[Step]:
     ended = session.complete_rounds if session.close else len(session.rounds) - 1
-    digests = attempts(session, (Call(f"digest-{n}", "digest", round=n) for n in range(1, ended + 1)))
+    summaries = (
+        Call(step_names.numbered("digest", n), "digest", round=n, dispensable=True) for n in range(1, ended + 1)
+    )
+    digests = attempts(session, summaries)
 
     filings: list[tuple[str, Action, str]] = []
     for step, record in session.records.items():
         if isinstance(record.data, Request | Answered | Facts) and record.data.sources:
-            filings.append((f"sources-{step.replace('/', '-')}", "sources", step))
-    filings += [(f"expert-{slug}", "experts", slug) for slug, persona in session.members.items() if persona.expert]
+            filings.append((step_names.sources_of(step), "sources", step))
+    filings += [
+        (step_names.expert(slug), "experts", slug) for slug, persona in session.members.items() if persona.expert
+    ]
     for run in (1, 2) if session.has("plan") else ():
         calls = research.calls(session, run)
         if any(session.has(c.name) or session.has(c.failure_name) for c in calls) and not attempts(session, calls):
-            filings.append((f"research-{run}", "research", str(run)))
+            filings.append((step_names.numbered("research", run), "research", str(run)))
     if ended >= 1:
         filings.append(("initial-answers", "transcript", "initial-answers"))
     if session.close and ended > 1 and not digests:
         filings.append(("revised-answers", "transcript", "revised-answers"))
-    acts = (Act(f"filed/{name}", action, (subject,), paperwork=True) for name, action, subject in filings)
+    acts = (Act(step_names.filed(name), action, (subject,), paperwork=True) for name, action, subject in filings)
     return [*digests, *(act for act in acts if not session.has(act.name))]

@@ -1,5 +1,6 @@
 """How far a session has come, in the words that `status.md` uses."""
 
+from council_daemon.protocol import step_names
 from council_daemon.protocol.records import Failure
 from council_daemon.protocol.session import Session
 
@@ -9,7 +10,7 @@ def phase(session: Session) -> str:
         "interview": "plan",
         "brief": "seats",
         "research": "round-1",
-        f"round-{len(session.rounds)}": "close",
+        step_names.numbered("round", len(session.rounds)): "close",
         "ballot": "filed/votes",
         "tie": "gates/tie.answered" if session.has("gates/tie") else "filed/votes",
         "outcome": "filed/outcome",
@@ -20,7 +21,7 @@ def phase(session: Session) -> str:
 
 def failures(session: Session) -> dict[str, Failure]:
     """The steps that have no reply, each with its last failure."""
-    failed = ((step.partition(".failed-")[0], record.data) for step, record in session.records.items())
+    failed = ((step_names.failed_call(step), record.data) for step, record in session.records.items())
     return {step: data for step, data in failed if isinstance(data, Failure) and not session.has(step)}
 
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from slugify import slugify
 
+from council_daemon.protocol import step_names
 from council_daemon.protocol.depth import MAX_GAPS
 from council_daemon.protocol.gates import Gate, open_questions
 from council_daemon.protocol.replies import Merge, Question, Research, Topics
@@ -26,13 +27,13 @@ class Finding:
 def first_run(session: Session) -> Stages:
     if not session.plan.threads:
         return
-    yield attempts(session, [Call("research-1/plan", "topics")])
-    questions = (session.get("research-1/plan", Topics) or Topics()).questions_for_user
+    yield attempts(session, [Call(step_names.RESEARCH_PLAN, "topics")])
+    questions = (session.get(step_names.RESEARCH_PLAN, Topics) or Topics()).questions_for_user
     if questions and session.attended:
         items = open_questions(Question(text=text) for text in questions)
         yield from ask(session, "research", Gate(kind="clarify", items=items))
         if session.remarks("research") or any(answer.text for _, answer in session.said("research")):
-            yield attempts(session, [Call("research-1/replan", "topics")])
+            yield attempts(session, [Call(step_names.RESEARCH_REPLAN, "topics")])
     yield attempts(session, calls(session, 1))
 
 
@@ -48,14 +49,14 @@ def gaps(session: Session) -> tuple[str, ...]:
 
 def calls(session: Session, run: int) -> list[Call]:
     if run == 1:
-        planned = session.get("research-1/replan", Topics) or session.get("research-1/plan", Topics)
+        planned = session.get(step_names.RESEARCH_REPLAN, Topics) or session.get(step_names.RESEARCH_PLAN, Topics)
         ticked = tuple(thread for thread in session.plan.threads if thread in session.interview.threads)
         topics = (planned.topics if planned else ticked)[: session.depth.topics[1]]
     else:  # Members have read the user's notes, so only the Moderator's rewording of a gap goes to the web.
         topics = (session.merge(GAPS_AFTER_ROUND) or Merge()).gaps[:MAX_GAPS]
     declined = {thread.casefold() for thread in session.plan.declined}
     return [
-        Call(f"research-{run}/topic-{number}", "research", round=run, subject=topic)
+        Call(step_names.topic(run, number), "research", round=run, subject=topic)
         for number, topic in enumerate(topics, start=1)
         if topic.casefold() not in declined
     ]

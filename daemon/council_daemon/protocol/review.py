@@ -5,10 +5,11 @@ from functools import partial
 from itertools import count
 
 from council_daemon.faults import Fault
+from council_daemon.protocol import step_names
 from council_daemon.protocol.dates import read_future_date
 from council_daemon.protocol.gates import Answer, Gate, Item, pick
 from council_daemon.protocol.records import Reminder
-from council_daemon.protocol.session import Session, offer_name
+from council_daemon.protocol.session import Session
 from council_daemon.protocol.stages import Stages, still_to_ask
 from council_daemon.protocol.steps import Act, Ask, Decide, Step
 
@@ -18,7 +19,7 @@ _WAITS = {"week": "1 week", "month": "1 month", "quarter": "3 months"}
 def review(session: Session) -> Stages:
     """Ask on the day, or when a tripwire is ticked, until the answer is not "not yet". Then only a tripwire asks."""
     for number in count(1):
-        name = f"review-{number}"
+        name = step_names.numbered("review", number)
         if not session.has(name):
             if not _new_tripwires(session) and not _day_has_come(session):
                 return
@@ -29,7 +30,7 @@ def review(session: Session) -> Stages:
             yield [] if session.has("filed/review") else _changes(session, name)
             yield [Act("filed/review", "review")]
         if session.answer(name, "reconvene").ticked:
-            yield [Act(f"{name}.reconvened", "reconvene")]
+            yield [Act(step_names.reconvened(name), "reconvene")]
 
 
 def concluding_gate(session: Session) -> str | None:
@@ -62,7 +63,9 @@ def is_put_off(session: Session) -> bool:
 
 
 def _reviews(session: Session) -> list[str]:
-    return [f"review-{number}" for number, _ in enumerate(session.series("review", Reminder), start=1)]
+    return [
+        step_names.numbered("review", number) for number, _ in enumerate(session.series("review", Reminder), start=1)
+    ]
 
 
 def _day_has_come(session: Session) -> bool:
@@ -82,14 +85,14 @@ def _reminder(session: Session) -> Reminder:
 
 def _reminders(session: Session, name: str) -> list[Reminder]:
     """How the outcome stood when a review opened, and after each change while it was open."""
-    return [session.need(name, Reminder), *session.series(f"{name}.change", Reminder)]
+    return [session.need(name, Reminder), *session.series(step_names.changes(name), Reminder)]
 
 
 def _changes(session: Session, name: str) -> list[Step]:
     """What is changed in the outcome before the answer belongs to this review, and must not open the next."""
     before, now = _reminders(session, name), _reminder(session)
     changed = now.tripwires or now.review_on != before[-1].review_on
-    return [Decide(f"{name}.change-{len(before)}", now)] if changed else []
+    return [Decide(step_names.numbered(step_names.changes(name), len(before)), now)] if changed else []
 
 
 def _question(session: Session, name: str) -> Ask | None:
@@ -113,7 +116,7 @@ def _doubt(session: Session, name: str, item: Item, answer: Answer) -> str:
 def _when(session: Session, name: str) -> tuple[Answer, dt.date]:
     """The last answer to "when?", and the day on which it was given."""
     return [
-        (answered.answers["when"], session.records[f"{offer_name(name, times)}.answered"].at.date())
+        (answered.answers["when"], session.records[step_names.answer(step_names.offer(name, times))].at.date())
         for times, (_, answered) in enumerate(session.askings(name))
         if "when" in answered.answers
     ][-1]

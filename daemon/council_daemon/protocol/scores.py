@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
+from council_daemon.protocol import step_names
 from council_daemon.protocol.convergence import Standing
 from council_daemon.protocol.replies import Memory
 from council_daemon.protocol.review import concluding_gate
@@ -124,7 +125,7 @@ def track_record(contributions: Sequence[Contribution]) -> TrackRecord:
 
 
 def _percents(session: Session, index: int) -> dict[str, int]:
-    memories = ((member, session.get(f"memory/{member}", Memory)) for member in session.members)
+    memories = ((member, session.get(step_names.memory(member), Memory)) for member in session.members)
     return {member: said.probabilities[index] for member, said in memories if said and index < len(said.probabilities)}
 
 

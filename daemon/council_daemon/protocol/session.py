@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import count, takewhile
 from typing import TypeVar
 
+from council_daemon.protocol import step_names
 from council_daemon.protocol.convergence import Position, Standing
 from council_daemon.protocol.depth import Depth
 from council_daemon.protocol.gates import Answer, Answered, Item, Offered
@@ -53,7 +54,7 @@ class Session:
 
     def series(self, prefix: str, kind: type[D]) -> list[D]:
         """The records `prefix-1`, `prefix-2` and so on."""
-        steps = takewhile(self.has, (f"{prefix}-{number}" for number in count(1)))
+        steps = takewhile(self.has, (step_names.numbered(prefix, number) for number in count(1)))
         return [self.need(step, kind) for step in steps]
 
     # What was asked, and of whom
@@ -94,7 +95,7 @@ class Session:
     def absent(self) -> frozenset[str]:
         """Members whose calls failed, and whom the user chose to go on without."""
         steps = (step for gate in self.gates if self.pick(gate, "failure") == "skip" for step in self.about(gate))
-        return frozenset(step.partition("/")[2] for step in steps if step.startswith(("round-", "vote/")))
+        return frozenset(member for step in steps if (member := step_names.parse(step).member))
 
     @property
     def present(self) -> tuple[str, ...]:
@@ -116,16 +117,16 @@ class Session:
     @cached_property
     def gates(self) -> list[str]:
         """The names of the gates offered so far. One that was asked again is still one gate."""
-        return [step.removeprefix("gates/") for step, offered in self.offers.items() if not offered.gate.again]
+        return [step_names.gate_of(step) for step, offered in self.offers.items() if not offered.gate.again]
 
     def about(self, gate: str) -> tuple[str, ...]:
-        return self.offers[f"gates/{gate}"].gate.about
+        return self.offers[step_names.offer(gate)].gate.about
 
     def askings(self, gate: str) -> Iterator[tuple[Offered, Answered]]:
         """Each time a gate was offered and answered: more than once if a choice was unclear."""
         for times in count():
-            step = offer_name(gate, times)
-            if not (answered := self.get(f"{step}.answered", Answered)):
+            step = step_names.offer(gate, times)
+            if not (answered := self.get(step_names.answer(step), Answered)):
                 return
             yield self.offers[step], answered
 
@@ -176,8 +177,7 @@ class Session:
         return [seat for seat in round.seats if not self.turn(round.number, seat) and seat not in self.absent]
 
     def turn_step(self, number: int, member: str) -> str:
-        step = f"round-{number}/{member}"
-        return f"{step}.fresh" if self.has(f"{step}.fresh") else step
+        return step_names.turn(number, member, fresh=self.has(step_names.turn(number, member, fresh=True)))
 
     def turn(self, number: int, member: str) -> Turn | None:
         return self.get(self.turn_step(number, member), Turn)
@@ -186,7 +186,7 @@ class Session:
         return {member: turn for member in self.members if (turn := self.turn(number, member))}
 
     def merge(self, number: int) -> Merge | None:
-        return self.get(f"checkpoint-{number}/merge", Merge)
+        return self.get(step_names.merge(number), Merge)
 
     def standing(self, number: int) -> Standing:
         """Where each member stood after a round. A steelman is an exercise, and a drop-out keeps their last answer."""
@@ -216,7 +216,7 @@ class Session:
 
     @cached_property
     def tally(self) -> Tally:
-        ballots = {member: ballot for member in self.members if (ballot := self.get(f"vote/{member}", Ballot))}
+        ballots = {member: ballot for member in self.members if (ballot := self.get(step_names.ballot(member), Ballot))}
         return Tally(ballots, self.final)
 
     @property
@@ -254,9 +254,5 @@ class Session:
 
     @property
     def budget(self) -> float:
-        picks = (self.pick(gate, "budget") for gate in self.gates if gate.startswith("budget-"))
+        picks = (self.pick(gate, "budget") for gate in self.gates if step_names.parse(gate).family == "budget")
         return max([self.request.budget, *(float(p.removeprefix("raise:")) for p in picks if p.startswith("raise:"))])
-
-
-def offer_name(gate: str, times_before: int) -> str:
-    return f"gates/{gate}.again-{times_before}" if times_before else f"gates/{gate}"

@@ -8,9 +8,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import count
 
+from council_daemon.protocol import step_names
 from council_daemon.protocol.gates import Answer, Gate, Item, pick
 from council_daemon.protocol.records import Failure
-from council_daemon.protocol.session import Session, offer_name
+from council_daemon.protocol.session import Session
 from council_daemon.protocol.steps import Ask, Call, Step
 
 Stages = Iterator[Iterable[Step]]
@@ -42,7 +43,7 @@ def still_to_ask(session: Session, name: str, gate: Gate, doubt: Callable[[Item,
         if not unclear:
             return None
         gate = offered.gate.model_copy(update={"items": unclear})
-    return Ask(offer_name(name, len(askings)), gate)
+    return Ask(step_names.offer(name, len(askings)), gate)
 
 
 def attempts(session: Session, calls: Iterable[Call], retries: int = 0) -> list[Step]:
@@ -68,7 +69,7 @@ def wave(session: Session, name: str, calls: list[Call]) -> Stages:
         failed = [call for call in calls if not session.has(call.name)]
         if not failed:
             return
-        gate = f"failure-{name}-{retries + 1}"
+        gate = step_names.failure_gate(name, retries + 1)
         choices = ("retry", "skip", "stop") if _can_go_on_without(session, failed) else ("retry", "stop")
         about = tuple(call.name for call in failed)
         yield from ask(session, gate, Gate(kind="failure", items=(pick("failure", choices, "retry"),), about=about))

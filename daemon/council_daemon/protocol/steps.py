@@ -3,16 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from council_daemon.protocol import step_names
 from council_daemon.protocol.gates import Gate
 from council_daemon.protocol.material import Data
 
-Task = Literal[
-    "interview", "brief", "experts", "merge",  # the Moderator
-    "topics", "research",  # the Researcher
-    "turn", "ballot", "memory",  # a member
-    "digest", "tie",  # the Scribe
-    "synthesis",  # the Synthesizer
-]  # fmt: skip
+Task = str
+"""What a call is for: a key of the table in `roles/tasks.py`."""
 
 Action = Literal[
     "estimate", "facts", "sources", "experts", "research", "transcript", "outcome",
@@ -31,19 +27,16 @@ class Call:
     subject: str = ""
     """The research topic, or the kind of wildcard that the user asked for."""
     attempt: int = 1
+    dispensable: bool = False
+    """The verdict does not depend on it, so the user is not asked for more money on its account."""
 
     @property
     def failure_name(self) -> str:
-        return f"{self.name}.failed-{self.attempt}"
+        return step_names.failure(self.name, self.attempt)
 
     @property
     def fresh(self) -> bool:
-        return self.name.endswith(".fresh")
-
-    @property
-    def dispensable(self) -> bool:
-        """The verdict does not depend on it, so the user is not asked for more money on its account."""
-        return self.task in ("digest", "tie", "synthesis", "memory")
+        return step_names.parse(self.name).fresh
 
 
 @dataclass(frozen=True)
@@ -55,7 +48,7 @@ class Ask:
 
     @property
     def name(self) -> str:
-        return f"{self.offer_name}.answered"
+        return step_names.answer(self.offer_name)
 
 
 @dataclass(frozen=True)
