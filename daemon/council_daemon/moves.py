@@ -71,6 +71,10 @@ MOVES = {
     "service.docket:Docket": "engine.open_sessions:OpenSessions",
     "service.sitting:Sitting": "engine.runner:Runner",
     "service.surprises:explained": "faults:as_fault",
+    "vault.markdown:Box": "vault.send_box:Release1Box",
+    "vault.markdown:SEND": "vault.send_box:SEND",
+    "vault.markdown:outline": "vault.send_box:release_1_outline",
+    "vault.notes:refuse_users_own": "vault.reserved_names:refuse_users_own",
 }
 """From an old module, or `module:name`, to the new one. A module that has kept its path keeps its names itself."""
 

@@ -8,6 +8,7 @@ from council_daemon.faults import Fault
 from council_daemon.obsidian import markdown, notes
 from council_daemon.vault.members import read_members
 from council_daemon.vault.paths import Vault
+from council_daemon.vault.send_box import is_send
 from council_daemon.vault.setup import EXAMPLE_QUESTION, blank_memory, is_set_up, outdated, set_up
 
 FOLDERS = ["Council", ".", "Life/Council", 'Zoë\'s "board": a\\b/{x}']
@@ -117,7 +118,7 @@ def test_a_shipped_request_is_a_draft_with_only_its_question_above_the_box(vault
     note = notes.read(vault.council / name)
     outline = markdown.outline(note.body)
     (box,) = outline.boxes
-    assert (note.type, box.is_send, box.ticked) == ("council-request", True, False)
+    assert (note.type, is_send(box.label), box.ticked) == ("council-request", True, False)
     assert "\n".join(outline.lines[: box.line]).strip() == question
 
 

@@ -22,6 +22,7 @@ from council_daemon.vault.members import read_members
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.receipts import read_receipts
 from council_daemon.vault.requests import RequestNote, parse_request
+from council_daemon.vault.send_box import SEND, send_boxes
 
 
 def write_request(vault: Vault, settings: Settings, question: str, options: dict[str, Any], *, draft: bool) -> Path:
@@ -55,8 +56,8 @@ def write_request(vault: Vault, settings: Settings, question: str, options: dict
 def _as_typed(question: str) -> str:
     """The user's Markdown, links and all, without a Send box of its own or a command for Templater."""
     question = inert.terminal(question).strip().replace("<%", "< %")
-    body = markdown.outline(f"{question}\n\n- [ ] {markdown.SEND}")
-    sends = [box.line for box in body.boxes if box.is_send]
+    body = markdown.outline(f"{question}\n\n- [ ] {SEND}")
+    sends = [box.line for box in send_boxes(body)]
     if len(body.lines) - 1 not in sends:
         raise Fault("A code block in it is never closed.", "Close it with the same fence that opens it.")
     lines = body.lines[:-2]

@@ -5,15 +5,15 @@ from pathlib import Path
 
 from council_daemon import files
 from council_daemon.faults import Fault
-from council_daemon.obsidian import notes
 from council_daemon.vault import setup
 from council_daemon.vault.paths import Vault
+from council_daemon.vault.reserved_names import refuse_users_own
 
 
 def prepare(vault: Vault) -> None:
     """Set the vault up if it never was, and clear away what a crash left outside the sessions."""
-    notes.refuse_users_own(vault.daemon_note, "council-daemon")
-    notes.refuse_users_own(vault.receipts_note, "council-receipts")
+    refuse_users_own(vault.daemon_note, "council-daemon")
+    refuse_users_own(vault.receipts_note, "council-receipts")
     if not setup.is_set_up(vault):
         setup.set_up(vault)
     if fault := absence(vault):

@@ -8,8 +8,6 @@ from markdown_it import MarkdownIt
 
 from council_daemon.faults import Fault
 
-SEND = "send to the council"
-
 _BOX = re.compile(r"\[(.?)\](?:\s+|$)(.*)")
 _PLUGIN_ADDITIONS = re.compile(r"[✅❌➕] ?\d{4}-\d\d-\d\d|[\[(]completion::[^\])]{0,40}[\])]|\s\^[A-Za-z0-9-]+\s*$")
 _CODE_OR_COMMENT = re.compile(
@@ -36,10 +34,6 @@ class Box:
     """Only x and X count. Themes use the other marks for cancelled, unsure and the like."""
     label: str
     """Its first line, without what task plugins add."""
-
-    @property
-    def is_send(self) -> bool:
-        return comparable(self.label).startswith(SEND)
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from council_daemon.obsidian import notes
 from council_daemon.obsidian.markdown import Box, Outline, comparable, outline
 from council_daemon.obsidian.notes import Unreadable
 from council_daemon.protocol.gates import Answer, Answered, Item, Offered
+from council_daemon.vault.send_box import is_send, send_boxes
 
 _OWN_WORDS = re.compile(r"\s*(?:[-*+]\s+)?[*_]*in your own words[*_]*:?[*_]*[ \t]*", re.IGNORECASE)
 _LINK_TARGET = re.compile(r"\[\[[^\[\]|]*\|")
@@ -20,7 +21,7 @@ def read_answers(offered: Offered, text: str) -> Answered | None:
         return None
     blank = outline(notes.split(offered.note)[1])
     asked, given = _sections(blank, blank), _sections(saved, blank)
-    sends = [box for box in saved.boxes if box.is_send]
+    sends = send_boxes(saved)
     if not sends and any("[x] send to the council" in comparable(line) for line in saved.lines):
         raise Unreadable("Its Send box is inside a code block.", "Close the ``` above it, or remove its indent.")
     if not any(box.ticked for box in sends):
@@ -34,7 +35,7 @@ def read_answers(offered: Offered, text: str) -> Answered | None:
         found[item.key] = _answer(item, _boxes(blank, asked[number]), saved, given.get(number, range(0)), ours)
 
     inside = {line for number, lines in given.items() if number <= len(found) for line in lines}
-    boxes = {box.line for box in saved.boxes if box.is_send or not box.ticked}
+    boxes = {box.line for box in saved.boxes if is_send(box.label) or not box.ticked}
     outside = [line for number, line in enumerate(saved.lines) if number not in inside and number not in boxes]
     return Answered(answers=found, remarks=_typed(outside, blank.lines))
 
@@ -68,7 +69,7 @@ def _answer(item: Item, offered: list[Box], saved: Outline, lines: range, ours: 
             continue
         said = _label(box.label)
         label, choice = next((pair for pair in labels if re.match(rf"{re.escape(pair[0])}(?!\w)", said)), ("", None))
-        if box.is_send or not said:
+        if is_send(box.label) or not said:
             continue
         if choice is not None:  # Of two choices that read alike, the next box is the other.
             labels.remove((label, choice))

@@ -7,11 +7,12 @@ from pathlib import Path
 from council_daemon import files
 from council_daemon.faults import Fault
 from council_daemon.obsidian import inert, notes
-from council_daemon.obsidian.markdown import Box, outline
+from council_daemon.obsidian.markdown import outline
 from council_daemon.obsidian.notes import Unreadable
 from council_daemon.protocol.gates import Answered, Gate, Item, Offered
 from council_daemon.vault.answers import read_answers
 from council_daemon.vault.pages import Pages
+from council_daemon.vault.send_box import is_send, send_boxes
 
 
 def offer(pages: Pages, gate: Gate) -> Offered:
@@ -40,7 +41,7 @@ def troubles(pages: Pages, offered: Offered) -> list[Fault]:
     """Why an open gate might wait for ever, though the user has answered it."""
     note = path(pages, offered)
     try:
-        boxless = not any(box.is_send for box in outline(notes.read_text(note)).boxes)
+        boxless = not send_boxes(outline(notes.read_text(note)))
     except (Unreadable, FileNotFoundError):  # `read` deals with both.
         boxless = False
     remedy = 'End it with the line "- [x] Send to the council", or delete the note to get it afresh.'
@@ -84,5 +85,5 @@ def _strays(pages: Pages, offered: Offered) -> list[Fault]:
 
 def _without_false_send(item: Item) -> Item:
     """A model's choice that reads like the Send box would be one, and research threads come ready ticked."""
-    choices = tuple(choice for choice in item.choices if not Box(0, False, inert.line(choice)).is_send)
+    choices = tuple(choice for choice in item.choices if not is_send(inert.line(choice)))
     return item.model_copy(update={"choices": choices})

@@ -13,6 +13,7 @@ from council_daemon.obsidian.markdown import without_links
 from council_daemon.obsidian.notes import Note
 from council_daemon.protocol.replies import SOMETHING_ELSE
 from council_daemon.settings.values import YES_NO
+from council_daemon.vault.send_box import SEND, send_boxes
 
 TYPE = "council-request"
 MAX_OPTIONS = 12
@@ -99,7 +100,7 @@ def parse_request(text: str, name: str = "") -> RequestNote | None:
     notes.refuse_conflict_markers(text)
     note = notes.parse(text)
     body = markdown.outline(note.body)
-    sends = [box for box in body.boxes if box.is_send]
+    sends = send_boxes(body)
     if TYPE not in (value.lower() for value in note.values("type")):
         if any(box.ticked for box in sends) and note.type != "council-questions":
             remedy = f"Give it the property type: {TYPE}. Properties count only at the very top of a note."
@@ -125,8 +126,8 @@ def _refuse_unclear_send(body: markdown.Outline, sends: list[markdown.Box]) -> N
     if sends:
         return
     remedy = 'Write it as "- [ ] Send to the council", outside any code block.'
-    if any("]" in line and markdown.SEND in markdown.comparable(line) for line in body.lines):
+    if any("]" in line and SEND in markdown.comparable(line) for line in body.lines):
         raise Fault("Its Send box is not a checkbox.", remedy)
     labels = {markdown.comparable(box.label[:40]) for box in body.boxes}
-    if labels & {"send", "send it"} or difflib.get_close_matches(markdown.SEND, labels, 1, cutoff=0.75):
+    if labels & {"send", "send it"} or difflib.get_close_matches(SEND, labels, 1, cutoff=0.75):
         raise Fault("Its Send box has other words.", remedy)

@@ -8,6 +8,7 @@ from council_daemon.obsidian import notes
 from council_daemon.protocol.scores import COIN_FLIP, ENOUGH_FORECASTS, TrackRecord
 from council_daemon.reports.render import render
 from council_daemon.vault.paths import Vault
+from council_daemon.vault.reserved_names import refuse_users_own
 
 
 def track_record_note(vault: Vault) -> Path:
@@ -36,7 +37,7 @@ def write_track_record(vault: Vault, record: TrackRecord) -> None:
 
 
 def _keep(vault: Vault, path: Path, type: str, content: str) -> None:
-    notes.refuse_users_own(path, type)
+    refuse_users_own(path, type)
     files.replace(path, content, within=vault.council)
 
 

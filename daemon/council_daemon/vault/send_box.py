@@ -1,0 +1,28 @@
+"""The box that ends a request or a gate. Its tick is the user's consent."""
+
+from dataclasses import replace
+
+from council_daemon.obsidian import markdown
+
+SEND = "send to the council"
+
+
+def is_send(label: str) -> bool:
+    return markdown.comparable(label).startswith(SEND)
+
+
+def send_boxes(note: markdown.Outline) -> list[markdown.Box]:
+    return [box for box in note.boxes if is_send(box.label)]
+
+
+class Release1Box(markdown.Box):
+    """In release 1 a box knew whether it was the Send box. `moves` offers this one under the old name."""
+
+    @property
+    def is_send(self) -> bool:
+        return is_send(self.label)
+
+
+def release_1_outline(body: str) -> markdown.Outline:
+    note = markdown.outline(body)
+    return replace(note, boxes=[Release1Box(**vars(box)) for box in note.boxes])
