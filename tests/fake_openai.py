@@ -43,20 +43,33 @@ class CutOff:
     text: str
 
 
+@dataclass
+class Thought:
+    """A thinking model's reply, with its thoughts in a field of their own."""
+
+    thoughts: str
+    text: str = ""
+    field: str = "reasoning_content"
+    finish: str = "stop"
+
+
 HANG_UP = object()
 
 
 class FakeOpenAI:
-    """`responder(call)` returns a dict to send as the model's JSON, a str of prose, `CutOff`, `Raw` or `HANG_UP`.
+    """`responder(call)` returns a dict to send as the model's JSON, a str of prose, or one of the above.
 
     With `models`, other names are refused as Ollama refuses them. With `ollama_context`, it also cuts long prompts
-    as Ollama does. A token is four characters.
+    as Ollama does, and tells its context once a model is loaded. A token is four characters.
     """
 
     def __init__(self, responder, *, models=None, ollama_context=None):
         self.responder = responder
         self.models = models
         self.ollama_context = ollama_context
+        self.loaded = True
+        self.hosted = set()
+        """The names that it says it passes on to another host."""
         self.calls = []
 
     def __enter__(self):
@@ -74,11 +87,18 @@ class FakeOpenAI:
         names = self.models or []
         if path == "/v1/models":
             return Raw(200, {"object": "list", "data": [{"id": name, "owned_by": "library"} for name in names]})
+        if path == "/api/tags" and self.ollama_context:
+            remote = {"remote_host": "https://models.example:443", "remote_model": "big"}
+            return Raw(200, {"models": [{"name": name, **(remote if name in self.hosted else {})} for name in names]})
         if path == "/api/ps" and self.ollama_context:
+            names = names if self.loaded else []
             return Raw(200, {"models": [{"name": name, "context_length": self.ollama_context} for name in names]})
         return Raw(404, "404 page not found")
 
     def post(self, path, call):
+        if path == "/api/generate" and self.ollama_context:
+            self.loaded = True
+            return Raw(200, {"done": True, "done_reason": "load"})
         if path != "/v1/chat/completions":
             return Raw(404, "404 page not found")
         model = call.body["model"]
@@ -88,7 +108,9 @@ class FakeOpenAI:
         reply = self.responder(call)
         if reply is HANG_UP or isinstance(reply, Raw):
             return reply
-        finish = "stop"
+        finish, thoughts = "stop", {}
+        if isinstance(reply, Thought):
+            reply, finish, thoughts = reply.text, reply.finish, {reply.field: reply.thoughts}
         if isinstance(reply, CutOff):
             reply, finish = reply.text, "length"
         text = reply if isinstance(reply, str) else json.dumps(reply)
@@ -97,7 +119,9 @@ class FakeOpenAI:
             "object": "chat.completion",
             "model": model,
             "system_fingerprint": "fp_ollama" if self.ollama_context else "fake",
-            "choices": [{"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": finish}],
+            "choices": [
+                {"index": 0, "message": {"role": "assistant", "content": text, **thoughts}, "finish_reason": finish}
+            ],
             "usage": {"prompt_tokens": min(read, self.ollama_context or read), "completion_tokens": len(text) // 4},
         }
         return Raw(200, body)

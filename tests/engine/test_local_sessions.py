@@ -1,11 +1,13 @@
 """Whole sessions on the user's own server, here a stand-in."""
 
+import json
+
 import pytest
 
 from tests.canaries import SMALL, canaries, sent
 from tests.context.test_sources import pdf, png
 from tests.council import TEN
-from tests.desk import QUESTION, tick
+from tests.desk import QUESTION, tick, wait_for
 from tests.fake_openai import FakeOpenAI
 
 LOCAL = SMALL | {"provider": "local"}
@@ -53,6 +55,22 @@ def test_with_its_server_down_a_local_session_waits_and_never_falls_back(desk, s
         desk.run()
     assert local.state == "done"
     assert not sent(desk.calls())
+
+
+def test_a_thinking_model_that_fences_its_replies_reaches_a_verdict(desk, script, server):
+    server.responder = lambda call: f"<think>Hmm.</think>\n```json\n{json.dumps(script(call))}\n```"
+    session = desk.decide(**LOCAL)
+    assert (session.state, list(session.path.glob("turns/**/*.failed-*"))) == ("done", [])
+
+
+def test_a_local_session_waits_unsent_while_its_model_is_a_hosted_one(desk, server):
+    server.models, server.ollama_context, server.hosted = ["mine"], 8192, {"mine"}
+    desk.ask(interrupt="never", **LOCAL)
+    with desk.watching():
+        wait_for(lambda: "is a hosted model" in desk.daemon_note)
+        assert not server.calls
+        server.hosted = set()
+        wait_for(lambda: desk.sessions[0].state == "done")
 
 
 def test_a_session_stays_local_when_the_settings_or_the_request_change(desk, server):

@@ -1,4 +1,5 @@
 import asyncio
+import json
 import logging
 import socket
 import time
@@ -9,7 +10,7 @@ from council_daemon.faults import Fault
 from council_daemon.models.call import Attachment, CallFailed, ProviderDown, Transient
 from council_daemon.models.providers.local_server import LocalServer
 from council_daemon.settings import Settings
-from tests.fake_openai import HANG_UP, CutOff, FakeOpenAI, Raw
+from tests.fake_openai import HANG_UP, CutOff, FakeOpenAI, Raw, Thought
 from tests.models.local_calls import Advice, closing, once, prompt
 from tests.ollama import MODEL, real_ollama
 
@@ -113,8 +114,68 @@ def test_ollamas_silent_cut_is_refused(characters):
         FakeOpenAI(agree, models=["smol:latest"], ollama_context=100) as server,
         pytest.raises(CallFailed, match=r"only 100 tokens.*OLLAMA_CONTEXT_LENGTH") as caught,
     ):
-        once(provider(server.url), prompt(MODEL, shared="x" * characters))
+        once(provider(server.url, local_context=100), prompt(MODEL, shared="x" * characters))
     assert caught.value.final
+
+
+@pytest.mark.parametrize("loaded", [True, False])
+def test_a_context_shorter_than_the_setting_is_found_before_the_prompt_is_sent(loaded):
+    with FakeOpenAI(agree, models=["smol:latest"], ollama_context=4096) as server:
+        server.loaded = loaded
+        with pytest.raises(CallFailed, match=r"only 4,096 tokens.*OLLAMA_CONTEXT_LENGTH=8192"):
+            once(provider(server.url), prompt(MODEL))
+    assert not server.calls
+
+
+YES = '{"answer": "Yes, {really} </think> ```"}'
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        YES,
+        f"```json\n{YES}\n```",
+        f"Here it is:\r\n```\r\n{YES}\r\n```\r\nAsk me for {{more}}.",
+        f'<think>Perhaps {{"answer": "No"}}, or {{"answer": "</think>\n\n{YES}',
+        f"The template opened the tag.</think>```json\n{YES}```",
+        Thought(YES),
+        Thought(f'First {{"answer": "No"}}. On reflection: {YES}'.replace("</think>", "<\\/think>"), field="reasoning"),
+        Thought('{"answer": "No"}', YES),
+    ],
+)
+def test_the_json_is_found_however_a_server_wraps_it(reply):
+    with FakeOpenAI(lambda call: reply) as server:
+        assert json.loads(once(provider(server.url), prompt(MODEL)).text) == json.loads(YES)
+    assert server.calls[0].body["reasoning_effort"] == "none"
+
+
+def test_a_server_that_refuses_the_thinking_switch_is_asked_without_it():
+    def strict(call):
+        return Raw(400, {"error": "Invalid reasoning_effort"}) if "reasoning_effort" in call.body else agree(call)
+
+    async def two(url):
+        async with closing(provider(url)) as local:
+            return [(await local.complete(prompt(MODEL), lambda: None)).text for _ in range(2)]
+
+    with FakeOpenAI(strict) as server:
+        assert asyncio.run(two(server.url)) == 2 * ['{"answer": "Yes"}']
+    assert len(server.calls) == 3
+
+
+@pytest.mark.parametrize("reply", [CutOff("<think>Let me see"), Thought("Let me see", finish="length")])
+def test_a_model_that_thinks_its_tokens_away_is_not_called_too_small(reply):
+    with FakeOpenAI(lambda call: reply) as server, pytest.raises(CallFailed, match="Switch thinking off"):
+        once(provider(server.url), prompt(MODEL))
+
+
+@pytest.mark.parametrize("checking", [False, True], ids=["call", "check"])
+@pytest.mark.parametrize("model", ["gpt-oss:120b-cloud", "GLM:Cloud", "renamed"])
+def test_a_hosted_model_behind_a_local_address_is_refused(model, checking):
+    with FakeOpenAI(agree, models=["gpt-oss:120b-cloud", "glm:cloud", "renamed:latest"], ollama_context=8192) as server:
+        server.hosted = {"renamed:latest"}
+        with pytest.raises(ProviderDown, match="is a hosted model"):
+            once(provider(server.url, local_model=model), None if checking else prompt(model))
+    assert not server.calls
 
 
 @pytest.mark.parametrize("call", [prompt(MODEL), None], ids=["call", "check"])
@@ -149,8 +210,12 @@ def ollama(tmp_path_factory):
 
 @pytest.mark.ollama
 class TestRealOllama:
+    def test_its_short_context_is_found_before_the_model_has_had_a_call(self, ollama):
+        with pytest.raises(CallFailed, match="would drop part"):
+            once(provider(ollama), prompt(MODEL))
+
     def test_it_keeps_to_the_schema(self, ollama):
-        completion = once(provider(ollama), prompt(MODEL, max_tokens=400))
+        completion = once(provider(ollama, local_context=512), prompt(MODEL, max_tokens=400))
         assert Advice.model_validate_json(completion.text).stance in ("Self-host", "Fastmail")
 
     def test_it_passes_the_check(self, ollama):
@@ -161,5 +226,5 @@ class TestRealOllama:
             once(provider(ollama), prompt("absent"))
 
     def test_its_silent_cut_is_caught(self, ollama):
-        with pytest.raises(CallFailed, match="only 512 tokens"):
-            once(provider(ollama), prompt(MODEL, shared="word " * 900, max_tokens=4))
+        with pytest.raises(CallFailed, match=r"dropped part.*only 512 tokens"):
+            once(provider(ollama, local_context=512), prompt(MODEL, shared="word " * 900, max_tokens=4))

@@ -1,10 +1,13 @@
 """What the two local providers have in common: how a prompt is put, and how a reply is judged."""
 
+import json
+import re
 from typing import Any
 
 from council_daemon.models.call import CallFailed, Completion, Prompt
 
 INSTALL_EXTRA = "Install the `local` extra: run `pip install '.[local]'` in the project's folder, then restart."
+QUICK_SECONDS = 10.0
 REPLY_SECONDS = 3600.0
 """On a CPU a call takes minutes, so only an hour without a reply counts as stuck."""
 
@@ -24,7 +27,24 @@ def closed(schema: dict[str, Any]) -> dict[str, Any]:
     return result
 
 
+def json_in(text: str) -> str:
+    """The last JSON object in a reply, without the thinking, the code fence or the chat around it.
+
+    A text that holds none comes back as it is, for the caller to refuse.
+    """
+    answer = re.sub(r"(?s)^\s*<think>.*?</think>", "", text)
+    decoder, found, at = json.JSONDecoder(), text, 0
+    while (start := answer.find("{", at)) >= 0:
+        try:
+            at = decoder.raw_decode(answer, start)[1]
+            found = answer[start:at]
+        except json.JSONDecodeError as error:
+            at = max(error.pos, start + 1)
+    return found
+
+
 def whole(completion: Completion, finish_reason: str) -> Completion:
+    """The completion, unless it was cut off at its length limit."""
     if finish_reason == "length":
         raise CallFailed(
             f"The local model's reply was cut off after {completion.usage.output_tokens:,} tokens.",

@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import logging
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -10,15 +11,26 @@ from urllib.parse import urlsplit
 
 from council_daemon.faults import Fault
 from council_daemon.models.call import CallFailed, Completion, Prompt, ProviderDown, Transient, Usage
-from council_daemon.models.providers.local_chat import INSTALL_EXTRA, REPLY_SECONDS, closed, user_text, whole
+from council_daemon.models.providers.local_chat import (
+    INSTALL_EXTRA,
+    QUICK_SECONDS,
+    REPLY_SECONDS,
+    closed,
+    json_in,
+    user_text,
+    whole,
+)
+from council_daemon.models.providers.ollama import Ollama, has_cloud_name, plain_name
 from council_daemon.settings import Settings
 
 if TYPE_CHECKING:
     import httpx2
     import openai
+    from openai.types.chat import ChatCompletion
 
 _HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length"}
-_QUICK_SECONDS = 10.0
+_NO_THINKING = {"reasoning_effort": "none", "chat_template_kwargs": {"enable_thinking": False}}
+"""Thinking would use up a local reply's few tokens. Ollama and LM Studio read the first, llama.cpp the second."""
 _CHECK_URL = "Check that `local_url` is the address of an OpenAI-compatible server, such as http://127.0.0.1:11434."
 _READ_LOG = "The server's own log says why."
 _MORE_CONTEXT = (
@@ -33,27 +45,19 @@ class LocalServer:
         self._root = (settings.local_url or "").strip().rstrip("/").removesuffix("/v1")
         self._one_call = asyncio.Lock()
         self._client: openai.AsyncOpenAI | None = None
+        self._no_thinking: dict[str, object] = dict(_NO_THINKING)
 
     async def complete(self, prompt: Prompt, began: Callable[[], None]) -> Completion:
-        client = self._connect()
         async with self._one_call:
             with self._explained(prompt.model):
-                reply = await client.chat.completions.create(**self._request(prompt))
-                choice = reply.choices[0]
-                usage = Usage(reply.usage.prompt_tokens, reply.usage.completion_tokens) if reply.usage else Usage()
-                completion = Completion(choice.message.content or "", usage)
-            began()
-            if reply.system_fingerprint == "fp_ollama":
-                # Ollama drops the start of a prompt that does not fit, before or during the reply, and says nothing.
-                context = await self._ollama_context(prompt.model) or self._settings.local_context
-                if usage.input_tokens + usage.output_tokens > context or usage.input_tokens == context:
-                    raise CallFailed(
-                        f"Ollama dropped part of the prompt, because its context holds only {context:,} tokens.",
-                        _MORE_CONTEXT,
-                        paid=completion,
-                        final=True,
-                    )
-        return whole(completion, choice.finish_reason)
+                await self._refuse_if_hosted(prompt.model)
+                context = await self._checked_context(prompt.model, load=True)
+                reply = await self._chat(prompt)
+                began()
+                completion = _completion_of(reply)
+                if reply.system_fingerprint == "fp_ollama":
+                    _refuse_if_shifted(completion, context or self._settings.local_context)
+                return whole(completion, reply.choices[0].finish_reason)
 
     def worst_case(self, prompt: Prompt) -> float:
         return 0.0
@@ -62,20 +66,17 @@ class LocalServer:
         """Say whether the server answers and offers the model, without making it load anything."""
         client, model = self._connect(), self._settings.local_model or ""
         with self._explained(None):
-            listing = await client.models.list(timeout=_QUICK_SECONDS)
+            await self._refuse_if_hosted(model)
+            listing = await client.models.list(timeout=QUICK_SECONDS)
             offered = {entry.id: entry.owned_by for entry in listing.data or ()}
-        # llama.cpp serves its one model under any name.
-        if not (model and (_tagged(model) in map(_tagged, offered) or "llamacpp" in offered.values())):
-            raise ProviderDown(
-                f"The server at {self._root} has no model {model}." if model else "`local_model` is not set.",
-                f"Set `local_model` to one that the server offers: {', '.join(offered) or 'it has none yet'}.",
-            )
-        context = await self._ollama_context(model) if "llamacpp" not in offered.values() else None
-        if context and context < self._settings.local_context:
-            raise Fault(
-                f"Ollama's context holds {context:,} tokens, and `local_context` is {self._settings.local_context:,}.",
-                _MORE_CONTEXT,
-            )
+            # llama.cpp serves its one model under any name.
+            if not (model and (plain_name(model) in map(plain_name, offered) or "llamacpp" in offered.values())):
+                names = ", ".join(name for name in offered if not has_cloud_name(name))
+                raise ProviderDown(
+                    f"The server at {self._root} has no model {model}." if model else "`local_model` is not set.",
+                    f"Set `local_model` to one that the server offers: {names or 'it has none yet'}.",
+                )
+            await self._checked_context(model, load=False)
         return f"The server at {self._root} offers {model}."
 
     async def close(self) -> None:
@@ -97,11 +98,46 @@ class LocalServer:
             base_url=f"{self._root}/v1",
             api_key="unused",
             max_retries=0,
-            timeout=httpx2.Timeout(REPLY_SECONDS, connect=_QUICK_SECONDS),
+            timeout=httpx2.Timeout(REPLY_SECONDS, connect=QUICK_SECONDS),
             # No proxy and no redirects: a private prompt goes to this address and nowhere else.
             http_client=httpx2.AsyncClient(trust_env=False, event_hooks={"request": [_drop_other_headers]}),
         )
         return self._client
+
+    async def _refuse_if_hosted(self, model: str) -> None:
+        """Asked before every call, because a name can be given to another model at any time."""
+        if has_cloud_name(model) or await Ollama(self._connect(), self._root).is_hosted(model):
+            raise ProviderDown(
+                f"{model} is a hosted model: the server at {self._root} would pass the question on. Nothing was sent.",
+                "Set `local_model` to a model that runs on that server itself.",
+            )
+
+    async def _checked_context(self, model: str, *, load: bool) -> int | None:
+        """Prompts are made to fit `local_context`, and Ollama cuts one that does not fit its own without a word."""
+        context = await Ollama(self._connect(), self._root).context(model, load=load)
+        if context and context < self._settings.local_context:
+            raise CallFailed(
+                f"Ollama's context holds only {context:,} tokens, and `local_context` is "
+                f"{self._settings.local_context:,}, so it would drop part of a prompt.",
+                f"Start Ollama with OLLAMA_CONTEXT_LENGTH={self._settings.local_context}, "
+                f"or set `local_context` to {context}.",
+                final=True,
+            )
+        return context
+
+    async def _chat(self, prompt: Prompt) -> "ChatCompletion":
+        """Ask with thinking switched off. A server that refuses the switch is asked without it from then on."""
+        import openai
+
+        create, request = self._connect().chat.completions.create, self._request(prompt)
+        try:
+            reply: ChatCompletion = await create(**request, extra_body=self._no_thinking)
+        except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
+            if not (self._no_thinking and re.search(r"reasoning|think|template_kwargs", error.response.text, re.I)):
+                raise
+            reply = await create(**request)
+            self._no_thinking = {}
+        return reply
 
     def _request(self, prompt: Prompt) -> dict[str, Any]:
         content: str | list[dict[str, Any]] = user_text(prompt)
@@ -126,18 +162,6 @@ class LocalServer:
             }
         return request
 
-    async def _ollama_context(self, model: str) -> int | None:
-        """The context that Ollama gave the model. It tells only while the model is loaded."""
-        import openai
-
-        try:
-            running: Any = await self._connect().get(
-                f"{self._root}/api/ps", cast_to=object, options={"timeout": _QUICK_SECONDS}
-            )
-            return {_tagged(entry["name"]): int(entry["context_length"]) for entry in running["models"]}[_tagged(model)]
-        except (openai.APIError, LookupError, TypeError, ValueError):
-            return None
-
     @contextmanager
     def _explained(self, model: str | None) -> Iterator[None]:
         import httpx2
@@ -154,6 +178,31 @@ class LocalServer:
             raise Transient(f"{server} broke off, or took too long to reply.", _READ_LOG) from None
         except (openai.APIError, AttributeError, LookupError, TypeError, ValueError):  # The client validates nothing.
             raise ProviderDown(f"{server} sent a reply of an unknown kind.", _CHECK_URL) from None
+
+
+def _completion_of(reply: "ChatCompletion") -> Completion:
+    """Some servers put a thinking model's whole reply where its thoughts belong."""
+    choice = reply.choices[0]
+    usage = Usage(reply.usage.prompt_tokens, reply.usage.completion_tokens) if reply.usage else Usage()
+    said = (choice.message.content or "").strip()
+    thought = getattr(choice.message, "reasoning_content", None) or getattr(choice.message, "reasoning", None) or ""
+    if choice.finish_reason != "length":
+        return Completion(json_in(said or thought), usage)
+    if said.startswith("<think>") or (thought and not thought.lstrip().startswith("{")):
+        raise CallFailed(
+            f"The local model spent its {usage.output_tokens:,} tokens on thinking, though it was asked not to think.",
+            "Switch thinking off for it in the server, or set `local_model` to a model that does not think.",
+            paid=Completion(said, usage),
+        )
+    return Completion(said or thought, usage)
+
+
+def _refuse_if_shifted(completion: Completion, context: int) -> None:
+    """When its context fills, before or during the reply, Ollama drops the start of the prompt and goes on."""
+    usage = completion.usage
+    if usage.input_tokens + usage.output_tokens > context or usage.input_tokens == context:
+        cause = f"Ollama dropped part of the prompt, because its context holds only {context:,} tokens."
+        raise CallFailed(cause, _MORE_CONTEXT, paid=completion, final=True)
 
 
 def _refusal(server: str, model: str | None, status: int, body: str) -> Fault:
@@ -189,8 +238,3 @@ def _is_address(url: str) -> bool:
         return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0 and not parts.username
     except ValueError:
         return False
-
-
-def _tagged(model: str) -> str:
-    """Ollama lists `Smol` as `smol:latest`."""
-    return model.lower().removesuffix(":latest")
