@@ -7,9 +7,9 @@ from tests.council import FASTMAIL, SELF_HOST, Script, member_of, round_of
 from tests.fake_api import HttpError, Reply
 
 ANSWER_WORDS = 600
-RESEARCH_NOTES = 8
-SEARCHES = 5
-WEB_TOKENS = 30_000
+RESEARCH_NOTES = 10
+SEARCHES = 99
+"""Of these and the notes, as many are made as the daemon allows."""
 THINKING_TOKENS = {"low": 400, "medium": 1200, "high": 3000}
 WORDS = {
     "turn": {"answer": ANSWER_WORDS, "headline": 12, "concession": 25, "what_changed": 35},
@@ -49,7 +49,7 @@ class Lifelike(Script):
             if field in reply:
                 reply[field] = prose(int(words * self.wordiness), seed + field)
         thinking = THINKING_TOKENS.get(call.body.get("output_config", {}).get("effort"), 0)
-        return Reply(reply, int(thinking * self.wordiness), SEARCHES, int(WEB_TOKENS * self.wordiness))
+        return Reply(reply, int(thinking * self.wordiness), SEARCHES, int(Reply.web_tokens * self.wordiness), 60)
 
     def interview(self, call, member, round):
         threads = [f"{subject} of {option}" for subject in ("Cost", "Outages") for option in (FASTMAIL, SELF_HOST)]

@@ -1,12 +1,20 @@
 """Tokens, the prompt cache and the bill."""
 
+import base64
+import io
 import json
 import math
 import time
+from functools import lru_cache
+
+import pypdf
 
 from tests.fake_api.models import find_model
 
-ATTACHMENT_TOKENS = {"image": 1600, "document": 3000}
+IMAGE_TOKENS = 1600
+PAGE_TOKENS = 3000
+TOOL_TOKENS = 900
+"""What the server adds to describe one web tool."""
 
 
 def tokens(text, model):
@@ -14,11 +22,48 @@ def tokens(text, model):
 
 
 def block_tokens(block, model):
-    return ATTACHMENT_TOKENS.get(block["type"]) or tokens(block.get("text") or json.dumps(block), model)
+    match block:
+        case {"type": "image"}:
+            return IMAGE_TOKENS
+        case {"type": "document", "source": source}:
+            return PAGE_TOKENS * pages_in(source["data"])
+    return tokens(block.get("text") or json.dumps(block), model)
+
+
+@lru_cache(maxsize=2)
+def pages_in(data):
+    content = base64.b64decode(data)
+    return len(pypdf.PdfReader(io.BytesIO(content)).pages) if content.startswith(b"%PDF") else 1
 
 
 def preamble_tokens(call, model):
-    return sum(tokens(json.dumps(part), model) for part in (call.tools, call.schema) if part)
+    return TOOL_TOKENS * len(call.tools) + (tokens(json.dumps(call.schema), model) if call.schema else 0)
+
+
+def with_results(call, opening, results):
+    """The input usage of a whole request, from that of its prompt and the tokens of each web tool's result.
+
+    After each result the model is called again, and reads everything so far. The server caches the results only if
+    the request has a marker of its own.
+    """
+    caching = any("cache_control" in block for block in call.blocks)
+    fresh, written, read = opening["input_tokens"], 0, opening["cache_read_input_tokens"]
+    cached, uncached = read + opening["cache_creation_input_tokens"], fresh
+    for result in results:
+        uncached += result
+        if caching:
+            read, written = read + cached, written + uncached
+            cached, uncached = cached + uncached, 0
+        else:
+            fresh += uncached
+    by_lifetime = dict(opening["cache_creation"])
+    by_lifetime["ephemeral_5m_input_tokens"] += written
+    return opening | {
+        "input_tokens": fresh,
+        "cache_read_input_tokens": read,
+        "cache_creation_input_tokens": sum(by_lifetime.values()),
+        "cache_creation": by_lifetime,
+    }
 
 
 def prompt_tokens(call, model):
@@ -60,7 +105,7 @@ class Cache:
         prefix, total = hash(json.dumps(setup)), preamble_tokens(call, model)
         read, written = 0, {"5m": 0, "1h": 0}
         for block in call.blocks:
-            prefix = hash((prefix, block.get("text") or json.dumps({**block, "cache_control": None})))
+            prefix = hash((prefix, block.get("text") or block.get("source", {}).get("data") or json.dumps(block)))
             total += block_tokens(block, model)
             if "cache_control" not in block or total < model.cache_minimum:
                 continue

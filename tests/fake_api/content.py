@@ -46,11 +46,11 @@ def compose(call, reply):
     elif text:
         blocks += cited(text, f"{site}/0/a") if found else [{"type": "text", "text": text}]
     used = {"web_search_requests": found, "web_fetch_requests": fetches}
-    return (
-        blocks,
-        stop,
-        {"output_tokens": output, "web_tokens": reply.web_tokens * bool(found), "server_tool_use": used},
-    )
+    results = [reply.web_tokens] * found
+    if fetches and not reply.fetch_error:
+        results.append(min(reply.web_tokens, tools["web_fetch"].get("max_content_tokens", reply.web_tokens)))
+    output += (searches + fetches) * min(limit, reply.thinking_per_tool)
+    return blocks, stop, {"output_tokens": output, "results": results, "server_tool_use": used}
 
 
 def tool_blocks(name, address, arguments, content, error):

@@ -11,8 +11,10 @@ class Reply:
     thinking_tokens: int = 0
     searches: int = 1
     """This, `web_tokens`, `pauses` and the two errors count only on a call with web tools."""
-    web_tokens: int = 2000
-    """Input tokens that the results add to each request."""
+    web_tokens: int = 6900
+    """The tokens in one search's results, as in recordings of real calls. A fetched page has as many, up to its cap."""
+    thinking_per_tool: int = 0
+    """Output tokens before each use of a tool. `max_tokens` holds for each of these apart."""
     pauses: int = 0
     """How many requests end in `pause_turn` first. The responder is asked again for each."""
     stop_reason: str = "end_turn"

@@ -110,7 +110,7 @@ class FakeAPI:
 
         self._sleep_until(call.received + self.first_byte)
         opening = self.cache.begin(call)
-        call.usage = opening | {"input_tokens": opening["input_tokens"] + added.pop("web_tokens", 0)} | added
+        call.usage = billing.with_results(call, opening, added.pop("results", ())) | added
         call.status, call.cost, call.began = 200, billing.cost(call), time.monotonic()
         message = {"id": f"msg_{id(call):x}", "type": "message", "role": "assistant", "model": call.model}
         message |= {"content": [], "stop_reason": None, "stop_sequence": None, "usage": opening}

@@ -180,16 +180,25 @@ async def test_a_late_session_does_not_queue_behind_a_busy_one(tmp_path):
         assert most_at_once(rig.api.calls) <= 2
 
 
-async def test_cancelling_charges_the_worst_case_of_what_was_sent_and_frees_the_rest(tmp_path):
+async def test_cancelling_charges_an_estimate_of_what_was_sent_and_frees_the_rest(tmp_path):
     async with rigged(tmp_path, in_turn(Stall(), Stall(), ANSWER), parallel_calls=2) as rig:
         calls = [rig.start() for _ in range(10)]
         await until(lambda: sum(bool(call.began) for call in rig.api.calls) == 2)
         for call in calls:
             call.cancel()
         await asyncio.wait(calls)
-        assert rig.ledger.spent("mail") == pytest.approx(2 * rig.claude.worst_case(TURN))
+        assert rig.billed < rig.ledger.spent("mail") < 2 * rig.claude.worst_case(TURN) / 5
         rig.api.responder = together(2)
         assert len(await rig.start_ten()) == 10
+
+
+async def test_a_wave_that_is_cut_off_is_charged_for_its_prefix_once(tmp_path):
+    async with rigged(tmp_path, in_turn(Stall())) as rig:
+        calls = rig.start_ten(replace(WAVE, shared=WAVE.shared * 10))
+        await until(lambda: sum(bool(call.began) for call in rig.api.calls) == 10)
+        calls.cancel()
+        await until(lambda: not rig.ledger.reserved())
+        assert rig.ledger.spent("mail") == pytest.approx(rig.billed, rel=0.15)
 
 
 async def test_two_hundred_calls_at_once(tmp_path):

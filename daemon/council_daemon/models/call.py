@@ -9,6 +9,8 @@ from council_daemon.faults import Fault
 ANOTHER_MODEL = "If it keeps happening, choose another model in the settings."
 """A remedy for a failed call. It must hold in the outcome too, where there is nothing left to retry."""
 
+_PICTURE_TOKENS = 1600
+
 
 @dataclass(frozen=True)
 class Attachment:
@@ -16,6 +18,11 @@ class Attachment:
     media_type: str
     data: bytes = field(repr=False)
     pages: int = 0
+
+    @property
+    def tokens(self) -> int:
+        """A generous everyday count. A PDF's page is read both as text and as a picture."""
+        return self.pages * (3000 + _PICTURE_TOKENS) or _PICTURE_TOKENS
 
 
 @dataclass(frozen=True)
@@ -90,6 +97,13 @@ class CallFailed(Unanswered):
         """Asking once more would end the same way."""
 
 
+class TooLong(CallFailed):
+    """The prompt is more than the model, or the account, takes at once. Waiting cannot help; linking less can."""
+
+    def __init__(self, cause: str, remedy: str) -> None:
+        super().__init__(cause, remedy, final=True)
+
+
 class ProviderDown(Unanswered):
     """No call can succeed just now: no key, no credit, offline, an outage."""
 
@@ -150,3 +164,11 @@ class Caching(Protocol):
 
     def caches(self, prompt: Prompt) -> bool:
         """Whether this prompt's shared part will be cached."""
+
+
+@runtime_checkable
+class Estimating(Protocol):
+    """A provider that can do better than the worst case for an attempt whose bill never came."""
+
+    def cost_if_cut_off(self, prompt: Prompt, *, cached: bool) -> float:
+        """Dollars for an attempt that is stopped halfway. `cached` says that another call has cached its prefix."""

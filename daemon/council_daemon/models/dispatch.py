@@ -13,6 +13,7 @@ from council_daemon.models.call import (
     Caching,
     CallFailed,
     Completion,
+    Estimating,
     OverBudget,
     Prompt,
     Provider,
@@ -55,6 +56,8 @@ class _Call:
     account: Account
     wanted: Callable[[], bool]
     worst_case: float
+    if_cut_off: float = 0
+    """What the present attempt is charged if we never learn its real cost."""
     probing: bool = False
     wasted: Usage = field(default_factory=Usage)
     paid_failures: int = 0
@@ -154,7 +157,8 @@ class Dispatcher:
                 async with call.lane.slots.take(call.account.session):
                     self._check_due(call)
                     if self._limits.fits(call.account, call.worst_case):
-                        async with self._limits.reserve(call.account, call.worst_case) as charge:
+                        call.if_cut_off = self._cost_if_cut_off(call)
+                        async with self._limits.reserve(call.account, call.worst_case, call.if_cut_off) as charge:
                             self._check_due(call)
                             return await self._send(call, charge, began)
 
@@ -166,6 +170,15 @@ class Dispatcher:
         return nullcontext(lambda: None)
 
     @staticmethod
+    def _cost_if_cut_off(call: _Call) -> float:
+        lane = call.lane
+        if isinstance(lane.provider, Estimating):
+            return min(
+                call.worst_case, lane.provider.cost_if_cut_off(call.prompt, cached=lane.waves.is_warm(call.prompt))
+            )
+        return call.worst_case
+
+    @staticmethod
     def _check_due(call: _Call) -> None:
         if not call.wanted():
             raise Withdrawn
@@ -174,7 +187,7 @@ class Dispatcher:
 
     async def _send(self, call: _Call, charge: Charge, began: Callable[[], None]) -> Completion:
         lane = call.lane
-        charge.usd = call.worst_case  # This stands if we never learn the real cost.
+        charge.usd = call.if_cut_off
         try:
             completion = await self._complete(call, began)
         except Unanswered as failure:
@@ -203,5 +216,5 @@ class Dispatcher:
         except Fault:
             raise
         except Exception as error:
-            fault, paid = unexpected(error), Completion("", Usage(cost_usd=call.worst_case))
+            fault, paid = unexpected(error), Completion("", Usage(cost_usd=call.if_cut_off))
             raise CallFailed(fault.cause, fault.remedy, paid=paid, final=True) from error

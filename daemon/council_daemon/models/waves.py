@@ -19,12 +19,13 @@ class Waves:
         self._leaders: dict[int, asyncio.Event] = {}
         self._warm_until: dict[int, float] = {}
 
+    def is_warm(self, prompt: Prompt) -> bool:
+        return self._warm_until.get(_prefix(prompt), 0) > time.time()
+
     @asynccontextmanager
     async def join(self, prompt: Prompt) -> AsyncIterator[Callable[[], None]]:
         """Wait until the prefix is warm or this call is to lead. Yield what to call when its reply begins."""
-        prefix = hash(
-            (prompt.model, prompt.system, prompt.attachments, prompt.shared, json.dumps(prompt.schema), prompt.effort)
-        )
+        prefix = _prefix(prompt)
         while leader := self._leaders.get(prefix):
             await leader.wait()
         started = time.time()  # The monotonic clock stops while a laptop sleeps; the cache's does not.
@@ -47,3 +48,9 @@ class Waves:
             yield began
         finally:
             release()
+
+
+def _prefix(prompt: Prompt) -> int:
+    return hash(
+        (prompt.model, prompt.system, prompt.attachments, prompt.shared, json.dumps(prompt.schema), prompt.effort)
+    )

@@ -1,5 +1,8 @@
 import json
+import random
 import traceback
+from base64 import b64decode
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from typing import Literal
@@ -7,7 +10,7 @@ from typing import Literal
 import pytest
 from pydantic import BaseModel, Field
 
-from council_daemon.models.call import Attachment, CallFailed, ProviderDown, Transient
+from council_daemon.models.call import Attachment, CallFailed, ProviderDown, TooLong, Transient
 from council_daemon.models.providers.claude_request import WEB_REQUESTS
 from tests.fake_api import Drop, EarlyClose, HttpError, Reply, Stall, StreamError
 from tests.fake_api.models import MODELS
@@ -96,12 +99,58 @@ async def test_research_goes_on_after_a_pause_and_lists_the_pages_that_came_back
     assert completion.usage.cost_usd == pytest.approx(rig.billed)
 
 
-@pytest.mark.parametrize(("web_tokens", "requests"), [(100, WEB_REQUESTS), (120_000, 1)])
+@pytest.mark.parametrize(("web_tokens", "requests"), [(100, WEB_REQUESTS), (40_000, 1)])
 async def test_research_that_never_ends_stays_within_its_reservation(rig, web_tokens, requests):
     failure = await failure_of(rig, Reply(FINDINGS, searches=9, pauses=99, web_tokens=web_tokens), RESEARCH)
     assert len(rig.api.calls) == requests
     assert failure.paid.usage.cost_usd == pytest.approx(rig.billed)
     assert rig.billed < rig.claude.worst_case(RESEARCH)
+
+
+async def test_each_search_reads_the_earlier_results_again_and_ours_are_cached(rig):
+    ours = (await ask(rig, Reply(FINDINGS, searches=9), RESEARCH)).usage
+    unmarked = (await ask(rig, Reply(FINDINGS, searches=9), replace(RESEARCH, system=""))).usage
+    assert unmarked.input_tokens == pytest.approx(4 * 1800 + 3 * 6900 + 2 * 6900 + 4000, rel=0.01)
+    assert unmarked.cache_read_tokens == 0
+    assert ours.input_tokens + ours.cache_write_tokens == pytest.approx(1800 + 2 * 6900 + 4000, rel=0.01)
+    assert ours.cost_usd < 0.7 * unmarked.cost_usd
+
+
+@pytest.mark.parametrize("pauses", [0, 2])
+async def test_a_web_call_reserves_for_a_full_reply_at_every_use_of_a_tool(rig, pauses):
+    prompt = replace(RESEARCH, max_tokens=60_000)
+    reply = Reply(FINDINGS, thinking_tokens=59_000, searches=9, thinking_per_tool=60_000, pauses=pauses)
+    with suppress(CallFailed):
+        await ask(rig, reply, prompt)
+    assert rig.api.calls[0].usage["output_tokens"] > 3 * prompt.max_tokens
+    assert rig.billed < rig.claude.worst_case(prompt)
+
+
+@pytest.mark.parametrize("size", [0, 1, 2, 3 * 2**16, 500_001])
+async def test_files_arrive_whole_though_they_are_encoded_on_the_way(rig, size):
+    files = [Attachment(f"ü {n}.png", "image/png", random.Random(n).randbytes(size)) for n in range(2)]
+    await ask(rig, ANSWER, replace(TURN, own="Größe?", attachments=tuple(files)))
+    sent = [b64decode(block["source"]["data"]) for block in rig.api.calls[0].blocks if "source" in block]
+    assert (sent, rig.api.calls[0].own) == ([file.data for file in files], "Größe?")
+
+
+OVER_THE_MINUTE = "This request would exceed the rate limit for your organization of 30,000 input tokens per minute."
+
+
+@pytest.mark.parametrize(
+    ("tokens", "message", "headers", "kind"),
+    [
+        (44_000, OVER_THE_MINUTE, {}, TooLong),
+        (44_000, "Slow down.", {"limit": 30000, "remaining": 12000}, TooLong),
+        (29_000, OVER_THE_MINUTE, {"limit": 30000, "remaining": 30000}, TooLong),
+        (29_000, OVER_THE_MINUTE, {"limit": 30000, "remaining": 12000}, Transient),
+        (29_000, "Too many requests.", {"limit": 30000, "remaining": 30000}, Transient),
+    ],
+)
+async def test_a_rate_limit_is_waited_out_only_if_the_prompt_fits_a_minute(rig, tokens, message, headers, kind):
+    headers = {f"anthropic-ratelimit-input-tokens-{name}": value for name, value in headers.items()}
+    refusal = HttpError(429, "rate_limit_error", message, headers)
+    assert type(await failure_of(rig, refusal, replace(TURN, shared="ab " * tokens))) is kind
 
 
 async def test_an_error_after_a_pause_still_carries_the_first_requests_cost(rig):
@@ -136,7 +185,7 @@ async def test_research_goes_on_without_fetch_when_the_account_forbids_it(rig):
 )
 async def test_an_unusable_reply_fails_with_its_cost(rig, script, final, words):
     failure = await failure_of(rig, script)
-    assert (type(failure), failure.final) == (CallFailed, final)
+    assert (isinstance(failure, CallFailed), failure.final) == (True, final)
     assert words in failure.cause
     assert failure.paid.usage.cost_usd == pytest.approx(rig.billed)
 
@@ -150,7 +199,7 @@ async def test_an_unusable_reply_fails_with_its_cost(rig, script, final, words):
         (HttpError(429, error_code="enforced_spend_limit_reached"), ProviderDown, "spend limit"),
         (HttpError(403, error_code="ip_not_in_allowed_range"), ProviderDown, "ip_not_in_allowed_range"),
         (HttpError(404, "not_found_error"), CallFailed, "retired"),
-        (HttpError(413, "request_too_large"), CallFailed, "too long"),
+        (HttpError(413, "request_too_large"), TooLong, "too long"),
         (HttpError(400, message="Could not process image"), CallFailed, "Could not process image"),
         (SEARCH_OFF, CallFailed, "web: false"),
         (HttpError(429, error_code="ramp_limit_exceeded", headers={"retry-after": "soon"}), Transient, "rate limit"),

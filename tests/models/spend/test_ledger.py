@@ -42,6 +42,30 @@ def test_a_call_across_midnight_stays_in_the_month_it_began(path):
     assert (ledger.spent("mail"), ledger.month(), ledger.reserved()) == (0.5, 0, 0)
 
 
+def test_a_call_across_the_months_end_is_counted_once_though_its_record_is_januarys(path):
+    today = december()
+    ledger = Ledger(path, lambda: today)
+    reservation = ledger.reserve("mail", 2)
+    today = date(2027, 1, 1)
+    ledger.settle(reservation, 0.5)
+    ledger.restore("mail", {"2027-01": 0.5})
+    assert (ledger.spent("mail"), ledger.month()) == (0.5, 0)
+    ledger.restore("mail", {"2027-01": 0.75})  # Another machine went on.
+    assert (ledger.spent("mail"), ledger.month()) == (0.75, 0.25)
+
+
+def test_only_a_sessions_own_orphans_fall_to_their_estimate(path):
+    crashed, ledger = Ledger(path, december), Ledger(path, december)
+    for session in ("mail", "another vault's"):
+        crashed.reserve(session, 2, if_cut_off=0.25)
+    alive = ledger.reserve("mail", 3, if_cut_off=0.5)
+    for _ in range(2):
+        ledger.settle_orphans("mail")
+        assert (ledger.spent("mail"), ledger.reserved(), ledger.spent("another vault's")) == (0.25, 3, 2)
+    ledger.settle(alive, 1)
+    assert ledger.spent("mail") == 1.25
+
+
 def test_restoring_only_ever_raises_the_spend_even_during_a_call(path):
     ledger = Ledger(path, december)
     reservation = ledger.reserve("mail", 5)

@@ -1,6 +1,7 @@
 """Claude as a provider: one streamed attempt through the vendor's SDK."""
 
 import asyncio
+import math
 import os
 import threading
 from collections.abc import Callable
@@ -12,6 +13,7 @@ from council_daemon.faults import Fault
 from council_daemon.models.call import ANOTHER_MODEL, CallFailed, Completion, Prompt, ProviderDown, Unanswered, Usage
 from council_daemon.models.providers import claude_faults, claude_request
 from council_daemon.models.providers.claude_reply import Message, completion_of
+from council_daemon.models.providers.json_body import JsonBody
 from council_daemon.models.spend.prices import Catalogue, Model, newest
 from council_daemon.settings import Settings
 
@@ -47,6 +49,9 @@ class Claude:
 
     def worst_case(self, prompt: Prompt) -> float:
         return claude_request.worst_case(prompt, self._model(prompt.model))
+
+    def cost_if_cut_off(self, prompt: Prompt, *, cached: bool) -> float:
+        return claude_request.cost_if_cut_off(prompt, self._model(prompt.model), cached=cached)
 
     def caches(self, prompt: Prompt) -> bool:
         return claude_request.is_cacheable(prompt, self._model(prompt.model))
@@ -123,34 +128,49 @@ class Claude:
         read = 0
         for _ in range(claude_request.WEB_REQUESTS):
             messages.append(message := Message(model))
-            await self._stream(client, key, request, message, began)
+            await self._stream(client, key, prompt, request, message, began)
             if message.stop_reason != "pause_turn":
                 return
             usage = message.usage
-            read += usage.input_tokens
-            request["max_tokens"] -= usage.output_tokens
+            new = usage.input_tokens + usage.cache_write_tokens
+            read += new
+            request["max_tokens"] -= math.ceil(usage.output_tokens / claude_request.INNER_CALLS)
             request["messages"].append({"role": "assistant", "content": message.blocks})
-            next_read = usage.input_tokens + usage.output_tokens
+            next_read = 2 * new + usage.output_tokens  # All this again, and as many new results.
             if request["max_tokens"] <= 0 or read + next_read > claude_request.WEB_INPUT_ALLOWANCE:
                 return
 
     async def _stream(
-        self, client: "AsyncAnthropic", key: str, request: dict[str, Any], message: Message, began: Callable[[], None]
+        self,
+        client: "AsyncAnthropic",
+        key: str,
+        prompt: Prompt,
+        request: dict[str, Any],
+        message: Message,
+        began: Callable[[], None],
     ) -> None:
         import anthropic
 
+        body = JsonBody(request)
         try:
             async with asyncio.timeout(LONGEST_REPLY * self._stall_seconds):
-                response = await client.messages.with_raw_response.create(
-                    **request, stream=True, extra_headers=_authorization(key)
-                )
                 # As plain dicts: building a typed object for each event would be most of a call's CPU time.
-                async with await response.parse(to=anthropic.AsyncStream[object]) as events:
+                events = await client.post(
+                    "/v1/messages",
+                    content=body,
+                    options={"headers": body.headers | _authorization(key)},
+                    cast_to=object,
+                    stream=True,
+                    stream_cls=anthropic.AsyncStream[Any],
+                )
+                async with events:
                     async for event in events:
                         message.take(event)
                         if event["type"] == "content_block_start" and len(message.blocks) == 1:
                             began()
         except anthropic.APIError as error:
+            if too_long := claude_faults.over_token_limit(error, claude_request.usual_tokens(prompt)):
+                raise too_long from None
             # Without the chain, which holds the request and so the key.
             raise claude_faults.of_error(error, model=request["model"], key=key, began=bool(message.blocks)) from None
         except TimeoutError:
@@ -196,7 +216,7 @@ def _new_client(stall_seconds: float) -> "AsyncAnthropic":
         http_client=anthropic.DefaultAsyncHttpxClient(limits=limits),
     )
     # Each of these imports or builds something on first use.
-    _ = client.messages.with_raw_response, client.default_headers, anyio.get_available_backends(), newest("opus")
+    _ = client.default_headers, anyio.get_available_backends(), newest("opus")
     return client
 
 

@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
-from council_daemon.models.call import ANOTHER_MODEL, CallFailed, ProviderDown, Transient, Unanswered
+from council_daemon.models.call import ANOTHER_MODEL, CallFailed, ProviderDown, TooLong, Transient, Unanswered
 from council_daemon.settings.places import key_file
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ def of_stop(reason: str | None, explanation: str | None) -> CallFailed | None:
         case "max_tokens":
             return CallFailed("Claude's reply was cut off at its length limit.", ANOTHER_MODEL)
         case "model_context_window_exceeded":
-            return CallFailed("The prompt and the reply do not fit the model's context.", _LESS_TO_READ, final=True)
+            return TooLong("The prompt and the reply do not fit the model's context.", _LESS_TO_READ)
         case "schema_enforcement_failed":
             return CallFailed("Claude could not keep to the form of the reply.", ANOTHER_MODEL)
     return CallFailed(f"Claude stopped for an unexpected reason ({reason}).", ANOTHER_MODEL)
@@ -73,6 +73,27 @@ def of_error(error: "APIError", *, model: str, key: str, began: bool) -> Unanswe
     if began:
         return broke_off()
     return Transient("Claude cannot be reached.", "Check the network. The daemon keeps trying by itself.", outage=True)
+
+
+def over_token_limit(error: "APIError", tokens: int) -> TooLong | None:
+    """A rate limit that no wait will lift, because a prompt of about `tokens` is more than a whole minute's worth."""
+    import anthropic
+
+    if not isinstance(error, anthropic.RateLimitError) or (error.error_code or "").endswith("spend_limit_reached"):
+        return None
+    limit, left = (
+        error.response.headers.get(f"anthropic-ratelimit-input-tokens-{x}", "") for x in ("limit", "remaining")
+    )
+    named = re.search(r"(\d[\d,]*) input tokens per minute", str(error.api_message))
+    limit = named[1].replace(",", "") if named else limit
+    # Our count is an estimate. A refusal while the minute's allowance is untouched is proof.
+    if not limit.isdecimal() or (tokens <= int(limit) and not (named and left == limit)):
+        return None
+    size = f"about {round(tokens, -3):,} tokens" if tokens > int(limit) else "more than that"
+    return TooLong(
+        f"This Claude account may send {int(limit):,} tokens a minute, and this one prompt is {size}.",
+        "Link fewer or shorter notes and files, or raise the account's limit in the Claude Console, under Limits.",
+    )
 
 
 def _of_status(error: "APIStatusError", model: str, key: str) -> Unanswered:
@@ -111,7 +132,7 @@ def _of_status(error: "APIStatusError", model: str, key: str) -> Unanswered:
             final=True,
         )
     if status == 413 or "prompt is too long" in said:
-        return CallFailed("The prompt is too long for the model.", _LESS_TO_READ, final=True)
+        return TooLong("The prompt is too long for the model.", _LESS_TO_READ)
     if status in (429, 529):
         cause = "The Claude account is at its rate limit." if status == 429 else "Claude is overloaded."
         return Transient(cause, _WAIT, retry_after=_retry_after(error), outage=True)

@@ -1,17 +1,21 @@
 """A prompt as a Messages API request, and the most that it can cost."""
 
-import base64
 import json
 from typing import Any
 
 from council_daemon.models.call import Attachment, Prompt
 from council_daemon.models.spend.prices import Model, estimate_tokens, most_tokens
 
-WEB_INPUT_ALLOWANCE = 200_000
-"""Input tokens reserved for a web call. The server decides how much one request reads, so this is no hard limit;
-a paused turn is continued only while it looks set to stay within it."""
+WEB_INPUT_ALLOWANCE = 120_000
+"""New input tokens reserved for a web call, several times the usual. It is no hard limit: the server decides what a
+search returns, and a fetched PDF is exempt from `max_content_tokens`. A paused turn is continued only while it looks
+set to stay within it."""
 WEB_REQUESTS = 3
-SEARCHES_PER_REQUEST = 5
+SEARCHES_PER_REQUEST = 2
+FETCHES_PER_REQUEST = 1
+FETCH_TOKENS = 4000
+INNER_CALLS = 1 + SEARCHES_PER_REQUEST + FETCHES_PER_REQUEST
+"""The server calls the model again after each use of a tool. Each call reads it all, with its own `max_tokens`."""
 
 SEARCH = {
     "type": "web_search_20250305",
@@ -22,23 +26,28 @@ SEARCH = {
 FETCH = {
     "type": "web_fetch_20250910",
     "name": "web_fetch",
-    "max_uses": 2,
-    "max_content_tokens": 6000,
+    "max_uses": FETCHES_PER_REQUEST,
+    "max_content_tokens": FETCH_TOKENS,
     "citations": {"enabled": True},
     "allowed_callers": ["direct"],
 }
 
+_SEARCH_TOKENS = 6900  # One search's results, in recordings of real calls.
+_TOOL_TOKENS = 1800  # The server's descriptions of the two tools.
+_USUAL_REPLY = 1 / 4  # Of `max_tokens`.
 _FRAMING_TOKENS = 1000  # What the server adds around the messages and the schema.
 _IMAGE_TOKENS = 5000
 _PAGE_TOKENS = 3000 + _IMAGE_TOKENS  # A PDF's page is read both as text and as a picture.
 
 
 def request_for(prompt: Prompt, model: Model, *, fetch: bool) -> dict[str, Any]:
+    """Files are left as bytes, for `JsonBody` to encode."""
     from anthropic import transform_schema
 
     shared = [*map(_attached, prompt.attachments), *_text(prompt.shared)]
     system = _text(prompt.system)
-    if is_cacheable(prompt, model) and (prefix := system + shared):
+    # The server caches a web call's results between its inner calls only if the request has a marker.
+    if (prompt.web or is_cacheable(prompt, model)) and (prefix := system + shared):
         prefix[-1]["cache_control"] = {"type": "ephemeral"}
     output: dict[str, Any] = {}
     if model.thinks:
@@ -48,6 +57,7 @@ def request_for(prompt: Prompt, model: Model, *, fetch: bool) -> dict[str, Any]:
     request = {
         "model": prompt.model,
         "max_tokens": min(prompt.max_tokens, model.max_output),
+        "stream": True,
         "system": system,
         "messages": [{"role": "user", "content": shared + _text(prompt.own)}],
         "thinking": model.thinks and {"type": "adaptive"},
@@ -64,16 +74,47 @@ def is_cacheable(prompt: Prompt, model: Model) -> bool:
     return estimate_tokens(prefix) + sum(map(_attachment_tokens, prompt.attachments)) >= model.cache_minimum
 
 
+def usual_tokens(prompt: Prompt) -> int:
+    text = prompt.system + prompt.shared + prompt.own + json.dumps(prompt.schema)
+    return estimate_tokens(text) + sum(file.tokens for file in prompt.attachments) + _TOOL_TOKENS * prompt.web
+
+
 def worst_case(prompt: Prompt, model: Model) -> float:
-    """Dollars, if nothing is read from the cache and the reply runs to its limit."""
+    """Dollars, if nothing is found in the cache and every reply runs to its limit."""
     text = prompt.system + prompt.shared + prompt.own + json.dumps(prompt.schema)
     tokens = min(_FRAMING_TOKENS + most_tokens(text) + sum(map(_attachment_tokens, prompt.attachments)), model.context)
-    written = tokens if prompt.wave and model.cache_write > model.input else 0
+    tokens += WEB_INPUT_ALLOWANCE * prompt.web
+    calls = INNER_CALLS if prompt.web else 1
+    written = tokens if (prompt.wave or prompt.web) and model.cache_write > model.input else 0
     return model.cost(
-        input_tokens=tokens - written + (WEB_INPUT_ALLOWANCE if prompt.web else 0),
+        input_tokens=tokens - written,
         cache_write_tokens=written,
-        output_tokens=min(prompt.max_tokens, model.max_output),
-        searches=WEB_REQUESTS * SEARCHES_PER_REQUEST if prompt.web else 0,
+        cache_read_tokens=(calls - 1) * tokens,
+        output_tokens=calls * min(prompt.max_tokens, model.max_output),
+        searches=WEB_REQUESTS * SEARCHES_PER_REQUEST * prompt.web,
+    )
+
+
+def cost_if_cut_off(prompt: Prompt, model: Model, *, cached: bool) -> float:
+    """Dollars for the whole prompt, half of a usual reply, and half of the searches."""
+    tokens = usual_tokens(prompt)
+    shared = tokens - estimate_tokens(prompt.own) if is_cacheable(prompt, model) else 0
+    dollars = model.cost(
+        input_tokens=tokens - shared,
+        cache_read_tokens=shared if cached else 0,
+        cache_write_tokens=0 if cached else shared,
+        output_tokens=min(prompt.max_tokens, model.max_output) * _USUAL_REPLY / 2,
+    )
+    return dollars + (cost_of_tools(model) / 2 if prompt.web else 0)
+
+
+def cost_of_tools(model: Model) -> float:
+    """Dollars that the tools add to a web call which makes every search and fetch that it may."""
+    results = [_SEARCH_TOKENS] * SEARCHES_PER_REQUEST + [FETCH_TOKENS] * FETCHES_PER_REQUEST
+    return model.cost(
+        cache_write_tokens=_TOOL_TOKENS + sum(results),
+        cache_read_tokens=sum(_TOOL_TOKENS + sum(results[:count]) for count in range(len(results))),
+        searches=SEARCHES_PER_REQUEST,
     )
 
 
@@ -83,7 +124,7 @@ def _text(text: str) -> list[dict[str, Any]]:
 
 
 def _attached(attachment: Attachment) -> dict[str, Any]:
-    source = {"type": "base64", "media_type": attachment.media_type, "data": base64.b64encode(attachment.data).decode()}
+    source = {"type": "base64", "media_type": attachment.media_type, "data": attachment.data}
     if attachment.media_type == "application/pdf":
         return {"type": "document", "source": source, "title": attachment.name}
     return {"type": "image", "source": source}

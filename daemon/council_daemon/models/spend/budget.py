@@ -56,13 +56,13 @@ class SpendLimits:
             await self._settled.wait()
 
     @asynccontextmanager
-    async def reserve(self, account: Account, worst_case: float) -> AsyncIterator[Charge]:
+    async def reserve(self, account: Account, worst_case: float, if_cut_off: float) -> AsyncIterator[Charge]:
         """Enter straight after `fits`, with no await between."""
         charge = Charge()
         if not worst_case:
             yield charge
             return
-        reservation = self._ledger.reserve(account.session, worst_case)
+        reservation = self._ledger.reserve(account.session, worst_case, if_cut_off=if_cut_off)
         try:
             await self._ledger.sync()
             yield charge

@@ -1,7 +1,8 @@
 """What has been spent, by session and month.
 
 A reservation is written as if it were spent, and corrected when its call ends. Only this process knows that it is
-still open, so one that a crash orphans counts as spent with no recovery step.
+still open, so one that a crash orphans counts as spent, until its session is next opened and `settle_orphans` puts a
+fair estimate in its place.
 """
 
 import asyncio
@@ -20,9 +21,15 @@ _SCHEMA = """
         session TEXT, month TEXT, nanodollars INTEGER NOT NULL, PRIMARY KEY (session, month)
     ) WITHOUT ROWID;
     CREATE INDEX IF NOT EXISTS by_month ON spend (month, nanodollars);
+    CREATE TABLE IF NOT EXISTS in_flight (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, session TEXT, month TEXT, margin INTEGER
+    );
 """
 _ADD = "INSERT INTO spend VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET nanodollars = nanodollars + ?3"
-_RAISE = "INSERT INTO spend VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET nanodollars = ?3 WHERE nanodollars < ?3"
+_GIVE_BACK = """
+    UPDATE spend SET nanodollars = nanodollars - (SELECT margin FROM in_flight WHERE id = ?1)
+    WHERE (session, month) = (SELECT session, month FROM in_flight WHERE id = ?1)
+"""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +37,9 @@ class Reservation:
     session: str
     month: str
     nanodollars: int
+    id: int
+    margin: int
+    """How far the reservation is above a fair estimate for a call that is cut off."""
 
 
 class Ledger:
@@ -48,10 +58,14 @@ class Ledger:
                     files.remove(path.with_name(path.name + suffix))
                 self._connect()
 
-    def reserve(self, session: str, usd: float) -> Reservation:
+    def reserve(self, session: str, usd: float, *, if_cut_off: float | None = None) -> Reservation:
         """Set money aside. This survives a crash at once, and a power cut after `sync`."""
-        reservation = Reservation(session, self._month(), round(usd * _NANO))
-        self._run(_ADD, session, reservation.month, reservation.nanodollars)
+        month, amount = self._month(), round(usd * _NANO)
+        margin = 0 if if_cut_off is None else amount - round(if_cut_off * _NANO)
+        with self._transaction():
+            self._run(_ADD, session, month, amount)
+            self._run("INSERT INTO in_flight VALUES (NULL, ?, ?, ?)", session, month, margin)
+            reservation = Reservation(session, month, amount, self._run("SELECT last_insert_rowid()"), margin)
         self._open.add(reservation)
         self._unsynced = True
         return reservation
@@ -66,9 +80,20 @@ class Ledger:
             self._unsynced = False
 
     def settle(self, reservation: Reservation, usd: float) -> None:
-        """Replace a reservation with the real cost. If this write is lost, the worst case stands."""
+        """Replace a reservation with the real cost. If this write is lost, the reservation is an orphan."""
         self._open.remove(reservation)
-        self._run(_ADD, reservation.session, reservation.month, round(usd * _NANO) - reservation.nanodollars)
+        with self._transaction():
+            self._give_back_margin(reservation.id)
+            estimate = reservation.nanodollars - reservation.margin
+            self._run(_ADD, reservation.session, reservation.month, round(usd * _NANO) - estimate)
+
+    def settle_orphans(self, session: str) -> None:
+        """Charge the calls that a crash cut off at their estimate. Only the daemon that runs a session may say so."""
+        with self._explained():
+            rows = self._database.execute("SELECT id FROM in_flight WHERE session = ?", (session,)).fetchall()
+        for id in {id for (id,) in rows} - {reservation.id for reservation in self._open}:
+            with self._transaction():
+                self._give_back_margin(id)
 
     def spent(self, session: str) -> float:
         written = self._run("SELECT sum(nanodollars) FROM spend WHERE session = ?", session)
@@ -84,9 +109,17 @@ class Ledger:
         return self._reserved(session=session) / _NANO
 
     def restore(self, session: str, by_month: Mapping[str, float]) -> None:
-        """Raise a session's spend to at least what its records show. Months look like "2026-12"."""
-        for month, usd in by_month.items():
-            self._run(_RAISE, session, month, round(usd * _NANO) + self._reserved(session=session, month=month))
+        """Raise a session's spend to at least what its records show. Months look like "2026-12".
+
+        Only what the total lacks is added: a call that began in December and was recorded in January is here already.
+        """
+        lacking = round((sum(by_month.values()) - self.spent(session)) * _NANO)
+        for month, usd in sorted(by_month.items(), reverse=True):
+            written = self._run("SELECT nanodollars FROM spend WHERE session = ? AND month = ?", session, month)
+            amount = min(lacking, round(usd * _NANO) - written + self._reserved(session=session, month=month))
+            if amount > 0:
+                self._run(_ADD, session, month, amount)
+                lacking -= amount
 
     def close(self) -> None:
         self._database.close()
@@ -105,6 +138,10 @@ class Ledger:
             raise
         return True
 
+    def _give_back_margin(self, id: int) -> None:
+        self._run(_GIVE_BACK, id)
+        self._run("DELETE FROM in_flight WHERE id = ?", id)
+
     def _month(self) -> str:
         return f"{self._today():%Y-%m}"
 
@@ -116,6 +153,12 @@ class Ledger:
         with self._explained():
             rows = self._database.execute(statement, values).fetchall()
         return int(rows[0][0] or 0) if rows else 0
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        with self._explained(), self._database:
+            self._database.execute("BEGIN IMMEDIATE")
+            yield
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
