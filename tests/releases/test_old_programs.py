@@ -20,6 +20,8 @@ def complaint(line):
     module, _, name = path.partition(":")
     try:
         offered = reduce(getattr, filter(None, name.split(".")), import_module(f"council_daemon.{module}"))
+        if hasattr(offered, "model_rebuild"):  # Until it is built, a record's shape shows no fields.
+            offered.model_rebuild()
         if "(" in line:
             for positional, keywords in calls(arguments):
                 renamed = getattr(offered.__init__ if inspect.isclass(offered) else offered, "new_by_old", {})

@@ -11,13 +11,13 @@ from council_daemon.faults import Fault, as_fault
 from council_daemon.files import WriteFailed
 from council_daemon.models.call import Attachment, CallFailed, OverBudget, ProviderDown, Unanswered, Usage, Withdrawn
 from council_daemon.models.dispatch import Account
+from council_daemon.models.profile import Profile
 from council_daemon.protocol.material import Data
 from council_daemon.protocol.records import Bill, Failure, Mark, Shortfall
 from council_daemon.protocol.session import Session
 from council_daemon.protocol.steps import Call
-from council_daemon.roles.prompting import ASSIGNMENTS, compose
-
-_MEMORY_TOKENS = {"claude": 4000, "local": 400}
+from council_daemon.roles.casting import profile_for
+from council_daemon.roles.prompting import assign, compose
 
 
 @dataclass(frozen=True)
@@ -44,15 +44,16 @@ async def make(deps: Dependencies, session: Session, call: Call, wanted: Callabl
     await deps.accounts_known.wait()
     try:
         with as_fault():
-            assignment = ASSIGNMENTS[call.task](session, call)
-            memory = _memory(deps, session, call)
+            profile = profile_for(session, call, settings)
+            assignment = assign(session, call, profile)
+            memory = _memory(deps, session, call, profile)
             attachments, lost = _attachments(deps, session) if assignment.reads_sources else ((), [])
-            prompt, shortened = compose(session, call, assignment, settings, memory=memory, attachments=attachments)
+            prompt, shortened = compose(session, call, assignment, profile, memory=memory, attachments=attachments)
             model = prompt.model
             kept_back = 0 if session.close else ballot_money(session, settings)
             account = Account(account_name(session), min(session.budget, settings.session_cap), kept_back)
 
-            completion = await deps.dispatcher.call(session.request.provider, prompt, account, wanted)
+            completion = await deps.dispatcher.call(profile.provider, prompt, account, wanted)
             notices = (*completion.notices, *lost, *shortened, *(memory.problems if memory else ()))
             return Result(call.name, assignment.read(completion), _bill(model, completion.usage), notices)
     except WriteFailed:
@@ -77,7 +78,7 @@ def failed(call: Call, fault: Fault, bill: Bill | None, reply: str = "") -> Resu
     return Result(call.failure_name, Failure(cause=fault.cause, remedy=fault.remedy, final=final, reply=reply), bill)
 
 
-def _memory(deps: Dependencies, session: Session, call: Call) -> Recall | None:
+def _memory(deps: Dependencies, session: Session, call: Call, profile: Profile) -> Recall | None:
     request = session.request
     if not call.member or request.private or session.members[call.member].expert:
         return None
@@ -85,9 +86,9 @@ def _memory(deps: Dependencies, session: Session, call: Call) -> Recall | None:
         deps.vault,
         call.member,
         request.title,
-        local=request.provider == "local",
+        local=request.reach.local,
         is_local=deps.summaries.is_local,
-        room_tokens=_MEMORY_TOKENS[request.provider],
+        room_tokens=profile.memory_tokens,
     )
 
 

@@ -24,6 +24,7 @@ from council_daemon.models.call import (
     Withdrawn,
 )
 from council_daemon.models.hold import Hold
+from council_daemon.models.profile import calls_at_once
 from council_daemon.models.slots import Slots
 from council_daemon.models.spend.budget import Account, Charge, SpendLimits
 from council_daemon.models.spend.ledger import Ledger
@@ -87,8 +88,7 @@ class Dispatcher:
             name: _Lane(
                 provider,
                 Hold(settings.retry_seconds, on_change, wait_for_provider=wait_for_provider),
-                # A local model answers one call at a time. The rest queue here, where they can still be withdrawn.
-                Slots(settings.parallel_calls if name == "claude" else 1),
+                Slots(calls_at_once(name, settings)),
             )
             for name, provider in providers.items()
         }

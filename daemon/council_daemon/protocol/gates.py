@@ -9,7 +9,7 @@ from typing import Literal
 from council_daemon.faults import Fault
 from council_daemon.protocol.dates import read_date
 from council_daemon.protocol.depth import MAX_QUESTIONS
-from council_daemon.protocol.material import Data, Source
+from council_daemon.protocol.material import Data, Source, stored_as
 from council_daemon.protocol.replies import Question
 
 GateKind = Literal["interview", "clarify", "interlude", "deadlock", "tie", "failure", "budget", "review"]
@@ -77,6 +77,7 @@ class Gate(Data):
         return any(item.unclear for item in self.items)
 
 
+@stored_as("offered")
 class Offered(Data):
     """A gate as it was written. Its note is read against this text, whatever the templates have become since."""
 
@@ -85,6 +86,7 @@ class Offered(Data):
     note: str
 
 
+@stored_as("answered")
 class Answered(Data):
     answers: dict[str, Answer]
     remarks: str = ""

@@ -1,7 +1,8 @@
 """What a session starts from: the request, the personas and the sources."""
 
 import datetime as dt
-from typing import Literal
+from collections.abc import Callable
+from typing import Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
@@ -20,6 +21,22 @@ class Data(BaseModel):
     """Anything that a record can hold. A field added later needs a default, so that older vaults still open."""
 
     model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+KINDS: dict[str, type[Data]] = {}
+"""The shapes that a record can hold, by the name each is stored under. The names are part of the vault's format."""
+
+_Shape = TypeVar("_Shape", bound=type[Data])
+
+
+def stored_as(kind: str) -> Callable[[_Shape], _Shape]:
+    """Let a shape be the content of a record."""
+
+    def register(shape: _Shape) -> _Shape:
+        KINDS[kind] = shape
+        return shape
+
+    return register
 
 
 class Persona(Data):
@@ -55,6 +72,7 @@ class Source(Data):
     """Why the council cannot read it, and the fix."""
 
 
+@stored_as("request")
 class Request(Data):
     """The request as it was sent, with all that was settled at that moment."""
 

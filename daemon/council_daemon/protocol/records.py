@@ -4,10 +4,10 @@ import datetime as dt
 from dataclasses import dataclass
 from typing import Literal
 
-from council_daemon.protocol import replies
+from council_daemon.protocol import gates, replies  # noqa: F401  Their shapes belong in KINDS too.
 from council_daemon.protocol.depth import Depth
-from council_daemon.protocol.gates import Answered, Offered
-from council_daemon.protocol.material import Data, DepthName, Interrupt, Persona, Request, Source
+from council_daemon.protocol.material import KINDS as KINDS
+from council_daemon.protocol.material import Data, DepthName, Interrupt, Persona, Source, stored_as
 
 
 class Estimate(Data):
@@ -17,10 +17,12 @@ class Estimate(Data):
     """Before it was corrected from past sessions."""
 
 
+@stored_as("estimates")
 class Estimates(Data):
     depths: dict[DepthName, Estimate]
 
 
+@stored_as("plan")
 class Plan(Data):
     """The interview's settings, frozen."""
 
@@ -33,10 +35,12 @@ class Plan(Data):
     declined: tuple[str, ...]
 
 
+@stored_as("seats")
 class Seats(Data):
     personas: tuple[Persona, ...]
 
 
+@stored_as("facts")
 class Facts(Data):
     lines: tuple[str, ...]
     sources: tuple[Source, ...] = ()
@@ -49,6 +53,7 @@ class Directive(Data):
     text: str = ""
 
 
+@stored_as("round")
 class Round(Data):
     number: int
     seats: tuple[str, ...]
@@ -66,6 +71,7 @@ class Round(Data):
         return {directive.kind: directive for directive in self.directives if directive.member == member}
 
 
+@stored_as("close")
 class Close(Data):
     """The debate is over. A turn that arrives for a later round does not count."""
 
@@ -73,12 +79,14 @@ class Close(Data):
     reason: Literal["planned", "agreed", "called", "budget"]
 
 
+@stored_as("verdict")
 class Verdict(Data):
     winner: str
     date: dt.date
     review_on: dt.date
 
 
+@stored_as("failure")
 class Failure(Data):
     cause: str
     remedy: str
@@ -86,6 +94,7 @@ class Failure(Data):
     reply: str = ""
 
 
+@stored_as("shortfall")
 class Shortfall(Data):
     limit: Literal["session", "month"]
     spent: float
@@ -96,6 +105,7 @@ class Shortfall(Data):
     """Calling the vote then settles it: the ballot has money kept back."""
 
 
+@stored_as("reminder")
 class Reminder(Data):
     """A review came due."""
 
@@ -105,6 +115,7 @@ class Reminder(Data):
     tripwires: tuple[str, ...] = ()
 
 
+@stored_as("mark")
 class Mark(Data):
     """A step whose whole result is that it happened."""
 
@@ -130,34 +141,3 @@ class Record:
     """The step recorded just before. The chain shows when a record has gone missing."""
     bill: Bill | None = None
     notices: tuple[str, ...] = ()
-
-
-KINDS: dict[str, type[Data]] = {
-    "request": Request,
-    "interview": replies.Interview,
-    "estimates": Estimates,
-    "offered": Offered,
-    "answered": Answered,
-    "plan": Plan,
-    "brief": replies.Brief,
-    "experts": replies.Experts,
-    "seats": Seats,
-    "topics": replies.Topics,
-    "research": replies.Research,
-    "facts": Facts,
-    "round": Round,
-    "turn": replies.Turn,
-    "merge": replies.Merge,
-    "digest": replies.Digest,
-    "close": Close,
-    "ballot": replies.Ballot,
-    "tie": replies.TieDigest,
-    "synthesis": replies.Synthesis,
-    "verdict": Verdict,
-    "memory": replies.Memory,
-    "failure": Failure,
-    "shortfall": Shortfall,
-    "reminder": Reminder,
-    "mark": Mark,
-}
-"""The name under which each shape is stored. These are part of the vault's format."""

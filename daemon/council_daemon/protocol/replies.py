@@ -1,6 +1,6 @@
 """What the models said, once it has been validated. `roles/` asks for these shapes."""
 
-from council_daemon.protocol.material import Data, DepthName, Persona
+from council_daemon.protocol.material import Data, DepthName, Persona, stored_as
 
 SOMETHING_ELSE = "something else"
 
@@ -10,6 +10,7 @@ class Question(Data):
     choices: tuple[str, ...] = ()
 
 
+@stored_as("interview")
 class Interview(Data):
     questions: tuple[Question, ...] = ()
     options: tuple[str, ...] = ()
@@ -20,16 +21,19 @@ class Interview(Data):
     threads: tuple[str, ...] = ()
 
 
+@stored_as("brief")
 class Brief(Data):
     options: tuple[str, ...] = ()
     good_answer: str = ""
     assumptions: tuple[str, ...] = ()
 
 
+@stored_as("experts")
 class Experts(Data):
     experts: tuple[Persona, ...]
 
 
+@stored_as("topics")
 class Topics(Data):
     topics: tuple[str, ...] = ()
     questions_for_user: tuple[str, ...] = ()
@@ -41,6 +45,7 @@ class Evidence(Data):
     cited: bool
 
 
+@stored_as("research")
 class Research(Data):
     summary: str
     uncertainty: str
@@ -52,6 +57,7 @@ class Critique(Data):
     critique: str
 
 
+@stored_as("turn")
 class Turn(Data):
     answer: str
     stance: str
@@ -71,6 +77,7 @@ class Proposal(Data):
     option: str
 
 
+@stored_as("merge")
 class Merge(Data):
     """What the members raised in a round, without the duplicates."""
 
@@ -79,11 +86,13 @@ class Merge(Data):
     proposals: tuple[Proposal, ...] = ()
 
 
+@stored_as("digest")
 class Digest(Data):
     summary: str
     tags: tuple[str, ...] = ()
 
 
+@stored_as("ballot")
 class Ballot(Data):
     rationale: str
     vote: str
@@ -95,10 +104,12 @@ class TiedAnswer(Data):
     summary: str
 
 
+@stored_as("tie")
 class TieDigest(Data):
     answers: tuple[TiedAnswer, ...]
 
 
+@stored_as("synthesis")
 class Synthesis(Data):
     verdict: str
     why: str
@@ -111,6 +122,7 @@ class Synthesis(Data):
     forecasts: tuple[str, ...] = ()
 
 
+@stored_as("memory")
 class Memory(Data):
     gist: str
     lesson: str

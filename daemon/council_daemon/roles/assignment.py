@@ -13,26 +13,37 @@ Role = Literal["moderator", "researcher", "member", "debate", "scribe", "synthes
 """Each has a setting, `<role>_model`."""
 ROLES: tuple[Role, ...] = get_args(Role)
 
+Effort = Literal["low", "medium", "high"]
 Reader = Callable[[Completion], Data]
 
 
 @dataclass(frozen=True)
+class Form:
+    """The reply that one call asks for."""
+
+    schema: type[BaseModel] | None
+    """None asks for prose, from a call with web tools."""
+    read: Reader
+    variables: Mapping[str, Any] = field(default_factory=dict)
+    """For the prompt's template, beside `session`, `call`, `persona`, `memory` and `profile`."""
+
+
+@dataclass(frozen=True)
 class Assignment:
+    """A task's row and its form, put together for one call."""
+
     role: Role
     read: Reader
     max_tokens: int
-    """Thinking included. It is what a call reserves, not what it is expected to cost."""
-    effort: Literal["low", "medium", "high"]
+    effort: Effort
     reply: type[BaseModel] | None = None
-    """None asks for prose, from a call with web tools."""
     persona: Persona | None = None
     reads_sources: bool = False
     context: Mapping[str, Any] = field(default_factory=dict)
-    """For the template, beside `session`, `call`, `persona`, `memory` and `local`."""
 
 
-def reading(reply: type[BaseModel], finish: Callable[[dict[str, Any]], Data]) -> Reader:
-    """Validate a reply, then let `finish` check what a schema cannot, by raising ValueError."""
+def form(reply: type[BaseModel], finish: Callable[[dict[str, Any]], Data], **variables: Any) -> Form:
+    """A JSON reply. It is validated, and then `finish` checks what a schema cannot, by raising ValueError."""
 
     def read(completion: Completion) -> Data:
         try:
@@ -44,8 +55,4 @@ def reading(reply: type[BaseModel], finish: Callable[[dict[str, Any]], Data]) ->
             complaint = str(error)
         raise CallFailed(f"The reply was not valid ({complaint}).", ANOTHER_MODEL, paid=completion)
 
-    return read
-
-
-def staff(personas: tuple[Persona, ...], slug: str) -> Persona | None:
-    return next((persona for persona in personas if persona.slug == slug), None)
+    return Form(reply, read, variables)

@@ -2,23 +2,23 @@
 
 from typing import Any
 
+from council_daemon.models.profile import Profile
 from council_daemon.protocol.replies import SOMETHING_ELSE, Ballot, Memory, Turn
 from council_daemon.protocol.session import Session
 from council_daemon.protocol.steps import Call
-from council_daemon.roles.assignment import Assignment, reading
+from council_daemon.roles.assignment import Form, form
 from council_daemon.roles.schema import line, number, one_of, optional_text, several, shape, text
 
 
-def turn(session: Session, call: Call) -> Assignment:
+def turn(session: Session, call: Call, profile: Profile) -> Form:
     round = session.rounds[call.round - 1]
     earlier = session.standing(round.number - 1).positions
     before = earlier.get(call.member)
-    local = session.request.provider == "local"
 
     fields = {}
     if earlier:
         critique = shape("critique", member=one_of(*earlier), critique=text(300))
-        fields["critiques"] = several(critique, 2 if local else len(earlier))
+        fields["critiques"] = several(critique, 2 if profile.small else len(earlier))
     fields |= {kind: optional_text(900) for kind in sorted({directive.kind for directive in round.directives})}
     fields |= {
         "answer": text(1400, least=300),
@@ -29,7 +29,7 @@ def turn(session: Session, call: Call) -> Assignment:
     }
     if earlier:
         fields["what_changed"] = optional_text(400)
-    fields["questions_for_user"] = several(line(200), 1 if local else 2)
+    fields["questions_for_user"] = several(line(200), 1 if profile.small else 2)
     fields["research_gaps"] = several(line(200), 2 if session.plan.threads else 0)
     reply = shape("turn", **fields)
 
@@ -40,34 +40,21 @@ def turn(session: Session, call: Call) -> Assignment:
             raise ValueError("what_changed: the stance changed, so name the argument or fact that moved it")
         return turn
 
-    context = {"round": round, "earlier": earlier, "before": before, "start": _starting_point(session, call, earlier)}
-    return Assignment(
-        "debate" if earlier else "member",
-        reading(reply, finish),
-        10000 if earlier else 8000,
-        "medium",
-        reply,
-        session.members[call.member],
-        reads_sources=True,
-        context=context,
-    )
+    start = _starting_point(session, call, earlier)
+    return form(reply, finish, round=round, earlier=earlier, before=before, start=start)
 
 
-def ballot(session: Session, call: Call) -> Assignment:
+def ballot(session: Session, call: Call, profile: Profile) -> Form:
     answers = session.final.positions
     reply = shape("ballot", rationale=text(400), vote=one_of(*answers), questions_for_user=several(line(200), 1))
-    context = {"start": _starting_point(session, call, answers)}
-    read = reading(reply, Ballot.model_validate)
-    persona = session.members[call.member]
-    return Assignment("member", read, 3000, "low", reply, persona, reads_sources=True, context=context)
+    return form(reply, Ballot.model_validate, start=_starting_point(session, call, answers))
 
 
-def memory(session: Session, call: Call) -> Assignment:
+def memory(session: Session, call: Call, profile: Profile) -> Form:
     forecasts = {f"forecast_{index}": number(0, 100) for index in range(1, len(session.forecasts) + 1)}
-    notes = several(line(200), 1 if session.request.provider == "local" else 3)
+    notes = several(line(200), 1 if profile.small else 3)
     reply = shape("memory", gist=text(260), lesson=text(260), on_the_user=notes, revisit=notes, **forecasts)
-    read = reading(reply, lambda said: Memory.model_validate(said | {"probabilities": [said[f] for f in forecasts]}))
-    return Assignment("member", read, 3000, "low", reply, session.members[call.member])
+    return form(reply, lambda said: Memory.model_validate(said | {"probabilities": [said[f] for f in forecasts]}))
 
 
 def _starting_point(session: Session, call: Call, answers: dict[str, Any]) -> str:

@@ -6,39 +6,39 @@ from typing import Any
 
 from slugify import slugify
 
+from council_daemon.models.profile import Profile
 from council_daemon.protocol.checkpoint import to_merge
 from council_daemon.protocol.depth import DEPTHS, MAX_GAPS, MAX_QUESTIONS
 from council_daemon.protocol.material import EXPERTS, RESIDENTS, Persona
 from council_daemon.protocol.replies import SOMETHING_ELSE, Brief, Experts, Interview, Merge
 from council_daemon.protocol.session import Session
 from council_daemon.protocol.steps import Call
-from council_daemon.roles.assignment import Assignment, reading
+from council_daemon.roles.assignment import Form, form
 from council_daemon.roles.schema import line, one_of, several, shape, text
 from council_daemon.roles.templates import template
 
 MAX_OPTIONS = 6
 
 
-def interview(session: Session, call: Call) -> Assignment:
+def interview(session: Session, call: Call, profile: Profile) -> Form:
     request = session.request
-    fields = {"questions": _questions(2 if request.embedded else MAX_QUESTIONS)}
+    fields = {"questions": _questions(2 if profile.tiny else MAX_QUESTIONS)}
     if not request.options:
-        fields["options"] = _options(session)
+        fields["options"] = _options(profile)
     fields |= {"depth_reason": line(240), "irreversible": bool, "depth": one_of(*DEPTHS)}
     if request.residents:
         fields["best_fit"] = several(one_of(*(persona.slug for persona in request.residents)), 3)
     if request.web:
         fields["threads"] = several(line(160), 8)
     reply = shape("interview", **fields)
-    read = reading(reply, lambda said: Interview(**said | {"options": _distinct(said.get("options", ()))}))
-    return Assignment("moderator", read, 6000, "medium", reply, reads_sources=True)
+    return form(reply, lambda said: Interview(**said | {"options": _distinct(said.get("options", ()))}))
 
 
-def brief(session: Session, call: Call) -> Assignment:
-    fields = {} if session.request.options else {"options": _options(session)}
+def brief(session: Session, call: Call, profile: Profile) -> Form:
+    fields = {} if session.request.options else {"options": _options(profile)}
     fields["good_answer"] = text(400)
-    if not session.request.embedded:  # It assumes things that the user has just denied.
-        fields["assumptions"] = several(line(200), 2 if session.request.provider == "local" else 5)
+    if not profile.tiny:  # It assumes things that the user has just denied.
+        fields["assumptions"] = several(line(200), 2 if profile.small else 5)
     reply = shape("brief", **fields)
 
     def finish(said: dict[str, Any]) -> Brief:
@@ -47,10 +47,10 @@ def brief(session: Session, call: Call) -> Assignment:
             raise ValueError("options: name the real choices")
         return Brief(**said | {"options": options})
 
-    return Assignment("moderator", reading(reply, finish), 4000, "low", reply, reads_sources=True)
+    return form(reply, finish)
 
 
-def experts(session: Session, call: Call) -> Assignment:
+def experts(session: Session, call: Call, profile: Profile) -> Form:
     fewest, most = (1, 1) if call.round else session.plan.experts
     expert = shape(
         "expert",
@@ -77,11 +77,10 @@ def experts(session: Session, call: Call) -> Assignment:
     seated = list(session.members.values()) or [
         persona for persona in session.request.residents if persona.slug in session.plan.residents
     ]
-    context = {"fewest": fewest, "most": most, "seated": seated}
-    return Assignment("moderator", reading(reply, finish), 8000, "low", reply, context=context)
+    return form(reply, finish, fewest=fewest, most=most, seated=seated)
 
 
-def merge(session: Session, call: Call) -> Assignment:
+def merge(session: Session, call: Call, profile: Profile) -> Form:
     raised = to_merge(session, call.round)
     fields = {}
     if raised["questions"]:
@@ -101,15 +100,15 @@ def merge(session: Session, call: Call) -> Assignment:
         ]
         return Merge(**said | {"proposals": proposals})
 
-    return Assignment("moderator", reading(reply, finish), 4000, "low", reply, context={"raised": raised})
+    return form(reply, finish, raised=raised)
 
 
 def _questions(most: int) -> Any:
     return several(shape("question", text=text(200), choices=several(line(70), 4)), most)
 
 
-def _options(session: Session) -> Any:
-    return several(line(70), 3 if session.request.embedded else MAX_OPTIONS, 2)
+def _options(profile: Profile) -> Any:
+    return several(line(70), 3 if profile.tiny else MAX_OPTIONS, 2)
 
 
 def _distinct(options: Iterable[str]) -> tuple[str, ...]:

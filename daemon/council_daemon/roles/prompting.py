@@ -1,39 +1,23 @@
 """From a call that is due to the prompt that a model receives."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 from council_daemon.models.call import Attachment, CallFailed, Prompt
-from council_daemon.models.providers.embedded import DEFAULT_MODEL
-from council_daemon.models.spend.prices import Catalogue, estimate_tokens, newest
+from council_daemon.models.profile import Profile
+from council_daemon.models.spend.prices import estimate_tokens
 from council_daemon.protocol.material import Persona, Request
 from council_daemon.protocol.progress import failures
 from council_daemon.protocol.session import Session
-from council_daemon.protocol.steps import Call, Task
-from council_daemon.roles import member, moderator, researcher, scribe, synthesizer
+from council_daemon.protocol.steps import Call
 from council_daemon.roles.assignment import Assignment, Role
+from council_daemon.roles.casting import persona_for, profile_for, profile_of_role
 from council_daemon.roles.schema import json_schema
+from council_daemon.roles.tasks import TASKS, task_of
 from council_daemon.roles.templates import template
 from council_daemon.settings import Settings
 
-ASSIGNMENTS: dict[Task, Callable[[Session, Call], Assignment]] = {
-    "interview": moderator.interview,
-    "brief": moderator.brief,
-    "experts": moderator.experts,
-    "merge": moderator.merge,
-    "topics": researcher.topics,
-    "research": researcher.research,
-    "turn": member.turn,
-    "ballot": member.ballot,
-    "memory": member.memory,
-    "digest": scribe.digest,
-    "tie": scribe.tie,
-    "synthesis": synthesizer.synthesis,
-}
-
-LOCAL_REPLY_TOKENS = 2000
 _SHORTER_AND_SHORTER = (None, *(2**power for power in range(19, 6, -1)))
 _SAFETY = 1.2  # Token counts are estimates.
 _CLOSING_TAG = re.compile(r"</(?=\s*(question|brief|source|research|answer|persona|memory|you_said)\b)", re.IGNORECASE)
@@ -54,46 +38,58 @@ class Quoting:
         return _CLOSING_TAG.sub("< /", text)
 
 
+def assign(session: Session, call: Call, profile: Profile | None = None) -> Assignment:
+    """What the call asks of a model with this profile, or else of the one that the default settings choose."""
+    task = task_of(call)
+    form = task.form(session, call, profile or profile_for(session, call, Settings()))
+    persona, reads_sources = persona_for(session, call), "sources" in task.reads
+    return Assignment(
+        task.role, form.read, task.max_tokens, task.effort, form.schema, persona, reads_sources, form.variables
+    )
+
+
+ASSIGNMENTS = dict.fromkeys(TASKS, assign)
+"""How release 1 reached `assign`."""
+
+
 def compose(
     session: Session,
     call: Call,
     assignment: Assignment,
-    settings: Settings,
+    profile: Profile,
     *,
     memory: object,
     attachments: tuple[Attachment, ...],
 ) -> tuple[Prompt, list[str]]:
     """The prompt, and notices of anything that was shortened to make it fit."""
-    local = session.request.provider == "local"
-    model = model_for(session.request, assignment.role, assignment.persona, settings)
-    max_tokens = min(LOCAL_REPLY_TOKENS, settings.local_context // 3) if local else assignment.max_tokens
-    room = (settings.local_context if local else Catalogue(settings.prices).model(model).context) - max_tokens
+    max_tokens = min(assignment.max_tokens, profile.reply_tokens)
+    room = profile.context - max_tokens
 
     variables: dict[str, Any] = {"call": call, "persona": assignment.persona, "today": session.controls.today}
     if assignment.reply:  # A call with web tools is not handed the session at all.
-        variables |= {"session": session, "memory": memory, "local": local, **assignment.context}
+        variables |= {"session": session, "memory": memory, "profile": profile, **assignment.context}
     system = template("system").render(today=session.controls.today, web=not assignment.reply).strip()
     retry = template("retry").render(failure=failures(session).get(call.name))
 
     for limit in _SHORTER_AND_SHORTER:
         quote = Quoting(limit)
-        parts = vars(template(call.task).make_module(variables | {"quote": quote}))
+        parts = vars(template(task_of(call).prompt).make_module(variables | {"quote": quote}))
         shared, own = _tidy(parts["shared"]), _tidy(f"{parts['own']}\n\n{retry}")
         if sum(map(estimate_tokens, (system, shared, own))) * _SAFETY <= room:
             break
     else:
-        remedy = "Raise `local_context` in the settings" if local else "Choose a model with a longer context"
-        cause = f"The prompt does not fit the context of {model}, even with its sources shortened."
+        remedy = "Raise `local_context` in the settings" if profile.small else "Choose a model with a longer context"
+        cause = f"The prompt does not fit the context of {profile.model}, even with its sources shortened."
         raise CallFailed(cause, f"{remedy}, or ask again with a shorter question or fewer members.", final=True)
 
     prompt = Prompt(
-        model=model,
+        model=profile.model,
         system=system,
         shared=shared,
         own=own,
         max_tokens=max_tokens,
         effort=assignment.effort,
-        schema=json_schema(assignment.reply, local=local) if assignment.reply else None,
+        schema=json_schema(assignment.reply, small=profile.small) if assignment.reply else None,
         attachments=attachments,
         web=not assignment.reply,
         wave=bool(call.member) and len(session.members) > 1,
@@ -102,15 +98,10 @@ def compose(
     return prompt, [cut] if quote.shortened else []
 
 
-def model_for(request: Request, role: Role, persona: Persona | None, settings: Settings) -> str:
-    """A persona may name a model or a line. The role's usual line means whatever the settings chose for the role."""
-    if request.provider == "local":
-        return settings.local_model or DEFAULT_MODEL
-    configured: str = getattr(settings, f"{role}_model")
-    wish = (persona.debate_model if role == "debate" else persona.model).lower() if persona else ""
-    line = newest(wish)
-    return configured if not wish or line == getattr(Settings, f"{role}_model") else line or wish
-
-
 def _tidy(text: str) -> str:
     return re.sub(r"\n\n\n+", "\n\n", text).strip()
+
+
+def model_for(request: Request, role: Role, persona: Persona | None, settings: Settings) -> str:
+    """The name of the model that `profile_of_role` chooses."""
+    return profile_of_role(request, role, persona, settings).model

@@ -3,24 +3,24 @@
 import re
 
 from council_daemon.models.call import CallFailed, Completion
+from council_daemon.models.profile import Profile
+from council_daemon.protocol import step_names
 from council_daemon.protocol.replies import Evidence, Research, Topics
 from council_daemon.protocol.session import Session
 from council_daemon.protocol.steps import Call
-from council_daemon.roles.assignment import Assignment, reading, staff
+from council_daemon.roles.assignment import Form, form
 from council_daemon.roles.schema import line, several, shape
 
 
-def topics(session: Session, call: Call) -> Assignment:
-    may_ask = not session.has("research-1/plan")
+def topics(session: Session, call: Call, profile: Profile) -> Form:
+    may_ask = not session.has(step_names.RESEARCH_PLAN)
     fields = {"questions_for_user": several(line(200), 3)} if may_ask else {}
     reply = shape("topics", topics=several(line(160), session.depth.topics[1]), **fields)
-    persona = staff(session.request.personas, "researcher")
-    read = reading(reply, Topics.model_validate)
-    return Assignment("researcher", read, 4000, "low", reply, persona, context={"may_ask": may_ask})
+    return form(reply, Topics.model_validate, may_ask=may_ask)
 
 
-def research(session: Session, call: Call) -> Assignment:
-    return Assignment("researcher", _read_note, 6000, "low", persona=staff(session.request.personas, "researcher"))
+def research(session: Session, call: Call, profile: Profile) -> Form:
+    return Form(None, _read_note)
 
 
 def _read_note(completion: Completion) -> Research:

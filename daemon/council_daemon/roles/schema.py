@@ -1,7 +1,7 @@
 """The pieces that reply schemas are built from.
 
 Each piece is cached, so the ten calls of a wave get the very same schema: it is built once, and a schema that differed
-would lose the prompt cache. A text's `least` and `room` bind local models only, which otherwise stop too soon or never.
+would lose the prompt cache. A text's `least` and `room` bind small models only, which otherwise stop too soon or never.
 """
 
 from functools import lru_cache, partial
@@ -66,9 +66,9 @@ def shape(title: str, /, **fields: Any) -> type[BaseModel]:
 
 
 @_cached
-def json_schema(reply: type[BaseModel], *, local: bool) -> dict[str, Any]:
+def json_schema(reply: type[BaseModel], *, small: bool) -> dict[str, Any]:
     schema = reply.model_json_schema()
-    return schema if local else _without_room(schema)
+    return schema if small else _without_room(schema)
 
 
 def _without_room(schema: dict[str, Any]) -> dict[str, Any]:

@@ -1,14 +1,15 @@
 """The Synthesizer: explains the result from a fresh context, and cannot change it."""
 
+from council_daemon.models.profile import Profile
 from council_daemon.protocol.replies import Synthesis
 from council_daemon.protocol.session import Session
 from council_daemon.protocol.steps import Call
-from council_daemon.roles.assignment import Assignment, reading
+from council_daemon.roles.assignment import Form, form
 from council_daemon.roles.schema import line, number, optional_text, several, shape, text
 
 
-def synthesis(session: Session, call: Call) -> Assignment:
-    most = 2 if session.request.provider == "local" else 5
+def synthesis(session: Session, call: Call, profile: Profile) -> Form:
+    most = 2 if profile.small else 5
     forecasts = {} if session.request.private else {"forecasts": several(line(200), min(most, 3))}
     reply = shape(
         "synthesis",
@@ -22,5 +23,4 @@ def synthesis(session: Session, call: Call) -> Assignment:
         review_in_days=number(1, 3650),
         **forecasts,
     )
-    read = reading(reply, Synthesis.model_validate)
-    return Assignment("synthesizer", read, 8000, "medium", reply, reads_sources=True)
+    return form(reply, Synthesis.model_validate)

@@ -1,0 +1,85 @@
+"""What a model can do, and which provider serves it. It says nothing of privacy: that is a session's reach."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from council_daemon.models.providers.embedded import DEFAULT_MODEL
+from council_daemon.models.spend.prices import Catalogue, Model
+from council_daemon.settings import Settings
+
+LOCAL_REPLY_TOKENS = 2000
+
+
+@dataclass(frozen=True)
+class Profile:
+    provider: str
+    """The name under which the dispatcher knows the provider that takes its calls."""
+    model: str
+    context: int
+    """The most tokens of prompt and reply together."""
+    reply_tokens: int
+    web: bool
+    pdfs: bool
+    """Whether it takes a PDF as a file. If not, it is given the PDF's text."""
+    images: bool
+    calls_at_once: int
+    price: Model | None
+    """Its prices and its cache's terms. None for a model that costs nothing."""
+    strength: Literal["tiny", "small", "full"] = "full"
+    read_per_second: float = 10_000
+    """Like the next, an assumed speed in tokens, from which the interview estimates the wait."""
+    written_per_second: float = 60
+
+    @property
+    def small(self) -> bool:
+        """It needs short prompts and bounded replies, and is not given the tasks that it would get wrong."""
+        return self.strength != "full"
+
+    @property
+    def tiny(self) -> bool:
+        """It is as weak as the embedded model, and is asked for even less."""
+        return self.strength == "tiny"
+
+    @property
+    def memory_tokens(self) -> int:
+        """How much of a member's memory goes into a prompt."""
+        return 400 if self.small else 4000
+
+
+def hosted_profile(model: str, settings: Settings) -> Profile:
+    """Raises Fault for a model with no known price."""
+    price = Catalogue(settings.prices).model(model)
+    return Profile(
+        provider="claude",
+        model=model,
+        context=price.context,
+        reply_tokens=price.max_output,
+        web=True,
+        pdfs=True,
+        images=True,
+        calls_at_once=calls_at_once("claude", settings),
+        price=price,
+    )
+
+
+def local_profile(settings: Settings, *, embedded: bool) -> Profile:
+    """The user's own model. Its speeds are those of the embedded one on two processor cores."""
+    return Profile(
+        provider="local",
+        model=settings.local_model or DEFAULT_MODEL,
+        context=settings.local_context,
+        reply_tokens=min(LOCAL_REPLY_TOKENS, settings.local_context // 3),
+        web=False,
+        pdfs=False,
+        images=settings.local_vision and not embedded,
+        calls_at_once=calls_at_once("local", settings),
+        price=None,
+        strength="tiny" if embedded else "small",
+        read_per_second=26,
+        written_per_second=5.5,
+    )
+
+
+def calls_at_once(provider: str, settings: Settings) -> int:
+    """A local model answers one call at a time. The rest wait in the daemon, where they can still be withdrawn."""
+    return 1 if provider == "local" else settings.parallel_calls

@@ -1,0 +1,95 @@
+"""The table of tasks: all that differs from one kind of call to another, but for when the protocol makes it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from council_daemon.models.profile import Profile
+from council_daemon.protocol import research, step_names
+from council_daemon.protocol.session import Session
+from council_daemon.protocol.steps import Call
+from council_daemon.roles import member, moderator, researcher, scribe, synthesizer
+from council_daemon.roles.assignment import Effort, Form, Role
+
+
+@dataclass(frozen=True)
+class Length:
+    """The tokens that a reply is assumed to take, without thinking. Nobody has measured them on a vendor's API."""
+
+    full: int
+    small: int
+    """From a small model."""
+    per_seat: int = 0
+    """What a full model adds for each other member."""
+
+
+@dataclass(frozen=True)
+class Task:
+    role: Role
+    title: str
+    """What the notes call it. It may name the {member}, the {number} of the round, or the {topic}."""
+    form: Callable[[Session, Call, Profile], Form]
+    """Gives the reply's schema, and how to read the reply."""
+    prompt: str
+    """The name of its template in `prompts/`."""
+    length: Length
+    max_tokens: int
+    """Thinking included. It is what a call reserves, not what it is expected to cost."""
+    effort: Effort = "low"
+    reads: tuple[str, ...] = ()
+    """What its prompt holds beside the brief: "sources", and the tasks whose replies it quotes at length."""
+
+
+_SHORT = Length(200, 130)
+_EVIDENCE = ("sources", "research")
+_DEBATE = (*_EVIDENCE, "turn")
+
+TASKS = {
+    "interview": Task(
+        "moderator", "The Moderator's interview", moderator.interview, "interview", _SHORT, 6000, "medium", ("sources",)
+    ),
+    "brief": Task("moderator", "The Moderator's brief", moderator.brief, "brief", _SHORT, 4000, reads=("sources",)),
+    "experts": Task(
+        "moderator", "The Moderator's choice of experts", moderator.experts, "experts", Length(1400, 730), 8000
+    ),
+    "merge": Task(
+        "moderator", "The Moderator's summary of what members raised", moderator.merge, "merge", _SHORT, 4000
+    ),
+    "topics": Task("researcher", "The Researcher's plan", researcher.topics, "topics", _SHORT, 4000),
+    "research": Task("researcher", "The research on “{topic}”", researcher.research, "research", Length(650, 0), 6000),
+    "turn": Task(
+        "member", "{member}'s turn in round {number}", member.turn, "turn", Length(1250, 265), 8000, "medium", _EVIDENCE
+    ),
+    "debate": Task("debate", "", member.turn, "turn", Length(1250, 365, per_seat=80), 10_000, "medium", _DEBATE),
+    "ballot": Task("member", "{member}'s vote", member.ballot, "ballot", _SHORT, 3000, reads=_DEBATE),
+    "memory": Task("member", "{member}'s memory", member.memory, "memory", _SHORT, 3000),
+    "digest": Task("scribe", "The Scribe's digest of round {number}", scribe.digest, "digest", _SHORT, 3000),
+    "tie": Task("scribe", "The Scribe's summary of the tied answers", scribe.tie, "tie", _SHORT, 4000),
+    "synthesis": Task(
+        role="synthesizer",
+        title="The Synthesizer's report",
+        form=synthesizer.synthesis,
+        prompt="synthesis",
+        length=Length(900, 350),
+        max_tokens=8000,
+        effort="medium",
+        reads=_DEBATE,
+    ),
+}
+
+
+def task_of(call: Call) -> Task:
+    """A turn after the blind round is a task of its own, `debate`: it reads more, and has a stronger model."""
+    return TASKS["debate" if call.task == "turn" and call.round > 1 else call.task]
+
+
+def title(session: Session, step: str) -> str | None:
+    """What to call a call, or a failed attempt at one, in plain text. None if the step is no call."""
+    name = step_names.parse(step)
+    if name.task not in TASKS or (name.member and name.member not in session.members):
+        return None
+    topics = (each.call.subject for each in research.findings(session) if each.call.name == name.call)
+    return TASKS[name.task].title.format(
+        member=session.members[name.member].name if name.member else "",
+        number=name.number,
+        topic=next(topics, "").rstrip(".。") if name.task == "research" else "",
+    )
