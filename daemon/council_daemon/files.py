@@ -17,6 +17,7 @@ from council_daemon.faults import Fault
 
 _STAGED = ".council-{}.tmp"
 _ROOM_FOR_A_NOTE = 256 * 1024
+_CANNOT_SYNC_FOLDERS = {errno.EINVAL, errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOSYS, errno.EBADF, errno.EACCES}
 _REMEDIES = {
     errno.ENOSPC: "Free some disk space.",
     errno.EDQUOT: "Free some disk space.",
@@ -141,12 +142,16 @@ def _confine(path: Path, within: Path) -> None:
 
 
 def _sync_folder(folder: Path) -> None:
-    if os.name == "posix":  # Windows cannot open a folder.
+    """Make a new name durable, where that can be done: Windows, VirtualBox shares and some network mounts refuse."""
+    try:
         descriptor = os.open(folder, os.O_RDONLY)
         try:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
+    except OSError as error:
+        if error.errno not in _CANNOT_SYNC_FOLDERS:
+            raise
 
 
 def _encoded(content: str | bytes) -> bytes:

@@ -115,10 +115,12 @@ def test_a_request_shows_its_own_session_and_what_it_waits_for(root):
 
 
 @pytest.mark.parametrize("name", ["status", "turns/round-1/holt"])
-def test_the_matrix_has_a_row_for_each_member_and_a_column_for_each_round(root, name):
-    assert shown(judges.views(root, CHAMBER, note("running", name))["Matrix"]) == [
-        ["Magnus Holt", f"{STAY} · 70", f"{GO} · 70", "", ""],
-        ["Sister Beatrix Vale", f"{GO} · 70", "", "", ""],
+def test_the_matrix_has_each_members_turns_in_order(root, name):
+    matrix = judges.views(root, CHAMBER, note("running", name))["Matrix"]
+    assert [[row["group"], *cells] for row, cells in zip(matrix["rows"], shown(matrix), strict=True)] == [
+        ["Magnus Holt", "1", f"{STAY} · 70"],
+        ["Magnus Holt", "2", f"{GO} · 70"],
+        ["Sister Beatrix Vale", "1", f"{GO} · 70"],
     ]
 
 

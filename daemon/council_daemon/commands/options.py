@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from council_daemon.faults import Fault
+from council_daemon.host.spelling import as_on_disk
 from council_daemon.vault.paths import Vault
 
 if TYPE_CHECKING:
@@ -50,12 +51,12 @@ def open_vault(path: Path | None, settings: "Settings") -> Vault:
         )
     if not root.is_dir():
         raise Fault(f"There is no folder at {root}.", "Check the path, or make a vault with `council-daemon init`.")
-    return Vault(root, settings.folder)
+    return Vault(root, as_on_disk(root / settings.folder).relative_to(root).as_posix())
 
 
 def full_path(typed: Path) -> Path:
     try:
-        return typed.expanduser().resolve()
+        return as_on_disk(typed.expanduser().resolve())
     except RuntimeError:  # An unknown ~user, or a loop of symbolic links.
         raise NeedsAnEdit(f"The path {typed} leads nowhere.", "Write it in full, or from ~/.") from None
 

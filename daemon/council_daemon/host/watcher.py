@@ -140,11 +140,14 @@ class _Hints(events.FileSystemEventHandler):
         self._on_hint = on_hint
 
     def dispatch(self, event: events.FileSystemEvent) -> None:
+        # Windows reports a deleted folder as a file.
+        may_be_folder = event.is_directory or isinstance(event, events.FileDeletedEvent)
         for name in filter(None, (event.src_path, event.dest_path)):
             try:
-                path = Path(os.fsdecode(name))
-                hidden = any(part.startswith(".") for part in path.parts[len(self._root.parts) :])
-                if not hidden and (event.is_directory or path.suffix.lower() == ".md"):
+                # macOS spells the root as the disk does, which may not be as it was typed.
+                below = Path(os.fsdecode(name)).parts[len(self._root.parts) :]
+                path, hidden = self._root.joinpath(*below), any(part.startswith(".") for part in below)
+                if not hidden and (may_be_folder or path.suffix.lower() == ".md"):
                     self._on_hint(path)
             except Exception as error:  # It would end the observer's thread, and the daemon would go deaf.
                 log.warning("Dropped a hint (%s). The next rescan makes up for it.", type(error).__name__)

@@ -1,6 +1,7 @@
 import asyncio
 import json
 import os
+import platform
 import signal
 import socket
 import subprocess
@@ -17,6 +18,8 @@ from council_daemon.models.providers.embedded import Embedded
 from council_daemon.settings import Settings
 from council_daemon.settings.places import cache_dir
 from tests.models.local_calls import Advice, closing, once, prompt
+
+pytest.importorskip("mistralrs", reason="It has no wheel for this machine.")
 
 SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 BRIEF = prompt(SMALL, schema={"title": "Vote", "enum": ["yes", "no"]})
@@ -69,6 +72,13 @@ def test_a_failed_download_holds_the_provider_and_clears_its_line(offline):
     with pytest.raises(ProviderDown, match=r"could not be downloaded.*connection"):
         once(embedded("nobody/nothing", lines.append), prompt("nobody/nothing"))
     assert lines == ["Looking up nobody/nothing", ""]
+
+
+def test_a_machine_with_no_build_is_told_what_to_use_instead(monkeypatch):
+    monkeypatch.setitem(sys.modules, "mistralrs", None)
+    monkeypatch.setattr(platform, "machine", lambda: "riscv64")
+    with pytest.raises(ProviderDown, match=r"no build for this machine.*riscv64.*`local_url`"):
+        once(embedded(), BRIEF)
 
 
 def test_the_check_downloads_nothing():

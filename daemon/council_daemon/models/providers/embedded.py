@@ -7,6 +7,7 @@ ending a process gives its memory back. The other side is `embedded_child`.
 import asyncio
 import importlib.util
 import json
+import platform
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,7 +15,7 @@ from typing import Any
 
 from council_daemon.faults import Fault
 from council_daemon.models.call import CallFailed, Completion, Prompt, ProviderDown, Transient, Usage
-from council_daemon.models.providers import weights
+from council_daemon.models.providers import proxy, weights
 from council_daemon.models.providers.local_chat import INSTALL_EXTRA, REPLY_SECONDS, closed, user_text, whole
 from council_daemon.settings import Settings
 from council_daemon.settings.places import cache_dir
@@ -22,6 +23,7 @@ from council_daemon.settings.places import cache_dir
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM3-3B"
 _TOKENS_PER_PROCESS = 8000
 """The runtime's prefix cache never lets go: it keeps about 0.1 GB for every thousand tokens, until the process ends."""
+_HAS_WHEEL = {("linux", "x86_64"), ("linux", "aarch64"), ("darwin", "arm64"), ("win32", "AMD64")}
 _FREE_MEMORY = "It may have run out of memory: close other programs, or set `local_model` to a smaller model."
 
 
@@ -88,6 +90,7 @@ class Embedded:
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.DEVNULL,  # The runtime's log can quote a prompt.
             start_new_session=True,  # Ctrl-C is for the daemon, which then ends the child.
+            env=proxy.child_environment(),
             limit=2**24,
         )
         if self._closed:
@@ -151,6 +154,11 @@ async def _receive(child: asyncio.subprocess.Process) -> dict[str, Any]:
 
 
 def _require_extra() -> None:
+    if (sys.platform, platform.machine()) not in _HAS_WHEEL and importlib.util.find_spec("mistralrs") is None:
+        raise ProviderDown(
+            f"The embedded model has no build for this machine ({platform.system()} on {platform.machine()}).",
+            "Run a model in Ollama, llama.cpp or LM Studio and set `local_url` and `local_model`, or use a Claude key.",
+        )
     for package in ("mistralrs", "huggingface_hub"):
         if importlib.util.find_spec(package) is None:
             raise ProviderDown(f"The embedded model needs {package}, which is not installed.", INSTALL_EXTRA)

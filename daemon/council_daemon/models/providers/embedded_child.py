@@ -91,7 +91,7 @@ def _runner(folder: Path, quantisation: str | None = None, **options: Any) -> An
     from mistralrs import Runner, Which
 
     return Runner(
-        which=Which.Plain(model_id=str(folder), **options),  # type: ignore[arg-type]
+        which=Which.Plain(model_id=str(folder), **options),  # type: ignore[arg-type, unused-ignore]
         in_situ_quant=quantisation,
         max_seqs=1,
         prefix_cache_n=2,  # A wave needs only the prompt before.

@@ -1,0 +1,65 @@
+"""The way to a hosted vendor: straight, or through the proxy that the environment or the system names."""
+
+import os
+import re
+from contextlib import suppress
+from ipaddress import ip_address, ip_network
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
+
+from council_daemon.models.call import ProviderDown
+
+if TYPE_CHECKING:
+    import httpx2
+
+
+def transport_for(url: str) -> "httpx2.AsyncHTTPTransport":
+    """Connections to `url`. Left to itself, the HTTP library fails on any proxy that it dislikes, even one unused."""
+    import httpx2
+
+    # Connections outlast the pause between two waves, which spares each call a TLS handshake.
+    limits = httpx2.Limits(max_connections=None, max_keepalive_connections=100, keepalive_expiry=60)
+    try:
+        return httpx2.AsyncHTTPTransport(proxy=proxy_for(url), limits=limits)
+    except (ValueError, httpx2.InvalidURL):  # Its message may hold the proxy's password.
+        raise ProviderDown(
+            "The proxy in `HTTPS_PROXY`, `HTTP_PROXY` or `ALL_PROXY` is not one that the daemon can use.",
+            "Make it an address such as http://host:3128 or socks5://host:1080, or unset it. Then restart the daemon.",
+        ) from None
+    except OSError:
+        raise ProviderDown(
+            "The certificates in `SSL_CERT_FILE` or `SSL_CERT_DIR` cannot be read.",
+            "Correct that variable or unset it. Then restart the daemon.",
+        ) from None
+
+
+def proxy_for(url: str) -> str | None:
+    address, proxies = urlsplit(url), getproxies()
+    proxy = proxies.get(address.scheme) or proxies.get("all")
+    if not proxy or proxy_bypass(address.netloc) or _is_listed(address.hostname or "", proxies.get("no", "")):
+        return None
+    return _as_url(proxy)
+
+
+def child_environment() -> dict[str, str]:
+    """Our environment, with its proxies spelled so that a child process's HTTP library accepts them."""
+    names = ("http_proxy", "https_proxy", "all_proxy")
+    return {name: _as_url(value) if value and name.lower() in names else value for name, value in os.environ.items()}
+
+
+def _as_url(proxy: str) -> str:
+    """Desktops export `socks://`, and mean version 5."""
+    proxy = re.sub(r"(?i)^socks://", "socks5://", proxy.strip())
+    return proxy if "://" in proxy else f"http://{proxy}"
+
+
+def _is_listed(host: str, no_proxy: str) -> bool:
+    """The forms of NO_PROXY that the standard library leaves out: `*` in a list, `*.example.org` and `10.0.0.0/8`."""
+    for entry in map(str.strip, no_proxy.lower().split(",")):
+        if entry.startswith("*") and host.endswith(entry[1:]):
+            return True
+        with suppress(ValueError):
+            if ip_address(host) in ip_network(entry.strip("[]"), strict=False):
+                return True
+    return False
