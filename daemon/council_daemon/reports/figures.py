@@ -1,0 +1,42 @@
+"""A number with its unit, as a person would write it."""
+
+import re
+from decimal import Decimal
+
+_SIGNS = {"usd": "$", "dollar": "$", "dollars": "$", "eur": "€", "euro": "€", "euros": "€", "gbp": "£", "jpy": "¥"}
+_MONEY = re.compile(rf"([A-Z]{{0,2}}[$€£¥₹₩₺₪₽]|(?i:{'|'.join(_SIGNS)})\b)(.*)")
+_PERCENT = re.compile(r"(?:%|per ?cent\b)(.*)", re.IGNORECASE)
+_PLURAL = re.compile(r"^(second|minute|hour|day|night|week|month|year|mile|point|time|unit)s\b")
+_LARGE = ((1e12, "trillion"), (1e9, "billion"))
+
+
+def figure(value: float, unit: str = "") -> str:
+    """Such as $12,400, 4.5% or 18 months. It is plain text: the unit is a model's, and is not escaped here."""
+    unit = " ".join(unit.split())
+    size = abs(value) if abs(value) >= 1e-9 else 0.0  # What is left of 0.1 + 0.2 - 0.3.
+    sign = "−" if value < 0 and size else ""
+    digits = _digits(size)
+    if money := _MONEY.fullmatch(unit):
+        is_scaled = money[2][:1].isalpha()  # As in $k.
+        has_cents = 1 <= size < 100 or re.search(r"\.\d$", digits)
+        if has_cents and not is_scaled:
+            digits = f"{size:,.2f}".removesuffix(".00")
+        return f"{sign}{_SIGNS.get(money[1].lower(), money[1])}{digits}{money[2]}"
+    if percent := _PERCENT.fullmatch(unit):
+        return f"{sign}{digits}%{percent[1]}"
+    if digits == "1":
+        unit = _PLURAL.sub(r"\1", unit)
+    return f"{sign}{digits}{'' if unit in ('x', '×') or unit.startswith('/') else ' '}{unit}".rstrip()
+
+
+def _digits(size: float) -> str:
+    """A short number, such as 6.125, was probably given, and stays. A long one was worked out, and is rounded."""
+    if size >= 1e15:
+        return f"{size:.3g}"
+    for scale, word in _LARGE:
+        if size >= scale:
+            return f"{_digits(size / scale)} {word}"
+    short = Decimal(f"{size:.12g}")
+    if len(short.as_tuple().digits) > 5:
+        short = Decimal(round(size)) if size >= 100 else Decimal(f"{size:.3g}")
+    return f"{short:,f}"
