@@ -1,12 +1,12 @@
-"""The steps that need no model: reading a gate, and each action in the vault."""
+"""The steps that need no model: reading a gate, and each action in the vault. They run beside the loop."""
 
 from typing import assert_never
 
 from council_daemon.context import memory
 from council_daemon.engine import linked, request_edits, start
-from council_daemon.engine.calls import Result
 from council_daemon.engine.dependencies import Dependencies
 from council_daemon.engine.estimate import estimates
+from council_daemon.engine.results import Result
 from council_daemon.faults import Fault
 from council_daemon.protocol.gates import Offered
 from council_daemon.protocol.records import Facts, Mark
@@ -33,8 +33,18 @@ def hear(deps: Dependencies, pages: Pages, ask: Ask) -> Result | None:
     return Result(ask.name, answered.model_copy(update={"sources": sources}))
 
 
-def perform(deps: Dependencies, pages: Pages, act: Act) -> Result:
-    session, detail, notices = pages.session, "", []
+async def perform(deps: Dependencies, pages: Pages, act: Act) -> Result:
+    if act.action in ("ask-again", "reconvene"):
+        return Result(act.name, Mark(detail=await _start_another(deps, pages, act)))
+    result = await deps.workers.run(_perform_in_session, deps, pages, act)
+    if act.action == "outcome":
+        deps.alert("decided", pages.id, pages.session.request, pages.path("outcome"))
+    return result
+
+
+def _perform_in_session(deps: Dependencies, pages: Pages, act: Act) -> Result:
+    assert act.action not in ("ask-again", "reconvene")
+    session, notices = pages.session, []
     match act.action:
         case "estimate":
             past = sorted(deps.summaries.by_id.values(), key=lambda summary: summary.started)
@@ -53,7 +63,6 @@ def perform(deps: Dependencies, pages: Pages, act: Act) -> Result:
             filing.transcript(pages, act.subjects[0])
         case "outcome":
             filing.outcome(pages)
-            deps.alert("decided", pages.id, session.request, pages.path("outcome"))
         case "memory":
             notices = filing.memories(pages, act.subjects)
             memory.release()
@@ -61,28 +70,30 @@ def perform(deps: Dependencies, pages: Pages, act: Act) -> Result:
             filing.promote(pages)
         case "review":
             notices = filing.review_note(pages)
-        case "ask-again" | "reconvene":
-            detail = _start_another(deps, pages, act)
         case _:
             assert_never(act.action)
-    return Result(act.name, Mark(detail=detail), notices=tuple(notices))
+    return Result(act.name, Mark(), notices=tuple(notices))
 
 
-def _start_another(deps: Dependencies, pages: Pages, act: Act) -> str:
-    request = pages.session.request
-    origin, path = f"{request.session}/{act.name}", request_edits.request_path(deps, request)
+async def _start_another(deps: Dependencies, pages: Pages, act: Act) -> str:
+    """Return the new session's id."""
+    origin = f"{pages.session.request.session}/{act.name}"
     if started := next((row for row in deps.receipts.rows if row.origin == origin), None):
         return started.session  # A crash came between the new session's record and this one's.
     try:
-        if act.action == "reconvene":
-            return start.reconvene(deps, pages, path, origin)
-        note = request_edits.note_now(deps, request)
-        if note is None:
-            raise Fault("The request note is gone.", "Put it back, or write a new request in other words.")
-        if note.send is False and request_edits.asks_otherwise(note, request):
-            raise Fault(
-                "The request note now holds another question, as a draft.", "Untick Ask again, and send it there."
-            )
-        return start.from_note(deps, path, note, confirmed=False, origin=origin, like=request)
+        return start.open_session(deps, await deps.workers.run(_prepare_another, deps, pages, act, origin))
     except Fault as fault:
         raise Fault(f"The request cannot be asked again. {fault.cause}", fault.remedy) from None
+
+
+def _prepare_another(deps: Dependencies, pages: Pages, act: Act, origin: str) -> start.Prepared:
+    request = pages.session.request
+    path = request_edits.request_path(deps, request)
+    if act.action == "reconvene":
+        return start.reconvene(deps, pages, path, origin)
+    note = request_edits.note_now(deps, request)
+    if note is None:
+        raise Fault("The request note is gone.", "Put it back, or write a new request in other words.")
+    if note.send is False and request_edits.asks_otherwise(note, request):
+        raise Fault("The request note now holds another question, as a draft.", "Untick Ask again, and send it there.")
+    return start.from_note(deps, path, note, confirmed=False, origin=origin, like=request)

@@ -1,33 +1,23 @@
 """Making one call, from its prompt to what is to be recorded."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 
 from council_daemon.context.memory import Recall, recall
 from council_daemon.context.sources import load_attachment
 from council_daemon.engine.dependencies import Dependencies
 from council_daemon.engine.estimate import ballot_money
+from council_daemon.engine.results import NextIn, Result
 from council_daemon.faults import Fault, as_fault
 from council_daemon.files import WriteFailed
 from council_daemon.models.call import Attachment, CallFailed, OverBudget, ProviderDown, Unanswered, Usage, Withdrawn
 from council_daemon.models.dispatch import Account
 from council_daemon.models.profile import Profile
-from council_daemon.protocol.material import Data
 from council_daemon.protocol.records import Bill, Failure, Mark, Shortfall
 from council_daemon.protocol.session import Session
 from council_daemon.protocol.steps import Call
 from council_daemon.roles.casting import profile_for
 from council_daemon.roles.prompting import assign, compose
-
-
-@dataclass(frozen=True)
-class Result:
-    """A record, but for its place in the session."""
-
-    step: str
-    data: Data
-    bill: Bill | None = None
-    notices: tuple[str, ...] = ()
 
 
 def account_name(session: Session) -> str:
@@ -36,18 +26,17 @@ def account_name(session: Session) -> str:
 
 
 async def make(deps: Dependencies, session: Session, call: Call, wanted: Callable[[], bool]) -> Result:
-    """However a call ends, what it cost comes back to be recorded. Raises WriteFailed if the ledger cannot be kept.
-
-    A Shortfall, and the Mark of a call that is still to be made, have no step: the caller numbers them.
-    """
+    """However a call ends, what it cost comes back to be recorded. Raises WriteFailed if the ledger cannot be kept."""
     settings, model, completion = deps.settings, "", None
     await deps.accounts_known.wait()
     try:
         with as_fault():
             profile = profile_for(session, call, settings)
             assignment = assign(session, call, profile)
-            memory = _memory(deps, session, call, profile)
-            attachments, lost = _attachments(deps, session) if assignment.reads_sources else ((), [])
+            memory = await _memory(deps, session, call, profile)
+            attachments, lost = (
+                await deps.workers.run(_attachments, deps, session) if assignment.reads_sources else ((), [])
+            )
             prompt, shortened = compose(session, call, assignment, profile, memory=memory, attachments=attachments)
             model = prompt.model
             kept_back = 0 if session.close else ballot_money(session, settings)
@@ -63,13 +52,15 @@ async def make(deps: Dependencies, session: Session, call: Call, wanted: Callabl
         bill = _bill(model, paid.usage) if paid else None
         # A whole wave can run short at once. The first to do so opens the gate, and the rest are no longer wanted.
         if isinstance(fault, Withdrawn | ProviderDown) or (isinstance(fault, OverBudget) and not wanted()):
-            return Result("", Mark(detail=f"Attempts at {call.name} were billed, and gave no reply."), bill)
+            return Result(
+                NextIn("unanswered"), Mark(detail=f"Attempts at {call.name} were billed, and gave no reply."), bill
+            )
         if isinstance(fault, OverBudget) and not call.dispensable:
             cap = settings.session_cap if fault.limit == "session" else settings.monthly_cap
             shortfall = Shortfall(
                 limit=fault.limit, spent=fault.spent, needed=fault.needed, cap=cap, in_debate=not session.close
             )
-            return Result("", shortfall, bill)
+            return Result(NextIn("budget"), shortfall, bill)
         return failed(call, fault, bill, paid.text if paid else "")
 
 
@@ -78,18 +69,20 @@ def failed(call: Call, fault: Fault, bill: Bill | None, reply: str = "") -> Resu
     return Result(call.failure_name, Failure(cause=fault.cause, remedy=fault.remedy, final=final, reply=reply), bill)
 
 
-def _memory(deps: Dependencies, session: Session, call: Call, profile: Profile) -> Recall | None:
+async def _memory(deps: Dependencies, session: Session, call: Call, profile: Profile) -> Recall | None:
     request = session.request
     if not call.member or request.private or session.members[call.member].expert:
         return None
-    return recall(
-        deps.vault,
-        call.member,
-        request.title,
-        local=request.reach.local,
-        is_local=deps.summaries.is_local,
-        room_tokens=profile.memory_tokens,
-    )
+    async with deps.recalling:
+        return await deps.workers.run(
+            recall,
+            deps.vault,
+            call.member,
+            request.title,
+            local=request.reach.local,
+            is_local=deps.summaries.is_local,
+            room_tokens=profile.memory_tokens,
+        )
 
 
 def _attachments(deps: Dependencies, session: Session) -> tuple[tuple[Attachment, ...], list[str]]:

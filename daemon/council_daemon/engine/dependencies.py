@@ -6,7 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from council_daemon.engine.pauses import Pauses
 from council_daemon.engine.summaries import Summaries
+from council_daemon.engine.workers import Workers
 from council_daemon.host.alerts import Alerts, Kind
 from council_daemon.models.dispatch import Dispatcher
 from council_daemon.models.spend.ledger import Ledger
@@ -34,6 +36,7 @@ class Dependencies:
     alerts: Alerts
     summaries: Summaries
     receipts: Receipts
+    pauses: Pauses
     look_at: Callable[[str], None]
     """Have the loop look at a session."""
     changed: Callable[[], None]
@@ -42,6 +45,9 @@ class Dependencies:
     """What the embedded model is doing, while it downloads or loads."""
     accounts_known: asyncio.Event = field(default_factory=asyncio.Event)
     """Set once every session's spend is in the ledger. No call goes out before."""
+    workers: Workers = field(default_factory=Workers)
+    recalling: asyncio.Lock = field(default_factory=asyncio.Lock)
+    """Held while a member's memory is searched. Several such threads at once would starve the loop of Python's time."""
 
     @property
     def today(self) -> dt.date:

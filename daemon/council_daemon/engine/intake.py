@@ -1,5 +1,6 @@
 """Which request notes start a session, and what `Daemon.md` says about those that do not."""
 
+import asyncio
 import datetime as dt
 import logging
 import os
@@ -31,8 +32,15 @@ class Intake:
         self.drafts: set[str] = set()
         self.refusals: dict[str, Entry] = {}
         self._settling: dict[str, tuple[RequestNote, float]] = {}
+        self._starting: dict[str, asyncio.Task[None]] = {}
+        self._one_at_a_time = asyncio.Lock()
         self._logged: dict[str, str] = {}
         self._suspect_until = 0.0
+
+    @property
+    def busy(self) -> bool:
+        """Whether a request is about to start its session."""
+        return bool(self._starting or self._settling)
 
     @property
     def next_look(self) -> float | None:
@@ -57,10 +65,14 @@ class Intake:
         claiming, vanished = [], []
         for path in {*paths, *quiet}:
             name = vault.relative(path)
-            if claims_request(path):
-                claiming.append(path)
-                continue
             self._forget(name)
+            try:
+                if claims_request(path):
+                    claiming.append(path)
+                    continue
+            except OSError as error:
+                self._name_unreadable(path, error)
+                continue
             self._settling.pop(name, None)
             if not os.path.lexists(path) and receipts.vanish(name):
                 vanished.append(name)
@@ -75,10 +87,26 @@ class Intake:
         if any(map(receipts.at, vanished)):  # A plain rename has moved its receipt by now.
             self.suspect_renames()
         for name, note in new.items():
-            self._start(name, note)
+            if name not in self._starting:
+                confirmed = bool(note.send) and time.monotonic() >= self._suspect_until
+                self._starting[name] = asyncio.create_task(self._start(name, note, confirmed=confirmed))
         while receipts.moved:
             self._deps.look_at(receipts.moved.pop())
         self._deps.changed()
+
+    async def close(self) -> None:
+        """Abandon the requests that were about to start. The next run finds them again."""
+        tasks = list(self._starting.values())
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+    def _name_unreadable(self, path: Path, error: OSError) -> None:
+        name = self._deps.vault.relative(path)
+        self._settling.pop(name, None)
+        if not self.scan.is_off_limits(path, self.scan.template_folders()):
+            fault = Fault(f"It cannot be read: {error.strerror}.", "Let the daemon's user read it and its folder.")
+            self.refusals[name] = Entry(name, fault)
 
     def _judge(self, path: Path) -> RequestNote | None:
         """The note, if it is ready to start a session."""
@@ -92,7 +120,7 @@ class Intake:
                     raise Fault("It is a sync conflict copy.", "Move any newer text into the original, and delete it.")
                 note, saved = read_request(path), path.stat().st_mtime
         except Fault as fault:
-            if not path.exists():  # It went while it was being read.
+            if not os.path.lexists(path):  # It went while it was being read.
                 return None
             self.refusals[name] = Entry(name, fault)
             return None
@@ -129,21 +157,32 @@ class Intake:
             self._settling[name] = note, ready
         return None
 
-    def _start(self, name: str, note: RequestNote) -> None:
-        deps = self._deps
-        # Judged again, because a twin in the same batch may have started since.
-        if deps.receipts.judge(name, question_hash(note.question), note.send, deps.today) != "new":
-            self._judge(deps.vault.root / name)
-            return
-        confirmed = bool(note.send) and time.monotonic() >= self._suspect_until
+    async def _start(self, name: str, note: RequestNote, *, confirmed: bool) -> None:
+        deps, overtaken = self._deps, False
         try:
-            with as_fault():
-                start.from_note(deps, name, note, confirmed=confirmed)
+            async with self._one_at_a_time:
+                with as_fault():
+                    prepared = await deps.workers.run(start.from_note, deps, name, note, confirmed=confirmed)
+                    overtaken = not self._is_still_new(name, note)
+                    if not overtaken:
+                        start.open_session(deps, prepared)
         except Fault as fault:
+            overtaken = not self._is_still_new(name, note)
             self.refusals[name] = Entry(name, fault)
             if self._logged.get(name) != fault.cause:
                 log.warning("A request did not start. %s says why.", deps.vault.relative(deps.vault.daemon_note))
             self._logged[name] = fault.cause
+        del self._starting[name]
+        self.look([deps.vault.root / name] if overtaken else [])
+
+    def _is_still_new(self, name: str, note: RequestNote) -> bool:
+        """While its links were read, the note may have been edited or moved, or a twin of it may have started."""
+        deps = self._deps
+        try:
+            unchanged = read_request(deps.vault.root / name) == note
+        except (OSError, Fault):
+            return False
+        return unchanged and deps.receipts.judge(name, question_hash(note.question), note.send, deps.today) == "new"
 
     def _forget(self, name: str) -> None:
         self.drafts.discard(name)

@@ -2,10 +2,12 @@
 
 import asyncio
 import logging
+import math
+import os
 import time
 from collections import deque
-from collections.abc import Callable, Mapping
-from contextlib import aclosing, suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import aclosing, contextmanager, suppress
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
@@ -16,9 +18,10 @@ from council_daemon.engine.dependencies import Clock, Dependencies, local_time
 from council_daemon.engine.intake import Intake
 from council_daemon.engine.open_sessions import OpenSessions
 from council_daemon.engine.overview import Overview
+from council_daemon.engine.pauses import Pauses
 from council_daemon.engine.summaries import Summaries
 from council_daemon.engine.throttle import Throttle
-from council_daemon.faults import Fault
+from council_daemon.faults import Fault, as_fault
 from council_daemon.host import heartbeat, ownership
 from council_daemon.host.alerts import Alerts
 from council_daemon.host.lock import serve_alone, vault_state_dir
@@ -55,13 +58,17 @@ async def serve(
     now: Clock = local_time,
     providers: Mapping[str, Provider] | None = None,
     on_ready: Callable[[], None] = lambda: None,
+    on_rest: Callable[[], object] = lambda: None,
 ) -> None:
-    """Serve a vault until cancelled or, with `once`, until nothing more can be done now."""
+    """Serve a vault until cancelled. `on_rest` is called whenever nothing is under way and nothing more is due.
+
+    With `once` it returns at the first rest. It then watches nothing, and waits for no provider and no typist.
+    """
     with serve_alone(vault.root):
         while True:
             try:
                 async with aclosing(_Daemon(vault, settings, once, take_over, now, providers)) as daemon:
-                    return await daemon.run(on_ready)
+                    return await daemon.run(on_ready, on_rest)
             except ownership.ServedElsewhere as elsewhere:
                 if once:
                     raise
@@ -93,6 +100,8 @@ class _Daemon:
         self._next_rescan = 0.0
         self._scanned_on = now().date()
         self._missing: Fault | None = None
+        self._trouble: Fault | None = None
+        """Why the last look at the vault broke off."""
         self._watcher = Watcher(vault.root, self._hint, polling=settings.polling)
         self._notes = Throttle(self._publish)
 
@@ -119,6 +128,7 @@ class _Daemon:
             alerts=Alerts(settings.notify, vault, state, retry_seconds=settings.retry_seconds),
             summaries=Summaries(state / "sessions.json", key, trusted=not ledger.is_new),
             receipts=receipts or Receipts(),
+            pauses=Pauses(state),
             look_at=lambda id: self._hint(vault.sessions / id),
             changed=self._changed,
         )
@@ -129,39 +139,55 @@ class _Daemon:
             log.warning("Requests.md is missing or damaged, and is rebuilt from the sessions that are still there.")
             self._intake.suspect_renames()
 
-    async def run(self, on_ready: Callable[[], None]) -> None:
+    async def run(self, on_ready: Callable[[], None], on_rest: Callable[[], object]) -> None:
         if not self._once:
-            await asyncio.to_thread(self._warm)
+            await self._deps.workers.run(self._warm)
         heartbeat.ready()
         on_ready()
         if not self._once:  # Watching a large vault takes a while to set up, and the rescan does that. Work goes first.
-            await self._look_at_all(served_too=False)
-            await self._follow_hints()
+            with self._going_on():
+                await self._look_at_all(served_too=False)
+                await self._follow_hints()
         while True:
             self._wake.clear()
             if self._deposed:
                 raise self._deposed
-            if self._is_rescan_due():
-                await self._rescan()
-            if not self._missing:
+            with self._going_on():
+                if self._is_rescan_due():
+                    await self._rescan()
                 await self._follow_hints()
-            if self._once and (self._missing or not (self._hints or self._sessions.busy)):
-                return
+            if self._missing or not (self._hints or self._sessions.busy or self._intake.busy):
+                on_rest()
+                if self._once:
+                    return
             settled = None if self._missing else self._intake.next_look
             pause = min(self._next_rescan, settled or self._next_rescan) - time.monotonic()
             with suppress(TimeoutError):
                 async with asyncio.timeout(min(pause, self._pulse)):
                     await self._wake.wait()
 
+    @contextmanager
+    def _going_on(self) -> Iterator[None]:
+        """A look at the vault that breaks off is named in `Daemon.md`, and tried again. The sessions go on."""
+        try:
+            with as_fault():
+                yield
+        except Fault as fault:
+            self._trouble = Fault(f"The daemon could not look through the vault. {fault.cause}", fault.remedy)
+            self._look_again_soon()
+            self._notes.soon()
+
     async def aclose(self) -> None:
         if not self._deposed:
             heartbeat.stopping()
+        await self._intake.close()
         await self._sessions.close(publish=not self._deposed)
+        await self._deps.workers.close()
         self._owner = replace(self._owner, serving=False)
         self._notes.cancel()
         self._publish()
         self._watcher.stop()
-        await asyncio.gather(self._deps.dispatcher.close(), self._deps.alerts.flush())
+        await asyncio.gather(self._deps.dispatcher.close(), self._deps.alerts.close())
         self._notes.cancel()
         self._deps.ledger.close()
 
@@ -189,8 +215,11 @@ class _Daemon:
         if not self._is_there():
             return
         if not self._once:
-            await asyncio.to_thread(self._watcher.check)
+            await self._deps.workers.run(self._watcher.check)
         await self._look_at_all(served_too=True)
+        if self._trouble:
+            self._trouble = None
+            self._changed()
 
     async def _look_at_all(self, *, served_too: bool) -> None:
         """Requests that have had their session go last, a few at a time, so that nothing waits behind a thousand."""
@@ -201,7 +230,7 @@ class _Daemon:
         await self._sessions.look_at_all()  # First, so that every session has its receipt.
         self._deps.accounts_known.set()
         found = set(await self._requests_below({vault.root}))
-        served = [path for path in found if receipts.at(vault.relative(path)) and path.exists()]
+        served = [path for path in found if receipts.at(vault.relative(path)) and os.path.lexists(path)]
         self._intake.look(found.difference(served))
         for start in range(0, len(served) if served_too else 0, _BATCH):
             await self._follow_hints()
@@ -213,7 +242,7 @@ class _Daemon:
     async def _follow_hints(self) -> None:
         vault = self._vault
         hints = {self._hints.popleft() for _ in range(len(self._hints))}
-        if not self._is_there():
+        if self._missing or not self._deps.accounts_known.is_set() or not self._is_there():  # A rescan is to come.
             return
         if vault.daemon_note in hints:
             self._check_owner()
@@ -232,11 +261,11 @@ class _Daemon:
                 sessions.add(path.stem.removeprefix("decision-"))
             elif path not in (vault.daemon_note, vault.receipts_note):
                 places.add(path)
-        folders = {path for path in places if path.suffix.lower() != ".md" or path.is_dir()}
+        folders = {path for path in places if path.suffix.lower() != ".md" or os.path.isdir(path)}  # noqa: PTH112
         notes = [*places - folders, *(await self._requests_below(folders) if folders else ())]
         for id in sorted(sessions - {""}):
             self._sessions.look_at(id)
-        if notes or self._intake.next_look:
+        if notes or (self._intake.next_look or math.inf) <= time.monotonic():
             self._intake.look(notes)
         if vault.receipts_note in hints:  # Sync may have brought back an old one. If not, nothing is rewritten.
             self._deps.receipts.revision += 1
@@ -245,7 +274,8 @@ class _Daemon:
 
     async def _requests_below(self, folders: set[Path]) -> list[Path]:
         outermost = [folder for folder in folders if folder.parent not in folders]
-        found = await asyncio.to_thread(lambda: [path for each in outermost for path in self._intake.scan.below(each)])
+        scan = self._intake.scan
+        found = await self._deps.workers.run(lambda: [path for each in outermost for path in scan.below(each)])
         known = (path for folder in outermost for path in self._intake.known_below(folder))
         return [*found, *known] if self._is_there() else []
 
@@ -275,8 +305,9 @@ class _Daemon:
             self._wake.set()
 
     def _changed(self) -> None:
-        if self._once:
-            self._wake.set()
+        self._wake.set()
+        if not self._deps.accounts_known.is_set():
+            return
         # A single pass that gets nowhere leaves no trace.
         if not self._once or self._deps.activity or (self._sessions.busy and self._sessions.has_progressed):
             self._notes.soon()
@@ -293,9 +324,9 @@ class _Daemon:
 
     def _publish(self) -> None:
         self._check_owner()
-        if self._deposed or not self._deps.accounts_known.is_set() or not self._is_there():
+        if self._deposed or not (self._deps.accounts_known.is_set() or self._trouble) or not self._is_there():
             return
-        if not self._overview.publish(self._owner, [self._watcher.notice]):
+        if not self._overview.publish(self._owner, [self._watcher.notice, self._trouble]):
             self._look_again_soon()
 
 

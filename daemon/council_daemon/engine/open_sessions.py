@@ -3,7 +3,7 @@
 import asyncio
 import datetime as dt
 import logging
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -28,10 +28,10 @@ log = logging.getLogger(__name__)
 class _Open:
     runner: Runner
     board: Throttle
-    stamps: list[int] = field(default_factory=list)
-    shown: int = 0
-    """The stamp of `status.md` as it was last written."""
+    stamps: summaries.Stamps
+    """The user's notes as they were last read, and `status.md` as it was last found or written."""
     announced: object = None
+    """How the session stood when the log last spoke of it."""
 
 
 class OpenSessions:
@@ -53,7 +53,7 @@ class OpenSessions:
         deps, each = self._deps, self._open.get(id)
         if path.name == "status.md":
             if each:
-                return each.shown == summaries.stamps(deps.vault, id)[-1]
+                return each.stamps.status == summaries.stamps(deps.vault, id).status
             return deps.summaries.is_at_rest(deps.vault, id, deps.today.isoformat())
         if each and path.is_relative_to(each.runner.turns.folder):
             return each.runner.turns.is_current(path)
@@ -90,38 +90,45 @@ class OpenSessions:
         if not folder.resolve().is_relative_to(vault.council.resolve()):
             self._drop(id)
             raise Fault("The sessions folder is a link that leads out of the council's.", "Put the real folder there.")
+        stamps = summaries.stamps(vault, id)  # Before reading, so that an edit meanwhile is not taken as seen.
         if id not in self._open:
             self._refuse_copy(id)
             files.sweep(folder)
             self._open[id] = _Open(
-                Runner(self._deps, id, partial(self._changed, id)), Throttle(partial(self._publish, id))
+                Runner(self._deps, id, partial(self._changed, id)), Throttle(partial(self._publish, id)), stamps
             )
         each = self._open[id]
-        each.stamps = summaries.stamps(vault, id)  # Before reading, so that an edit meanwhile is not taken as seen.
+        each.stamps = stamps
         each.runner.look()
         session, known = each.runner.session, self._deps.summaries.by_id
         if session.has("request"):
             if id not in known:
-                self._deps.summaries.put(summaries.summarise(id, session, promotable=False, wake="", stamps=[]))
+                self._deps.summaries.put(summaries.summarise(id, session, promotable=False, wake="", stamps=None))
             self._give_receipt(known[id], session.request.session)
 
     def show_all(self) -> None:
         for each in self._open.values():
-            each.board.soon()
+            self._show(each)
 
     async def close(self, *, publish: bool) -> None:
         tasks = [task for each in self._open.values() for task in each.runner.close()]
         await asyncio.gather(*tasks, return_exceptions=True)
         for each in list(self._open.values()):
+            each.board.soon()
             each.board.flush() if publish else each.board.cancel()
 
     def _changed(self, id: str) -> None:
         each = self._open[id]
         # `run --once` may find the provider still down. Showing "running" meanwhile would be a needless write.
-        only_trying = each.runner.in_flight and each.stamps[-1] and not each.runner.records_written
+        only_trying = each.runner.in_flight and each.stamps.status and not each.runner.records_written
         if self._deps.wait_for_provider or not only_trying:
-            each.board.soon()
+            self._show(each)
         self._deps.changed()
+
+    @staticmethod
+    def _show(each: _Open) -> None:
+        """Not in the middle of a step: the status would name a gate whose note is not there yet, or was answered."""
+        each.board.cancel() if each.runner.is_in_the_vault else each.board.soon()
 
     def _drop(self, id: str) -> None:
         if each := self._open.pop(id, None):
@@ -160,7 +167,7 @@ class OpenSessions:
                 if board.state not in ("done", "cancelled") or runner.records_written or first_showing:
                     filing.steer(runner.pages)
                 write_status(runner.pages, board)
-                each.shown = summaries.stamps(deps.vault, id)[-1]
+                each.stamps = replace(each.stamps, status=summaries.stamps(deps.vault, id).status)
                 self._announce(each, board)
                 self._summarise(each, board)
                 faults = board.faults
@@ -203,7 +210,7 @@ class OpenSessions:
         wake = min((day.isoformat() for day in (None if board.gate else board.review_on, sweep) if day), default="")
         only_waits = not runner.due or (runner.gate is not None and len(runner.due) == 1)  # For its review.
         finished = board.state in ("done", "cancelled") and only_waits and not (runner.busy or board.faults)
-        stamps = [*each.stamps[:-1], each.shown] if finished else []
+        stamps = each.stamps if finished else None
         summary = summaries.summarise(runner.id, runner.session, promotable=board.promotable, wake=wake, stamps=stamps)
         deps.summaries.put(summary)
         if finished:

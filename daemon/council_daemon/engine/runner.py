@@ -1,6 +1,7 @@
 """One session being run: read its records and controls, ask the protocol what is due, do that, record it, repeat.
 
 Start-up, an edit, a reply, a missed event and recovery from a crash all take this one path.
+Each step is a task, so the loop never waits for one. Calls run together, and the other steps one at a time.
 """
 
 import asyncio
@@ -11,14 +12,13 @@ from dataclasses import replace
 from functools import partial
 
 from council_daemon.engine import actions, calls, request_edits
-from council_daemon.engine.calls import Result
 from council_daemon.engine.dependencies import Dependencies
-from council_daemon.engine.throttle import HEAD_START
+from council_daemon.engine.results import Result
 from council_daemon.faults import Fault, as_fault
 from council_daemon.files import WriteFailed
 from council_daemon.protocol.council import next_steps
 from council_daemon.protocol.gates import Offered
-from council_daemon.protocol.records import Close, Mark, Record, Shortfall
+from council_daemon.protocol.records import Close, Mark, Record
 from council_daemon.protocol.session import Controls, Session
 from council_daemon.protocol.steps import Act, Ask, Call, Decide, Step
 from council_daemon.reports.render import dollars
@@ -29,8 +29,6 @@ from council_daemon.vault.records import Damaged, Turns
 log = logging.getLogger(__name__)
 
 _LONGEST_PAUSE = 300
-_LEAD = 0.015
-"""Seconds for a wave's first call to be sent. The others wait for its reply to begin, and are composed meanwhile."""
 
 
 class Runner:
@@ -39,18 +37,19 @@ class Runner:
         self.turns = Turns(deps.vault.sessions / id)
         self.session = Session({}, Controls(deps.today))
         self.due: list[Step] = []
-        self.in_flight: dict[Call, asyncio.Task[None]] = {}
         self.halt: Fault | None = None
         """Why nothing may be done, until the user mends a note."""
         self.faults: dict[str, Fault] = {}
         """Why a step could not be done just now, by its name."""
         self.question_changed = False
         self.records_written = 0
-        self._unsaved: list[tuple[Call, Result]] = []
+        self._running: dict[asyncio.Task[None], Step] = {}
+        self._unsaved: list[tuple[Step, Result]] = []
+        self._read_gates: set[str] = set()
+        """Gates that need not be read again until something in the folder changes."""
         self._shelved: set[Call] = set()
         """Calls that `run --once` leaves for another time, because their provider is down."""
         self._timer: asyncio.TimerHandle | None = None
-        self._paperwork_waits = False
         self._setbacks = 0
 
     @property
@@ -59,7 +58,17 @@ class Runner:
 
     @property
     def busy(self) -> bool:
-        return bool(self.in_flight) or self._paperwork_waits
+        return bool(self._running)
+
+    @property
+    def in_flight(self) -> list[Call]:
+        """The calls that have begun and not ended."""
+        return [step for step in self._running.values() if isinstance(step, Call)]
+
+    @property
+    def is_in_the_vault(self) -> bool:
+        """Whether a step that needs no model is under way."""
+        return len(self._running) > len(self.in_flight)
 
     @property
     def gate(self) -> Offered | None:
@@ -68,7 +77,7 @@ class Runner:
 
     def look(self) -> None:
         """Something in the session's folder may have changed."""
-        self.faults, self.halt = {}, None
+        self.faults, self.halt, self._read_gates = {}, None, set()
         known = len(self.turns.records)
         try:
             with as_fault():
@@ -86,18 +95,21 @@ class Runner:
         self._deps.dispatcher.wake()
 
     def close(self) -> list[asyncio.Task[None]]:
-        """Abandon the calls in flight, and return their tasks to be awaited."""
+        """Abandon the steps that are under way, and return their tasks to be awaited."""
         if self._timer:
             self._timer.cancel()
-        self._attempt("session", self._save_replies)
-        tasks, self.in_flight = list(self.in_flight.values()), {}
+        self._attempt("session", self._save_results)
+        tasks, self._running = list(self._running), {}
         for task in tasks:
             task.cancel()
         return tasks
 
     def _read_controls(self) -> None:
         pages, verdict = self.pages, self.session.verdict
-        wishes = controls.read_steer(pages.path("steer"), self.session.controls, ended=self.session.ended)
+        pauses, name = self._deps.pauses, self.session.request.session
+        before = replace(self.session.controls, pause=pauses.is_paused(name))
+        wishes = controls.read_steer(pages.path("steer"), before, ended=self.session.ended)
+        pauses.remember(name, paused=wishes.pause)
         if verdict:
             wishes, fault = controls.read_outcome(pages.path("outcome"), wishes, verdict.review_on)
             self.faults |= {"outcome": fault} if fault else {}
@@ -118,44 +130,40 @@ class Runner:
         self._deps.ledger.restore(calls.account_name(self.session), by_month)
 
     def _advance(self) -> None:
-        self._paperwork_waits = False
-        if not self._attempt("session", self._do_what_is_due):
+        if not self._attempt("session", self._begin_what_is_due):
             self.due = []
-        if self._paperwork_waits:
-            self._advance_later(HEAD_START, self._advance)
-        elif self.faults.keys() - {"outcome"}:
-            self._setbacks += 1
-            pause = self._deps.settings.retry_seconds * 2 ** min(self._setbacks, 20)
-            self._advance_later(min(pause, _LONGEST_PAUSE), partial(self._deps.look_at, self.id))
-        else:
+        if self._timer:
+            self._timer.cancel()
+        if self.faults.keys() - {"outcome"}:
+            self._setbacks += not self.is_in_the_vault
+            pause = min(self._deps.settings.retry_seconds * 2 ** min(self._setbacks, 20), _LONGEST_PAUSE)
+            self._timer = asyncio.get_running_loop().call_later(pause, self._deps.look_at, self.id)
+        elif not self.is_in_the_vault:  # The step that is under way may be the one that keeps failing.
             self._setbacks = 0
         self._on_change()
 
-    def _do_what_is_due(self) -> bool:
-        self._save_replies()
-        launched = False
-        while True:
-            self.due = self._next_steps()
-            launched |= self._launch_calls()
-            others = [step for step in self.due if not isinstance(step, Call) and step.name not in self.faults]
-            now = [step for step in others if not (launched and isinstance(step, Act) and step.paperwork)]
-            self._paperwork_waits = len(now) < len(others)
-            if not any(self._attempt(step.name, partial(self._perform, step)) for step in now):
-                return True
+    def _begin_what_is_due(self) -> None:
+        self._save_results()
+        self.due = self._next_steps()
+        for step in self.due:
+            if self._may_begin(step):
+                self._attempt(step.name, partial(self._begin, step))
 
-    def _save_replies(self) -> bool:
+    def _save_results(self) -> None:
         """A reply that is paid for stays in memory until the disk takes it, and meanwhile nothing is bought."""
         while self._unsaved:
-            call, result = self._unsaved[0]
+            step, result = self._unsaved[0]
             try:
                 with as_fault():
                     self._record(result)
-            except (WriteFailed, Damaged):
-                raise
-            except Fault as fault:  # The reply is at fault, not the disk. Unrecorded, each start would buy it again.
-                self._record(calls.failed(call, fault, result.bill))
+            except Fault as fault:
+                if not isinstance(step, Call):  # It cost nothing, and can be done again.
+                    self.faults[step.name] = fault
+                elif isinstance(fault, WriteFailed | Damaged):
+                    raise
+                else:  # The reply is at fault, not the disk. Unrecorded, each start would buy it again.
+                    self._record(calls.failed(step, fault, result.bill))
             self._unsaved.pop(0)
-        return True
 
     def _next_steps(self) -> list[Step]:
         if not self.session.has("request"):
@@ -166,78 +174,74 @@ class Runner:
         paused = Session(self.session.records, replace(self.session.controls, pause=True, promote=False))
         return next_steps(paused)
 
-    def _launch_calls(self) -> bool:
-        """Return whether there were any."""
-        launched = False
-        for step in self.due:
-            if isinstance(step, Call) and self._may_call(step):
-                launched |= self._attempt(step.name, partial(self._launch, step, after=_LEAD if launched else 0))
-        return launched
-
-    def _may_call(self, call: Call) -> bool:
-        return call not in self.in_flight and call not in self._shelved and call.name not in self.faults
-
-    def _launch(self, call: Call, *, after: float) -> bool:
-        self.turns.check_room(call.name)
-        self.in_flight[call] = asyncio.create_task(self._call(call, after))
-        return True
-
-    def _perform(self, step: Ask | Decide | Act) -> bool:
-        """Return whether it left a record."""
+    def _may_begin(self, step: Step) -> bool:
+        if step.name in self.faults:
+            return False
         match step:
+            case Call():
+                return step not in self.in_flight and step not in self._shelved
             case Decide(data=Close()) if any(call.task == "turn" for call in self.in_flight):
                 return False  # Turns already sent are paid for. If they complete the round, it counts.
-            case Decide():
-                result: Result | None = Result(step.name, step.data)
-            case Act():
-                result = actions.perform(self._deps, self.pages, step)
-            case Ask():
-                result = actions.hear(self._deps, self.pages, step)
-        if result:
-            self._record(result)
-            if result.step == "verdict":
-                self._read_controls()
-        return result is not None
+            case Ask() if step.name in self._read_gates:
+                return False
+        return not self.is_in_the_vault
 
-    async def _call(self, call: Call, after: float) -> None:
-        deps = self._deps
-        await asyncio.sleep(after)
+    def _begin(self, step: Step) -> None:
+        if isinstance(step, Call):
+            self.turns.check_room(step.name)
+        elif isinstance(step, Ask) and self.session.has(step.offer_name):
+            self._read_gates.add(step.name)
+        self._running[asyncio.create_task(self._run(step))] = step
+
+    async def _run(self, step: Step) -> None:
         try:
             with as_fault():
-                result = await calls.make(deps, self.session, call, lambda: call in self.due)
+                if result := await self._perform(step):
+                    self._unsaved.append((step, result))
         except Fault as fault:
-            self.faults[call.name] = fault
-        else:
-            unanswered = isinstance(result.data, Mark)
-            if result.bill or not unanswered:
-                self._unsaved.append((call, result))
-            if unanswered and not deps.wait_for_provider and self.session.request.provider in deps.dispatcher.holds:
-                self._shelved.add(call)
-        del self.in_flight[call]
+            self.faults[step.name] = fault
+        self._running = {task: other for task, other in self._running.items() if other is not step}
         self._advance()
+
+    async def _perform(self, step: Step) -> Result | None:
+        """What is to be recorded, if anything."""
+        match step:
+            case Call():
+                return await self._call(step)
+            case Ask():
+                return await self._deps.workers.run(actions.hear, self._deps, self.pages, step)
+            case Act():
+                return await actions.perform(self._deps, self.pages, step)
+            case Decide():
+                return Result(step.name, step.data)
+
+    async def _call(self, call: Call) -> Result | None:
+        deps = self._deps
+        result = await calls.make(deps, self.session, call, lambda: call in self.due)
+        unanswered = isinstance(result.data, Mark)
+        if unanswered and not deps.wait_for_provider and self.session.request.provider in deps.dispatcher.holds:
+            self._shelved.add(call)
+        return result if result.bill or not unanswered else None
 
     def _record(self, result: Result) -> None:
         session = self.session
-        series = "budget" if isinstance(result.data, Shortfall) else "unanswered"
-        step = result.step or f"{series}-{len(session.series(series, type(result.data))) + 1}"
+        step = result.name_in(session)
         record = Record(step, result.data, self._deps.now(), self.turns.last, result.bill, result.notices)
         self.turns.write(record, self.pages)
         self.session = Session(self.turns.records, session.controls)
         self.records_written += 1
         cost = f" ({dollars(record.bill.cost_usd)})" if record.bill and record.bill.cost_usd else ""
         log.info("%s: %s%s", self.id, step, cost)
+        if step == "verdict":  # From now on the outcome holds controls too.
+            self._read_controls()
 
-    def _attempt(self, name: str, action: Callable[[], bool]) -> bool:
-        """A fault stops only the step that met it."""
+    def _attempt(self, name: str, action: Callable[[], None]) -> bool:
+        """Return whether it went well. A fault stops only the step that met it."""
         try:
             with as_fault():
                 self.faults.pop(name, None)
-                return action()
+                action()
         except Fault as fault:
             self.faults[name] = fault
             return False
-
-    def _advance_later(self, seconds: float, action: Callable[[], None]) -> None:
-        if self._timer:
-            self._timer.cancel()
-        self._timer = asyncio.get_running_loop().call_later(seconds, action)
+        return True

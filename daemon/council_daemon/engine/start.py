@@ -1,6 +1,10 @@
-"""Opening a session: settle what the request leaves open, and write its first record."""
+"""Opening a session: settle what the request leaves open, and write its first record.
+
+Preparing a request reads the vault, and is done beside the loop. `open_session` then runs on it.
+"""
 
 import datetime as dt
+from dataclasses import dataclass
 from typing import Any
 
 from council_daemon import files
@@ -23,10 +27,18 @@ from council_daemon.vault.records import Turns
 from council_daemon.vault.requests import RequestNote
 
 
+@dataclass(frozen=True)
+class Prepared:
+    """A request with its members and links read, which lacks only its session's name."""
+
+    request: Request
+    notices: tuple[str, ...]
+
+
 def from_note(
     deps: Dependencies, path: str, note: RequestNote, *, confirmed: bool, origin: str = "", like: Request | None = None
-) -> str:
-    """Return the new session's id, or raise Fault. Unless the note says otherwise, it is local if `like` was."""
+) -> Prepared:
+    """Raises Fault if the note cannot start a session. Unless the note says otherwise, it is local if `like` was."""
     privacy.refuse_by_place(deps.vault, path, deps.settings.exclude)
     if not note.question:
         raise Fault("It has no question.", "Write the question above the Send box.")
@@ -34,18 +46,18 @@ def from_note(
     if "follows" in options:
         options["follows"] = linked.followed_session(deps, options["follows"], path)
     asked = {"path": path, "question": note.question, "title": note.title, "confirmed": confirmed, "origin": origin}
-    return _open(deps, asked | options, read_links=confirmed)
+    return _prepare(deps, asked | options, read_links=confirmed)
 
 
-def reconvene(deps: Dependencies, earlier: Pages, path: str, origin: str) -> str:
+def reconvene(deps: Dependencies, earlier: Pages, path: str, origin: str) -> Prepared:
     """The same question, knowing what happened. The user's hunch and choices belonged to the first time."""
     linked.refuse_withdrawn(deps, earlier)
     asked = earlier.session.request.model_dump(include={"question", "title", "cast"})
     again = {"path": path, "origin": origin, "confirmed": False, "follows": earlier.id}
-    return _open(deps, asked | again, read_links=False, read_followed=True)
+    return _prepare(deps, asked | again, read_links=False, read_followed=True)
 
 
-def _open(deps: Dependencies, asked: dict[str, Any], *, read_links: bool, read_followed: bool = False) -> str:
+def _prepare(deps: Dependencies, asked: dict[str, Any], *, read_links: bool, read_followed: bool = False) -> Prepared:
     vault, settings, now = deps.vault, deps.settings, deps.now()
     _refuse_flood(deps)
     personas, broken = read_members(vault)
@@ -57,14 +69,20 @@ def _open(deps: Dependencies, asked: dict[str, Any], *, read_links: bool, read_f
     request = request.model_copy(update=_reach(deps, request) | {"cast": read_cast(request.cast, request.residents)})
     _refuse_unpayable(deps, request)
 
-    id = sessions.new_id(vault, request.date, request.problem, lambda id: deps.receipts.of(id) is not None)
     sources = linked.of_request(deps, request)
     read = sources if read_links else sources[:1] if read_followed else ()  # A followed session comes first.
     unread = tuple(source.model_copy(update={"text": ""}) for source in sources[len(read) :])
-    request = request.model_copy(update={"session": id, "sources": read, "unread": unread})
-
     notices = tuple(f"{vault.relative(path)} has no seat. {fault}" for path, fault in broken)
-    record = Record("request", request, now, notices=notices)
+    return Prepared(request.model_copy(update={"sources": read, "unread": unread}), notices)
+
+
+def open_session(deps: Dependencies, prepared: Prepared) -> str:
+    """Write the first record, and return the new session's id."""
+    vault, now, request = deps.vault, deps.now(), prepared.request
+    _refuse_flood(deps)  # Others may have started while this one was prepared.
+    id = sessions.new_id(vault, request.date, request.problem, lambda id: deps.receipts.of(id) is not None)
+    request = request.model_copy(update={"session": id})
+    record = Record("request", request, now, notices=prepared.notices)
     files.make_folder_below(vault.sessions / id, within=vault.council)
     Turns(vault.sessions / id).write(record, Pages(vault, id, Session({"request": record}, Controls(now.date()))))
     deps.receipts.add(Receipt(request.path, question_hash(request.question), id, now.isoformat(), request.origin))

@@ -1,7 +1,7 @@
 """A summary of each session. Those of finished ones are cached, so that a thousand of them do not slow the start."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import TypeAdapter
@@ -12,6 +12,14 @@ from council_daemon.protocol.receipts import question_hash
 from council_daemon.protocol.scores import Contribution, contribution
 from council_daemon.protocol.session import Session
 from council_daemon.vault.paths import Vault
+
+
+@dataclass(frozen=True)
+class Stamps:
+    """The times and sizes of the files through which a finished session can be woken. A missing file has 0."""
+
+    users_notes: tuple[int, ...]
+    status: int
 
 
 @dataclass(frozen=True)
@@ -29,12 +37,12 @@ class Summary:
     cost_ratio: float
     """The bill over the uncorrected estimate, or 0 if the two cannot be compared."""
     contribution: Contribution | None
-    """To the track record."""
-    stamps: list[int] = field(default_factory=list)
+    """What the session adds to the track record."""
+    stamps: Stamps | None = None
     """Set once nothing more is due. While the files still have these, the session need not be opened."""
 
 
-def summarise(id: str, session: Session, *, promotable: bool, wake: str, stamps: list[int]) -> Summary:
+def summarise(id: str, session: Session, *, promotable: bool, wake: str, stamps: Stamps | None) -> Summary:
     request = session.request
     return Summary(
         id=id,
@@ -52,16 +60,15 @@ def summarise(id: str, session: Session, *, promotable: bool, wake: str, stamps:
     )
 
 
-def stamps(vault: Vault, id: str) -> list[int]:
-    """Of the files through which a finished session can be woken. The last is the daemon's own `status.md`."""
+def stamps(vault: Vault, id: str) -> Stamps:
     folder = f"{vault.sessions}/{id}"
     decision = f"{vault.council}/decisions/decision-{id}.md"
-    notes = (f"{folder}/steer.md", f"{folder}/outcome.md", decision, *_gates(folder), f"{folder}/status.md")
-    return [_stamp(path) for path in notes]
+    notes = (f"{folder}/steer.md", f"{folder}/outcome.md", decision, *_gates(folder))
+    return Stamps(tuple(map(_stamp, notes)), _stamp(f"{folder}/status.md"))
 
 
 def _gates(folder: str) -> list[str]:
-    """With sync's copies of them, which may hold the answer to a review."""
+    """The paths of a session's gates and of sync's copies of them, which may hold the answer to a review."""
     try:
         names = os.listdir(folder)  # noqa: PTH208
     except OSError:

@@ -4,8 +4,6 @@ import asyncio
 from collections.abc import Callable
 
 INTERVAL = 1.0
-HEAD_START = 0.15
-"""What calls get before any writing, so that they are on the wire while the disk syncs."""
 
 
 class Throttle:
@@ -15,9 +13,10 @@ class Throttle:
         self._last = -INTERVAL
 
     def soon(self) -> None:
+        """Write at once, or a second after the last write if that is later."""
         if self._timer is None:
             loop = asyncio.get_running_loop()
-            self._timer = loop.call_at(max(loop.time() + HEAD_START, self._last + INTERVAL), self.flush)
+            self._timer = loop.call_at(self._last + INTERVAL, self.flush)
 
     def flush(self) -> None:
         """Do now what is pending, if anything is."""

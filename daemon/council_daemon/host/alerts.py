@@ -41,7 +41,7 @@ class Alerts:
         self._vault = vault
         self._state_folder = state_folder
         self._first_pause = 30 * retry_seconds
-        self._queue: queue.SimpleQueue[_Alert | threading.Event] = queue.SimpleQueue()
+        self._queue: queue.SimpleQueue[_Alert | threading.Event | None] = queue.SimpleQueue()
         self._seen: set[str] = set()
         self.notice: Fault | None = None
         if self._urls:
@@ -61,6 +61,11 @@ class Alerts:
             self._queue.put(reached)
             await asyncio.to_thread(reached.wait, seconds)
 
+    async def close(self) -> None:
+        """Give the alerts so far their chance, and end the thread."""
+        await self.flush()
+        self._queue.put(None)
+
     def _link(self, note: Path) -> str:
         place = {"vault": self._vault.root.name, "file": self._vault.target(note)}
         return f"obsidian://open?{urlencode(place, quote_via=quote, errors='replace')}"
@@ -76,6 +81,8 @@ class Alerts:
             except queue.Empty:
                 due, owed, pause = owed, [], min(2 * pause, _MAX_PAUSE_SECONDS)
             else:
+                if item is None:
+                    return
                 if isinstance(item, threading.Event):
                     item.set()
                     continue

@@ -21,12 +21,12 @@ _SWITCHES = {
 
 
 def read_steer(path: Path, before: Controls, *, ended: bool) -> Controls:
-    """A sync glitch must not lift a Pause: with the note gone, the board says whether there was one."""
+    """With the note gone, all stays as it was `before`: a sync glitch must not lift a Pause."""
     try:
         text = notes.read_text(path)
         notes.refuse_conflict_markers(text)
     except FileNotFoundError:
-        return replace(before, pause=before.pause or _was_paused(path.with_name("status.md")))
+        return before
     except Fault as fault:
         raise Fault(f"steer.md cannot be read. {fault.cause}", fault.remedy) from None
     note = markdown.outline(text)
@@ -57,13 +57,6 @@ def read_outcome(path: Path, before: Controls, planned: dt.date) -> tuple[Contro
         return replace(tripped, review_on=read_date(date) if (date := note.text("review_on")) else None), None
     except Fault as fault:
         return tripped, Fault(f"The review date in outcome.md is unclear: {fault.cause}", fault.remedy)
-
-
-def _was_paused(status: Path) -> bool:
-    try:
-        return notes.read(status).text("council_status") == "paused"
-    except (FileNotFoundError, Fault):
-        return False
 
 
 def _switch(box: Box) -> str | None:

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import stat
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -22,15 +23,16 @@ class Scan:
         """Notes that are not requests, as hashes of path, time and size. A rescan does not open them again."""
 
     def below(self, folder: Path) -> list[Path]:
-        """The notes at any depth that call themselves requests."""
+        """The notes at any depth that call themselves requests, or that could not be read to tell."""
         found, passed = [], set()
         for entry in self._notes(str(folder)):
             try:
-                stat = entry.stat()
+                status = entry.stat()
+                stamp = hash((entry.path, status.st_mtime_ns, status.st_ctime_ns, status.st_size))
+                may_be_request = stamp not in self._passed and claims_request(entry.path)
             except OSError:
-                continue
-            stamp = hash((entry.path, stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size))
-            if stamp not in self._passed and claims_request(entry.path):
+                may_be_request = True
+            if may_be_request:
                 found.append(Path(entry.path))
             else:
                 passed.add(stamp)
@@ -74,13 +76,16 @@ class Scan:
 
 
 def claims_request(path: Path | str) -> bool:
-    """Whether the properties say `type: council-request`, even if they are too broken to parse, or Send is ticked."""
-    if not os.path.isfile(path):  # noqa: PTH113  Opening a named pipe would block for good.
-        return False
+    """Whether the properties say `type: council-request`, even if they are too broken to parse, or Send is ticked.
+
+    Raises OSError if the note may be there, but cannot be read.
+    """
     try:
+        if not stat.S_ISREG(os.stat(path).st_mode):  # noqa: PTH116  Opening a named pipe would block for good.
+            return False
         with open(path, "rb", buffering=0) as file:  # noqa: PTH123
             head = file.read(_HEAD_BYTES).replace(b"\0", b"")  # So that a UTF-16 request is refused, not overlooked.
-    except OSError:
+    except (FileNotFoundError, NotADirectoryError):
         return False
     if b"[x] Send to the council" in head:
         return True
