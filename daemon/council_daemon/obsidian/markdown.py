@@ -1,20 +1,22 @@
-"""The structure of a note's body, as a real parser sees it: a heading or a box inside a fence is neither."""
+"""The structure of a note's body, as a parser sees it: a heading or a box inside a fence or a comment is neither."""
 
 import re
 from dataclasses import dataclass
 from functools import cache
+from textwrap import dedent
 
 from markdown_it import MarkdownIt
 
 from council_daemon.faults import Fault
+from council_daemon.obsidian.task_plugins import without_stamps
 
-_BOX = re.compile(r"\[(.?)\](?:\s+|$)(.*)")
-_PLUGIN_ADDITIONS = re.compile(r"[✅❌➕] ?\d{4}-\d\d-\d\d|[\[(]completion::[^\])]{0,40}[\])]|\s\^[A-Za-z0-9-]+\s*$")
+_BOX = re.compile(r"\[(.?)\](?:\s+|$)(.*)", re.DOTALL)
 _CODE_OR_COMMENT = re.compile(
     r"""
       ^[ ]{0,3} (?P<fence>`{3,}+|~{3,}+) .{1,20000}? ^[ ]{0,3} (?P=fence)
     | (?P<ticks>`++) (?: [^\n]{1,1000}? (?<!`)(?P=ticks)(?!`) )?
-    | (?P<comment> %%.*?%% | <!--.*?--> ) | (?P<unclosed> %% | <!-- )
+    | (?P<comment> %%.*?%% | <!--.*?--> )
+    | (?P<unclosed> (?P<endless> (?<![^\n]) (?:%%|<!--) .* ) | %% | <!-- )
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
@@ -34,6 +36,13 @@ class Box:
     """Only x and X count. Themes use the other marks for cancelled, unsure and the like."""
     label: str
     """Its first line, without what task plugins add."""
+    mark: str = " "
+    paragraph: str = ""
+    """The label and the lines that run on from it, over which a formatter may have wrapped it."""
+    text: str = ""
+    """The paragraph and what is indented under it, except other boxes: each answers for itself."""
+    lines: range = range(0)
+    """Where the paragraph stands."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +50,8 @@ class Outline:
     lines: list[str]
     headings: list[Heading]
     boxes: list[Box]
+    shown: list[str]
+    """The same lines without their comments."""
 
     def end_of(self, heading: Heading) -> int:
         """The line after the last of a heading's section."""
@@ -49,17 +60,35 @@ class Outline:
 
 
 def outline(body: str) -> Outline:
-    tokens = parser().parse(body.replace("\u00a0", " "))  # Phone keyboards type these.
-    headings, boxes = [], []
+    shown = _CODE_OR_COMMENT.sub(_shown, body)
+    tokens = parser().parse(shown.replace("\u00a0", " "))  # Phone keyboards type these.
+    headings, tasks = [], []
     for index, token in enumerate(tokens):
         if token.type != "inline" or token.map is None:
             continue
-        opener = tokens[index - 1]
+        opener, item = tokens[index - 1], tokens[index - 2]
         if opener.type == "heading_open" and opener.level == 0:
             headings.append(Heading(token.map[0], int(opener.tag[1]), token.content))
-        elif tokens[index - 2].type == "list_item_open" and (box := _BOX.match(token.content.partition("\n")[0])):
-            boxes.append(Box(token.map[0], box[1] in ("x", "X"), _PLUGIN_ADDITIONS.sub("", box[2]).strip()))
-    return Outline(body.split("\n"), headings, boxes)
+        elif item.type == "list_item_open" and item.map and (box := _BOX.match(token.content)):
+            tasks.append((box, range(*token.map), item.map[1]))
+    lines, taken, boxes = shown.split("\n"), set[int](), []
+    for box, paragraph, end in reversed(tasks):  # Inner boxes first, so that an outer one gets what they leave.
+        under = [lines[number] for number in range(paragraph.stop, end) if number not in taken]
+        taken.update(number for number in range(paragraph.start, end) if lines[number].strip())
+        boxes.append(_box(box[1], box[2], paragraph, under, quotes=lines[paragraph.start].partition("[")[0].count(">")))
+    return Outline(body.split("\n"), headings, boxes[::-1], lines)
+
+
+def _box(mark: str, words: str, lines: range, under: list[str], quotes: int) -> Box:
+    paragraph = "\n".join(filter(None, map(str.strip, without_stamps(words).split("\n"))))
+    rest = dedent("\n".join(re.sub(rf"^(?: *>){{0,{quotes}}}", "", line).rstrip() for line in under))
+    text = f"{paragraph}\n{rest}".strip()
+    return Box(lines.start, mark in ("x", "X"), paragraph.partition("\n")[0], mark, paragraph, text, lines)
+
+
+def _shown(found: re.Match[str]) -> str:
+    """Of a comment only the line ends remain."""
+    return "\n" * found[0].count("\n") if found["comment"] or found["endless"] else found[0]
 
 
 def json_block(text: str) -> str | None:

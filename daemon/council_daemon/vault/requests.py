@@ -11,6 +11,7 @@ from council_daemon.faults import Fault
 from council_daemon.obsidian import markdown, notes
 from council_daemon.obsidian.markdown import without_links
 from council_daemon.obsidian.notes import Note
+from council_daemon.obsidian.task_plugins import without_fields
 from council_daemon.protocol.replies import SOMETHING_ELSE
 from council_daemon.settings.values import YES_NO
 from council_daemon.vault.send_box import SEND, send_boxes
@@ -106,11 +107,11 @@ def parse_request(text: str, name: str = "") -> RequestNote | None:
             remedy = f"Give it the property type: {TYPE}. Properties count only at the very top of a note."
             raise Fault("Its Send box is ticked, but it is not marked as a request.", remedy)
         return None
-    _refuse_unclear_send(body, sends)
     end = sends[0].line if sends else len(body.lines)
     above = markdown.without_comments("\n".join(body.lines[:end])).strip()
+    _refuse_unclear_send(body, sends)
     question = above or note.text("question") or note.text("problem")
-    if not question and any(line.rstrip().endswith(("?", "？", "؟")) for line in body.lines[end:]):
+    if not question and any(line.rstrip().endswith(("?", "？", "؟")) for line in body.shown[end:]):
         raise Fault("Its question is beside or below the Send box.", "Move it above the box.")
     if not question and not name.lower().startswith("untitled") and (sends or len(name.split()) > 2):
         question = name
@@ -125,9 +126,9 @@ def _refuse_unclear_send(body: markdown.Outline, sends: list[markdown.Box]) -> N
         raise Fault("It has two Send boxes, as a sync merge leaves it.", "Delete one, with any doubled text.")
     if sends:
         return
-    remedy = 'Write it as "- [ ] Send to the council", outside any code block.'
+    remedy = 'Write it as "- [ ] Send to the council", outside any code block or comment.'
     if any("]" in line and SEND in markdown.comparable(line) for line in body.lines):
         raise Fault("Its Send box is not a checkbox.", remedy)
-    labels = {markdown.comparable(box.label[:40]) for box in body.boxes}
+    labels = {markdown.comparable(without_fields(box.label)[:40]) for box in body.boxes}
     if labels & {"send", "send it"} or difflib.get_close_matches(SEND, labels, 1, cutoff=0.75):
         raise Fault("Its Send box has other words.", remedy)

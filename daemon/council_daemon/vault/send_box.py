@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 from council_daemon.obsidian import markdown
+from council_daemon.obsidian.task_plugins import without_fields
 
 SEND = "send to the council"
 
 
 def is_send(label: str) -> bool:
-    return markdown.comparable(label).startswith(SEND)
+    return markdown.comparable(without_fields(label)).startswith(SEND)
 
 
 def send_boxes(note: markdown.Outline) -> list[markdown.Box]:

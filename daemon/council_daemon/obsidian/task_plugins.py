@@ -1,0 +1,43 @@
+"""What Tasks, Dataview and the plugins that sync with Todoist or TickTick write beside a box."""
+
+import re
+
+_DATE = r"(?:\d{4}-\d\d-\d\d|\[\[[^\[\]]{1,200}\]\])(?:[ T]\d\d:\d\d(?::\d\d)?)?"
+_STAMP = re.compile(
+    rf"""
+    [ \t]?
+    (?: [✅❌➕]\ufe0f? \s* {_DATE}
+      | 🆔\ufe0f? \s* [\w-]+
+      | [\[(] (?:completion|completed|created|cancelled|done|id|todoist_id|tid|✅|❌|➕)
+          :: (?:\[\[[^\[\]]*+\]\]|[^\[\]()])*+ [\])]
+      | (?<!\S) \#(?:task|todoist|tdsync|ticktick) (?![\w/-])
+      | \[(?:link|🔗)\] \( (?:todoist://|https://(?:\w+\.)?(?:todoist|ticktick)\.com/) [^()\s]*+ \)
+      | (?<=\s) \^ (?: [A-Za-z0-9-]++ (?=[ \t]*$) | [A-Za-z0-9-]{{6}} (?=\s) )   # The id of a block.
+    )
+    """,
+    re.VERBOSE | re.MULTILINE | re.IGNORECASE,
+)
+_FIELD = re.compile(
+    rf"""
+    [ \t]?
+    (?: [📅📆🗓⏳⌛🛫⏰]\ufe0f? \s* {_DATE}
+      | [🔺⏫🔼🔽⏬]\ufe0f? | (?<!\S) !![1-4] (?!\S)
+      | 🔁\ufe0f? \s* every [a-z0-9,\s]*+
+      | [⛔🏁]\ufe0f? \s* [a-z0-9_,-]++
+      | [\[(] [^\[\]():]{{1,40}} :: (?:\[\[[^\[\]]*+\]\]|[^\[\]()])*+ [\])]
+      | (?<!\S) \# [\w/-]*[^\W\d][\w/-]*+
+    )
+    """,
+    re.VERBOSE,
+)
+
+
+def without_stamps(text: str) -> str:
+    """Text without the bookkeeping that nobody types: when a box was ticked, and its id in another program."""
+    return _STAMP.sub("", text).strip()
+
+
+def without_fields(text: str, own: str = "") -> str:
+    """Text without its stamps, due dates, priorities and tags, except those that also stand in the text `own`."""
+    kept = "".join(own.replace("\\", "").split())
+    return _FIELD.sub(lambda field: field[0] * ("".join(field[0].split()) in kept), without_stamps(text)).strip()
