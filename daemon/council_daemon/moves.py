@@ -50,6 +50,7 @@ MOVES = {
     "service.throttle": "engine.throttle",
     "service.watcher": "host.watcher",
     "vault.attachments": "context.documents",
+    "vault.canvas": "reports.canvas",
     "vault.inert": "obsidian.inert",
     "vault.layout": "vault.paths",
     "vault.links": "obsidian.links",

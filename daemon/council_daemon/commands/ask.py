@@ -56,7 +56,7 @@ def ask(
         "private": private or (earlier and earlier.session.request.private) or None,
         "provider": provider,
         "budget": budget,
-        "follows": earlier and earlier.note("outcome" if earlier.session.decided else "status"),
+        "follows": earlier and earlier.links.note("outcome" if earlier.session.decided else "status"),
         "hunch": hunch,
     }
     text = _from_stdin() if question in (None, "-") else str(question)

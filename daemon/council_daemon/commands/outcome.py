@@ -42,7 +42,7 @@ def show(session: SessionOrLatest = None, vault: VaultOption = None, as_json: Js
             if content := outcome.get(name):
                 text = content if isinstance(content, str) else "\n".join(f"- {one_line(item)}" for item in content)
                 lines += ["", title, wrapped(text, "  ")]
-        votes = ", ".join(f"{pages.name(member)} {count}" for member, count in outcome["votes"].items())
+        votes = ", ".join(f"{pages.links.name(member)} {count}" for member, count in outcome["votes"].items())
         lines += ["", "Votes", wrapped(one_line(votes), "  "), "", f"In full: {outcome['path']}"]
     else:
         lines += ["", f"It has no outcome. Its board: {pages.path('status')}"]

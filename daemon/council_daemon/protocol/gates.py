@@ -12,7 +12,8 @@ from council_daemon.protocol.depth import MAX_QUESTIONS
 from council_daemon.protocol.material import Data, Source, stored_as
 from council_daemon.protocol.replies import Question
 
-GateKind = Literal["interview", "clarify", "interlude", "deadlock", "tie", "failure", "budget", "review"]
+GateKind = str
+"""Names the gate's wording in `reports/layouts/gate-words.md`, which lists the kinds."""
 
 
 class Answer(Data):

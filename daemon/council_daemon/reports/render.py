@@ -3,15 +3,46 @@
 import datetime as dt
 import re
 from collections.abc import Iterable
-from typing import Any
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, ClassVar
 
 import yaml
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, nodes
 from markupsafe import Markup
 
 from council_daemon.obsidian import inert
 
 _UNLINKABLE = re.compile(r"[#^\[\]|`<\\\x00-\x1f]|%%|::")
+
+
+@dataclass(frozen=True)
+class Report:
+    """All that one note shows, with every decision made. Its fields are the variables of its layout."""
+
+    layout: ClassVar[str]
+
+
+@dataclass(frozen=True, init=False)
+class Phrase:
+    """A passage that Python chose: the name of the macro that words it, and the facts to give that macro."""
+
+    macro: str
+    facts: dict[str, object]
+
+    def __init__(self, macro: str, /, **facts: object) -> None:
+        vars(self).update(macro=macro, facts=facts)
+
+
+def lay_out(report: Report, to: object = None) -> str:
+    """The text of a note. A session's notes also need its `Links`, which layouts know as `to`."""
+    return render(report.layout, **vars(report), to=to)
+
+
+@cache
+def has_macro(layout: str, name: str) -> bool:
+    source, _, _ = _loader.get_source(_environment, f"{layout}.md")
+    return any(macro.name == name for macro in _environment.parse(source).find_all(nodes.Macro))
 
 
 def render(layout: str, /, **variables: Any) -> str:
@@ -108,13 +139,23 @@ def _bar(conviction: int) -> Markup:
     return Markup(f"`{'█' * cells}{'░' * (10 - cells)}`")
 
 
+def _worded(phrase: Phrase, macros: object) -> Markup:
+    """A phrase in the words of an imported layout."""
+    return Markup(getattr(macros, phrase.macro)(**phrase.facts).strip())
+
+
+def _up_or_down(change: int, up: str, down: str, same: str) -> str:
+    return f"{up if change > 0 else down} {abs(change)}" if change else same
+
+
 def _count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
+_loader = PackageLoader("council_daemon.reports", "layouts")
 # Autoescape is on so that macros return Markup. `finalize` runs first, so its HTML escaping never has anything to do.
 _environment = Environment(
-    loader=PackageLoader("council_daemon.reports", "layouts"),
+    loader=_loader,
     autoescape=True,
     finalize=_inert,
     undefined=StrictUndefined,
@@ -135,6 +176,8 @@ _environment.filters |= {
     "advice": _advice,
     "bar": _bar,
     "dollars": dollars,
+    "worded": _worded,
+    "up_or_down": _up_or_down,
     "counted": _count,
     "block": lambda text: Markup(inert.block(text)),
     "json_block": lambda text: Markup(inert.json_block(text)),

@@ -10,6 +10,7 @@ from council_daemon.obsidian import inert, notes
 from council_daemon.obsidian.markdown import outline
 from council_daemon.obsidian.notes import Unreadable
 from council_daemon.protocol.gates import Answered, Gate, Item, Offered
+from council_daemon.reports.gate import report
 from council_daemon.vault.answers import read_answers
 from council_daemon.vault.pages import Pages
 from council_daemon.vault.send_box import is_send, send_boxes
@@ -17,7 +18,8 @@ from council_daemon.vault.send_box import is_send, send_boxes
 
 def offer(pages: Pages, gate: Gate) -> Offered:
     gate = gate.model_copy(update={"items": tuple(map(_without_false_send, gate.items))})
-    return Offered(number=len(pages.session.offers) + 1, gate=gate, note=pages.render("gate", gate=gate))
+    note = pages.render(report(pages.session, gate))
+    return Offered(number=len(pages.session.offers) + 1, gate=gate, note=note)
 
 
 def path(pages: Pages, offered: Offered) -> Path:

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import json
+import logging
 import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -10,12 +11,15 @@ from council_daemon import files
 from council_daemon.faults import Fault
 from council_daemon.obsidian import markdown, notes
 from council_daemon.protocol.records import KINDS, Bill, Record
+from council_daemon.reports.record import BareRecord, kind_of, report
+from council_daemon.reports.render import lay_out
 from council_daemon.vault.pages import Pages
+
+log = logging.getLogger(__name__)
 
 FORMAT = 1
 MAX_RECORD_BYTES = 32 * 2**20
 
-_KIND_OF = {shape: kind for kind, shape in KINDS.items()}
 _RESTORE = "Restore it from your sync's version history or the trash, and the session goes on."
 
 
@@ -24,7 +28,7 @@ class Damaged(Fault):
 
 
 class _Newer(Damaged):
-    """It is of a later format."""
+    """A later release wrote the record, in a format that this one cannot read."""
 
 
 class Turns:
@@ -83,14 +87,14 @@ class Turns:
         stored = {
             "format": FORMAT,
             "step": record.step,
-            "kind": _KIND_OF[type(record.data)],
+            "kind": kind_of(record),
             "at": record.at.isoformat(),
             "previous": record.previous,
             "bill": record.bill and record.bill.model_dump(),
             "notices": record.notices,
             "data": record.data.model_dump(mode="json"),
         }
-        note = pages.render("record", record=record, kind=stored["kind"], json=json.dumps(stored, ensure_ascii=False))
+        note = _note(record, pages, json.dumps(stored, ensure_ascii=False))
         path = self.folder / f"{record.step}.md"
         if files.create(path, note, within=self._session_folder):
             stat = path.stat()
@@ -100,6 +104,15 @@ class Turns:
         self.refresh()  # Sync brought the same step from another machine. Theirs stands.
         if record.step not in self.records:
             raise self.damage or _in_the_way(record.step)
+
+
+def _note(record: Record, pages: Pages, block: str) -> str:
+    """The record may hold a reply that was paid for, so no bug in its prose may keep it from being written."""
+    try:
+        return pages.render(report(pages.session, pages.links, record, block))
+    except Exception as error:
+        log.warning("%s: %s is kept as JSON alone, after a %s.", pages.id, record.step, type(error).__name__)
+        return lay_out(BareRecord(block))
 
 
 def _remedy(step: str) -> str:

@@ -3,12 +3,16 @@
 import json
 import math
 import unicodedata
+from dataclasses import dataclass
 from typing import Any
 
 from council_daemon.obsidian import inert
 from council_daemon.obsidian.markdown import without_links
+from council_daemon.protocol.session import Session
+from council_daemon.reports import verdict as verdicts
 from council_daemon.reports import views
-from council_daemon.vault.pages import Pages
+from council_daemon.reports.links import Links
+from council_daemon.reports.render import Phrase, Report, lay_out
 
 _WIDTH, _PADDING, _GAP = 380, 20, 160
 _COLUMN = _WIDTH + 2 * _PADDING
@@ -18,9 +22,18 @@ _WINNING, _MOVED = "4", "2"  # JSON Canvas's green and orange.
 Node = dict[str, Any]
 
 
-def canvas(pages: Pages) -> str:
-    session = pages.session
-    positions = session.final.positions
+@dataclass(frozen=True)
+class CardText(Report):
+    layout = "canvas"
+
+    text: Phrase
+
+
+def canvas(session: Session, to: Links) -> str:
+    def words(macro: str, **facts: object) -> str:
+        return lay_out(CardText(Phrase(macro, **facts)), to)
+
+    positions, tally = session.final.positions, session.tally
     winning, *others = dict.fromkeys((*views.letters(session), *session.rounds[-1].options))
     # Most moves end at the winner, so it stands between the runners-up, where their edges cross no other column.
     stances = [*others[1:2], winning, *others[:1], *others[2:]]
@@ -28,13 +41,17 @@ def canvas(pages: Pages) -> str:
     moves = [move for round in session.rounds for move in views.moves(session, round.number)]
     movers = {after.member for _, after in moves}
 
-    verdict = _card("verdict", pages.render("canvas-verdict"), _left(middle) - _GAP // 2, 0, _COLUMN + _GAP)
+    headline = words("verdict", title=session.request.title, sentence=verdicts.sentence(session))
+    verdict = _card("verdict", headline, _left(middle) - _GAP // 2, 0, _COLUMN + _GAP)
     top = verdict["height"] + _GAP // 2
     groups, cards = [], []
     for index, stance in enumerate(stances):
-        texts = {f"stance-{index}": pages.render("canvas-option", stance=stance)}
-        for member in sorted(session.final.holders(stance), key=lambda member: member not in movers):
-            texts[f"member-{member}"] = pages.render("canvas-member", position=positions[member])
+        holders = sorted(session.final.holders(stance), key=lambda member: member not in movers)
+        option = words("option", stance=stance, holders=len(holders), votes=tally.by_stance.get(stance, 0))
+        texts = {f"stance-{index}": option}
+        for member in holders:
+            won, votes = member == session.winner, tally.votes.get(member, 0)
+            texts[f"member-{member}"] = words("member", position=positions[member], won=won, votes=votes)
         y = top + _PADDING
         for id, text in texts.items():
             cards.append(_card(id, text, _left(index) + _PADDING, y, _WIDTH))

@@ -1,0 +1,80 @@
+"""Links to a session's notes and members, and a model's words with their citations turned into links."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from markupsafe import Markup
+from slugify import slugify
+
+from council_daemon.obsidian import inert
+from council_daemon.protocol import research, step_names
+from council_daemon.protocol.material import Source
+from council_daemon.protocol.session import Session
+from council_daemon.reports.render import link
+
+
+@dataclass(frozen=True)
+class Links:
+    """Layouts know this as `to`. It holds names and paths only, so a layout cannot reach the session through it."""
+
+    id: str
+    council_folder: str
+    folder: str
+    """The session's. Both folders are given from the vault's root."""
+    names: dict[str, str]
+    experts: frozenset[str]
+    steps: frozenset[str]
+    citable: dict[str, str]
+    """The link target for each name that a model may cite."""
+
+    @classmethod
+    def of(cls, session: Session, id: str, council_folder: str, folder: str) -> Self:
+        attached = {s.name: s.path for s in session.sources if s.sha256 and not s.problem and s.kind != "note"}
+        notes = {found.name: f"research/{found.name}" for found in research.findings(session) if found.research}
+        return cls(
+            id=id,
+            council_folder=council_folder,
+            folder=folder,
+            names={slug: persona.name for slug, persona in session.members.items()},
+            experts=frozenset(slug for slug, persona in session.members.items() if persona.expert),
+            steps=frozenset(session.records),
+            citable=attached | {name: f"{folder}/{note}" for name, note in (copies(session) | notes).items()},
+        )
+
+    def note(self, note: str, label: object = "", *, cell: bool = False) -> Markup:
+        return link(f"{self.folder}/{note}", label, cell=cell)
+
+    def council(self, note: str, label: object = "", *, cell: bool = False) -> Markup:
+        return link(f"{self.council_folder}/{note}".removeprefix("./"), label, cell=cell)
+
+    def turn(self, number: int, member: str, label: object = "") -> Markup:
+        """A link to the turn that counts, labelled with the member's name unless a label is given."""
+        fresh = step_names.turn(number, member, fresh=True) in self.steps
+        return self.note(f"turns/{step_names.turn(number, member, fresh=fresh)}", label or self.name(member))
+
+    def name(self, member: str) -> str:
+        return self.names[member]
+
+    def member(self, member: str, *, cell: bool = False) -> Markup:
+        if member in self.experts:
+            return self.note(f"experts/{member}/persona", self.name(member), cell=cell)
+        return self.council(f"members/{member}/persona", self.name(member), cell=cell)
+
+    def source(self, source: Source) -> Markup:
+        target = self.citable.get(source.name)
+        return link(target, source.name) if target else Markup(inert.line(source.name))
+
+    def prose(self, text: str) -> Markup:
+        """A model's paragraphs, with its citations as links."""
+        return Markup(inert.block(text, self.citable))
+
+    def sentence(self, text: str) -> Markup:
+        """A model's words on one line, to follow a label or a bullet, with its citations as links."""
+        return self.prose(" ".join(text.split())) if "[[" in text else Markup(inert.line(text))
+
+
+def copies(session: Session) -> dict[str, str]:
+    """The note in `sources/` for each source that was read as text."""
+    read = (source for source in session.sources if source.text)
+    slugs = ((source.name, slugify(source.name, max_length=48) or "source") for source in read)
+    return {name: f"sources/{number}-{slug}" for number, (name, slug) in enumerate(slugs, start=1)}

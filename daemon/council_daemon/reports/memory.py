@@ -1,0 +1,43 @@
+"""The entries that a session adds to a member's memory notes."""
+
+import datetime as dt
+from dataclasses import dataclass
+
+from council_daemon.protocol import step_names
+from council_daemon.protocol.records import Verdict
+from council_daemon.protocol.replies import Memory
+from council_daemon.protocol.session import Session
+from council_daemon.reports.render import Phrase, Report
+
+
+@dataclass(frozen=True)
+class MemoryEntry(Report):
+    layout = "memory-entry"
+
+    date: dt.date
+    title: str
+    local: bool
+    body: Phrase
+
+
+def entries(session: Session, member: str) -> dict[str, MemoryEntry]:
+    """By the name of the note that takes each. The journal gets one even if the member's memory call failed."""
+    request, tally, positions = session.request, session.tally, session.final.positions
+    written = session.get(step_names.memory(member), Memory)
+    bodies = {
+        "journal": Phrase(
+            "journal",
+            position=positions[member],
+            memory=written,
+            ballot=tally.ballots.get(member),
+            won=positions[session.winner],
+            votes=list(tally.votes.values()),
+            tied=len(tally.leaders) > 1,
+        )
+    }
+    if written and written.on_the_user:
+        bodies["on-the-user"] = Phrase("on_the_user", facts=written.on_the_user)
+    if written and written.revisit:
+        bodies["revisit"] = Phrase("revisit", questions=written.revisit)
+    date = session.need("verdict", Verdict).date
+    return {note: MemoryEntry(date, request.title, request.reach.local, body) for note, body in bodies.items()}

@@ -1,0 +1,165 @@
+"""`outcome.md`, and the decision that it is promoted to, which has other properties and no live boxes."""
+
+import datetime as dt
+from dataclasses import dataclass
+from typing import Any
+
+from council_daemon.obsidian import inert
+from council_daemon.protocol import briefing, checkpoint, progress, research
+from council_daemon.protocol.convergence import Position
+from council_daemon.protocol.material import Source
+from council_daemon.protocol.records import Verdict
+from council_daemon.protocol.replies import Synthesis
+from council_daemon.protocol.session import Session
+from council_daemon.reports import parts, timeline, verdict, views
+from council_daemon.reports.links import Links
+from council_daemon.reports.render import Report
+
+
+@dataclass(frozen=True)
+class Card:
+    """The decision card."""
+
+    on_this_side: int
+    members: int
+    ballots: int
+    tied_answers: int
+    """How many answers the user chose between, or 0 if there was no tie."""
+    tie_reasons: list[str]
+    think_again_if: str
+    hunch: str
+
+
+@dataclass(frozen=True)
+class Outcome(Report):
+    layout = "outcome"
+
+    frontmatter: dict[str, Any]
+    title: str
+    promoted: bool
+    promotable: bool
+    small_model: bool
+    verdict: verdict.VerdictReport
+    card: Card
+    synthesis: Synthesis | None
+    reasons_of_voters: dict[str, str]
+    """Those who voted for the winner. They stand in for a synthesis that failed."""
+    winner_votes: int
+    timeline: timeline.Timeline
+    close_reason: str
+    dissent: Position | None
+    review_on: dt.date
+    raised_at_vote: list[str]
+    unasked: list[str]
+    tally: list[parts.StanceVotes]
+    sources: tuple[Source, ...]
+    research: dict[str, str]
+    """The topic of each research note, by the note's name."""
+    web: bool
+    failures: list[parts.FailedStep]
+    idle_turns: list[tuple[int, str]]
+    """The round and member of each turn that a fresh start did not mend."""
+    unheard: parts.Unheard
+    notices: list[str]
+    local: bool
+    cost_usd: float
+    depth: str
+    headlines: dict[int, dict[str, str | None]]
+    """By round and member. None stands for a turn that argued the other side."""
+
+
+def report(session: Session, to: Links, *, promoted: bool = False) -> Outcome:
+    request, tally, unasked = session.request, session.tally, briefing.unasked(session)
+    seats = [(round, member) for round in session.rounds for member in round.seats]
+    return Outcome(
+        frontmatter=_decision_frontmatter(session, to) if promoted else _frontmatter(session, to),
+        title=request.title,
+        promoted=promoted,
+        promotable=not request.private,
+        small_model=request.embedded,
+        verdict=verdict.report(session),
+        card=_card(session),
+        synthesis=session.synthesis,
+        reasons_of_voters={m: ballot.rationale for m, ballot in tally.ballots.items() if ballot.vote == session.winner},
+        winner_votes=tally.votes[session.winner],
+        timeline=timeline.report(session),
+        close_reason=session.close.reason if session.close else "planned",
+        dissent=views.firmest_dissent(session),
+        review_on=session.need("verdict", Verdict).review_on,
+        raised_at_vote=[question for question in briefing.open_at_vote(session) if question not in unasked],
+        unasked=unasked,
+        tally=parts.tally(session),
+        sources=session.sources,
+        research={found.name: found.call.subject for found in research.findings(session) if found.research},
+        web=request.reach.web,
+        failures=list(parts.failures(session).values()),
+        idle_turns=[(round.number, member) for round, member in seats if checkpoint.disengaged(session, round, member)],
+        unheard=parts.unheard(session),
+        notices=progress.notices(session),
+        local=request.reach.local,
+        cost_usd=session.cost_usd,
+        depth=session.plan.depth,
+        headlines={
+            round.number: {
+                member: None if "steelman" in round.directives_for(member) else turn.headline
+                for member, turn in session.turns(round.number).items()
+            }
+            for round in session.rounds
+        },
+    )
+
+
+def _card(session: Session) -> Card:
+    final, leaders = session.final, session.tally.leaders
+    return Card(
+        on_this_side=len(final.holders(final.positions[session.winner].stance)),
+        members=len(final.positions),
+        ballots=len(session.tally.ballots),
+        tied_answers=len(leaders) if len(leaders) > 1 else 0,
+        tie_reasons=briefing.typed_at(session, "tie"),
+        think_again_if=next(iter(session.synthesis.revisit_conditions), "") if session.synthesis else "",
+        hunch=session.request.hunch,
+    )
+
+
+def _frontmatter(session: Session, to: Links) -> dict[str, Any]:
+    request, tied = session.request, len(session.tally.leaders) > 1
+    phases = {clarification.phase for clarification in briefing.clarifications(session)}
+    return {
+        "type": "council-session",
+        "date": request.date,
+        "slug": to.id,
+        "problem": request.problem,
+        "participants": list(session.members),
+        "winner": session.winner,
+        "tied": tied,
+        "tie_broken_by_user": tied,
+        "votes": session.tally.votes,
+        "had_research_gap_round": any(found.research and found.call.round == 2 for found in research.findings(session)),
+        **{f"had_phase{phase}_clarification": phase in phases for phase in (1, 2, 3)},
+        "open_questions_at_vote": [] if request.private else briefing.open_at_vote(session),
+        "tags": _tags(session),
+        "review_on": session.need("verdict", Verdict).review_on,
+        "split": session.final.deadlocked,
+        "cssclasses": ["council", "council-outcome"],
+    }
+
+
+def _decision_frontmatter(session: Session, to: Links) -> dict[str, Any]:
+    return {
+        "type": "council-decision",
+        "date": session.need("verdict", Verdict).date,
+        "slug": to.id,
+        "problem": session.request.problem,
+        "verdict": verdict.sentence(session),
+        "session": to.note("outcome"),
+        "tags": _tags(session),
+        "cssclasses": ["council", "council-outcome"],
+    }
+
+
+def _tags(session: Session) -> list[str]:
+    """The tags of the Scribe's latest digest that has any."""
+    digests = (parts.digest(session, round.number) for round in reversed(session.rounds))
+    latest = next((digest.tags for digest in digests if digest and digest.tags), ())
+    return [] if session.request.private else list(dict.fromkeys(filter(None, map(inert.tag, latest))))

@@ -1,0 +1,145 @@
+"""A record's note in `turns/`: prose for people, above the JSON block that the daemon reads back.
+
+`layouts/record-prose.md` has a macro for each kind of record. A kind with no macro gets its fields listed.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from council_daemon.protocol import research, step_names
+from council_daemon.protocol.gates import Answered, Offered
+from council_daemon.protocol.material import Request
+from council_daemon.protocol.records import KINDS, Estimates, Failure, Mark, Plan, Record, Reminder, Round
+from council_daemon.protocol.replies import Merge, Turn
+from council_daemon.protocol.session import Session
+from council_daemon.reports import gate, parts
+from council_daemon.reports.links import Links, copies
+from council_daemon.reports.render import Phrase, Report, has_macro
+from council_daemon.roles import tasks
+
+
+@dataclass(frozen=True)
+class RecordNote(Report):
+    layout = "record"
+
+    frontmatter: dict[str, Any]
+    title: str
+    """The title of a call. Any other record's prose brings its own."""
+    prose: Phrase
+    notices: tuple[str, ...]
+    json: str
+
+
+@dataclass(frozen=True)
+class BareRecord(Report):
+    """The JSON block alone, for a record whose prose could not be written."""
+
+    layout = "record-bare"
+
+    json: str
+
+
+def kind_of(record: Record) -> str:
+    return next(kind for kind, shape in KINDS.items() if shape is type(record.data))
+
+
+def report(session: Session, to: Links, record: Record, json: str) -> RecordNote:
+    """The session does not hold the record yet."""
+    title = tasks.title(session, record.step) or ""
+    heading = "" if isinstance(record.data, Failure) else title
+    return RecordNote(_frontmatter(session, to, record), heading, _prose(session, record, title), record.notices, json)
+
+
+def _prose(session: Session, record: Record, title: str) -> Phrase:
+    name, kind = step_names.parse(record.step), kind_of(record)
+    match data := record.data:
+        case Request():
+            return Phrase("request", question=data.question)
+        case Estimates():
+            return Phrase("estimates", depths={depth: gate.takes(each) for depth, each in data.depths.items()})
+        case Offered():
+            return Phrase("offered", kind=data.gate.kind, number=data.number, again=data.gate.again)
+        case Answered():
+            asked = session.offers[step_names.offer_of(record.step)].gate
+            given = [(item, data.answers[item.key]) for item in asked.items if item.key in data.answers]
+            answers = [
+                (parts.item_title(item), [gate.label(session, item, choice) for choice in said.ticked], said.own_words)
+                for item, said in given
+            ]
+            return Phrase("answered", kind=asked.kind, answers=answers, remarks=data.remarks)
+        case Plan():
+            residents = gate.resident_names(session, data.residents)
+            return Phrase("plan", data=data, residents=residents, most_experts=data.experts[1])
+        case Turn() if name.member and (round := _round_of(session, record)):
+            return Phrase("turn", turn=parts.turn(session, round, name.member, data))
+        case Turn():
+            return Phrase("late_turn", answer=data.answer)
+        case Merge():
+            return Phrase("merge", data=data, options=list(dict.fromkeys(each.option for each in data.proposals)))
+        case Reminder():
+            return Phrase("reminder", data=data, is_change=".change" in record.step)
+        case Failure():
+            return Phrase("failure", data=data, title=title)
+        case Mark():
+            return Phrase("mark", event=_event(session, record))
+    if has_macro("record-prose", kind):
+        return Phrase(kind, data=data)
+    fields = {_as_words(field): _lines(value) for field, value in data.model_dump(mode="json").items()}
+    return Phrase(
+        "any", title="" if title else _as_words(kind), fields={k: lines for k, lines in fields.items() if lines}
+    )
+
+
+def _event(session: Session, record: Record) -> str:
+    """What a `Mark` says has happened."""
+    name = step_names.parse(record.step)
+    if name.family != "filed":
+        return "ask-again" if record.step.endswith(".reconvened") else name.family
+    note = step_names.parse(name.leaf)
+    filed = note.family.partition("-")[0]
+    had_something = {
+        "sources": bool(copies(session)),
+        "research": any(each.research and each.call.round == note.number for each in research.findings(session)),
+        "memory": parts.has_journals(session),
+    }
+    return f"filed {filed if had_something.get(filed, True) else 'nothing'}"
+
+
+def _as_words(name: str) -> str:
+    return name.replace("_", " ").replace("-", " ").capitalize()
+
+
+def _lines(value: Any) -> list[str]:
+    """Any JSON value as lines of text: one for each entry of a list, and none for what is empty."""
+    if isinstance(value, list):
+        return [line for entry in value for line in _lines(entry)]
+    if isinstance(value, dict):
+        pairs = [f"{_as_words(key)}: {', '.join(_lines(each))}" for key, each in value.items() if _lines(each)]
+        return [" · ".join(pairs)] if pairs else []
+    if isinstance(value, bool):
+        return ["yes" if value else "no"]
+    return [] if value in (None, "") else [str(value)]
+
+
+def _round_of(session: Session, record: Record) -> Round | None:
+    """A turn's round. None if the vote was called before that round was complete."""
+    number = step_names.parse(record.step).number
+    return next((round for round in session.rounds if round.number == number), None)
+
+
+def _frontmatter(session: Session, to: Links, record: Record) -> dict[str, Any]:
+    name, data, bill = step_names.parse(record.step), record.data, record.bill
+    found: dict[str, Any] = {"type": "council-record", "slug": to.id, "step": record.step, "kind": kind_of(record)}
+    if name.member in session.members:
+        found |= {"member": name.member, "member_name": to.name(name.member)}
+    if isinstance(data, Turn) and name.member and name.number:
+        spoke_before = session.turn(name.number, name.member) or session.turn(name.number - 1, name.member)
+        found |= {"round": name.number, "first_turn": not spoke_before}
+        if not session.request.private:
+            round = _round_of(session, record)
+            exercise = round and "steelman" in round.directives_for(name.member)
+            stance, conviction = ("argued the other side", None) if exercise else (data.stance, data.conviction)
+            found |= {"stance": stance, "conviction": conviction, "headline": data.headline}
+    if bill:
+        found |= {"model": bill.model, "cost_usd": bill.cost_usd}
+    return found | {"cssclasses": ["council", "council-record"]}

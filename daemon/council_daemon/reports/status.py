@@ -1,0 +1,147 @@
+"""`status.md`, which says how a session is getting on, and `steer.md`, where the user steers it."""
+
+import datetime as dt
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from council_daemon.faults import Fault
+from council_daemon.protocol import progress, step_names
+from council_daemon.protocol.gates import Offered
+from council_daemon.protocol.session import Session
+from council_daemon.reports import board, narration, parts, verdict
+from council_daemon.reports.links import Links
+from council_daemon.reports.render import Phrase, Report, link
+
+State = Literal["running", "waiting", "paused", "done", "cancelled"]
+
+_MOST_NAMED = 3
+
+
+@dataclass(frozen=True)
+class Status:
+    """What the daemon knows of a session beyond its records. It has no clock, so an idle session is not rewritten."""
+
+    state: State
+    request: str
+    """The path of the request note, which may have moved."""
+    gate: Offered | None
+    thinking: tuple[str, ...]
+    hold: Fault | None
+    faults: tuple[Fault, ...]
+    activity: str
+    promotable: bool
+    review_on: dt.date | None
+    late_gates: tuple[int, ...]
+    question_changed: bool
+
+
+@dataclass(frozen=True)
+class StatusNote(Report):
+    layout = "status"
+
+    frontmatter: dict[str, Any]
+    problem: str
+    status: Status
+    banner: Phrase | None
+    has_brief: bool
+    local: bool
+    cost_usd: float
+    budget: float
+    failures: list[parts.FailedStep]
+    takes_facts: bool
+    unticked_facts: bool
+    unheard: parts.Unheard
+    vote_called: bool
+    has_a_full_round: bool
+    promotion_waits: bool
+    board: board.Board
+    notices: list[str]
+    narration: list[Phrase]
+
+
+@dataclass(frozen=True)
+class SteerNote(Report):
+    layout = "steer"
+
+    problem: str
+    paused: bool
+    promotable: bool
+
+
+def report(session: Session, to: Links, status: Status, format: int) -> StatusNote:
+    request, controls, goes_on = session.request, session.controls, status.state != "cancelled"
+    return StatusNote(
+        frontmatter=_frontmatter(session, to, status, format),
+        problem=request.problem,
+        status=status,
+        banner=_banner(session, status),
+        has_brief=session.has("plan"),
+        local=request.reach.local,
+        cost_usd=session.cost_usd,
+        budget=session.budget,
+        failures=list(parts.failures(session).values()),
+        takes_facts=not session.close,
+        unticked_facts=controls.unticked_facts and not session.close,
+        unheard=parts.unheard(session),
+        vote_called=goes_on and controls.call_vote and not session.close,
+        has_a_full_round=session.complete_rounds > 0,
+        promotion_waits=goes_on and controls.promote and not session.decided and not request.private,
+        board=board.report(session, len(session.rounds), status.thinking),
+        notices=progress.notices(session),
+        narration=list(narration.paragraphs(session, None if status.gate else status.review_on)),
+    )
+
+
+def steer(session: Session) -> SteerNote:
+    return SteerNote(session.request.problem, session.controls.pause, promotable=not session.request.private)
+
+
+def _banner(session: Session, status: Status) -> Phrase | None:
+    """The callout at the top. It names a macro in `layouts/status-banners.md`."""
+    if status.state == "cancelled":
+        return Phrase("cancelled")
+    if session.decided:
+        return Phrase("decided", verdict=verdict.sentence(session))
+    if session.controls.pause:
+        return Phrase("paused")
+    if status.hold:
+        return Phrase("held", hold=status.hold)
+    if status.state != "running":
+        return None
+    phase = step_names.parse(progress.phase(session))
+    planned = session.depth.rounds if phase.number else 0
+    return Phrase(
+        "running",
+        phase=phase.family,
+        round=phase.number,
+        of=planned if len(session.rounds) <= planned else None,
+        thinking=status.thinking,
+        too_many_to_name=len(status.thinking) > _MOST_NAMED,
+        activity=status.activity,
+    )
+
+
+def _frontmatter(session: Session, to: Links, status: Status, format: int) -> dict[str, Any]:
+    request, gate = session.request, status.gate
+    stuck = status.hold or (status.faults and status.state == "paused")
+    return {
+        "type": "council-status",
+        "council_format": format,
+        "slug": to.id,
+        "date": request.date,
+        "council_status": status.state,
+        "phase": progress.phase(session),
+        "problem": request.problem,
+        "request": link(status.request.removesuffix(".md")),
+        "waiting_on": to.note(f"questions-{gate.number}") if gate else to.council("Daemon") if stuck else None,
+        "convergence": session.standing(len(session.rounds)).percent,
+        "cost_usd": session.cost_usd,
+        "verdict": verdict.sentence(session) if session.decided and not request.private else None,
+        "outcome": to.note("outcome") if session.decided else None,
+        "promoted": session.has("promotion"),
+        "promotable": status.promotable,
+        "review_on": status.review_on,
+        "review_due": gate is not None and gate.gate.kind == "review",
+        "reviewed": session.has("filed/review"),
+        "cssclasses": ["council", "council-status"],
+    }
