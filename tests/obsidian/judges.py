@@ -27,6 +27,11 @@ def render(root, note, theme="light"):
     return _node("render.mjs", root, note, theme)
 
 
+def prettier(root, wrap):
+    """Format every note in place."""
+    _node("node_modules/prettier/bin/prettier.cjs", "--write", "--prose-wrap", wrap, f"{root}/**/*.md")
+
+
 def screenshot(root, notes, picture, width=PHONE, theme="light", height=1200, scale=1):
     """An approximate picture of some notes side by side, as the reading view would show them."""
     window = f"--window-size={len(notes) * (width + GUTTER) + GUTTER},{height + 2 * GUTTER}"
@@ -66,7 +71,7 @@ def _browse(pages, width, height, *options):
 
 
 def _node(script, *arguments):
-    return _run("node", Path(__file__).with_name(script), *arguments)
+    return _run("node", Path(__file__).parent / script, *arguments)
 
 
 def _run(*command):

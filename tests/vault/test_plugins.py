@@ -3,11 +3,13 @@
 import pytest
 
 from council_daemon.protocol.gates import Offered
+from council_daemon.protocol.session import Controls
 from council_daemon.vault.answers import read_answers
+from council_daemon.vault.controls import read_steer
 from council_daemon.vault.records import Turns
 from tests.canaries import SMALL, sent
-from tests.desk import SEND, save, tick, type_under
-from tests.plugins import PLUGINS
+from tests.desk import SEND, save, tick, type_under, wait_for
+from tests.plugins import PLUGINS, beside_every_box
 
 
 @pytest.fixture
@@ -50,3 +52,38 @@ def test_a_request_is_not_sent_by_a_box_in_a_comment(desk):
     desk.ask(f"Should I stay?\n\n<!--\n- [x] {SEND}\n-->", name="Other", box=None)
     assert desk.run() is None
     assert "outside any code block or comment" in desk.daemon_note
+
+
+def test_no_plugin_changes_what_steer_means(desk, interview):
+    tick(interview.steer, "Pause", "Cancel", "Call the vote")
+    interview.add_fact("The rent's 900\n  - without heating")
+    text, heard = interview.read("steer"), ("The rent's 900\n- without heating",)
+    for name, rewrite in PLUGINS.items():
+        save(interview.steer, rewrite(text))
+        read = read_steer(interview.steer, Controls(desk.today), ended=False, heard=heard)
+        assert read == Controls(desk.today, pause=True, cancel=True, call_vote=True, facts=heard), name
+
+
+def test_steer_obeys_a_synced_pause_keeps_comments_back_and_names_what_it_cannot_understand(desk, interview):
+    text = interview.read("steer").replace("- [ ] Pause", "- [x] Pause #todoist %%[todoist_id:: 1]%%")
+    text = text.replace("- [ ] Cancel", "- [x] Cancel the gym\n- [v] Cancel")
+    with desk.watching():
+        save(interview.steer, f"{text}- [x] CANARY_said\n%%\n- [x] CANARY_hidden\n%%\n")
+        wait_for(lambda: interview.state == "paused")
+    assert "Cancel the gym" in interview.read("status")
+    assert interview.read("status").count("was not understood") == 2
+    tick(interview.steer, "Pause", mark=" ")
+    interview.send()
+    desk.run()
+    assert (interview.state, sent(desk.calls())) == ("done", {"said"})
+
+
+def test_a_tripwire_that_a_plugin_rewrites_opens_no_second_review(desk):
+    session = desk.decide(**SMALL)
+    tick(session / "outcome.md", "price")
+    desk.run()
+    session.send("Not yet")
+    desk.run()
+    save(session / "outcome.md", beside_every_box("#home 📅 2027-01-04 ✅ [[2026-12-25]]")(session.read("outcome")))
+    desk.run()
+    assert session.gate_kinds == ["review"]

@@ -108,10 +108,12 @@ class Runner:
         pages, verdict = self.pages, self.session.verdict
         pauses, name = self._deps.pauses, self.session.request.session
         before = replace(self.session.controls, pause=pauses.is_paused(name))
-        wishes = controls.read_steer(pages.path("steer"), before, ended=self.session.ended)
+        wishes = controls.read_steer(pages.path("steer"), before, ended=self.session.ended, heard=self.session.facts)
         pauses.remember(name, paused=wishes.pause)
         if verdict:
-            wishes, fault = controls.read_outcome(pages.path("outcome"), wishes, verdict.review_on)
+            wishes, fault = controls.read_outcome(
+                pages.path("outcome"), wishes, verdict.review_on, self.session.tripwires
+            )
             self.faults |= {"outcome": fault} if fault else {}
             swept = self._deps.settings.auto_promote and verdict.date < wishes.today
             wishes = replace(wishes, promote=wishes.promote or swept or pages.vault.decision(self.id).exists())

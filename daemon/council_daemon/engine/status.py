@@ -5,7 +5,7 @@ from council_daemon.engine.dependencies import Dependencies
 from council_daemon.engine.runner import Runner
 from council_daemon.protocol.review import date_in_force, is_put_off
 from council_daemon.protocol.steps import Call
-from council_daemon.vault import gates
+from council_daemon.vault import controls, gates
 from council_daemon.vault.status import Board, State
 
 
@@ -15,6 +15,7 @@ def board_of(deps: Dependencies, runner: Runner) -> Board:
     working = runner.in_flight or any(isinstance(step, Call) for step in runner.due)
     hold = deps.dispatcher.holds.get(provider) if working else None
     faults = [*filter(None, [runner.halt]), *runner.faults.values(), *(gates.troubles(pages, gate) if gate else ())]
+    faults += controls.unclear(session.controls)
 
     state: State
     if session.has("cancel"):

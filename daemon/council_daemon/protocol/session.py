@@ -12,7 +12,7 @@ from council_daemon.protocol.convergence import Position, Standing
 from council_daemon.protocol.depth import Depth
 from council_daemon.protocol.gates import Answer, Answered, Item, Offered
 from council_daemon.protocol.material import Data, Persona, Request, Source
-from council_daemon.protocol.records import Close, Estimates, Facts, Plan, Record, Round, Seats, Verdict
+from council_daemon.protocol.records import Close, Estimates, Facts, Plan, Record, Reminder, Round, Seats, Verdict
 from council_daemon.protocol.replies import SOMETHING_ELSE, Ballot, Brief, Interview, Merge, Synthesis, Turn
 from council_daemon.protocol.tally import Tally
 
@@ -33,6 +33,8 @@ class Controls:
     unticked_facts: bool = False
     review_on: dt.date | None = None
     tripwires: tuple[str, ...] = ()
+    unclear_ticks: tuple[str, ...] = ()
+    """The marked boxes in `steer.md` that are neither a switch nor a fact."""
 
 
 @dataclass(frozen=True)
@@ -160,6 +162,12 @@ class Session:
     def new_facts(self) -> tuple[str, ...]:
         """Ticked in `steer.md`, and not in the brief. Once the debate has closed, they stay that way."""
         return tuple(fact for fact in self.controls.facts if fact not in self.facts)
+
+    @property
+    def tripwires(self) -> tuple[str, ...]:
+        """Those that have been ticked and recorded."""
+        seen = (record.data for record in self.records.values())
+        return tuple(tripwire for data in seen if isinstance(data, Reminder) for tripwire in data.tripwires)
 
     # The debate
 
