@@ -71,7 +71,7 @@ def test_a_watching_daemon_needs_only_the_ticks(desk):
     assert session.outcome["participants"] == ["holt", "vaasa", "koskela"]
 
 
-def test_the_bases_select_the_session_and_the_twelve_personas(desk):
+def test_the_bases_select_the_session_and_the_thirteen_personas(desk):
     session = desk.decide(depth="quick")
     sessions, members = (
         yaml.safe_load((desk.council / f"council-{name}.base").read_text()) for name in ("sessions", "members")
@@ -83,6 +83,7 @@ def test_the_bases_select_the_session_and_the_twelve_personas(desk):
     assert {p["slug"]: p["voting"] for p in personas} == dict.fromkeys(TEN, True) | {
         "researcher": False,
         "scribe": False,
+        "auditor": False,
     }
 
 

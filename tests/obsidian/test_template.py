@@ -150,11 +150,11 @@ def test_nothing_scrolls_sideways_on_a_phone(root):
 
 
 @pytest.mark.parametrize("folder", ["Council", ".", 'Zoë\'s "board": a\\b/{x}'])
-def test_the_roster_lists_twelve_in_any_folder(tmp_path, folder):
+def test_the_roster_lists_thirteen_in_any_folder(tmp_path, folder):
     vault = Vault(tmp_path, folder)
     set_up(vault)
     rows = judges.views(tmp_path, vault.relative(vault.council / "council-members.base"))["The Council"]["rows"]
-    assert [row["cells"]["note.voting"] for row in rows] == [True] * 10 + [False] * 2
+    assert [row["cells"]["note.voting"] for row in rows] == [True] * 10 + [False] * 3
 
 
 def test_the_home_note_draws_its_four_lists(root):

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from council_daemon.vault.members import read_members
@@ -19,8 +21,13 @@ def add(vault, slug, text="Counts the cost.", filename="persona.md"):
     return path
 
 
+def own(vault):
+    """Everyone but the Auditor, whom every council has."""
+    return [persona for persona in read_members(vault)[0] if persona.voting or persona.slug != "auditor"]
+
+
 def slugs(vault):
-    return [persona.slug for persona in read_members(vault)[0]]
+    return [persona.slug for persona in own(vault)]
 
 
 def test_the_shipped_ten_sit_first_and_the_rest_by_name(vault):
@@ -40,6 +47,7 @@ def test_shipped_personas_are_complete_and_short_enough_for_a_small_model(vault)
         assert persona.model == ("haiku" if persona.slug == "scribe" else "sonnet")
         assert 170 <= len(persona.sheet.split()) <= 220
         assert all(part in persona.sheet for part in (persona.name, "**Voice:**", "**Method:**", "**Blind spot:**"))
+        assert "never act it out" in persona.sheet
 
 
 def test_no_members_folder_is_an_empty_council(vault):
@@ -48,7 +56,7 @@ def test_no_members_folder_is_an_empty_council(vault):
 
 def test_a_bare_description_is_a_voting_member_named_after_its_folder(vault):
     add(vault, "ayşe")
-    (persona,), _ = read_members(vault)
+    (persona,) = own(vault)
     assert (persona.name, persona.voting, persona.sheet) == ("ayşe", True, "Counts the cost.")
 
 
@@ -60,7 +68,7 @@ def test_a_copied_persona_takes_its_slug_from_the_folder(vault):
 def test_a_persona_saved_on_windows_reads_the_same(vault):
     add(vault, "a", "---\nname: Vera\ndebate_model: opus\n---\nOne.\nTwo.\n")
     add(vault, "b", "\ufeff---\r\nName: [Vera]\r\nDebate model: opus\r\nseat:\r\n---\r\nOne.\r\nTwo.\r\n", "Persona.md")
-    (clean, saved), _ = read_members(vault)
+    clean, saved = own(vault)
     assert saved.model_copy(update={"slug": "a"}) == clean
 
 
@@ -69,14 +77,35 @@ def test_a_persona_saved_on_windows_reads_the_same(vault):
 )
 def test_voting_is_read_as_people_type_it(vault, typed, votes):
     add(vault, "vera", f"---\nvoting: {typed}\n---\nCounts the cost.")
-    assert read_members(vault)[0][0].voting is votes
+    assert own(vault)[0].voting is votes
 
 
 @pytest.mark.parametrize("folder", ["researcher", "Scribe"])
 def test_the_staff_never_vote(vault, folder):
     add(vault, folder, "---\nvoting: true\n---\nTakes notes.")
-    (persona,), _ = read_members(vault)
+    (persona,) = own(vault)
     assert (persona.slug, persona.voting) == (folder.lower(), False)
+
+
+def test_a_vault_without_an_auditor_gets_the_shipped_one_and_is_not_written_to(vault):
+    set_up(vault)
+    whole = read_members(vault)
+    shutil.rmtree(vault.members / "auditor")
+    assert read_members(vault) == whole
+    assert not (vault.members / "auditor").exists()
+
+
+def test_the_vaults_own_auditor_replaces_the_shipped_one(vault):
+    add(vault, "Auditor", "---\nvoting: no\n---\nChecks twice.")
+    assert [(persona.slug, persona.sheet) for persona in read_members(vault)[0]] == [("auditor", "Checks twice.")]
+
+
+@pytest.mark.parametrize("folder", ["auditor", "Auditor"])
+def test_a_voter_who_is_called_auditor_keeps_the_vote(vault, folder):
+    add(vault, folder)
+    (voter, staff), faults = read_members(vault)
+    assert (voter.slug, voter.voting, voter.sheet, faults) == (folder, True, "Counts the cost.", [])
+    assert (staff.slug, staff.voting, staff.name) == ("auditor", False, "Odile Marchetti")
 
 
 def test_what_is_not_a_member_is_passed_over_in_silence(vault):

@@ -28,7 +28,7 @@ def test_it_reports_exactly_what_it_created(vault):
     created = set_up(vault)
     assert set(created) == set(contents(vault.root))
     assert vault.root / ".obsidian/snippets/council.css" in created
-    assert len(list(vault.members.glob("*/*.md"))) == 10 * 4 + 2
+    assert len(list(vault.members.glob("*/*.md"))) == 10 * 4 + 3
     assert is_set_up(vault)
 
 
@@ -66,7 +66,7 @@ def test_seeding_that_stopped_half_way_is_finished(vault):
     obstacle.unlink()
     assert not is_set_up(vault)
     set_up(vault)
-    assert len(read_members(vault)[0]) == 12
+    assert len(read_members(vault)[0]) == 13
     assert is_set_up(vault)
 
 

@@ -3,7 +3,7 @@
 import os
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from council_daemon.faults import Fault
@@ -11,8 +11,10 @@ from council_daemon.obsidian import notes
 from council_daemon.protocol.material import EXPERTS, RESIDENTS, Persona
 from council_daemon.settings.values import YES_NO
 from council_daemon.vault.paths import Vault
+from council_daemon.vault.setup import shipped_persona
 
-STAFF = ("researcher", "scribe")
+AUDITOR = "auditor"
+STAFF = ("researcher", "scribe", AUDITOR)
 MAX_SHEET_CHARACTERS = 8000
 MAX_LABEL_CHARACTERS = 300
 
@@ -22,7 +24,10 @@ _UNSEATED = float("inf")
 
 
 def read_members(vault: Vault) -> tuple[tuple[Persona, ...], list[tuple[Path, Fault]]]:
-    """Everyone who can take part, by `seat` and then by slug, and each persona that cannot, with the reason."""
+    """Everyone who can take part, by `seat` and then by slug, and each persona that cannot, with the reason.
+
+    A council with no Auditor of its own gets the shipped one, which is not written to the vault.
+    """
     try:
         names = sorted(name for name in os.listdir(vault.members) if not name.startswith("."))  # noqa: PTH208
     except (FileNotFoundError, NotADirectoryError):
@@ -50,8 +55,15 @@ def read_members(vault: Vault) -> tuple[tuple[Persona, ...], list[tuple[Path, Fa
             faults.append((path, fault))
         except OSError as error:
             faults.append((path, _unopenable(error)))
+    if seated and not any(persona.slug == AUDITOR and not persona.voting for _, persona in seated):
+        seated.append((_UNSEATED, _shipped_auditor()))
     seated.sort(key=lambda entry: (entry[0], entry[1].slug.casefold()))
     return tuple(persona for _, persona in seated), faults
+
+
+@cache
+def _shipped_auditor() -> Persona:
+    return _persona(AUDITOR, notes.parse(shipped_persona(AUDITOR)))
 
 
 def _persona_note(folder: Path) -> Path | None:
@@ -88,7 +100,7 @@ def _slug(folder_name: str) -> str:
         )
     if folder_name.lower() in (EXPERTS, RESIDENTS) or _WINDOWS_DEVICE.fullmatch(folder_name.lower()):
         raise Fault(f"The name {folder_name} is reserved.", "Rename its folder.")
-    return folder_name.lower() if folder_name.lower() in STAFF else folder_name
+    return folder_name
 
 
 def _persona(slug: str, note: notes.Note) -> Persona:
@@ -100,12 +112,15 @@ def _persona(slug: str, note: notes.Note) -> Persona:
             f"It has {len(sheet):,} characters, and the limit is {MAX_SHEET_CHARACTERS:,}.",
             "Shorten it: all of it is sent, and paid for, in each of this member's calls.",
         )
+    # Users could name a voter `auditor` before there was an Auditor. Such a member keeps its vote and its memory.
+    is_staff = slug.lower() in STAFF and not (slug.lower() == AUDITOR and _votes(note))
+    slug = slug.lower() if is_staff else slug
     return Persona(
         slug=slug,
         name=_label(note, "name") or slug,
         prior_job=_label(note, "prior_job"),
         lens=_label(note, "lens"),
-        voting=slug not in STAFF and _votes(note),
+        voting=not is_staff and _votes(note),
         model=_label(note, "model"),
         debate_model=_label(note, "debate_model"),
         sheet=sheet,

@@ -75,6 +75,11 @@ def blank_memory(slug: str, name: str, filename: str) -> str:
     return model.replace("slug: holt", f"slug: {_quoted(slug)}").replace("Magnus Holt", inert.line(name))
 
 
+def shipped_persona(slug: str) -> str:
+    """The text of a shipped member's persona.md."""
+    return _read(_TEMPLATE / "members" / slug / "persona.md")
+
+
 def _refuse_unusable_folders(vault: Vault) -> None:
     if _BREAKS_LINKS.search(vault.folder) or not vault.folder.isprintable():
         raise Fault(
