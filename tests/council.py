@@ -74,6 +74,9 @@ class Script:
             return {name: usual[name] for name in call.schema["properties"] if name in usual}
         return usual
 
+    def ping(self, call, member, round):
+        return {"ok": True}
+
     def interview(self, call, member, round):
         return {
             "questions": [

@@ -19,6 +19,13 @@ def require(condition, message):
         raise HttpError(400, "invalid_request_error", message)
 
 
+def check_workspace(named, needed):
+    require(named != "", "anthropic-workspace-id header must be a valid workspace ID.")
+    require(named or not needed, "This key has no workspace, so anthropic-workspace-id is required.")
+    if named and named != needed:
+        raise HttpError(404, "not_found_error", f"Workspace {named} not found.")
+
+
 def check(call):
     body, model = call.body, find_model(call.model)
     require("anthropic-version" in call.headers, "anthropic-version: header is required")

@@ -28,6 +28,12 @@ class FakeAPI:
         self.cache = billing.Cache()
         self.model_info = {}
         """By model id, fields that override what GET /v1/models/ID reports."""
+        self.refusals = {}
+        """By model id, the HttpError that a call or a count of tokens gets."""
+        self.other_paths = None
+        """The HttpError for every address but /v1/messages, as from a gateway."""
+        self.workspace = None
+        """The workspace that each request must name, as for a key that is not scoped to one."""
         self._listener = socket.create_server(("127.0.0.1", port), backlog=1024)
         self.port = self._listener.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
@@ -73,11 +79,19 @@ class FakeAPI:
                 self.calls.append(call)
             if headers.get("authorization") != f"Bearer {self.key}":
                 raise HttpError(401, "authentication_error", "Invalid API key")
+            rules.check_workspace(headers.get("anthropic-workspace-id"), self.workspace)
+            if refusal := (not call and self.other_paths) or (
+                self.refusals and body and self.refusals.get(json.loads(body)["model"])
+            ):
+                raise refusal
             if call:
                 # Threads take turns, so work on this request would delay the time stamp of those just behind it.
                 self._sleep_until(call.received + self.first_byte / 2)
                 rules.check(call)
                 self._answer(connection, call, self._script_for(call))
+            elif path == "/v1/messages/count_tokens":
+                self._describe(json.loads(body)["model"])
+                send_json(connection, 200, {"input_tokens": len(body) // 4})
             else:
                 send_json(connection, 200, self._describe(path.removeprefix("/v1/models/")))
         except HttpError as error:

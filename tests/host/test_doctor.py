@@ -13,6 +13,7 @@ from council_daemon.host import autostart
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.setup import set_up
 from tests.fake_api import FakeAPI, HttpError, Reply
+from tests.fake_openai import FakeOpenAI
 
 
 @pytest.fixture(autouse=True)
@@ -58,6 +59,9 @@ def test_a_cap_of_nothing_stops_the_paid_check_too(vault, api, monkeypatch):
     [
         ("ANTHROPIC_API_KEY", "", "no Claude API key"),
         ("ANTHROPIC_API_KEY", "wrong-dummy-key", "does not accept"),
+        ("COUNCIL_WORKSPACE_ID", "wrkspc_other", "`workspace_id`"),
+        ("COUNCIL_WORKSPACE_ID", "My workspace", "wrkspc_"),
+        ("SSL_CERT_FILE", "/no/such/file", "certificates"),
         ("COUNCIL_BUGDET", "5", "COUNCIL_BUDGET"),
         ("COUNCIL_SCRIBE_MODEL", "claude-unheard-of", "no known price"),
         ("COUNCIL_NOTIFY", "nonsense://dummy-key", "notify"),
@@ -83,6 +87,27 @@ def test_retirement_warns_ahead_and_fails_afterwards(vault, api):
     assert (code, f"retires on {soon}" in finding) == (0, True)
     api.model_info["claude-haiku-5-5"] = {"lifecycle": "retired"}
     assert examine(vault.root)[0] == 1
+
+
+def test_a_model_that_needs_data_retention_is_a_fault(vault, api):
+    api.refusals["claude-opus-5-6"] = HttpError(400, "invalid_request_error", "This model requires data retention.")
+    code, [finding] = examine(vault.root)
+    assert (code, "30 days" in finding) == (1, True)
+
+
+def test_a_proxy_of_an_unknown_kind_is_one_fault(vault, monkeypatch):
+    monkeypatch.setenv("http_proxy", "socks4://127.0.0.1:1")
+    monkeypatch.setenv("no_proxy", "")
+    code, [finding] = examine(vault.root)
+    assert (code, "socks5://" in finding) == (1, True)
+
+
+def test_a_hosted_model_named_as_the_local_one_is_a_fault(vault, monkeypatch):
+    with FakeOpenAI(None, models=["big:cloud"]) as server:
+        monkeypatch.setenv("COUNCIL_LOCAL_URL", server.url)
+        monkeypatch.setenv("COUNCIL_LOCAL_MODEL", "big:cloud")
+        code, [finding] = examine(vault.root)
+    assert (code, "is a hosted model" in finding) == (1, True)
 
 
 def test_a_personas_own_model_is_checked_too(vault):

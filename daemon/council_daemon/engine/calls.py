@@ -7,6 +7,7 @@ from council_daemon.context.memory import Recall, recall
 from council_daemon.context.sources import load_attachment
 from council_daemon.engine.dependencies import Dependencies
 from council_daemon.engine.estimate import ballot_money
+from council_daemon.engine.preflight import check_models
 from council_daemon.engine.results import NextIn, Result
 from council_daemon.faults import Fault, as_fault
 from council_daemon.files import WriteFailed
@@ -42,6 +43,7 @@ async def make(deps: Dependencies, session: Session, call: Call, wanted: Callabl
             kept_back = 0 if session.close else ballot_money(session, settings)
             account = Account(account_name(session), min(session.budget, settings.session_cap), kept_back)
 
+            await check_models(deps, session)
             completion = await deps.dispatcher.call(profile.provider, prompt, account, wanted)
             notices = (*completion.notices, *lost, *shortened, *(memory.problems if memory else ()))
             return Result(call.name, assignment.read(completion), _bill(model, completion.usage), notices)

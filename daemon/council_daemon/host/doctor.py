@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import AsyncIterator, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import Literal
 from council_daemon.context import privacy
 from council_daemon.faults import Fault
 from council_daemon.host import alerts, autostart, watcher
-from council_daemon.models.call import CallFailed
+from council_daemon.models.call import CallFailed, Transient
 from council_daemon.models.providers.claude import Claude
 from council_daemon.models.providers.embedded import Embedded
 from council_daemon.models.providers.local_server import LocalServer
@@ -176,11 +177,11 @@ def _models(settings: Settings, vault: Vault | None) -> list[str]:
 async def _model(claude: Claude, model: str) -> Finding:
     try:
         status = await claude.check_model(model)
+        with suppress(Transient):
+            await claude.verify(model)
     except CallFailed as fault:
         return Finding.of("model", fault)
     remedy = "Name a newer model in the settings or the persona."
-    if status.lifecycle == "retired":
-        return Finding("fault", "model", f"{model} is retired.", remedy)
     if status.retires_at and (
         status.lifecycle == "deprecated" or status.retires_at < date.today() + _RETIREMENT_WARNING
     ):

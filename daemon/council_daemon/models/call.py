@@ -119,12 +119,15 @@ class Transient(Unanswered):
         paid: Completion | None = None,
         retry_after: float | None = None,
         outage: bool = False,
+        overloaded: bool = False,
     ) -> None:
         super().__init__(cause, remedy, paid=paid)
         self.retry_after = retry_after
         """Seconds for which the provider asked to be left alone."""
         self.outage = outage
         """The failure has nothing to do with this prompt, so the call is never blamed for it."""
+        self.overloaded = overloaded
+        """The outage may be this model's alone."""
 
 
 class Withdrawn(Unanswered):
@@ -172,3 +175,11 @@ class Estimating(Protocol):
 
     def cost_if_cut_off(self, prompt: Prompt, *, cached: bool) -> float:
         """Dollars for an attempt that is stopped halfway. `cached` says that another call has cached its prefix."""
+
+
+@runtime_checkable
+class Verifying(Protocol):
+    """A provider that can find out, for free, that a model will refuse its calls."""
+
+    async def verify(self, model: str) -> None:
+        """Raise CallFailed if it will. ProviderDown and Transient mean that it is not known, and stop nothing."""

@@ -1,7 +1,9 @@
 """The one way to a model. A call waits out any hold, follows its wave, finds money and a slot, and is retried."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+import math
+import time
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 
@@ -23,8 +25,9 @@ from council_daemon.models.call import (
     Usage,
     Withdrawn,
 )
+from council_daemon.models.checks import FreeChecks, ping
 from council_daemon.models.hold import Hold
-from council_daemon.models.profile import calls_at_once
+from council_daemon.models.profile import calls_at_once, models_to_ping
 from council_daemon.models.slots import Slots
 from council_daemon.models.spend.budget import Account, Charge, SpendLimits
 from council_daemon.models.spend.ledger import Ledger
@@ -36,6 +39,8 @@ __all__ = ["Account", "Dispatcher", "OverBudget", "Withdrawn"]
 
 ATTEMPTS = 5
 PAID_PROBES = 2
+PATIENCE = 120
+"""In units of `retry_seconds`: how long a call fails before we ask whether the provider's other models do too."""
 LONGEST_RETRY_AFTER = 120  # In units of `retry_seconds`.
 
 
@@ -46,8 +51,10 @@ class _Lane:
     provider: Provider
     hold: Hold
     slots: Slots
+    models_to_ping: list[str]
     waves: Waves = field(default_factory=Waves)
-    successes: int = 0
+    answered_at: float = -math.inf
+    ping_answered_at: float = -math.inf
 
 
 @dataclass
@@ -62,7 +69,7 @@ class _Call:
     probing: bool = False
     wasted: Usage = field(default_factory=Usage)
     paid_failures: int = 0
-    successes_at_first_failure: int | None = None
+    failing_since: float = math.inf
 
 
 class _Held(Exception):
@@ -82,6 +89,8 @@ class Dispatcher:
     ) -> None:
         """`on_change` is called when `holds` changes. Unless `wait_for_provider`, a held call raises ProviderDown."""
         self._retry_seconds = settings.retry_seconds
+        self._wait_for_provider = wait_for_provider
+        self._checks = FreeChecks()
         self._most_paid_failures = ATTEMPTS + (PAID_PROBES if wait_for_provider else 0)
         self._limits = SpendLimits(ledger, settings.monthly_cap)
         self._lanes = {
@@ -89,6 +98,7 @@ class Dispatcher:
                 provider,
                 Hold(settings.retry_seconds, on_change, wait_for_provider=wait_for_provider),
                 Slots(calls_at_once(name, settings)),
+                models_to_ping(name, settings),
             )
             for name, provider in providers.items()
         }
@@ -110,6 +120,10 @@ class Dispatcher:
             raise
         return replace(completion, usage=completion.usage + call.wasted)
 
+    async def verify(self, models: Iterable[tuple[str, str]]) -> None:
+        """Raise CallFailed if one of these, each a provider and a model, is known to refuse calls. This is free."""
+        await self._checks.verify((self._lanes[name].provider, model) for name, model in models if name in self._lanes)
+
     def wake(self) -> None:
         """Have held calls ask `wanted` now, rather than at the next probe."""
         for lane in self._lanes.values():
@@ -130,15 +144,43 @@ class Dispatcher:
                 except (ProviderDown, Transient) as failure:
                     if isinstance(failure, Transient) and (why := self._reason_to_give_up(call, failure)):
                         raise CallFailed(f"{failure.cause} {why}", ANOTHER_MODEL, final=True) from failure
-                    hold.impose(failure, probed=call.probing)
+                    if not (self._is_time_to_ping(call, failure) and await self._any_model_answers(call)):
+                        hold.impose(failure, probed=call.probing)
 
     def _reason_to_give_up(self, call: _Call, failure: Transient) -> str:
-        """An outage is waited out for as long as it lasts, but only while waiting is free."""
-        if not failure.outage and call.successes_at_first_failure != call.lane.successes:
-            return "It kept happening to this call while others succeeded."
+        """A provider's outage is waited out for as long as it lasts, but only while waiting is free."""
+        fails_alone = not failure.outage and call.lane.answered_at > call.failing_since
+        overloaded_alone = failure.overloaded and call.lane.ping_answered_at > call.failing_since
+        if fails_alone or overloaded_alone:
+            return f"It kept happening to this call to {call.prompt.model} while others succeeded."
         if call.paid_failures >= self._most_paid_failures:
             return f"That happened {call.paid_failures} times, and each was billed."
         return ""
+
+    def _is_time_to_ping(self, call: _Call, failure: Unanswered) -> bool:
+        """With no other call running, only a ping tells one model's outage from the provider's."""
+        if not isinstance(failure, Transient) or failure.paid or (failure.outage and not failure.overloaded):
+            return False
+        if self._wait_for_provider:
+            return call.probing and time.monotonic() - call.failing_since >= PATIENCE * self._retry_seconds
+        return not call.lane.hold.fault
+
+    async def _any_model_answers(self, call: _Call) -> bool:
+        """If one does, the hold ends, and the call has one more round of attempts. It pays for the ping."""
+        lane = call.lane
+        for prompt in map(ping, lane.models_to_ping):
+            try:
+                worst_case = lane.provider.worst_case(prompt)
+                reply = await self._attempt(_Call(lane, prompt, call.account, call.wanted, worst_case, probing=True))
+            except Unanswered as failure:
+                call.wasted += failure.paid.usage if failure.paid else Usage()
+                if not (isinstance(failure, CallFailed) and failure.paid):  # A reply that was cut off is a reply.
+                    continue
+            else:
+                call.wasted += reply.usage
+            lane.answered_at = lane.ping_answered_at = time.monotonic()
+            return True
+        return False
 
     async def _with_retries(self, call: _Call) -> Completion:
         retrying = AsyncRetrying(
@@ -200,11 +242,10 @@ class Dispatcher:
                 lane.hold.lift()
             if isinstance(failure, Transient):
                 lane.slots.slow_down(min(failure.retry_after or 0, LONGEST_RETRY_AFTER * self._retry_seconds))
-                if call.successes_at_first_failure is None:
-                    call.successes_at_first_failure = lane.successes
+                call.failing_since = min(call.failing_since, time.monotonic())
             raise
         charge.usd = completion.usage.cost_usd
-        lane.successes += 1
+        lane.answered_at = time.monotonic()
         if call.probing:
             lane.hold.lift()
         return completion

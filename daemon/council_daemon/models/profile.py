@@ -83,3 +83,11 @@ def local_profile(settings: Settings, *, embedded: bool) -> Profile:
 def calls_at_once(provider: str, settings: Settings) -> int:
     """A local model answers one call at a time. The rest wait in the daemon, where they can still be withdrawn."""
     return 1 if provider == "local" else settings.parallel_calls
+
+
+def models_to_ping(provider: str, settings: Settings) -> list[str]:
+    """The models whose answer would show that a provider is up, the cheapest role's first."""
+    if provider == "local":
+        return [settings.local_model or DEFAULT_MODEL]
+    models = (settings.scribe_model, settings.member_model, settings.moderator_model, settings.synthesizer_model)
+    return list(dict.fromkeys((*models, Settings.scribe_model)))

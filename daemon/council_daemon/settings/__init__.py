@@ -31,6 +31,10 @@ class Settings:
     provider: Literal["claude", "local"] = field(
         default="claude", metadata=_about(values.read_provider, "`claude` or `local`, for requests that do not say.")
     )
+    workspace_id: str | None = field(
+        default=None,
+        metadata=_about(values.read_workspace, "The Claude workspace to use, for a key that is not scoped to one."),
+    )
     moderator_model: str = field(
         default="claude-sonnet-5-6",
         metadata=_about(values.read_model, "The model that interviews you and writes the brief."),
@@ -73,6 +77,10 @@ class Settings:
     )
     local_vision: bool = field(
         default=False, metadata=_about(values.read_switch, "Whether the local model can read images.")
+    )
+    local_seed: int | None = field(
+        default=None,
+        metadata=_about(values.read_count, "Seeds the local model's sampling, so that a run can be repeated."),
     )
     budget: float = field(
         default=10,

@@ -78,6 +78,12 @@ def read_model(typed: object) -> str:
     return read_text(typed).lower()
 
 
+def read_workspace(typed: object) -> str:
+    if not re.fullmatch(r"[\w-]+", workspace := read_text(typed), re.ASCII):
+        raise ValueError("a workspace's ID from the Claude Console, which starts with wrkspc_")
+    return workspace
+
+
 def read_url(typed: object) -> str:
     if not re.fullmatch(r"https?://[^\s/]\S*", url := read_text(typed), re.IGNORECASE):
         raise ValueError("an address such as http://localhost:11434/v1")

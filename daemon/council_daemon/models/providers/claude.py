@@ -5,13 +5,14 @@ import math
 import os
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
 from council_daemon.faults import Fault
 from council_daemon.models.call import ANOTHER_MODEL, CallFailed, Completion, Prompt, ProviderDown, Unanswered, Usage
-from council_daemon.models.providers import claude_faults, claude_request
+from council_daemon.models.providers import claude_faults, claude_request, proxy
 from council_daemon.models.providers.claude_reply import Message, completion_of
 from council_daemon.models.providers.json_body import JsonBody
 from council_daemon.models.spend.prices import Catalogue, Model, newest
@@ -20,6 +21,7 @@ from council_daemon.settings import Settings
 if TYPE_CHECKING:
     from anthropic import AsyncAnthropic
 
+CHECK_SECONDS = 10
 LONGEST_REPLY = 15  # In units of `stall_seconds`. Pings can keep a stream that says nothing from ever timing out.
 
 
@@ -36,6 +38,7 @@ class Claude:
         self._catalogue = Catalogue(settings.prices)
         self._stall_seconds = settings.stall_seconds
         self._key = key
+        self._workspace = settings.workspace_id
         self._client: AsyncAnthropic | None = None
         self._warming = threading.Lock()
         self._single_file = asyncio.Lock()
@@ -43,9 +46,8 @@ class Claude:
 
     def warm(self) -> None:
         """Do the slow imports and load the certificates. This sends nothing, and may run in any thread."""
-        with self._warming:
-            if self._client is None:
-                self._client = _new_client(self._stall_seconds)
+        with suppress(ProviderDown):  # The first call meets the same fault, and has a note to say it in.
+            self._made_client()
 
     def worst_case(self, prompt: Prompt) -> float:
         return claude_request.worst_case(prompt, self._model(prompt.model))
@@ -76,10 +78,30 @@ class Claude:
         import anthropic
 
         try:
-            info = await client.models.retrieve(model, extra_headers=_authorization(key))
+            info = await client.models.retrieve(model, extra_headers=self._headers(key))
         except anthropic.APIError as error:
             raise claude_faults.of_error(error, model=model, key=key, began=False) from None
         return ModelStatus(info.lifecycle, info.retires_at.date() if info.retires_at else None)
+
+    async def verify(self, model: str) -> None:
+        """Ask for the model's record, and have a prompt counted, which meets the account's limits on the model."""
+        client, key = await self._connect()
+        import anthropic
+
+        options: dict[str, Any] = {"extra_headers": self._headers(key), "timeout": CHECK_SECONDS}
+        record, count = await asyncio.gather(
+            client.models.retrieve(model, **options),
+            client.messages.count_tokens(model=model, messages=[{"role": "user", "content": "Hello"}], **options),
+            return_exceptions=True,
+        )
+        if getattr(record, "lifecycle", None) == "retired":
+            raise claude_faults.retired(model)
+        errors = [each for each in (count, record) if isinstance(each, anthropic.APIError)]
+        for error in errors:
+            if refusal := claude_faults.of_model(error, model):
+                raise refusal
+        if errors:
+            raise claude_faults.unchecked(model)
 
     async def check_web(self, model: str) -> Completion:
         """Raise a Fault unless the account has credit and may search; a notice says if it may not fetch.
@@ -114,9 +136,19 @@ class Claude:
             raise claude_faults.no_key()
         if not (key.isascii() and key.isprintable()):  # The HTTP library would quote it in its complaint.
             raise claude_faults.bad_key()
-        while self._client is None:
-            await asyncio.to_thread(self.warm)
-        return self._client, key
+        return self._client or await asyncio.to_thread(self._made_client), key
+
+    def _made_client(self) -> "AsyncAnthropic":
+        with self._warming:
+            self._client = self._client or _new_client(self._stall_seconds)
+            return self._client
+
+    def _headers(self, key: str) -> dict[str, Any]:
+        """Our key and no other, whatever ANTHROPIC_CUSTOM_HEADERS holds."""
+        from anthropic import omit
+
+        workspace = {"anthropic-workspace-id": self._workspace} if self._workspace else {}
+        return {"Authorization": f"Bearer {key}", "X-Api-Key": omit, **workspace}
 
     async def _take_turn(self, prompt: Prompt, messages: list[Message], began: Callable[[], None]) -> None:
         """Add a message for each request: one, unless the server pauses its web tools and there is room to go on."""
@@ -158,7 +190,7 @@ class Claude:
                 events = await client.post(
                     "/v1/messages",
                     content=body,
-                    options={"headers": body.headers | _authorization(key)},
+                    options={"headers": body.headers | self._headers(key)},
                     cast_to=object,
                     stream=True,
                     stream_cls=anthropic.AsyncStream[Any],
@@ -203,25 +235,16 @@ class Claude:
 def _new_client(stall_seconds: float) -> "AsyncAnthropic":
     import anthropic
     import anyio
-    import httpx2
 
-    # Connections outlast the pause between two waves, which spares each call a TLS handshake.
-    limits = httpx2.Limits(max_connections=None, max_keepalive_connections=100, keepalive_expiry=60)
+    url = os.environ.get("ANTHROPIC_BASE_URL") or "https://api.anthropic.com"
     client = anthropic.AsyncAnthropic(
         api_key="sent-with-each-request",  # Given any key, the SDK looks for no credential of its own.
-        base_url=os.environ.get("ANTHROPIC_BASE_URL") or "https://api.anthropic.com",
+        base_url=url,
         max_retries=0,
         open_telemetry=False,
         timeout=anthropic.Timeout(stall_seconds, connect=10),
-        http_client=anthropic.DefaultAsyncHttpxClient(limits=limits),
+        http_client=anthropic.DefaultAsyncHttpxClient(transport=proxy.transport_for(url)),
     )
     # Each of these imports or builds something on first use.
     _ = client.default_headers, anyio.get_available_backends(), newest("opus")
     return client
-
-
-def _authorization(key: str) -> dict[str, Any]:
-    """Our key and no other, whatever ANTHROPIC_CUSTOM_HEADERS holds."""
-    from anthropic import omit
-
-    return {"Authorization": f"Bearer {key}", "X-Api-Key": omit}

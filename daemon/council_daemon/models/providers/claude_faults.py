@@ -4,6 +4,7 @@ import re
 from typing import TYPE_CHECKING
 
 from council_daemon.models.call import ANOTHER_MODEL, CallFailed, ProviderDown, TooLong, Transient, Unanswered
+from council_daemon.models.providers import proxy
 from council_daemon.settings.places import key_file
 
 if TYPE_CHECKING:
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
 
 _WAIT = "The daemon keeps trying by itself. If this lasts, see status.claude.com."
 _LESS_TO_READ = "Link fewer or shorter notes and files, or choose a model with a larger context."
+_CURRENT_MODEL = "Name a current model in the settings or the persona."
 _STATUS_OF_STREAM_ERROR = {
     "invalid_request_error": 400,
     "authentication_error": 401,
@@ -34,7 +36,37 @@ def no_key() -> ProviderDown:
 
 
 def bad_key() -> ProviderDown:
-    return ProviderDown("Claude does not accept the API key.", _new_key())
+    return ProviderDown("Claude does not accept the API key.", f"It may be mistyped, revoked or expired. {_new_key()}")
+
+
+def retired(model: str) -> CallFailed:
+    return CallFailed(f"{model} is retired.", _CURRENT_MODEL, final=True)
+
+
+def unchecked(model: str) -> Transient:
+    return Transient(f"Claude did not say whether this account may use {model}.", "The first call to it will show.")
+
+
+def of_model(error: "APIError", model: str) -> CallFailed | None:
+    """The failure, if the error is plainly about this model. A gateway that lacks the address gives a 404 too."""
+    import anthropic
+
+    said = str(error.api_message).lower() if isinstance(error, anthropic.APIStatusError) else ""
+    if isinstance(error, anthropic.NotFoundError) and said.startswith(f"model: {model}"):
+        return _unknown(model)
+    if isinstance(error, anthropic.BadRequestError | anthropic.PermissionDeniedError) and "retention" in said:
+        return CallFailed(
+            f"Claude offers {model} only to organisations that let it keep their data for 30 days, and yours does not.",
+            f"In the settings, replace {model} by an earlier model, such as claude-opus-5-5: `debate_model` and "
+            "`synthesizer_model` are the usual places. Or have an administrator turn on 30-day data retention.",
+            final=True,
+        )
+    return None
+
+
+def _unknown(model: str) -> CallFailed:
+    cause = f"Claude has no model {model} for this key: it is misspelt or retired."
+    return CallFailed(cause, _CURRENT_MODEL, final=True)
 
 
 def broke_off() -> Transient:
@@ -67,11 +99,14 @@ def of_error(error: "APIError", *, model: str, key: str, began: bool) -> Unanswe
     import httpx2
 
     if isinstance(error, anthropic.APIStatusError):
-        return _of_status(error, model, key)
+        return of_model(error, model) or _of_status(error, model, key)
     if isinstance(error.__cause__, httpx2.ReadTimeout):
         return stalled()
     if began:
         return broke_off()
+    if proxy.proxy_for(str(error.request.url)):
+        remedy = "Check the network, and the proxy in `HTTPS_PROXY` or `ALL_PROXY`. The daemon keeps trying by itself."
+        return Transient("Claude cannot be reached through the proxy.", remedy, outage=True)
     return Transient("Claude cannot be reached.", "Check the network. The daemon keeps trying by itself.", outage=True)
 
 
@@ -104,7 +139,14 @@ def _of_status(error: "APIStatusError", model: str, key: str) -> Unanswered:
     said = " ".join(str(error.api_message or f"HTTP {status}").replace(key, "[key]").split())[:300].rstrip(".")
 
     if status == 401:
-        return bad_key()
+        return ProviderDown("The Claude API key has expired.", _new_key()) if "expired" in said else bad_key()
+    if "anthropic-workspace-id" in said.lower() or (status == 404 and "workspace" in said.lower()):
+        sent = "anthropic-workspace-id" in error.request.headers
+        return ProviderDown(
+            "Claude knows no such workspace for this key." if sent else "This Claude key belongs to no one workspace.",
+            "Set `workspace_id` in the settings to an ID (wrkspc_…) from the Claude Console, under Settings, "
+            "Workspaces. Or leave it unset, and use a key that is scoped to one workspace.",
+        )
     if code.endswith("spend_limit_reached") or said.startswith("You have reached your specified"):
         return ProviderDown(
             "The Claude account has reached its spend limit.",
@@ -126,16 +168,12 @@ def _of_status(error: "APIStatusError", model: str, key: str) -> Unanswered:
             "Check the key's workspace and permissions in the Claude Console.",
         )
     if status == 404:
-        return CallFailed(
-            f"Claude has no model {model} for this key: it is misspelt or retired.",
-            "Name a current model in the settings or the persona.",
-            final=True,
-        )
+        return _unknown(model)
     if status == 413 or "prompt is too long" in said:
         return TooLong("The prompt is too long for the model.", _LESS_TO_READ)
     if status in (429, 529):
         cause = "The Claude account is at its rate limit." if status == 429 else "Claude is overloaded."
-        return Transient(cause, _WAIT, retry_after=_retry_after(error), outage=True)
+        return Transient(cause, _WAIT, retry_after=_retry_after(error), outage=True, overloaded=status == 529)
     if status >= 500 or status in (408, 409):
         return Transient(f"Claude had a server error (HTTP {status}).", _WAIT, retry_after=_retry_after(error))
     return CallFailed(

@@ -32,6 +32,7 @@ class Embedded:
         """`report` is given a short line while the model downloads or loads, and "" when that is over."""
         self.model = settings.local_model or DEFAULT_MODEL
         self._context = settings.local_context
+        self._seed = settings.local_seed
         self._report = report
         self._idle_seconds = idle_seconds
         self._one_call = asyncio.Lock()
@@ -85,7 +86,7 @@ class Embedded:
         await self._stop()
         self._child = child = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-m", "council_daemon.models.providers.embedded_child"),
-            *(model, str(cache_dir() / "quantised"), str(self._context)),
+            *(model, str(cache_dir() / "quantised"), str(self._context), str(self._seed or 0)),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.DEVNULL,  # The runtime's log can quote a prompt.

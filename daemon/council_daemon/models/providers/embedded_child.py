@@ -1,4 +1,4 @@
-"""The embedded model's process: this module, run with the arguments MODEL CACHE CONTEXT.
+"""The embedded model's process: this module, run with the arguments MODEL CACHE CONTEXT SEED (0 for none).
 
 It speaks JSON, one object a line. It starts with any number of {"progress"}, then {"ready"} or {"fault"}.
 After that it answers each request on its input with {"text"}, {"overflow"} or {"fault"}.
@@ -9,7 +9,9 @@ import json
 import os
 import signal
 import sys
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +34,7 @@ _TEMPLATE_TOKENS = 100  # What a chat template adds around the messages.
 _PR_SET_PDEATHSIG = 1
 
 
-def main(model: str, cache: Path, context: int) -> None:
+def main(model: str, cache: Path, context: int, seed: int = 0) -> None:
     _die_with_parent()
     channel = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # The runtime logs to standard output.
@@ -46,7 +48,7 @@ def main(model: str, cache: Path, context: int) -> None:
 
     try:
         folder = weights.on_disk(model) or weights.download(model, report)
-        runner = _load(model, folder, cache, report)
+        runner = _load(model, folder, cache, report, partial(_runner, folder, seed or None))
     except Fault as fault:
         send(fault={"cause": fault.cause, "remedy": fault.remedy})
         return
@@ -61,7 +63,7 @@ def _die_with_parent() -> None:
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
-def _load(model: str, folder: Path, cache: Path, report: weights.Report) -> Any:
+def _load(model: str, folder: Path, cache: Path, report: weights.Report, runner: Callable[..., Any]) -> Any:
     try:
         from mistralrs import ModelDType
 
@@ -69,15 +71,15 @@ def _load(model: str, folder: Path, cache: Path, report: weights.Report) -> Any:
             if shards := quantised.shards():
                 report(f"Loading {model}")
                 with suppress(Exception):  # A copy that does not load is made anew.
-                    return _runner(folder, from_uqff=shards)
+                    return runner(from_uqff=shards)
             if not quantised.fits_in_memory():
                 report(f"Loading {model}: a minute or two")
-                return _runner(folder, weights.QUANTISATION)
+                return runner(weights.QUANTISATION)
             report(f"Preparing {model} for this machine: a few minutes, the first time only")
             # Saving holds every weight at once, so it is done at half the width that a CPU runs best at.
-            _runner(folder, weights.QUANTISATION, write_uqff=quantised.cleared(), dtype=ModelDType.BF16)
+            runner(weights.QUANTISATION, write_uqff=quantised.cleared(), dtype=ModelDType.BF16)
             quantised.keep()
-            return _runner(folder, from_uqff=quantised.shards())
+            return runner(from_uqff=quantised.shards())
     except Fault:
         raise
     except Exception as error:
@@ -87,7 +89,7 @@ def _load(model: str, folder: Path, cache: Path, report: weights.Report) -> Any:
         ) from error
 
 
-def _runner(folder: Path, quantisation: str | None = None, **options: Any) -> Any:
+def _runner(folder: Path, seed: int | None, quantisation: str | None = None, **options: Any) -> Any:
     from mistralrs import Runner, Which
 
     return Runner(
@@ -95,6 +97,7 @@ def _runner(folder: Path, quantisation: str | None = None, **options: Any) -> An
         in_situ_quant=quantisation,
         max_seqs=1,
         prefix_cache_n=2,  # A wave needs only the prompt before.
+        seed=seed,
         token_source="none",
     )
 
@@ -133,4 +136,4 @@ def _answer(
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], Path(sys.argv[2]), int(sys.argv[3]))
+    main(sys.argv[1], Path(sys.argv[2]), int(sys.argv[3]), int(sys.argv[4]))

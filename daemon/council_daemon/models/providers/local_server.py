@@ -155,6 +155,8 @@ class LocalServer:
             "max_tokens": prompt.max_tokens,
             "temperature": 0.7,
         }
+        if self._settings.local_seed:
+            request["seed"] = self._settings.local_seed
         if prompt.schema:
             request["response_format"] = {
                 "type": "json_schema",

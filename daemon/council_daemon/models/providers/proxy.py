@@ -24,13 +24,14 @@ def transport_for(url: str) -> "httpx2.AsyncHTTPTransport":
         return httpx2.AsyncHTTPTransport(proxy=proxy_for(url), limits=limits)
     except (ValueError, httpx2.InvalidURL):  # Its message may hold the proxy's password.
         raise ProviderDown(
-            "The proxy in `HTTPS_PROXY`, `HTTP_PROXY` or `ALL_PROXY` is not one that the daemon can use.",
-            "Make it an address such as http://host:3128 or socks5://host:1080, or unset it. Then restart the daemon.",
+            "The proxy that the environment names is not one that the daemon can use.",
+            "Make `HTTPS_PROXY` or `ALL_PROXY` an address such as `http://host:3128` or `socks5://host:1080`, "
+            "or unset it. Then restart the daemon.",
         ) from None
     except OSError:
         raise ProviderDown(
-            "The certificates in `SSL_CERT_FILE` or `SSL_CERT_DIR` cannot be read.",
-            "Correct that variable or unset it. Then restart the daemon.",
+            "The certificates that the environment names cannot be read.",
+            "Correct `SSL_CERT_FILE` or `SSL_CERT_DIR`, or unset it. Then restart the daemon.",
         ) from None
 
 
