@@ -36,3 +36,10 @@ def desk(isolated, script, monkeypatch, tmp_path, caplog):
         monkeypatch.setenv("ANTHROPIC_API_KEY", api.key)
         yield Desk(tmp_path / "vault", api)
     assert not [record.message for record in caplog.get_records("call") if record.levelname == "ERROR"]
+
+
+@pytest.fixture
+def watched(desk):
+    """Has `desk.run()` start the watching daemon, and stop it once it is at rest. An outage never lets it rest."""
+    desk.watches = True
+    desk.settings["quiet_seconds"] = 0.05

@@ -114,6 +114,8 @@ class Desk:
         self.root, self.api, self.council = root, api, root / folder
         self.settings = {"folder": folder, "retry_seconds": 0.01}
         self.today = dt.date(2026, 12, 25)
+        self.watches = False
+        """Whether `run` starts the daemon as people do, rather than with `--once`."""
         set_up(self.vault)
 
     @property
@@ -134,10 +136,16 @@ class Desk:
         header = yaml.safe_dump({"type": "council-request", **options}, allow_unicode=True)
         return self.write(name, f"---\n{header}---\n{question}\n" + ("" if box is None else f"\n- [{box}] {SEND}\n"))
 
-    def run(self, **options):
-        """`run --once`. Returns the session that is new, or else the newest, if there is one."""
+    def run(self, *, once=False, **options):
+        """Run the daemon until it is at rest. Returns the session that is new, or else the newest, if there is one."""
         before = {session.id for session in self.sessions}
-        asyncio.run(serve(self.vault, load_settings(**self.settings), once=True, now=self.now, **options))
+
+        async def until_at_rest():
+            mode = {"on_rest": asyncio.current_task().cancel} if self.watches and not once else {"once": True}
+            with suppress(asyncio.CancelledError):
+                await serve(self.vault, load_settings(**self.settings), now=self.now, **mode, **options)
+
+        asyncio.run(asyncio.wait_for(until_at_rest(), 600))
         new = [session for session in self.sessions if session.id not in before]
         return (new or self.sessions or [None])[-1]
 

@@ -1,5 +1,6 @@
 """What the tests of faults share: small requests, and ways to see what was paid and written."""
 
+import ctypes
 import os
 import shutil
 import sqlite3
@@ -46,7 +47,7 @@ def wipe_state():
 def changes_nothing(desk):
     """Assert that another pass writes nothing and calls nothing."""
     before, calls = desk.snapshot(), len(desk.calls())
-    desk.run()
+    desk.run(once=True)  # A daemon that watches says in Daemon.md that it has come and gone.
     after = desk.snapshot()
     assert [path for path in {*before, *after} if before.get(path) != after.get(path)] == []
     assert desk.calls()[calls:] == []
@@ -68,6 +69,13 @@ def in_mid_call(script, task, **which):
         yield asked
     finally:
         released.set()
+
+
+def as_ordinary_user():
+    """For `preexec_fn`: a process of root's then heeds file permissions too."""
+    if os.getuid() == 0:
+        for capability in (1, 2):  # CAP_DAC_OVERRIDE and CAP_DAC_READ_SEARCH
+            assert ctypes.CDLL(None).prctl(24, capability, 0, 0, 0) == 0  # PR_CAPBSET_DROP
 
 
 @contextmanager

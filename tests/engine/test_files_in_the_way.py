@@ -8,6 +8,8 @@ from council_daemon.faults import Fault
 from tests.canaries import SMALL
 from tests.desk import Desk, save
 
+pytestmark = pytest.mark.usefixtures("watched")
+
 
 @pytest.mark.parametrize("name", ["Requests", "Daemon"])
 def test_a_note_of_the_users_is_never_taken_for_the_daemons(desk, tmp_path, name):

@@ -4,14 +4,19 @@ import datetime as dt
 import os
 import shutil
 import subprocess
+import sys
 import threading
 
 import pytest
+from filelock import FileLock
 from watchdog.observers.api import EventEmitter
 
 from council_daemon.faults import Fault
+from council_daemon.settings.places import state_dir
 from tests.desk import Desk, save, tick, wait_for
-from tests.trials import SMALL, SMALL_CALLS, changes_nothing, in_mid_call, records
+from tests.trials import SMALL, SMALL_CALLS, as_ordinary_user, changes_nothing, command, in_mid_call, records
+
+pytestmark = pytest.mark.usefixtures("watched")
 
 ASKS = SMALL | {"interrupt": "needed"}
 
@@ -125,6 +130,54 @@ def test_a_vault_that_vanishes_in_mid_call_is_not_rebuilt_and_goes_on_when_it_is
         (tmp_path / "unmounted").replace(desk.root)
         done(desk)
     assert (len(desk.sessions), len(desk.calls())) == (1, SMALL_CALLS)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Needs Linux's capabilities")
+def test_what_cannot_be_read_is_named_and_the_rest_goes_on(desk):
+    desk.decide(name="Inbox/Served", **SMALL)
+    fresh = desk.ask("Should I move abroad?", name="Fresh", **ASKS)
+    fresh.chmod(0)
+    (desk.root / "Inbox").chmod(0)
+    desk.settings["rescan_seconds"] = 0.5
+    with command(desk, preexec_fn=as_ordinary_user) as daemon:
+        wait_for(lambda: "Inbox/Served" in desk.daemon_note and desk.daemon_note.count("It cannot be read") == 2)
+        fresh.chmod(0o644)
+        wait_for(lambda: any(session.gates for session in desk.sessions))
+        for folder in (desk.vault.sessions, desk.vault.members):
+            folder.chmod(0)
+            wait_for(lambda: desk.daemon_note.count("Permission denied") >= 2)
+            folder.chmod(0o755)
+            wait_for(lambda: desk.daemon_note.count("Permission denied") == 1)
+        (desk.root / "Inbox").chmod(0o755)
+        wait_for(lambda: "Permission denied" not in desk.daemon_note)
+        assert daemon.poll() is None
+    assert len(desk.calls()) == SMALL_CALLS + 1
+
+
+def test_a_session_that_waits_for_the_memory_lock_holds_up_no_other(desk):
+    state_dir().mkdir(parents=True)
+    with desk.watching():
+        with FileLock(state_dir() / "memory.lock"):
+            desk.ask(**SMALL)
+            wait_for(lambda: {"memory/holt", "memory/vaasa"} <= records(desk.sessions[0]))
+            desk.ask("Should I use a pen name?", name="Other", **ASKS)
+            wait_for(lambda: desk.sessions[1].gates)
+            assert "filed/memory" not in records(desk.sessions[0])
+        done(desk)
+    assert desk.sessions[0].id in desk.memory("holt")
+
+
+def test_a_stop_in_mid_round_is_told_in_the_status(desk, script):
+    with in_mid_call(script, "turn") as asked, desk.watching() as daemon:
+        desk.ask(**SMALL)
+        assert asked.wait(60)
+        session = desk.sessions[0]
+        wait_for(lambda: "thinking" in session.read("status"))
+    assert daemon.done()
+    assert "The daemon stopped" in session.read("status")
+    assert "thinking" not in session.read("status")
+    assert session.state == "waiting"
+    assert desk.run().state == "done"
 
 
 def test_a_fault_in_one_session_stops_no_other(desk):

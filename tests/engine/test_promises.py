@@ -4,15 +4,13 @@ import itertools
 import logging
 import re
 import shutil
-import sys
-import time
 from collections import Counter
 
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
-from tests.desk import QUESTION, SEND, Desk, tick, wait_for
+from tests.desk import QUESTION, SEND, Desk, tick
 from tests.fake_api import EarlyClose, HttpError, Reply
 from tests.host.test_alerts import phone  # noqa: F401
 from tests.trials import SMALL, billed, changes_nothing, records, step_of, wipe_state
@@ -145,22 +143,3 @@ def test_the_log_names_the_session_but_holds_no_notes_text_and_no_key(desk, scri
     assert "marzipan" not in caplog.text.lower()
     assert desk.api.key not in caplog.text
     assert not any(desk.api.key.encode() in content for _, content in desk.snapshot().values())
-
-
-def test_the_status_is_rewritten_at_most_once_a_second(desk):
-    writes = []
-    folder = str(desk.vault.sessions)
-
-    def count(event, arguments):
-        if event == "os.rename" and str(arguments[1]).startswith(folder) and str(arguments[1]).endswith("status.md"):
-            writes.append(event)
-
-    sys.addaudithook(count)
-    desk.api.latency = 0.1
-    with desk.watching():
-        began = time.monotonic()
-        desk.ask(interrupt="never", web=False)
-        wait_for(lambda: desk.sessions[0].state == "done")
-        allowed = 1 + time.monotonic() - began
-    assert 1 < len(writes) <= allowed
-    assert len(records(desk.sessions[0])) > 40

@@ -7,6 +7,8 @@ import pytest
 from tests.desk import QUESTION, SEND, save, tick, type_under, untick, wait_for
 from tests.trials import SMALL, SMALL_CALLS, changes_nothing, in_mid_call, records, wipe_state
 
+pytestmark = pytest.mark.usefixtures("watched")
+
 ASKS = SMALL | {"interrupt": "needed"}
 OTHER = "Should I move house?"
 MARKERS = "<<<<<<< HEAD\n{}=======\n{}>>>>>>> theirs\n"

@@ -10,6 +10,9 @@ from tests.canaries import SMALL, sent
 from tests.council import THREADS
 from tests.desk import QUESTION, SEND, save, tick, type_under, untick
 
+pytestmark = pytest.mark.usefixtures("watched")
+
+
 HEADER = "---\ntype: council-request\n---\n"
 DEBATE = {"cast": ["holt", "vaasa", "vale"], "web": False}
 
@@ -210,6 +213,21 @@ class TestSteer:
         desk.run()
         assert (session.state, len(desk.calls())) == ("paused", 1)
         assert "[x] Pause" in session.read("steer") or "lost its boxes" in session.read("status")
+
+    def test_one_that_was_emptied_and_then_deleted_comes_back_unticked(self, desk):
+        session = interviewed(desk)
+        save(session.steer, "")
+        assert desk.run().state == "paused"
+        session.steer.unlink()
+        assert desk.run().state == "waiting"
+        assert "[ ] Pause" in session.read("steer")
+
+    def test_a_status_that_says_paused_pauses_nothing(self, desk):
+        session = interviewed(desk)
+        save(session / "status.md", session.read("status").replace("waiting", "paused"))
+        session.steer.unlink()
+        session.send()
+        assert desk.run().state == "done"
 
     def test_the_board_acknowledges_what_cannot_act_yet(self, desk):
         session = interviewed(desk)

@@ -4,10 +4,10 @@ import datetime as dt
 import random
 from dataclasses import replace
 
-from hypothesis import given, settings
+from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 
-from council_daemon.protocol import records, replies
+from council_daemon.protocol import records, replies, step_names
 from council_daemon.protocol.council import next_steps
 from council_daemon.protocol.depth import DEPTHS
 from council_daemon.protocol.gates import Answer, Answered, Offered
@@ -101,6 +101,8 @@ def do(seed, session, step):
             return step.name, reply(dice, session, step)
         case Ask() if not session.has(step.offer_name):
             return step.offer_name, Offered(number=len(session.offers) + 1, gate=step.gate, note="")
+        case Ask(waits=False) if dice.random() < 0.5:
+            return step_names.unsent(step.offer_name), records.Mark()
         case Ask():
             return step.name, ticks(dice, step.gate)
         case Decide():
@@ -147,10 +149,79 @@ def test_a_session_ends_however_it_is_steered(request, seed):
         assert not any(step.startswith("research-3") for step in session.records)
 
 
+def attend(request, seed, order, protocol=next_steps):
+    """The records of a session whose user steers, pauses and meets a budget.
+
+    The user acts only when the daemon is at rest, so that they do the same whatever `order` it works in.
+    """
+    done, controls = {"request": records.Record("request", request, NOW)}, Controls(NOW.date())
+    sent, paid_for = set(), set()
+    for _ in range(2000):
+        session = Session(done, controls)
+        due = protocol(session)
+        ready = [step for step in due if not is_waiting(session, step, sent)]
+        if controls.pause:
+            assert not any(isinstance(step, Call) for step in due)
+        if ready and order.random() < 0.03:
+            controls = replace(controls, pause=True)
+        elif ready:
+            step = order.choice(ready)
+            name, data = do(seed, session, step)
+            if isinstance(step, Ask) and not step.waits:
+                unsent = step_names.unsent(step.offer_name), records.Mark()
+                name, data = do(seed, session, replace(step, waits=True)) if step.name in sent else unsent
+            elif (wave := dear_wave(seed, step)) and wave not in paid_for:
+                paid_for.add(wave)
+                name = step_names.numbered("budget", len(paid_for))
+                data = records.Shortfall(limit="session", spent=1, needed=1, cap=50, in_debate=not session.close)
+            done = {**done, name: records.Record(name, data, NOW)}
+        elif controls.pause:
+            controls = replace(controls, pause=False)
+        elif due:
+            dice = random.Random(f"{seed} {due[0].name} {controls.facts} {controls.call_vote}")
+            wishes = [{}, {"call_vote": True}, {"facts": (*controls.facts, f"Fact {len(controls.facts)}")}]
+            wish = dice.choice(wishes)
+            sent |= {due[0].name} if not wish or controls.call_vote or dice.random() < 0.7 else set()
+            controls = replace(controls, pause=dice.random() < 0.2, **wish)
+        else:
+            return done
+    raise AssertionError("The session never ended.")
+
+
+def is_waiting(session, step, sent):
+    return isinstance(step, Ask) and step.waits and session.has(step.offer_name) and step.name not in sent
+
+
+def dear_wave(seed, step):
+    """The name of a call's wave, if the money runs out there."""
+    wave = step.name.partition("/")[0]
+    is_dear = (
+        isinstance(step, Call) and step.task in ("turn", "ballot") and random.Random(f"{seed} {wave}").random() < 0.3
+    )
+    return wave if is_dear else None
+
+
+def order_matters(request, seed, protocol=next_steps):
+    one, other = (attend(request, seed, random.Random(order), protocol) for order in (1, 2))
+    if "cancel" in one:  # Paperwork that was not done by then never is.
+        return "cancel" not in other
+    return one != other
+
+
 @settings(max_examples=60)
 @given(requests, st.integers(0, 10**6))
-def test_the_order_in_which_replies_arrive_changes_nothing(request, seed):
-    one, other = (play(request, seed, random.Random(order)) for order in (1, 2))
-    assert one.has("done") == other.has("done")
-    if one.has("done"):
-        assert one.records == other.records
+def test_the_order_in_which_steps_are_done_changes_nothing(request, seed):
+    assert not order_matters(request, seed)
+
+
+def test_a_protocol_that_closes_the_debate_beside_reading_a_gate_is_found_out():
+    def hasty(session):
+        due = next_steps(session)
+        if any(isinstance(step, Ask) and not step.waits for step in due):
+            reason = "called" if session.controls.call_vote else "budget"
+            due.append(Decide("close", records.Close(after=session.complete_rounds, reason=reason)))
+        return due
+
+    cases = st.tuples(requests, st.integers(0, 10**6))
+    effort = settings(max_examples=300, phases=[Phase.generate])
+    assert find(cases, lambda case: order_matters(*case, hasty), settings=effort, random=random.Random(1))

@@ -1,6 +1,5 @@
 """The `council-daemon` command."""
 
-import gc
 import io
 import os
 import sys
@@ -77,7 +76,6 @@ def main() -> None:
         raise SystemExit(1) from None
     finally:
         _drop_unwritable_output()
-        gc.freeze()  # Collecting every imported class at exit is a tenth of a short command's time.
 
 
 def _drop_unwritable_output() -> None:

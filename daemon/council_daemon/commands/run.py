@@ -1,6 +1,5 @@
 """`council-daemon init` and `run`."""
 
-import gc
 import os
 import sys
 from contextlib import suppress
@@ -77,7 +76,6 @@ def run(
 
     from council_daemon.settings.places import key_file
 
-    gc.set_threshold(20_000)  # Start-up makes many objects and no garbage. The default looks every 700.
     settings = read_settings(provider=provider and provider.value)
     if vault:
         _make_if_new(full_path(vault))
@@ -138,7 +136,6 @@ async def _serve(vault: Vault, settings: "Settings", *, once: bool, take_over: b
     from council_daemon.host import heartbeat
 
     def greet() -> None:
-        gc.freeze()  # A full collection over the SDK's classes would stall a wave.
         if not once:
             _greet(vault, settings)
 

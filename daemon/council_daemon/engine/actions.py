@@ -8,6 +8,7 @@ from council_daemon.engine.dependencies import Dependencies
 from council_daemon.engine.estimate import estimates
 from council_daemon.engine.results import Result
 from council_daemon.faults import Fault
+from council_daemon.protocol import step_names
 from council_daemon.protocol.gates import Offered
 from council_daemon.protocol.records import Facts, Mark
 from council_daemon.protocol.steps import Act, Ask
@@ -23,7 +24,7 @@ def hear(deps: Dependencies, pages: Pages, ask: Ask) -> Result | None:
         return Result(ask.offer_name, gates.offer(pages, ask.gate))
     answered = gates.read(pages, offered)
     if answered is None:
-        return None
+        return None if ask.waits else Result(step_names.unsent(ask.offer_name), Mark())
     consents = request.unread and ask.offer_name == "gates/interview"
     sources = linked.of_request(deps, request)[len(request.sources) :] if consents else ()
     if not session.close:

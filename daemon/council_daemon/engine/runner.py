@@ -43,6 +43,7 @@ class Runner:
         """Why a step could not be done just now, by its name."""
         self.question_changed = False
         self.records_written = 0
+        self.closed = False
         self._running: dict[asyncio.Task[None], Step] = {}
         self._unsaved: list[tuple[Step, Result]] = []
         self._read_gates: set[str] = set()
@@ -96,6 +97,7 @@ class Runner:
 
     def close(self) -> list[asyncio.Task[None]]:
         """Abandon the steps that are under way, and return their tasks to be awaited."""
+        self.closed = True
         if self._timer:
             self._timer.cancel()
         self._attempt("session", self._save_results)
@@ -184,7 +186,7 @@ class Runner:
                 return step not in self.in_flight and step not in self._shelved
             case Decide(data=Close()) if any(call.task == "turn" for call in self.in_flight):
                 return False  # Turns already sent are paid for. If they complete the round, it counts.
-            case Ask() if step.name in self._read_gates:
+            case Ask(waits=True) if step.name in self._read_gates:
                 return False
         return not self.is_in_the_vault
 

@@ -26,8 +26,9 @@ def board_of(deps: Dependencies, runner: Runner) -> Board:
         state = "paused"
     else:
         state = "waiting" if gate or hold else "running"
+    stopped = runner.closed and state == "running"
     return Board(
-        state=state,
+        state="waiting" if stopped else state,
         request=request_edits.request_path(deps, session.request),
         gate=None if is_put_off(session) else gate,
         thinking=tuple(call.member for call in runner.in_flight if call.member and not hold),
@@ -38,4 +39,5 @@ def board_of(deps: Dependencies, runner: Runner) -> Board:
         review_on=date_in_force(session),
         late_gates=tuple(gates.sent_too_late(pages)),
         question_changed=runner.question_changed,
+        stopped=stopped,
     )

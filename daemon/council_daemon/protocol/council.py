@@ -43,8 +43,9 @@ def _council(session: Session) -> Stages:
         yield [Act(step_names.numbered("facts", len(session.series("facts", Facts)) + 1), "facts", session.new_facts)]
     if session.complete_rounds and not session.close and (session.controls.call_vote or _chose(session, "vote")):
         called = Close(after=session.complete_rounds, reason="called" if session.controls.call_vote else "budget")
-        sent_with_it = (Ask(step, offered.gate) for step, offered in session.offers.items())
-        yield [*sent_with_it, Decide("close", called)]  # An open gate is read once more, but not waited for.
+        unread = (step for step in session.offers if not session.has(step_names.unsent(step)))
+        yield [Ask(step, session.offers[step].gate, waits=False) for step in unread]  # It may have been sent too.
+        yield [Decide("close", called)]
     yield from settle_budget(session)
 
     if not session.rounds:
@@ -93,7 +94,7 @@ def _vote(session: Session) -> Stages:
 
 
 def _conclude(session: Session) -> Stages:
-    votes = Act("filed/votes", "transcript", ("votes",), paperwork=True)
+    votes = Act("filed/votes", "transcript", ("votes",))
     yield [*attempts(session, [Call("synthesis", "synthesis", dispensable=True)]), votes, *paperwork(session)]
 
     today = session.controls.today

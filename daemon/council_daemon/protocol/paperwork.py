@@ -31,5 +31,5 @@ def paperwork(session: Session) -> list[Step]:
         filings.append(("initial-answers", "transcript", "initial-answers"))
     if session.close and ended > 1 and not digests:
         filings.append(("revised-answers", "transcript", "revised-answers"))
-    acts = (Act(step_names.filed(name), action, (subject,), paperwork=True) for name, action, subject in filings)
+    acts = (Act(step_names.filed(name), action, (subject,)) for name, action, subject in filings)
     return [*digests, *(act for act in acts if not session.has(act.name))]

@@ -103,6 +103,11 @@ def answer(offer: str) -> str:
     return f"{offer}.answered"
 
 
+def unsent(offer: str) -> str:
+    """That a gate was read for the last time, and had not been sent."""
+    return f"unsent/{offer.removeprefix('gates/')}"
+
+
 def offer_of(answer: str) -> str:
     return answer.removesuffix(".answered")
 

@@ -45,6 +45,8 @@ class Ask:
 
     offer_name: str
     gate: Gate
+    waits: bool = True
+    """If not, the gate is read once more, and is recorded as either answered or unsent."""
 
     @property
     def name(self) -> str:
@@ -67,7 +69,7 @@ class Act:
     action: Action
     subjects: tuple[str, ...] = ()
     paperwork: bool = False
-    """No call waits for it."""
+    """Accepted from programs written for release 1. It changes nothing."""
 
 
 Step = Call | Ask | Decide | Act

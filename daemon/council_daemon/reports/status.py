@@ -33,6 +33,8 @@ class Status:
     review_on: dt.date | None
     late_gates: tuple[int, ...]
     question_changed: bool
+    stopped: bool = False
+    """The daemon was stopped while the session had work to do."""
 
 
 @dataclass(frozen=True)
@@ -104,6 +106,8 @@ def _banner(session: Session, status: Status) -> Phrase | None:
         return Phrase("decided", verdict=verdict.sentence(session))
     if session.controls.pause:
         return Phrase("paused")
+    if status.stopped:
+        return Phrase("stopped")
     if status.hold:
         return Phrase("held", hold=status.hold)
     if status.state != "running":
@@ -123,7 +127,7 @@ def _banner(session: Session, status: Status) -> Phrase | None:
 
 def _frontmatter(session: Session, to: Links, status: Status, format: int) -> dict[str, Any]:
     request, gate = session.request, status.gate
-    stuck = status.hold or (status.faults and status.state == "paused")
+    stuck = status.hold or status.stopped or (status.faults and status.state == "paused")
     return {
         "type": "council-status",
         "council_format": format,
