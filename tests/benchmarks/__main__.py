@@ -7,7 +7,7 @@ import sys
 import time
 import traceback
 
-from tests.benchmarks import endurance, money, peers, response, waves
+from tests.benchmarks import endurance, money, peers, response, stall, waves
 from tests.benchmarks.figures import Figure, Table, table_of
 
 ROWS = {
@@ -15,6 +15,7 @@ ROWS = {
     for row in (
         waves.waves,
         waves.memory,
+        stall.stall,
         response.tick,
         response.start,
         endurance.idle,

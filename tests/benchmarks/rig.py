@@ -40,6 +40,7 @@ class Rig:
         self.vault, self.home = folder / "vault", folder / "home"
         self.council = self.vault / "Council"
         self.process = None
+        self.variables = {}
         self._asked = 0
 
     def command(self, *arguments):
@@ -135,7 +136,7 @@ class Rig:
         """None of the user's keys, settings or state."""
         kept = {name: os.environ[name] for name in ("PATH", "PYTHONPATH") if name in os.environ}
         stand_in = {"ANTHROPIC_BASE_URL": self.api.url, "ANTHROPIC_API_KEY": self.api.key}
-        return kept | stand_in | NO_CAPS | {"HOME": str(self.home), "LANG": "C.UTF-8"}
+        return kept | stand_in | NO_CAPS | self.variables | {"HOME": str(self.home), "LANG": "C.UTF-8"}
 
 
 def _status(process, field):

@@ -44,6 +44,13 @@ def vault_with_history(sessions):
         yield rig
 
 
+def lengthen_memories(rig, entries):
+    """Run one session, and repeat its entry in each memory note as if that many had been held."""
+    rig.ask(interrupt="never", depth="standard")
+    rig.command("run", rig.vault, "--once")
+    _clone_memory(rig.council / "members", rig.council / "members", [f"past{number}" for number in range(entries)])
+
+
 @contextmanager
 def _kept(name, build):
     with FakeAPI(Script()) as api:

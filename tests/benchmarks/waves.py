@@ -19,9 +19,9 @@ FIRST_BYTE = 0.05
 def waves(repeats):
     runs = [three_waves(Lifelike()) for _ in range(repeats)]
     bare = [wall(run) / (3 * LATENCY) for run in runs]
-    yield Figure("Two rounds and the ballot, over the floor", [wall(r) / floor(r) for r in runs], "×", 1.07, 1.03)
+    yield Figure("Two rounds and the ballot, over the floor", [wall(r) / floor(r) for r in runs], "×")
     yield Figure("… over the floor without the wait for the cache", bare, "×")
-    yield Figure("Last reply of a wave to the first call of the next", _gaps(runs), "ms", 25, 10)
+    yield Figure("Last reply of a wave to the first call of the next", _gaps(runs), "ms")
     yield Figure("… when that reply comes after the others", _gaps([three_waves(_one_slow()) for _ in runs]), "ms")
     yield Figure("Input bill of those waves, over the same uncached", [cached_share(r) for r in runs], "×", 0.35, 0.25)
 

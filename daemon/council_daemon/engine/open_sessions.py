@@ -11,15 +11,16 @@ from council_daemon import files
 from council_daemon.engine import summaries
 from council_daemon.engine.dependencies import Dependencies
 from council_daemon.engine.runner import Runner
-from council_daemon.engine.status import board_of
+from council_daemon.engine.status import status_of
 from council_daemon.engine.throttle import Throttle
 from council_daemon.faults import Fault, as_fault
 from council_daemon.obsidian import notes
 from council_daemon.protocol.receipts import Receipt
+from council_daemon.reports.status import Status
 from council_daemon.vault import filing, gates
 from council_daemon.vault.daemon_note import Entry
 from council_daemon.vault.records import MAX_RECORD_BYTES
-from council_daemon.vault.status import Board, write_status
+from council_daemon.vault.status import write_status
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +28,7 @@ log = logging.getLogger(__name__)
 @dataclass
 class _Open:
     runner: Runner
-    board: Throttle
+    writer: Throttle
     stamps: summaries.Stamps
     """The user's notes as they were last read, and `status.md` as it was last found or written."""
     announced: object = None
@@ -65,7 +66,7 @@ class OpenSessions:
             if id in self._open or not deps.summaries.is_at_rest(deps.vault, id, deps.today.isoformat()):
                 self.look_at(id)
                 if id in self._open and not self._open[id].runner.due:
-                    self._open[id].board.flush()  # So that finished sessions do not pile up in memory.
+                    self._open[id].writer.flush()  # So that finished sessions do not pile up in memory.
                 await asyncio.sleep(0)
             else:
                 self._give_receipt(deps.summaries.by_id[id])
@@ -114,8 +115,8 @@ class OpenSessions:
         tasks = [task for each in self._open.values() for task in each.runner.close()]
         await asyncio.gather(*tasks, return_exceptions=True)
         for each in list(self._open.values()):
-            each.board.soon()
-            each.board.flush() if publish else each.board.cancel()
+            each.writer.soon()
+            each.writer.flush() if publish else each.writer.cancel()
 
     def _changed(self, id: str) -> None:
         each = self._open[id]
@@ -128,12 +129,12 @@ class OpenSessions:
     @staticmethod
     def _show(each: _Open) -> None:
         """Not in the middle of a step: the status would name a gate whose note is not there yet, or was answered."""
-        each.board.cancel() if each.runner.is_in_the_vault else each.board.soon()
+        each.writer.cancel() if each.runner.is_in_the_vault else each.writer.soon()
 
     def _drop(self, id: str) -> None:
         if each := self._open.pop(id, None):
             each.runner.close()
-            each.board.cancel()
+            each.writer.cancel()
         self.troubles.pop(id, None)
         self._deps.changed()
 
@@ -162,22 +163,22 @@ class OpenSessions:
             return
         try:
             with as_fault():
-                board = board_of(deps, runner)
+                status = status_of(deps, runner)
                 first_showing = not runner.pages.path("status").exists()
-                if board.state not in ("done", "cancelled") or runner.records_written or first_showing:
+                if status.state not in ("done", "cancelled") or runner.records_written or first_showing:
                     filing.steer(runner.pages)
-                write_status(runner.pages, board)
+                write_status(runner.pages, status)
                 each.stamps = replace(each.stamps, status=summaries.stamps(deps.vault, id).status)
-                self._announce(each, board)
-                self._summarise(each, board)
-                faults = board.faults
+                self._announce(each, status)
+                self._summarise(each, status)
+                faults = status.faults
         except Fault as fault:
             faults = (fault,)
         if faults and runner.pages.folder.is_dir():
-            status = runner.pages.path("status")
+            note = runner.pages.path("status")
             problem = runner.session.request.problem
-            self.troubles[id] = Entry(deps.vault.relative(status), faults[0], label=problem)
-            deps.alert("stuck", f"{id} {faults[0].cause}", runner.session.request, status)
+            self.troubles[id] = Entry(deps.vault.relative(note), faults[0], label=problem)
+            deps.alert("stuck", f"{id} {faults[0].cause}", runner.session.request, note)
         deps.changed()
 
     def _report_unreadable(self, runner: Runner) -> None:
@@ -187,31 +188,31 @@ class OpenSessions:
         if runner.halt and not (folder / "outcome.md").exists():
             self.troubles[runner.id] = Entry(vault.relative(folder / "status.md"), runner.halt, label=runner.id)
 
-    def _announce(self, each: _Open, board: Board) -> None:
+    def _announce(self, each: _Open, status: Status) -> None:
         pages = each.runner.pages
-        news = (board.state, board.gate and board.gate.number, bool(board.faults))
-        if board.gate:
-            note = gates.path(pages, board.gate)
+        news = (status.state, status.gate and status.gate.number, bool(status.faults))
+        if status.gate:
+            note = gates.path(pages, status.gate)
             self._deps.alert("needs you", f"{pages.id} {note.name}", pages.session.request, note)
         if news == each.announced:
             return
-        if board.faults:
+        if status.faults:
             log.warning("%s: needs a fix. See %s", pages.id, pages.vault.relative(pages.path("status")))
-        elif board.gate:
-            log.info("%s: waiting for you in %s", pages.id, pages.vault.relative(gates.path(pages, board.gate)))
-        elif board.state == "done" and each.runner.records_written:
+        elif status.gate:
+            log.info("%s: waiting for you in %s", pages.id, pages.vault.relative(gates.path(pages, status.gate)))
+        elif status.state == "done" and each.runner.records_written:
             log.info("%s: decided. Read %s", pages.id, pages.vault.relative(pages.path("outcome")))
         each.announced = news
 
-    def _summarise(self, each: _Open, board: Board) -> None:
+    def _summarise(self, each: _Open, status: Status) -> None:
         runner, deps = each.runner, self._deps
         verdict = runner.session.verdict
-        sweep = verdict.date + dt.timedelta(1) if verdict and board.promotable and deps.settings.auto_promote else None
-        wake = min((day.isoformat() for day in (None if board.gate else board.review_on, sweep) if day), default="")
+        sweep = verdict.date + dt.timedelta(1) if verdict and status.promotable and deps.settings.auto_promote else None
+        wake = min((day.isoformat() for day in (None if status.gate else status.review_on, sweep) if day), default="")
         only_waits = not runner.due or (runner.gate is not None and len(runner.due) == 1)  # For its review.
-        finished = board.state in ("done", "cancelled") and only_waits and not (runner.busy or board.faults)
+        finished = status.state in ("done", "cancelled") and only_waits and not (runner.busy or status.faults)
         stamps = each.stamps if finished else None
-        summary = summaries.summarise(runner.id, runner.session, promotable=board.promotable, wake=wake, stamps=stamps)
+        summary = summaries.summarise(runner.id, runner.session, promotable=status.promotable, wake=wake, stamps=stamps)
         deps.summaries.put(summary)
         if finished:
             self._drop(runner.id)

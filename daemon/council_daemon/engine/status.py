@@ -5,11 +5,11 @@ from council_daemon.engine.dependencies import Dependencies
 from council_daemon.engine.runner import Runner
 from council_daemon.protocol.review import date_in_force, is_put_off
 from council_daemon.protocol.steps import Call
+from council_daemon.reports.status import State, Status
 from council_daemon.vault import controls, gates
-from council_daemon.vault.status import Board, State
 
 
-def board_of(deps: Dependencies, runner: Runner) -> Board:
+def status_of(deps: Dependencies, runner: Runner) -> Status:
     session, pages, gate = runner.session, runner.pages, runner.gate
     provider = session.request.provider
     working = runner.in_flight or any(isinstance(step, Call) for step in runner.due)
@@ -27,7 +27,7 @@ def board_of(deps: Dependencies, runner: Runner) -> Board:
     else:
         state = "waiting" if gate or hold else "running"
     stopped = runner.closed and state == "running"
-    return Board(
+    return Status(
         state="waiting" if stopped else state,
         request=request_edits.request_path(deps, session.request),
         gate=None if is_put_off(session) else gate,

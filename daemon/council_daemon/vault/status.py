@@ -2,12 +2,9 @@
 
 from council_daemon import files
 from council_daemon.reports import brief
-from council_daemon.reports.status import State as State
 from council_daemon.reports.status import Status, report
 from council_daemon.vault.pages import Pages
 from council_daemon.vault.records import FORMAT
-
-Board = Status
 
 
 def write_status(pages: Pages, status: Status) -> None:
