@@ -89,6 +89,7 @@ class Script:
             "depth": "standard",
             "best_fit": self._best_fit(call),
             "threads": THREADS,
+            "search_words": ["mailbox", "SMTP"],
         }
 
     @staticmethod

@@ -5,7 +5,7 @@ import sqlite3
 import unicodedata
 import weakref
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from importlib import resources
 
@@ -33,35 +33,46 @@ class Index:
         self._database.execute(
             "CREATE VIRTUAL TABLE texts USING fts5(title, body, content='', tokenize='porter ascii')"
         )
-        rows = ((number, " ".join(_words(title)), " ".join(_words(body))) for number, (title, body) in enumerate(texts))
+        rows = ((number, " ".join(words(title)), " ".join(words(body))) for number, (title, body) in enumerate(texts))
         with self._database:
             self._database.executemany("INSERT INTO texts(rowid, title, body) VALUES (?, ?, ?)", rows)
 
     def relevant(self, question: str) -> list[int]:
         """The positions of the texts that bear on the question, best first. The earlier of two equals wins."""
-        terms = _terms(question)
+        wanted = terms(question)
         scores: dict[int, float] = defaultdict(float)
         matches: dict[int, int] = defaultdict(int)
         query = "SELECT rowid, bm25(texts, 3, 1), bm25(texts, 1, 0) < 0 FROM texts WHERE texts MATCH ?"
-        for term in terms:
+        for term in wanted.values():
             for number, score, in_title in self._database.execute(query, (term,)):
                 scores[number] += score
                 matches[number] += 1 + in_title
-        needed = min(3, 1 + len(terms) // _TERMS_PER_MATCH)
+        needed = matches_needed(len(wanted))
         return sorted((number for number in scores if matches[number] >= needed), key=lambda n: (scores[n], n))
 
 
 @lru_cache(maxsize=16)
-def _terms(question: str) -> tuple[str, ...]:
-    words = list(_words(question))
-    telling = [word for word in dict.fromkeys(words) if word not in _common_words()][:_MAX_TERMS]
-    if _ENGLISH.intersection(words):
-        return tuple(f'"{word}"' for word in telling)
+def terms(question: str) -> Mapping[str, str]:
+    """The question's telling words, each with the query that finds it in SQLite's full-text syntax."""
+    asked = list(words(question))
+    telling = [word for word in dict.fromkeys(asked) if word not in _common_words()][:_MAX_TERMS]
+    if _ENGLISH.intersection(asked):
+        return {word: f'"{word}"' for word in telling}
     # SQLite stems only English. Elsewhere a word's first letters stand in for its stem, which suits Turkish well.
-    return tuple(f'"{word}" OR "{word[:_STEM_LENGTH]}"*' if len(word) > 3 else f'"{word}"' for word in telling)
+    return {word: f'"{word}" OR "{word[:_STEM_LENGTH]}"*' if len(word) > 3 else f'"{word}"' for word in telling}
 
 
-def _words(text: str) -> Iterator[str]:
+def matches_needed(term_count: int) -> int:
+    return min(3, 1 + term_count // _TERMS_PER_MATCH)
+
+
+def as_typed(text: str) -> dict[str, str]:
+    """How a text spells each of its words, which `words` gives without accents or capitals."""
+    typed = re.findall(r"\w+", unicodedata.normalize("NFC", text))
+    return {found[0]: each for each in reversed(typed) if len(found := list(words(each))) == 1}
+
+
+def words(text: str) -> Iterator[str]:
     text = text.casefold()
     if not text.isascii():
         text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text))).replace("ı", "i")
@@ -77,4 +88,4 @@ def _words(text: str) -> Iterator[str]:
 @cache
 def _common_words() -> frozenset[str]:
     lines = resources.files(__package__).joinpath("common-words.txt").read_text(encoding="utf-8").splitlines()
-    return frozenset(word for line in lines if not line.startswith("#") for word in _words(line))
+    return frozenset(word for line in lines if not line.startswith("#") for word in words(line))

@@ -19,6 +19,8 @@ class Interview(Data):
     depth: DepthName = "standard"
     best_fit: tuple[str, ...] = ()
     threads: tuple[str, ...] = ()
+    search_words: tuple[str, ...] = ()
+    """For the search of the vault, which stays on this machine."""
 
 
 @stored_as("brief")

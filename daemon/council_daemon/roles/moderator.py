@@ -9,12 +9,13 @@ from slugify import slugify
 from council_daemon.models.profile import Profile
 from council_daemon.protocol.checkpoint import to_merge
 from council_daemon.protocol.depth import DEPTHS, MAX_GAPS, MAX_QUESTIONS
+from council_daemon.protocol.interview import is_held
 from council_daemon.protocol.material import EXPERTS, RESIDENTS, Persona
 from council_daemon.protocol.replies import SOMETHING_ELSE, Brief, Experts, Interview, Merge
 from council_daemon.protocol.session import Session
 from council_daemon.protocol.steps import Call
 from council_daemon.roles.assignment import Form, form
-from council_daemon.roles.schema import line, one_of, several, shape, text
+from council_daemon.roles.schema import dispensable, line, one_of, several, shape, text
 from council_daemon.roles.templates import template
 
 MAX_OPTIONS = 6
@@ -30,6 +31,8 @@ def interview(session: Session, call: Call, profile: Profile) -> Form:
         fields["best_fit"] = several(one_of(*(persona.slug for persona in request.residents)), 3)
     if request.web:
         fields["threads"] = several(line(160), 8)
+    if is_held(session) and not profile.tiny:
+        fields["search_words"] = dispensable(several(line(40), 12))
     reply = shape("interview", **fields)
     return form(reply, lambda said: Interview(**said | {"options": _distinct(said.get("options", ()))}))
 

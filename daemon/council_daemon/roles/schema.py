@@ -59,10 +59,16 @@ def several(item: Any, most: int, fewest: int = 0) -> Any:
 
 
 @_cached
+def dispensable(items: Any) -> Any:
+    """A list that is asked for like any other, but whose absence is not worth paying for another reply."""
+    return Annotated[items, Field(default_factory=list)]
+
+
+@_cached
 def shape(title: str, /, **fields: Any) -> type[BaseModel]:
     """An object whose fields are all required. A model writes them in this order, so reasons go before choices."""
-    required: dict[str, Any] = {name: (kind, ...) for name, kind in fields.items()}
-    return create_model(title, __config__=ConfigDict(json_schema_extra={"additionalProperties": False}), **required)
+    closed: dict[str, Any] = {"required": list(fields), "additionalProperties": False}
+    return create_model(title, __config__=ConfigDict(json_schema_extra=closed), **fields)
 
 
 @_cached

@@ -2,7 +2,7 @@
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
-from council_daemon.protocol import briefing, research
+from council_daemon.protocol import briefing, interview, research
 
 _environment = Environment(
     loader=PackageLoader("council_daemon.roles", "prompts"),
@@ -14,6 +14,7 @@ _environment = Environment(
 _environment.globals |= {
     "clarifications": briefing.clarifications,
     "typed_at": briefing.typed_at,
+    "is_held": interview.is_held,
     "findings": research.findings,
 }
 
