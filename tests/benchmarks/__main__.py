@@ -7,7 +7,7 @@ import sys
 import time
 import traceback
 
-from tests.benchmarks import endurance, money, peers, response, stall, waves
+from tests.benchmarks import attachment, endurance, money, peers, response, stall, waves
 from tests.benchmarks.figures import Figure, Table, table_of
 
 ROWS = {
@@ -22,6 +22,7 @@ ROWS = {
         response.history,
         response.sync,
         endurance.crowd,
+        attachment.pdf,
         response.commands,
         peers.peers,
         money.money,

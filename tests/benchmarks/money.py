@@ -24,6 +24,7 @@ ROLES = {
     "Members: memory": ("memory",),
     "Scribe": ("digest", "tie"),
     "Synthesizer": ("synthesis",),
+    "Auditor": (),  # And any task that is not listed.
 }
 WORDY = 1.6
 
@@ -67,7 +68,7 @@ def _by_role(calls):
     grouped = defaultdict(list)
     for call in calls:
         task = "debate" if call.task == "turn" and round_of(call) > 1 else call.task
-        grouped[next(role for role, tasks in ROLES.items() if task in tasks)].append(call)
+        grouped[next((role for role, tasks in ROLES.items() if task in tasks), "Auditor")].append(call)
     return grouped
 
 

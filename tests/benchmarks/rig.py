@@ -84,12 +84,12 @@ class Rig:
         self.until((self.council / "Daemon.md").exists)
         self.until(rests)
 
-    def ask(self, *, box="x", **options):
+    def ask(self, *, box="x", more="", **options):
         """Write a request with a question of its own, whose number leads so that it is in the session's name."""
         self._asked += 1
         header = "".join(f"{name}: {value}\n" for name, value in options.items())
         note = self.council / "Asked" / f"q{self._asked}.md"
-        save(note, f"---\ntype: council-request\n{header}---\n{note.stem}: {QUESTION}\n\n- [{box}] {SEND}\n")
+        save(note, f"---\ntype: council-request\n{header}---\n{note.stem}: {QUESTION}{more}\n\n- [{box}] {SEND}\n")
         return note
 
     def session_of(self, request, *, reaching):
@@ -122,6 +122,10 @@ class Rig:
     @property
     def megabytes(self):
         return _status(Path(f"/proc/{self.process.pid}"), "VmRSS") / 1024
+
+    @property
+    def peak_megabytes(self):
+        return _status(Path(f"/proc/{self.process.pid}"), "VmHWM") / 1024
 
     @property
     def wake_ups(self):

@@ -3,15 +3,23 @@
 from collections.abc import Callable
 from dataclasses import asdict
 
+from council_daemon.context.attachments import attachments_of
 from council_daemon.context.memory import Recall, recall
-from council_daemon.context.sources import load_attachment
 from council_daemon.engine.dependencies import Dependencies
-from council_daemon.engine.estimate import ballot_money
+from council_daemon.engine.estimate import ballot_money, source_tokens
 from council_daemon.engine.preflight import check_models
 from council_daemon.engine.results import NextIn, Result
 from council_daemon.faults import Fault, as_fault
 from council_daemon.files import WriteFailed
-from council_daemon.models.call import Attachment, CallFailed, OverBudget, ProviderDown, Unanswered, Usage, Withdrawn
+from council_daemon.models.call import (
+    CallFailed,
+    OverBudget,
+    ProviderDown,
+    TooLong,
+    Unanswered,
+    Usage,
+    Withdrawn,
+)
 from council_daemon.models.dispatch import Account
 from council_daemon.models.profile import Profile
 from council_daemon.protocol.records import Bill, Failure, Mark, Shortfall
@@ -19,6 +27,7 @@ from council_daemon.protocol.session import Session
 from council_daemon.protocol.steps import Call
 from council_daemon.roles.casting import profile_for
 from council_daemon.roles.prompting import assign, compose
+from council_daemon.roles.tasks import task_of
 
 
 def account_name(session: Session) -> str:
@@ -36,7 +45,9 @@ async def make(deps: Dependencies, session: Session, call: Call, wanted: Callabl
             assignment = assign(session, call, profile)
             memory = await _memory(deps, session, call, profile)
             attachments, lost = (
-                await deps.workers.run(_attachments, deps, session) if assignment.reads_sources else ((), [])
+                await deps.workers.run(attachments_of, deps.vault, session.sources)
+                if assignment.reads_sources
+                else ((), [])
             )
             prompt, shortened = compose(session, call, assignment, profile, memory=memory, attachments=attachments)
             model = prompt.model
@@ -63,6 +74,8 @@ async def make(deps: Dependencies, session: Session, call: Call, wanted: Callabl
                 limit=fault.limit, spent=fault.spent, needed=fault.needed, cap=cap, in_debate=not session.close
             )
             return Result(NextIn("budget"), shortfall, bill)
+        if isinstance(fault, TooLong) and "sources" in task_of(call).reads:
+            fault = TooLong(fault.cause, fault.remedy + _what_to_link_less_of(session))
         return failed(call, fault, bill, paid.text if paid else "")
 
 
@@ -87,16 +100,20 @@ async def _memory(deps: Dependencies, session: Session, call: Call, profile: Pro
         )
 
 
-def _attachments(deps: Dependencies, session: Session) -> tuple[tuple[Attachment, ...], list[str]]:
-    attachments, lost = [], []
-    for source in session.sources:
-        if source.kind in ("pdf", "image") and not source.text and not source.problem:
-            try:
-                content = load_attachment(deps.vault, source)
-                attachments.append(Attachment(source.name, source.media_type, content, source.pages))
-            except Fault as fault:
-                lost.append(f"{fault.cause} The council went on without it. {fault.remedy}")
-    return tuple(attachments), lost
+def _what_to_link_less_of(session: Session) -> str:
+    """The few sources that make up the bulk of a prompt."""
+    largest = sorted(session.sources, key=source_tokens, reverse=True)[:3]
+    named = [
+        f"{each.name} ({each.pages} pages)" if each.pages > 1 else f"{each.name} (about {round(tokens, -3):,} tokens)"
+        for each in largest
+        if (tokens := source_tokens(each)) >= 1000
+    ]
+    if not named:
+        return ""
+    return (
+        f" The largest: {', '.join(named)}. To link less, or only a heading as in Note#Heading, edit the request, "
+        "then tick Cancel and Ask again in Steer."
+    )
 
 
 def _bill(model: str, usage: Usage) -> Bill:

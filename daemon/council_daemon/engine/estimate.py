@@ -6,9 +6,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 from council_daemon.faults import Fault
 from council_daemon.models.profile import Profile
+from council_daemon.models.providers.claude_request import SEARCHES_PER_REQUEST, cost_of_tools
 from council_daemon.models.spend.prices import estimate_tokens
 from council_daemon.protocol import step_names
 from council_daemon.protocol.depth import DEPTHS
@@ -26,9 +28,7 @@ from council_daemon.settings import Settings
 _INSTRUCTIONS, _SHORT_INSTRUCTIONS = 1100, 650
 _PERSONA = 500
 _THINKING = {"low": 400, "medium": 1200, "high": 3000}
-_ATTACHMENT_PAGE = 2500
-_WEB_RESULTS = 30_000
-_SEARCHES = 5
+_ATTACHMENT_PAGE = 3000
 _SEARCH_SECONDS = 5
 
 _PAST_SESSIONS = 10
@@ -44,7 +44,8 @@ class Wave:
     shared: int
     own: int
     written: int
-    searches: int = 0
+    web: bool = False
+    """Each call makes every search and fetch that it may."""
 
     @property
     def usd(self) -> float:
@@ -52,19 +53,14 @@ class Wave:
         if (price := self.profile.price) is None:
             return 0
         cached = self.shared if self.calls > 1 and self.shared >= price.cache_minimum else 0
-        each = {
-            "input_tokens": self.own + self.shared - cached,
-            "output_tokens": self.written,
-            "searches": self.searches,
-        }
-        return price.cost(**each, cache_write_tokens=cached) + (self.calls - 1) * price.cost(
-            **each, cache_read_tokens=cached
-        )
+        call = partial(price.cost, input_tokens=self.own + self.shared - cached, output_tokens=self.written)
+        tools = self.calls * cost_of_tools(price) if self.web else 0
+        return call(cache_write_tokens=cached) + (self.calls - 1) * call(cache_read_tokens=cached) + tools
 
     @property
     def seconds(self) -> float:
         reading, writing = self.profile.read_per_second, self.profile.written_per_second
-        each = self.own / reading + self.written / writing + _SEARCH_SECONDS * self.searches
+        each = self.own / reading + self.written / writing + _SEARCH_SECONDS * SEARCHES_PER_REQUEST * self.web
         return self.shared / reading + math.ceil(self.calls / self.profile.calls_at_once) * each
 
 
@@ -106,7 +102,7 @@ def ballot_money(session: Session, settings: Settings) -> float:
     it can be so long that ten uncached readings would hold back the whole budget.
     """
     research = USUAL_TOPICS * TASKS["research"].length.full * session.request.web
-    evidence = sum(map(_source_tokens, session.sources)) + research
+    evidence = sum(map(source_tokens, session.sources)) + research
     debate = _INSTRUCTIONS + _PERSONA + len(session.members) * TASKS["turn"].length.full
     written = 2 * _THINKING["medium"] + TASKS["ballot"].length.full
     ballots = [Call(step_names.ballot(member), "ballot", member) for member in session.members]
@@ -117,7 +113,7 @@ def ballot_money(session: Session, settings: Settings) -> float:
 def _cost_and_wait(real: Session, depth: DepthName, settings: Settings) -> tuple[float, float]:
     """Dollars for the whole session, and seconds until its outcome, without the follow-up round."""
     usd = seconds = 0.0
-    readable = {"sources": sum(map(_source_tokens, (*real.request.sources, *real.request.unread)))}
+    readable = {"sources": sum(map(source_tokens, (*real.request.sources, *real.request.unread)))}
     for session, calls in rehearse(real, depth):
         waves = list(_waves(session, calls, readable, settings))
         usd += sum(wave.usd for wave in waves)
@@ -141,7 +137,7 @@ def _waves(session: Session, calls: list[Call], readable: Mapping[str, int], set
     for (task, profile, by_members), count in alike.items():
         written = _reply_tokens(task, profile, len(session.members)) + (0 if profile.small else _THINKING[task.effort])
         if task is TASKS["research"]:
-            yield Wave(profile, count, 0, _WEB_RESULTS, written, _SEARCHES)
+            yield Wave(profile, count, 0, _SHORT_INSTRUCTIONS + _PERSONA, written, web=True)
             continue
         brief = (_SHORT_INSTRUCTIONS if profile.small else _INSTRUCTIONS) + estimate_tokens(session.request.question)
         shared = brief + sum(readable.get(name, 0) for name in task.reads)
@@ -152,7 +148,7 @@ def _reply_tokens(task: Task, profile: Profile, seats: int) -> int:
     return task.length.small if profile.small else task.length.full + task.length.per_seat * max(0, seats - 1)
 
 
-def _source_tokens(source: Source) -> int:
+def source_tokens(source: Source) -> int:
     """Until the user consents, only a source's size is known."""
     if source.problem:
         return 0

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from council_daemon.models.call import Attachment, CallFailed, Prompt
+from council_daemon.models.call import Attachment, Prompt, TooLong
 from council_daemon.models.profile import Profile
 from council_daemon.models.spend.prices import estimate_tokens
 from council_daemon.protocol.material import Persona, Request
@@ -63,7 +63,7 @@ def compose(
 ) -> tuple[Prompt, list[str]]:
     """The prompt, and notices of anything that was shortened to make it fit."""
     max_tokens = min(assignment.max_tokens, profile.reply_tokens)
-    room = profile.context - max_tokens
+    room = profile.context - max_tokens - sum(attachment.tokens for attachment in attachments)
 
     variables: dict[str, Any] = {"call": call, "persona": assignment.persona, "today": session.controls.today}
     if assignment.reply:  # A call with web tools is not handed the session at all.
@@ -80,7 +80,7 @@ def compose(
     else:
         remedy = "Raise `local_context` in the settings" if profile.small else "Choose a model with a longer context"
         cause = f"The prompt does not fit the context of {profile.model}, even with its sources shortened."
-        raise CallFailed(cause, f"{remedy}, or ask again with a shorter question or fewer members.", final=True)
+        raise TooLong(cause, f"{remedy}, or ask again with fewer links, a shorter question or fewer members.")
 
     prompt = Prompt(
         model=profile.model,
