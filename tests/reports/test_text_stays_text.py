@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.desk import properties, tick, type_under
-from tests.obsidian.test_inert import shown, tokens
+from tests.obsidian.test_inert import shown, tokens, without_code
 
 ATTACK = "![i](https://e.example/i) ![[EVIL]] <% x %> %%c%% a:: b ]] | <img src=x> `= x` #EVIL"
 LINES = "\n\n- [x] EVIL\n## EVIL\n> [!tip] EVIL\n```dataviewjs\nEVIL\n"
@@ -17,11 +17,12 @@ KEYS = {"stance", "vote", "member", "depth", "best_fit", "model"}
 def assert_only_text(markdown, where):
     body = re.sub(r"(?s)> ```json\n.*", "", markdown)
     for token in tokens(body):
-        assert token.type not in ("image", "html_inline", "html_block", "fence", "code_block"), where
+        assert token.type not in ("image", "html_inline", "html_block", "code_block"), where
+        assert token.type != "fence" or token.info == "text", where
     for text in (markdown, shown(body)):
         assert not re.search(r"<%|::|obsidian://", text), where
     live = r"%%|!\[\[|(?<!\\)\[\[EVIL|\s#EVIL|(?<!\\)`=|^[> ]*(- \[.\]|#+|\[!\w+\]) EVIL"
-    assert not re.findall(live, body, re.MULTILINE), where
+    assert not re.findall(live, without_code(body), re.MULTILINE), where
 
 
 @pytest.mark.parametrize(("start", "end"), [("%: İzmir ", " 東京 <"), ("(:[x] عمّان ", " !%:")])

@@ -14,6 +14,9 @@ _BOX = re.compile(r"\[(.?)\](?:\s+|$)(.*)", re.DOTALL)
 _CODE_OR_COMMENT = re.compile(
     r"""
       ^[ ]{0,3} (?P<fence>`{3,}+|~{3,}+) .{1,20000}? ^[ ]{0,3} (?P=fence)
+    # A fence in a callout or a list:
+    | ^(?P<margin>[ >]++) (?P<inner>`{3,}+) [^`\n]*+ (?:\n(?>(?P=margin)[^\n]*+|[ >]*+)){0,2000}?
+      \n(?P=margin)(?P=inner)
     | (?P<ticks>`++) (?: [^\n]{1,1000}? (?<!`)(?P=ticks)(?!`) )?
     | (?P<comment> %%.*?%% | <!--.*?--> )
     | (?P<unclosed> (?P<endless> (?<![^\n]) (?:%%|<!--) .* ) | %% | <!-- )

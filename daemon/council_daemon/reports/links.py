@@ -70,7 +70,7 @@ class Links:
 
     def sentence(self, text: str) -> Markup:
         """A model's words on one line, to follow a label or a bullet, with its citations as links."""
-        return self.prose(" ".join(text.split())) if "[[" in text else Markup(inert.line(text))
+        return Markup(inert.phrase(text, self.citable))
 
 
 def copies(session: Session) -> dict[str, str]:
