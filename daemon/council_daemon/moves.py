@@ -10,6 +10,8 @@ from typing import Any, ParamSpec, TypeVar
 
 MOVES = {
     "cli": "commands.cli",
+    "commands.drafting": "api.drafting",
+    "commands.naming": "api.naming",
     "models.bell": "models.wakeup",
     "models.budget": "models.spend.budget",
     "models.claude": "models.providers.claude",

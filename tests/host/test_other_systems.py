@@ -11,7 +11,7 @@ from packaging.requirements import Requirement
 from watchdog import events
 
 from council_daemon import files
-from council_daemon.commands.options import open_vault
+from council_daemon.api.vaults import open_vault
 from council_daemon.host.watcher import _Hints
 from council_daemon.settings import Settings
 from tests.trials import SMALL

@@ -1,14 +1,15 @@
 """`council-daemon ask`: write a request note from the command line."""
 
 import sys
+from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
-from council_daemon.commands.naming import open_session
-from council_daemon.commands.options import JsonOption, NeedsAnEdit, VaultOption, open_vault, read_settings
+import council_daemon
+from council_daemon.api.vaults import NeedsAnEdit
+from council_daemon.commands.options import JsonOption, VaultOption
 from council_daemon.commands.terminal import say, say_json
-from council_daemon.vault.paths import Vault
 
 _NO_DAEMON = "No daemon is serving this vault, so nothing happens until you start one: council-daemon run"
 
@@ -41,34 +42,28 @@ def ask(
       council-daemon ask "Which job?" --option Stay --option Move --depth quick
       council-daemon ask --private --draft < question.md
     """
-    from council_daemon.commands import drafting
-
-    settings = read_settings()
-    opened = open_vault(vault, settings)
-    earlier = None if follows is None else open_session(follows, opened.root)
-    options = {
-        "depth": depth,
-        "cast": [name.strip() for names in cast or () for name in names.split(",")],
-        "options": option,
-        "interrupt": interrupt,
-        "web": None if web else False,
-        # Said outright, so that the note's name is as discreet as its session will be.
-        "private": private or (earlier and earlier.session.request.private) or None,
-        "provider": provider,
-        "budget": budget,
-        "follows": earlier and earlier.links.note("outcome" if earlier.session.decided else "status"),
-        "hunch": hunch,
-    }
-    text = _from_stdin() if question in (None, "-") else str(question)
-    path = drafting.write_request(opened, settings, text, options, draft=draft)
-    host = _serving_host(opened)
+    asked = council_daemon.ask(
+        vault,
+        _from_stdin() if question in (None, "-") else str(question),
+        depth=depth,
+        cast=cast or (),
+        options=option or (),
+        interrupt=interrupt,
+        web=web,
+        private=private,
+        provider=provider,
+        budget=budget,
+        follows=follows,
+        hunch=hunch,
+        draft=draft,
+    )
     if as_json:
-        say_json({"path": path, "sent": not draft, "served_by": host})
+        say_json(asdict(asked))
         return
-    say(f"Wrote {path}")
+    say(f"Wrote {asked.path}")
     if draft:
         say("It is a draft: nothing leaves this machine until you tick Send in it.")
-    say(f"The daemon on {host} is serving this vault." if host else _NO_DAEMON)
+    say(f"The daemon on {asked.served_by} is serving this vault." if asked.served_by else _NO_DAEMON)
 
 
 def _from_stdin() -> str:
@@ -78,23 +73,3 @@ def _from_stdin() -> str:
         return sys.stdin.buffer.read().decode("utf-8-sig")
     except UnicodeDecodeError:
         raise NeedsAnEdit("The question is not UTF-8 text.", "Save it again with the UTF-8 encoding.") from None
-
-
-def _serving_host(vault: Vault) -> str | None:
-    """`Daemon.md` still says "serving" after a crash. On this machine, the lock knows better."""
-    import socket
-
-    from council_daemon.host.lock import AlreadyServed, serve_alone
-    from council_daemon.obsidian import inert
-    from council_daemon.vault.daemon_note import read_owner
-
-    owner = read_owner(vault)
-    if not owner or not owner.serving:
-        return None
-    if owner.host != inert.value(socket.gethostname()):
-        return owner.host
-    try:
-        with serve_alone(vault.root):
-            return None
-    except AlreadyServed:
-        return owner.host

@@ -2,12 +2,16 @@
 
 from typing import TYPE_CHECKING, Any
 
-from council_daemon.commands.naming import open_session
+import council_daemon
 from council_daemon.commands.options import JsonOption, SessionOrLatest, VaultOption
 from council_daemon.commands.terminal import one_line, say, say_json, wrapped
 
 if TYPE_CHECKING:
-    from council_daemon.protocol.session import Session
+    from council_daemon import Board, Place, SessionReport
+
+_OF_A_PLACE = (
+    "member", "name", "as_of_round", "stance", "conviction", "headline", "shifted_from", "what_changed", "steelman",
+)  # fmt: skip
 
 
 def board(session: SessionOrLatest = None, vault: VaultOption = None, as_json: JsonOption = False) -> None:
@@ -18,11 +22,12 @@ def board(session: SessionOrLatest = None, vault: VaultOption = None, as_json: J
       council-daemon board
       watch council-daemon board email
     """
-    pages = open_session(session, vault)
+    report = council_daemon.read_session(vault, session)
     if as_json:
-        say_json({"id": pages.id, **_board(pages.session)})
+        about = {"id": report.summary.id, "problem": report.problem, "phase": report.phase, "cost_usd": report.cost_usd}
+        say_json(about | _as_json(report.board, *_OF_A_PLACE, "votes", "awaited", "absent"))
     else:
-        say(board_text(pages.session))
+        say(board_text(report))
 
 
 def timeline(session: SessionOrLatest = None, vault: VaultOption = None, as_json: JsonOption = False) -> None:
@@ -33,94 +38,59 @@ def timeline(session: SessionOrLatest = None, vault: VaultOption = None, as_json
       council-daemon timeline
       council-daemon timeline email --json
     """
-    pages = open_session(session, vault)
-    rounds = [_round(pages.session, round.number) for round in pages.session.rounds]
+    report = council_daemon.read_session(vault, session)
     if as_json:
-        say_json({"id": pages.id, "problem": pages.session.request.problem, "rounds": rounds})
+        rounds = [_as_json(each, *_OF_A_PLACE) for each in report.rounds]
+        say_json({"id": report.summary.id, "problem": report.problem, "rounds": rounds})
         return
-    lines = [wrapped(one_line(pages.session.request.problem))]
-    for round in rounds:
-        lines += ["", wrapped(f"Round {round['round']}{_unity(round)}")]
-        for member in round["members"]:
-            if member["steelman"]:
-                lines.append(wrapped(one_line(f"{member['name']}: argued the other side, as an exercise"), "  "))
-            elif member["as_of_round"] == round["round"]:
-                lines.append(wrapped(one_line(f"{member['name']}: {_move(member)} ({member['conviction']})"), "  "))
-                if member["shifted_from"] and member["what_changed"]:
-                    lines.append(wrapped(one_line(member["what_changed"]), "    "))
-    say("\n".join(lines if rounds else [*lines, "", "No round has begun."]))
+    lines = [wrapped(one_line(report.problem))]
+    for each in report.rounds:
+        lines += ["", wrapped(f"Round {each.round}{_lead(each)}")]
+        for place in each.members:
+            if place.steelman:
+                lines.append(wrapped(one_line(f"{place.name}: argued the other side, as an exercise"), "  "))
+            elif place.as_of_round == each.round:
+                lines.append(wrapped(one_line(f"{place.name}: {_move(place)} ({place.conviction})"), "  "))
+                if place.shifted_from and place.what_changed:
+                    lines.append(wrapped(one_line(place.what_changed), "    "))
+    say("\n".join(lines if report.rounds else [*lines, "", "No round has begun."]))
 
 
-def board_text(session: "Session") -> str:
-    """Plain, inert text that fits the terminal."""
-    board = _board(session)
-    spent = f"${board['cost_usd']:.2f} spent"
-    lines = [wrapped(one_line(board["problem"])), wrapped(f"{board['phase']}{_unity(board)} · {spent}"), ""]
-    for member in board["members"]:
+def board_text(report: "SessionReport") -> str:
+    """The board as plain, inert text that fits the terminal."""
+    spent = f"${report.cost_usd:.2f} spent"
+    lines = [wrapped(one_line(report.problem)), wrapped(f"{report.phase}{_lead(report.board)} · {spent}"), ""]
+    for place in report.board.members:
         remarks = {
-            f"{member['votes']} vote{'s' * (member['votes'] != 1)}": member["votes"],
-            "yet to answer": member["awaited"],
-            "dropped out": member["absent"],
+            f"{place.votes} vote{'s' * (place.votes != 1)}": place.votes,
+            "yet to answer": place.awaited,
+            "dropped out": place.absent,
         }
-        lines.append(wrapped(" · ".join([one_line(member["name"]), *filter(remarks.get, remarks)])))
-        if member["stance"]:
-            filled = (member["conviction"] + 5) // 10
+        lines.append(wrapped(" · ".join([one_line(place.name), *filter(remarks.get, remarks)])))
+        if place.conviction is not None:
+            filled = (place.conviction + 5) // 10
             bar = "█" * filled + "░" * (10 - filled)
-            lines.append(wrapped(f"{bar} {member['conviction']:>3} {_move(member)}", "  "))
-            lines.append(wrapped(one_line(member["headline"]), "  "))
-    return "\n".join(lines if board["members"] else [*lines, "Nobody is seated yet."])
+            lines.append(wrapped(f"{bar} {place.conviction:>3} {_move(place)}", "  "))
+            lines.append(wrapped(one_line(place.headline or ""), "  "))
+    return "\n".join(lines if report.board.members else [*lines, "Nobody is seated yet."])
 
 
-def _board(session: "Session") -> dict[str, Any]:
-    from council_daemon.protocol import progress
-
-    cancelled = session.has("cancel")
-    latest = _round(session, len(session.rounds))
-    awaited = session.awaited(session.rounds[-1]) if session.rounds and not cancelled else []
-    for member in latest["members"]:
-        slug = member["member"]
-        member.update(votes=session.tally.votes.get(slug, 0), awaited=slug in awaited, absent=slug in session.absent)
+def _as_json(board: "Board", *of_a_place: str) -> dict[str, Any]:
     return {
-        "problem": session.request.problem,
-        "phase": "cancelled" if cancelled else progress.phase(session),
-        "cost_usd": round(session.cost_usd, 4),
-        **latest,
+        "round": board.round,
+        "leading": board.leading,
+        "convergence": board.convergence,
+        "mean_conviction": board.mean_conviction,
+        "members": [{name: getattr(place, name) for name in of_a_place} for place in board.members],
     }
 
 
-def _round(session: "Session", number: int) -> dict[str, Any]:
-    standing, earlier = session.standing(number), session.standing(max(0, number - 1)).positions
-    members = []
-    for slug, persona in session.members.items():
-        now, before = standing.positions.get(slug), earlier.get(slug)
-        members.append(
-            {
-                "member": slug,
-                "name": persona.name,
-                "as_of_round": now and now.round,
-                "stance": now and now.stance,
-                "conviction": now and now.turn.conviction,
-                "headline": now and now.turn.headline,
-                "shifted_from": before.stance if now and before and before.stance != now.stance else None,
-                "what_changed": now and now.turn.what_changed,
-                "steelman": bool(now and now.round < number and session.turn(number, slug)),
-            }
-        )
-    return {
-        "round": number,
-        "leading": standing.leading,
-        "convergence": standing.percent,
-        "mean_conviction": standing.mean_conviction if standing.positions else None,
-        "members": members,
-    }
-
-
-def _unity(round: dict[str, Any]) -> str:
-    if round["leading"] is None:
+def _lead(board: "Board") -> str:
+    if board.leading is None:
         return ""
-    figures = f"convergence {round['convergence']}%, mean conviction {round['mean_conviction']}"
-    return f" · {one_line(round['leading'])} leads ({figures})"
+    figures = f"convergence {board.convergence}%, mean conviction {board.mean_conviction}"
+    return f" · {one_line(board.leading)} leads ({figures})"
 
 
-def _move(member: dict[str, Any]) -> str:
-    return " → ".join(one_line(stance) for stance in (member["shifted_from"], member["stance"]) if stance)
+def _move(place: "Place") -> str:
+    return " → ".join(one_line(stance) for stance in (place.shifted_from, place.stance) if stance)

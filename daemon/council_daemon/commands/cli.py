@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
+from council_daemon.api.vaults import NeedsAnEdit
 from council_daemon.commands import ask, board, demo, doctor, forget, listing, outcome, run, service
-from council_daemon.commands.options import NeedsAnEdit
 from council_daemon.commands.terminal import say
 from council_daemon.faults import Fault
 
@@ -79,7 +79,7 @@ def main() -> None:
 
 
 def _drop_unwritable_output() -> None:
-    """Or Python would try the closed pipe once more as it exits, and complain."""
+    """Discard output for a pipe that has closed. Python would otherwise try it again at exit, and complain."""
     try:
         if sys.stdout:
             sys.stdout.flush()

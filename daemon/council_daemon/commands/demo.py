@@ -1,4 +1,4 @@
-"""`council-daemon demo`."""
+"""`council-daemon demo`: play a scripted session, and show its board as it moves."""
 
 import sys
 from pathlib import Path
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from council_daemon.demo.play import Play
-    from council_daemon.protocol.session import Session
+    from council_daemon.vault.pages import Pages
 
 _REPLY_SECONDS = 2.6
 _FRAME_SECONDS = 0.25
@@ -43,11 +43,11 @@ def demo(
     play = Play(root, 0 if fast else _REPLY_SECONDS)
     _tell(NOTICE)
     asyncio.run(play.ask())
-    _tell(f"The request: {_session(play).request.question}")
+    _tell(f"The request: {_load(play).session.request.question}")
     play.answer_interview()
     _tell(f"In the interview note, the asker types “{OWN_WORDS}” and ticks: {' · '.join(TICKS)}.")
 
-    session = (_watch_live if sys.stdout.isatty() else _watch_in_lines)(play)
+    session = (_watch_live if sys.stdout.isatty() else _watch_in_lines)(play).session
     if not session.synthesis:
         raise Fault("The demo stopped before its verdict.", f"{play.folder / 'status.md'} says why.")
     say("")
@@ -69,56 +69,63 @@ def _empty_folder(folder: Path | None) -> Path:
     return root
 
 
-def _watch_live(play: "Play") -> "Session":
+def _watch_live(play: "Play") -> "Pages":
     from rich.live import Live
     from rich.text import Text
 
-    def draw(session: "Session") -> None:
-        lines = board_text(session).splitlines()
+    def draw(pages: "Pages") -> None:
+        lines = _board(pages).splitlines()
         if len(lines) > live.console.height:  # Only what is on screen can be redrawn, so the headlines wait.
             lines = [line for line in lines if line.startswith(("  █", "  ░")) or line[:1].strip()]
         live.update(Text("\n".join(lines)), refresh=True)
 
     with Live(auto_refresh=False) as live:
-        session = _watch(play, draw)
-        live.update(Text(board_text(session)))
-    return session
+        pages = _watch(play, draw)
+        live.update(Text(_board(pages)))
+    return pages
 
 
-def _watch_in_lines(play: "Play") -> "Session":
+def _watch_in_lines(play: "Play") -> "Pages":
     told = set()
 
-    def tell_news(session: "Session") -> None:
+    def tell_news(pages: "Pages") -> None:
+        session = pages.session
         for round in session.rounds:
             for member, turn in session.turns(round.number).items():
                 if (round.number, member) not in told:
                     told.add((round.number, member))
                     say(f"Round {round.number} · {session.members[member].name}: {turn.headline}")
 
-    session = _watch(play, tell_news)
-    say(f"\n{board_text(session)}")
-    return session
+    pages = _watch(play, tell_news)
+    say(f"\n{_board(pages)}")
+    return pages
 
 
-def _watch(play: "Play", show: "Callable[[Session], None]") -> "Session":
+def _watch(play: "Play", show: "Callable[[Pages], None]") -> "Pages":
     import asyncio
 
     async def follow() -> None:
         playing = asyncio.create_task(play.run())
         while not playing.done():
             await asyncio.wait([playing], timeout=_FRAME_SECONDS)
-            show(_session(play))
+            show(_load(play))
         await playing
 
     asyncio.run(follow())
-    return _session(play)
+    return _load(play)
 
 
-def _session(play: "Play") -> "Session":
+def _load(play: "Play") -> "Pages":
     from council_daemon.engine.dependencies import local_time
     from council_daemon.vault.sessions import load
 
-    return load(play.vault, play.folder.name, local_time().date()).session
+    return load(play.vault, play.folder.name, local_time().date())
+
+
+def _board(pages: "Pages") -> str:
+    from council_daemon.api.reading import report_on
+
+    return board_text(report_on(pages))
 
 
 def _tell(paragraph: str) -> None:

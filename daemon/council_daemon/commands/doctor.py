@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from council_daemon.commands.options import VaultArgument, open_vault
+from council_daemon.api.vaults import open_vault
+from council_daemon.commands.options import VaultArgument
 from council_daemon.commands.terminal import one_line, say
 from council_daemon.faults import Fault
 

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from council_daemon.commands.listing import statuses
-from council_daemon.commands.options import VaultArgument, full_path, open_vault, read_settings, was_served
+from council_daemon.api.listing import newest_first
+from council_daemon.api.vaults import full_path, open_vault, read_settings, was_served
+from council_daemon.commands.options import VaultArgument
 from council_daemon.commands.terminal import log_to_terminal, say
 from council_daemon.faults import Fault
 from council_daemon.vault.paths import Vault
@@ -93,7 +94,7 @@ def run(
 
 
 def _make_if_new(root: Path) -> None:
-    """A missing folder may be a drive that is not mounted yet. An empty vault in its place would hide the real one."""
+    """Make a missing vault, unless it may be on a drive that is not mounted: an empty one would hide the real one."""
     from council_daemon import files
 
     as_service = "NOTIFY_SOCKET" in os.environ
@@ -132,7 +133,7 @@ async def _serve(vault: Vault, settings: "Settings", *, once: bool, take_over: b
     import asyncio
     import signal
 
-    from council_daemon.engine.loop import serve
+    from council_daemon import serve
     from council_daemon.host import heartbeat
 
     def greet() -> None:
@@ -140,7 +141,7 @@ async def _serve(vault: Vault, settings: "Settings", *, once: bool, take_over: b
             _greet(vault, settings)
 
     loop = asyncio.get_running_loop()
-    serving = asyncio.create_task(serve(vault, settings, once=once, take_over=take_over, on_ready=greet))
+    serving = asyncio.create_task(serve(vault.root, settings, once=once, take_over=take_over, on_ready=greet))
 
     def stop() -> None:
         if not serving.cancelling():  # A second signal must not interrupt the closing.
@@ -177,7 +178,7 @@ def _say_what_waits(vault: Vault) -> None:
 
     lines = [
         f"{row.id} waits on {row.waiting_on}" if row.waiting_on else f"{row.id} is {row.status}."
-        for row in reversed(statuses(vault))
+        for row in reversed(newest_first(vault))
         if row.waiting_on or row.status in ("running", "waiting", "paused")
     ]
     with suppress(OSError, Fault):

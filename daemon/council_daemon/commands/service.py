@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from council_daemon.commands.options import VaultArgument, open_vault, read_settings
+from council_daemon.api.vaults import open_vault, read_settings
+from council_daemon.commands.options import VaultArgument
 from council_daemon.commands.terminal import say
 
 app = typer.Typer(help="Keep the daemon running under systemd.", no_args_is_help=True)
@@ -91,7 +92,7 @@ def status() -> None:
 
 
 def _offer_to_store_key() -> None:
-    """The service cannot see the shell's key, and a unit is no place for one."""
+    """Offer to put the key in the key file: the service cannot see the shell's, and a unit must not hold one."""
     from council_daemon.settings.key import store_key
     from council_daemon.settings.places import key_file
 

@@ -15,17 +15,17 @@ def say(text: str, *, error: bool = False) -> None:
 
 
 def say_json(value: object) -> None:
-    """In ASCII, so that it is inert and yet loses nothing."""
+    """Print JSON in ASCII, which cannot steer the terminal and yet loses no character."""
     typer.echo(json.dumps(value, indent=2, default=str))
 
 
 def one_line(text: str) -> str:
-    """So that a value cannot pass for the lines that follow it."""
+    """Put a value on one line, so that it cannot forge the lines that follow it."""
     return " ".join(inert.terminal(text).split())
 
 
 def wrapped(text: str, indent: str = "") -> str:
-    """Indented, and folded to the terminal's width. A pipe gets whole lines."""
+    """Indent text, and fold it to the terminal's width. A pipe gets whole lines."""
     text = inert.terminal(text)
     lines = text.split("\n")
     if sys.stdout.isatty():
@@ -44,7 +44,7 @@ class _Lines(logging.Handler):
 
 
 class _WithoutWords(logging.Formatter):
-    """A library's message may quote a prompt, a reply or an address with a token in it."""
+    """Logs where a library complained but not its words, which may quote a prompt, a reply or a token."""
 
     def format(self, record: logging.LogRecord) -> str:
         raised = f" ({record.exc_info[0].__name__})" if record.exc_info and record.exc_info[0] else ""

@@ -10,7 +10,8 @@ from council_daemon.engine.open_sessions import OpenSessions
 from council_daemon.engine.summaries import Summary
 from council_daemon.faults import Fault, as_fault
 from council_daemon.protocol.scores import Contribution, track_record
-from council_daemon.vault.daemon_note import Entry, Owner, write_daemon_note
+from council_daemon.reports.daemon import MOST_UNPROMOTED, DaemonNote, Entry, Owner, shortlist
+from council_daemon.vault.daemon_note import write_daemon_note
 from council_daemon.vault.members import read_members
 from council_daemon.vault.receipts import write_receipts
 from council_daemon.vault.track_record import track_record_note, write_track_record
@@ -51,21 +52,22 @@ class Overview:
             write_receipts(vault, deps.receipts)
             self._receipts_written = deps.receipts.revision
         summaries = sorted(deps.summaries.by_id.values(), key=lambda summary: summary.id, reverse=True)
-        write_daemon_note(
-            vault,
-            owner,
+        report = DaemonNote(
+            owner=owner,
+            sessions=vault.relative(vault.sessions),
             faults=[*faults, *self._score(summaries)],
             activity=deps.activity,
             spent=deps.ledger.month(),
             cap=deps.settings.monthly_cap,
-            refusals=[entry for _, entry in sorted(self._intake.refusals.items())],
-            troubled=[entry for _, entry in sorted(self._sessions.troubles.items())],
-            members=[
-                Entry(vault.relative(path), fault, label=path.parent.name) for path, fault in read_members(vault)[1]
-            ],
-            drafts=sorted(self._intake.drafts),
-            unpromoted=[summary for summary in summaries if summary.promotable],
+            refusals=shortlist([entry for _, entry in sorted(self._intake.refusals.items())]),
+            troubled=shortlist([entry for _, entry in sorted(self._sessions.troubles.items())]),
+            members=shortlist(
+                [Entry(vault.relative(path), fault, label=path.parent.name) for path, fault in read_members(vault)[1]]
+            ),
+            drafts=shortlist(sorted(self._intake.drafts)),
+            unpromoted=shortlist([(each.id, each.problem) for each in summaries if each.promotable], MOST_UNPROMOTED),
         )
+        write_daemon_note(vault, report)
         deps.summaries.save()
 
     def _score(self, newest_first: list[Summary]) -> list[Fault]:

@@ -12,6 +12,9 @@ from council_daemon import files
 from council_daemon.faults import Fault
 from council_daemon.settings.places import state_dir
 
+_RUNNING = "running"
+"""A second lock, for `is_served` to try. A lock can only be tested by taking it, and a daemon waits for this one."""
+
 
 class AlreadyServed(Fault):
     """Another daemon on this machine holds the vault."""
@@ -40,9 +43,22 @@ def serve_alone(vault_root: Path) -> Iterator[None]:
         raise Fault(f"Could not lock {folder}: {error.strerror}.", "Let the daemon's user write there.") from None
     try:
         files.replace(pid_file, str(os.getpid()), within=folder)
-        yield
+        with FileLock(folder / _RUNNING, thread_local=False):
+            yield
     finally:
         lock.release()
+
+
+def is_served(vault_root: Path) -> bool:
+    """Whether a daemon on this machine holds the vault. Asking never keeps one from starting."""
+    running = vault_state_dir(vault_root) / _RUNNING
+    if not running.parent.is_dir():
+        return False
+    try:
+        with FileLock(running, timeout=0.05):  # Long enough for another caller of this function to let go.
+            return False
+    except Timeout:
+        return True
 
 
 def _process(pid_file: Path) -> str:

@@ -36,18 +36,14 @@ class Phrase:
 
 def lay_out(report: Report, to: object = None) -> str:
     """The text of a note. A session's notes also need its `Links`, which layouts know as `to`."""
-    return render(report.layout, **vars(report), to=to)
+    text = _environment.get_template(f"{report.layout}.md").render(vars(report), to=to)
+    return re.sub(r"\n\n\n+", "\n\n", text).lstrip().rstrip("\n") + "\n"  # An empty box needs its last space.
 
 
 @cache
 def has_macro(layout: str, name: str) -> bool:
     source, _, _ = _loader.get_source(_environment, f"{layout}.md")
     return any(macro.name == name for macro in _environment.parse(source).find_all(nodes.Macro))
-
-
-def render(layout: str, /, **variables: Any) -> str:
-    text = _environment.get_template(f"{layout}.md").render(variables)
-    return re.sub(r"\n\n\n+", "\n\n", text).lstrip().rstrip("\n") + "\n"  # An empty box needs its last space.
 
 
 def warm() -> None:
@@ -65,7 +61,7 @@ def link(target: str, label: object = "", *, cell: bool = False) -> Markup:
 
 
 def properties(**values: Any) -> Markup:
-    """A note's frontmatter. None leaves a property out."""
+    """Write a note's frontmatter. A value of None leaves a property out."""
     plain = {name: _property(value) for name, value in values.items() if value is not None}
     text = yaml.dump(plain, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=2**20)
     return Markup(f"---\n{text}---")
@@ -112,7 +108,7 @@ def _joined(values: Iterable[object], separator: str = ", ") -> Markup:
 
 
 def _quoted(text: Markup) -> Markup:
-    """Lines for the inside of a callout."""
+    """Prefix each line with `>`, for the inside of a callout."""
     return Markup("\n".join(f"> {line}".rstrip() for line in str(_inert(text)).strip().split("\n")))
 
 
@@ -125,12 +121,12 @@ def _web_link(title: str, address: str) -> Markup:
 
 
 def _in_quotes(text: str) -> Markup:
-    """An option or a fact inside a sentence of ours, which brings its own full stop."""
+    """Quote an option or a fact without its full stop, since the sentence around it has one."""
     return Markup(f"“{inert.line(text.rstrip().removesuffix('.').removesuffix('。'))}”")
 
 
 def _advice(remedy: str) -> Markup:
-    """On one line, with its commands and settings as code."""
+    """Put a fault's remedy on one line, keeping its commands and settings as code."""
     return Markup(inert.block(" ".join(remedy.split()).replace("*", "＊").replace("](", "] (")))
 
 
@@ -148,8 +144,8 @@ def _up_or_down(change: int, up: str, down: str, same: str) -> str:
     return f"{up if change > 0 else down} {abs(change)}" if change else same
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+def _count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number} {noun if number == 1 else plural or f'{noun}s'}"
 
 
 _loader = PackageLoader("council_daemon.reports", "layouts")

@@ -8,7 +8,7 @@ from markupsafe import Markup, escape
 
 from council_daemon.protocol.worksheet import Sums, Swing
 from council_daemon.reports.figures import figure
-from council_daemon.reports.render import render
+from council_daemon.reports.render import Report, lay_out
 
 MAX_BARS = 8
 
@@ -28,6 +28,22 @@ class Bar:
     """From `left` to here, the leader has lost its lead."""
     left_value: Markup
     right_value: Markup
+
+
+@dataclass(frozen=True)
+class Tornado(Report):
+    layout = "tornado"
+
+    height: int
+    title: Markup
+    standing: Markup
+    bars: list[Bar]
+    now: int
+    axis: dict[str, int]
+    least: Markup
+    most: Markup
+    can_flip: bool
+    left_out: int
 
 
 def tornado(sums: Sums) -> str:
@@ -59,18 +75,20 @@ def tornado(sums: Sums) -> str:
         standing = f"{_shortened(row.leader, max(12, _LINE_LETTERS - 10 - len(amount)))} leads by {amount}"
     else:
         standing = "The best options are level" if row.compares else amount
-    return render(
-        "tornado",
+    axis_y, left_out = _TOP + _BAR_PITCH * len(shown), len(moving) - len(shown)
+    chart = Tornado(
+        height=axis_y + (76 if left_out else 56),
         title=escape(_shortened(row.label, _LINE_LETTERS)),
         standing=escape(_shortened(standing, _LINE_LETTERS)),
         bars=[bar(swing, _TOP + _BAR_PITCH * place) for place, swing in enumerate(shown)],
         now=x(margin),
-        axis={"left": _LEFT, "right": _RIGHT, "y": _TOP + _BAR_PITCH * len(shown)},
+        axis={"left": _LEFT, "right": _RIGHT, "y": axis_y},
         least=escape(_shortened(figure(least, row.unit), 20)),
         most=escape(_shortened(figure(most, row.unit), 20)),
         can_flip=row.compares and least < 0,
-        left_out=len(moving) - len(shown),
+        left_out=left_out,
     )
+    return lay_out(chart)
 
 
 def _end(value: float, unit: str) -> Markup:

@@ -5,8 +5,9 @@ from pathlib import Path
 from council_daemon import files
 from council_daemon.faults import Fault
 from council_daemon.obsidian import notes
-from council_daemon.protocol.scores import COIN_FLIP, ENOUGH_FORECASTS, TrackRecord
-from council_daemon.reports.render import render
+from council_daemon.protocol.scores import TrackRecord
+from council_daemon.reports import track_record
+from council_daemon.reports.render import lay_out
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.reserved_names import refuse_users_own
 
@@ -17,22 +18,22 @@ def track_record_note(vault: Vault) -> Path:
 
 def write_track_record(vault: Vault, record: TrackRecord) -> None:
     folder = vault.council / "track-record"
-    shared = {"record": record, "coin_flip": COIN_FLIP, "folder": f"{vault.folder}/".removeprefix("./")}
+    prefix = f"{vault.folder}/".removeprefix("./")
 
     scores = {folder / f"{score.member}.md": score for score in record.scores}
     for path in folder.glob("*.md"):
         if path not in scores and _type(path) == "council-score":
             files.remove(path)
     for path, score in scores.items():
-        _keep(vault, path, "council-score", render("track-record-score", score=score, **shared))
+        _keep(vault, path, "council-score", lay_out(track_record.ScoreNote(score, prefix)))
 
     chart = folder / "calibration.svg"
     if record.calibration:
-        files.replace(chart, render("track-record-chart", **shared), within=vault.council)
+        files.replace(chart, lay_out(track_record.chart(record)), within=vault.council)
     elif chart.is_file():
         files.remove(chart)
 
-    note = render("track-record", enough=ENOUGH_FORECASTS, **shared)
+    note = lay_out(track_record.report(record, prefix))
     _keep(vault, track_record_note(vault), "council-track-record", note)
 
 

@@ -9,14 +9,15 @@ from markupsafe import Markup
 from slugify import slugify
 
 from council_daemon import files
-from council_daemon.commands.options import NeedsAnEdit
+from council_daemon.api.vaults import NeedsAnEdit
 from council_daemon.context import privacy
 from council_daemon.faults import Fault
 from council_daemon.obsidian import inert, markdown
 from council_daemon.obsidian.markdown import without_links
 from council_daemon.protocol.admission import read_cast, refuse_over_cap
 from council_daemon.protocol.receipts import Receipts, question_hash
-from council_daemon.reports.render import render
+from council_daemon.reports.render import lay_out
+from council_daemon.reports.request import NewRequest
 from council_daemon.settings import Settings
 from council_daemon.vault.members import read_members
 from council_daemon.vault.paths import Vault
@@ -29,13 +30,13 @@ def write_request(vault: Vault, settings: Settings, question: str, options: dict
     folder, receipts = vault.council / "requests", read_receipts(vault) or Receipts()
     options = options | {"options": [without_links(choice) for choice in options["options"] or ()]}
     try:
-        text = render(
-            "request",
+        request = NewRequest(
             question=Markup(_as_typed(question)),
             options={name: value for name, value in options.items() if value not in (None, "", [])},
             draft=draft,
             base=Markup(vault.relative(vault.council / "council-chamber.base")),
         )
+        text = lay_out(request)
         note = _read_back(text)
         _refuse_inadmissible(vault, settings, note.options())
         _refuse_repeat(note, receipts)

@@ -6,34 +6,35 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from council_daemon.commands.options import NeedsAnEdit, open_vault, read_settings, vault_around
+from council_daemon.api.vaults import NeedsAnEdit, VaultPath, open_vault, read_settings, vault_around
 from council_daemon.faults import Fault
 from council_daemon.vault.paths import Vault
 
 if TYPE_CHECKING:
+    from council_daemon.settings import Settings
     from council_daemon.vault.pages import Pages
 
 _MOST_NAMED = 5
 
 
-def open_session(name: str | None, vault_path: Path | None) -> "Pages":
-    """With no name, the latest."""
-    from council_daemon.commands.listing import statuses
+def open_session(name: str | None, vault_path: VaultPath, settings: "Settings | None") -> "Pages":
+    """Load the session with this name, or the latest if there is no name."""
+    from council_daemon.api.listing import newest_first
     from council_daemon.vault import sessions
 
-    vault = vault_of(name, vault_path)
+    vault = vault_of(name, vault_path, settings)
     if name is not None:
         return sessions.load(vault, session_named(name, vault.session_ids()), dt.date.today())
-    if not (latest := statuses(vault)):
+    if not (latest := newest_first(vault)):
         raise Fault(f"There is no session in {vault.root} yet.", "Ask a question, and let the daemon run.")
     return sessions.load(vault, latest[0].id, dt.date.today())
 
 
-def vault_of(name: str | None, vault_path: Path | None) -> Vault:
-    """A session's path names its vault too."""
+def vault_of(name: str | None, vault_path: VaultPath, settings: "Settings | None") -> Vault:
+    """Open the vault that was given or, if the session was named by a path, the vault around that path."""
     if name and vault_path is None and os.path.exists(name):  # noqa: PTH110  Path.exists raises on a long name.
         vault_path = vault_around(Path(name).resolve())
-    return open_vault(vault_path, read_settings())
+    return open_vault(vault_path, settings or read_settings())
 
 
 def session_named(name: str, ids: Collection[str]) -> str:

@@ -1,0 +1,75 @@
+"""Listing the sessions. It reads only the properties of each `status.md`, and so starts at once."""
+
+import re
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from council_daemon.api.vaults import VaultPath, open_vault, read_settings
+from council_daemon.faults import Fault
+from council_daemon.vault.paths import Vault
+
+if TYPE_CHECKING:
+    from council_daemon.settings import Settings
+
+
+@dataclass(frozen=True)
+class SessionSummary:
+    id: str
+    date: str
+    status: str
+    """`unknown` if the note is missing or cannot be read."""
+    phase: str
+    problem: str
+    waiting_on: str | None
+    convergence: int | None
+    cost_usd: float | None
+    verdict: str | None
+    promoted: bool
+    promotable: bool
+
+
+def list_sessions(
+    vault: VaultPath, *, unpromoted: bool = False, settings: "Settings | None" = None
+) -> list[SessionSummary]:
+    """List the sessions, newest first. With `unpromoted`, list only the outcomes that can still be promoted."""
+    rows = newest_first(open_vault(vault, settings or read_settings()))
+    return [row for row in rows if row.promotable or not unpromoted]
+
+
+def newest_first(vault: Vault) -> list[SessionSummary]:
+    rows = (read_summary(vault, id) for id in vault.session_ids())
+    return sorted(rows, key=lambda row: (row.date, _opened(vault, row.id), row.id), reverse=True)
+
+
+def read_summary(vault: Vault, id: str) -> SessionSummary:
+    from council_daemon.obsidian import notes
+
+    try:
+        note = notes.read(vault.sessions / id / "status.md")
+    except (OSError, Fault):
+        note = notes.Note({}, "")
+    # With no daemon running, status.md has not heard of a promotion by command.
+    promoted = note.text("promoted").lower() == "true" or vault.decision(id).exists()
+    waiting_on = note.text("waiting_on").removeprefix("[[").removesuffix("]]")
+    dated = re.match(r"\d{4}-\d\d-\d\d", id)
+    return SessionSummary(
+        id=id,
+        date=note.text("date") or (dated[0] if dated else ""),
+        status=note.text("council_status") or "unknown",
+        phase=note.text("phase"),
+        problem=note.text("problem"),
+        waiting_on=f"{waiting_on}.md" if waiting_on else None,
+        convergence=int(percent) if (percent := note.text("convergence")).isdecimal() else None,
+        cost_usd=float(cost) if re.fullmatch(r"\d+(\.\d+)?", cost := note.text("cost_usd")) else None,
+        verdict=note.text("verdict") or None,
+        promoted=promoted,
+        promotable=note.text("promotable").lower() == "true" and not promoted,
+    )
+
+
+def _opened(vault: Vault, id: str) -> float:
+    """When the session's first record was written, which orders the sessions of one day."""
+    try:
+        return (vault.sessions / id / "turns" / "request.md").stat().st_mtime
+    except OSError:
+        return 0

@@ -1,0 +1,97 @@
+"""Reading a session as a typed report. It needs no daemon, and writes nothing."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from council_daemon.api.listing import SessionSummary, read_summary
+from council_daemon.api.naming import open_session
+from council_daemon.api.vaults import VaultPath
+from council_daemon.protocol import progress
+from council_daemon.protocol.replies import Synthesis
+from council_daemon.reports import board, verdict
+from council_daemon.reports.board import Board
+from council_daemon.settings import Settings
+from council_daemon.vault.pages import Pages
+
+
+@dataclass(frozen=True)
+class Outcome:
+    path: Path
+    verdict: str
+    """What to do, in one sentence."""
+    winner: str
+    stance: str
+    answer: str
+    """The winning answer, word for word."""
+    votes: dict[str, int]
+    warnings: list[str]
+    synthesis: Synthesis | None
+    """The Synthesizer's report: the reasons, the first step, the risks. None if that call failed."""
+
+
+@dataclass(frozen=True)
+class SessionReport:
+    summary: SessionSummary
+    """The session's row in `list_sessions`."""
+    folder: Path
+    waiting_on: Path | None
+    """The note that the user has to act on."""
+    title: str
+    question: str
+    problem: str
+    """The title as a list may show it, which for a private session is "Private question"."""
+    phase: str
+    cost_usd: float
+    names: dict[str, str]
+    """Each member's name, by slug."""
+    board: Board
+    """Where the members stand now."""
+    rounds: tuple[Board, ...]
+    """Where they stood in each round."""
+    outcome: Outcome | None
+
+
+def read_session(vault: VaultPath, session: str | None = None, *, settings: Settings | None = None) -> SessionReport:
+    """Read the session that has this id, part of an id, or path. With none, read the latest."""
+    return report_on(open_session(session, vault, settings))
+
+
+def report_on(pages: Pages) -> SessionReport:
+    session, request = pages.session, pages.session.request
+    summary, outcome = read_summary(pages.vault, pages.id), _outcome(pages) if session.decided else None
+    if outcome and not request.private:  # `status.md` may be behind the records, or written by an earlier release.
+        summary = replace(summary, verdict=outcome.verdict)
+    return SessionReport(
+        summary=summary,
+        folder=pages.folder,
+        waiting_on=pages.vault.root / summary.waiting_on if summary.waiting_on else None,
+        title=request.title,
+        question=request.question,
+        problem=request.problem,
+        phase="cancelled" if session.has("cancel") else progress.phase(session),
+        cost_usd=round(session.cost_usd, 4),
+        names=pages.links.names,
+        board=board.report(session, len(session.rounds)),
+        rounds=tuple(board.report(session, round.number) for round in session.rounds),
+        outcome=outcome,
+    )
+
+
+def _outcome(pages: Pages) -> Outcome:
+    found = verdict.report(pages.session)
+    warnings = {
+        "This is a split verdict.": found.split,
+        "More votes went to another stance, which lost by splitting them.": found.rival,
+        "Not everyone voted.": found.did_not_vote,
+        "This is hard to undo, and was not debated in depth.": found.too_shallow,
+    }
+    return Outcome(
+        path=pages.path("outcome"),
+        verdict=found.sentence,
+        winner=found.won.member,
+        stance=found.won.stance,
+        answer=found.won.turn.answer,
+        votes=pages.session.tally.votes,
+        warnings=[warning for warning, applies in warnings.items() if applies],
+        synthesis=pages.session.synthesis,
+    )

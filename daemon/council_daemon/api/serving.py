@@ -1,0 +1,26 @@
+"""Running the daemon inside a program."""
+
+from collections.abc import Callable, Mapping
+
+from council_daemon.api.vaults import VaultPath, open_vault, read_settings
+from council_daemon.engine import loop
+from council_daemon.models.call import Provider
+from council_daemon.settings import Settings
+
+
+async def serve(
+    vault: VaultPath,
+    settings: Settings | None = None,
+    *,
+    once: bool = False,
+    take_over: bool = False,
+    providers: Mapping[str, Provider] | None = None,
+    on_ready: Callable[[], None] = lambda: None,
+) -> None:
+    """Set the vault up if needed, and serve it until cancelled. With `once`, do all that can be done now and return.
+
+    `providers` replaces the built-in providers of the same names, such as `claude`.
+    """
+    settings = settings or read_settings()
+    opened = open_vault(vault, settings)
+    await loop.serve(opened, settings, once=once, take_over=take_over, providers=providers, on_ready=on_ready)
