@@ -61,6 +61,7 @@ def test_a_changed_number_or_word_is_not_found(quote, text):
     [
         '"The bonus isn\'t guaranteed" [[offer.md]], and [[Diary]] says “tired of the long commute”.',
         '"the long commute" ([[Offer]], [[Diary#May|diary]])',
+        '[[Offer]] never says "for life", and it doesn\'t promise "a free car" [[Offer]].',
         '[[scan.png]] says "anything at all".',
         'This "safe" job pays less [[Offer]]. [[Offer]] is a "golden cage".',
         'They call it "a very safe bet". [[Offer]] shows why.',
@@ -85,6 +86,7 @@ def test_what_is_honest_or_no_citation_is_left_alone(text):
         ('"the long commute" ([[Offer]])', '"the long commute"¿ (Offer)'),
         ('"It is final." [[Offer]] So go.', '"It is final."¿ Offer So go.'),
         ("'it's final' [[Offer]]", "'it's final'¿ Offer"),
+        ('To answer that, see "no bonus" [[Offer]].', 'To answer that, see "no bonus"¿ Offer.'),
         ('Ask why [[Offer]] says "no".', 'Ask why Offer says "no"¿.'),
         ('[[Offer]] says "base salary" and "free car".', 'Offer says "base salary" and "free car"¿.'),
         ("According to [[Offer]], “cars”.", "According to Offer, “cars”¿."),

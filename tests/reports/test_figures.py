@@ -23,6 +23,7 @@ from tests.protocol.test_worksheet import OFFER, number, seeded, sheet, wild_she
         (4.5, "%", "4.5%"),
         (6.125, "percent", "6.125%"),
         (18, "months", "18 months"),
+        (2027, "year", "2027"),
         (1, "months", "1 month"),
         (200 / 3, "kg", "66.7 kg"),
         (0.3 - 0.1 - 0.2, "", "0"),

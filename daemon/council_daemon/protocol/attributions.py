@@ -38,7 +38,10 @@ _REPORTS = re.compile(
 )
 _SUGGESTS = re.compile(
     r"(?i)(?:^|[.!?:;,\n]|\b(?:to|so|and|then|just|could|should|can|might|would))[\s*_\-\d]*+"
-    r"(?:say|ask|tell|write|reply|answer|send|try|text|email|draft)\b[^.!?\n\"“”]*+$"
+    r"(?:say|ask|tell|write|reply|answer|send|try|text|email|draft)\b[^.!?,\n\"“”]*+,?[ *_]*+$"
+)
+_DENIES = re.compile(
+    r"(?i)(?:\b(?:not|never|nowhere)|n['’]t) (?:\w+ )?(?:say|state|mention|promise|use)s?(?: the words?)?[ *_]*+$"
 )
 _USER_SAID = re.compile(
     r"(?i)(?<!if )(?<!had )\b(?:you (?:said|wrote)|your (?:notes?|question|request|answer) (?:says?|said|states?))"
@@ -104,7 +107,7 @@ class Attributions:
             lead_in = self._prose[max(taken, bare.start - 2 * _NEAR) : bare.start]
             if previous and _AND.fullmatch(self._prose, previous.end, bare.start) and not self._cited_after(bare):
                 previous = replace(previous, start=bare.start, end=bare.end)
-            elif _suggests_wording(lead_in):
+            elif _suggests_wording(lead_in) or _DENIES.search(lead_in):
                 previous = None
             else:
                 previous = self._cited_after(bare) or self._introduced(bare, taken) or self._near_link(bare)
@@ -163,7 +166,7 @@ class Attributions:
         if below and re.fullmatch(r"(?i)\s*+(?:—|–|--|\(|source:) ?", self._prose[end : below[0].start]):
             return Quotation(start, end, below)
         lead_in = self._prose[max(0, start - 4 * _NEAR) : start].rstrip().rpartition("\n")[2]
-        if not lead_in.rstrip("*_").endswith((":", "：", "]]", ",")) or _suggests_wording(lead_in):
+        if not lead_in.rstrip("*_").endswith((":", "：", "]]", ",")) or _suggests_wording(lead_in.replace(",", "")):
             return None
         if above := self._link_before(start):
             says_so = _REPORTS.search(lead_in) or len(LINK.sub("", lead_in).split()) <= 3

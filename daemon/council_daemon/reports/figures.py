@@ -24,6 +24,8 @@ def figure(value: float, unit: str = "") -> str:
         return f"{sign}{_SIGNS.get(money[1].lower(), money[1])}{digits}{money[2]}"
     if percent := _PERCENT.fullmatch(unit):
         return f"{sign}{digits}%{percent[1]}"
+    if unit == "year" and 1900 < value < 2200:
+        return f"{value:.0f}"
     if digits == "1":
         unit = _PLURAL.sub(r"\1", unit)
     return f"{sign}{digits}{'' if unit in ('x', '×') or unit.startswith('/') else ' '}{unit}".rstrip()
