@@ -6,6 +6,7 @@ import pytest
 
 from tests.council import FASTMAIL, SELF_HOST
 from tests.desk import properties, wait_for
+from tests.fake_api import HttpError
 
 
 @pytest.fixture
@@ -130,3 +131,10 @@ def test_forgetting_too_early_says_so(cli, desk):
     waiting(desk)
     result = cli("forget", "boat", "--json")
     assert (result.json["removed_from"], "not ended" in result.err) == ([], True)
+
+
+def test_show_gives_one_verdict_after_a_failed_synthesis(cli, desk, script):
+    script.on("synthesis", reply=HttpError(400))
+    desk.decide(cast=["vaasa"], depth="quick", web=False)
+    shown = cli("show", "--json").json
+    assert shown["verdict"] == shown["outcome"]["verdict"] == "Use Fastmail, says vaasa in round 1"

@@ -67,14 +67,14 @@ class _Part:
         return any(box.ticked == ours.ticked and after(ours.label, box.paragraph) == "" for ours in self._offered_boxes)
 
     def keep(self, box: Box, words: str) -> None:
-        """Of a box, count only these words as typed."""
+        """Count only these words of a box as typed by the user."""
         for number in box.lines:
             self._left.pop(number, None)
         if words.strip():
             self._left[box.line] = words.strip()
 
     def typed(self) -> str:
-        """What is left, word for word."""
+        """The text that the user typed here, word for word."""
         text = without(self._offered_prose, "\n".join(self._left[number] for number in sorted(self._left)))
         lines = (_OWN_WORDS.sub("", line).rstrip() for line in text.split("\n"))
         kept = (line for line in lines if not _ONLY_LAYOUT.fullmatch(line))
@@ -133,7 +133,7 @@ def _beside(label: str, box: Box, item: Item) -> str:
 
 
 def _unwrapped(text: str) -> str:
-    """In a checklist each line is an entry, so one that a formatter has wrapped must not become two."""
+    """Join the lines that a formatter wrapped, since each line of a checklist counts as one entry."""
     entries, last = [""], ""
     for line in text.split("\n"):
         words = line.split()
@@ -155,5 +155,5 @@ def _on_one_line(paragraph: str) -> str:
 
 
 def _title(heading: Heading) -> str:
-    """Linter takes the punctuation off the end of a heading."""
+    """A heading's words without their closing punctuation, which the Linter plugin removes."""
     return wording(f"# {heading.text}").rstrip(".,;:!?。")

@@ -60,7 +60,7 @@ def unclear(controls: Controls) -> list[Fault]:
 def read_outcome(
     path: Path, before: Controls, planned: dt.date, heard: Sequence[str] = ()
 ) -> tuple[Controls, Fault | None]:
-    """A date that cannot be read is no date, and is reported. Without the note, the planned date stands."""
+    """Read the review date and tripwires. A bad date is reported and ignored. With no note, the plan stands."""
     try:
         note = notes.read(path)
     except FileNotFoundError:
@@ -79,7 +79,7 @@ def read_outcome(
 
 
 def _switch(box: Box) -> str | None:
-    """A switch may have a reason after it, but "Cancel the gym" cancels nothing."""
+    """The switch that a box names, if any. A reason may follow it, but "Cancel the gym" cancels nothing."""
     for words, name in _SWITCHES.items():
         rest = after(words, box.paragraph)
         if rest is not None and (name not in _FINAL or rest.strip(" ")[:1] in ("", ":", "\n")):

@@ -86,6 +86,6 @@ def _strays(pages: Pages, offered: Offered) -> list[Fault]:
 
 
 def _without_false_send(item: Item) -> Item:
-    """A model's choice that reads like the Send box would be one, and research threads come ready ticked."""
+    """Drop any choice that reads like the Send box. One that came ticked would send the gate by itself."""
     choices = tuple(choice for choice in item.choices if not is_send(inert.line(choice)))
     return item.model_copy(update={"choices": choices})

@@ -67,7 +67,7 @@ def _shipped_auditor() -> Persona:
 
 
 def _persona_note(folder: Path) -> Path | None:
-    """A folder without one is no fault: deleting the persona is how a member retires and keeps its journal."""
+    """A folder's persona.md, or None. Deleting that note is how a member retires and keeps its journal."""
     if (folder / "persona.md").is_file():
         return folder / "persona.md"
     if not folder.is_dir():
@@ -87,7 +87,7 @@ def _read(path: Path, vault: Vault) -> notes.Note:
 
 @lru_cache(maxsize=64)
 def _parsed(text: str) -> notes.Note:
-    """The personas are checked each time that `Daemon.md` is, and seldom change."""
+    """Parse a persona, with a cache: all are checked whenever `Daemon.md` is written, and they seldom change."""
     notes.refuse_conflict_markers(text)
     return notes.parse(text)
 

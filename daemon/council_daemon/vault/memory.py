@@ -167,7 +167,7 @@ def _edit(vault: Vault, path: Path, change: Callable[[str], str]) -> bool:
 
 @contextmanager
 def _one_writer() -> Iterator[None]:
-    """The daemon and the command line are separate processes."""
+    """Lock the memory notes, since the daemon and a command may edit them at the same moment."""
     files.make_folder(state_dir())
     try:
         with FileLock(state_dir() / "memory.lock", timeout=_LOCK_SECONDS):

@@ -22,7 +22,7 @@ class _Stored(Data):
 
 
 def read_receipts(vault: Vault) -> Receipts | None:
-    """None if the note is missing or damaged. The sessions' own records then rebuild most of it."""
+    """Read the receipts, or None if the note is missing or damaged. Most can be rebuilt from sessions' records."""
     try:
         block = markdown.json_block(notes.read_text(vault.receipts_note, MAX_RECORD_BYTES))
         stored = _Stored.model_validate_json(block or "")

@@ -107,7 +107,7 @@ class Turns:
 
 
 def _note(record: Record, pages: Pages, block: str) -> str:
-    """The record may hold a reply that was paid for, so no bug in its prose may keep it from being written."""
+    """A record's note. If its prose raises, it is the JSON alone: the record may hold a reply that was paid for."""
     try:
         return pages.render(report(pages.session, pages.links, record, block))
     except Exception as error:
@@ -159,7 +159,7 @@ def _notes_below(folder: Path | str, prefix: str = "") -> Iterator[tuple[str, os
 
 
 def _in_order(records: dict[str, Record]) -> dict[str, Record]:
-    """In the order they were written, by their chain: clocks and file times do not survive a move or a sync."""
+    """Sort records by their chain of `previous` steps, since file times do not survive a move or a sync."""
     following: dict[str, list[str]] = {}
     for step in sorted(records, reverse=True):
         previous = records[step].previous

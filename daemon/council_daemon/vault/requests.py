@@ -83,7 +83,7 @@ class RequestNote:
         return tuple(distinct.values())
 
     def _refuse_near_misses(self) -> None:
-        """A misspelt `private` that was ignored would send what the user meant to keep."""
+        """Refuse a property that looks misspelt. Ignoring a misspelt `private` would send what was meant to stay."""
         if self.note.text("council"):
             raise Fault("It has a council property, which keeps a note from the council.", "Remove it to ask this.")
         for name in self.note.properties.keys() - {*_OPTIONS}:
@@ -92,12 +92,12 @@ class RequestNote:
 
 
 def read_request(path: Path) -> RequestNote | None:
-    """None if the note is not a request."""
+    """Read a request note, or None if the note is not a request."""
     return parse_request(notes.read_text(path), path.stem)
 
 
 def parse_request(text: str, name: str = "") -> RequestNote | None:
-    """The note's `name` stands in for a missing question."""
+    """Parse a request, or None if the text is not one. The note's `name` stands in for a missing question."""
     notes.refuse_conflict_markers(text)
     note = notes.parse(text)
     body = markdown.outline(note.body)
@@ -121,7 +121,7 @@ def parse_request(text: str, name: str = "") -> RequestNote | None:
 
 
 def _refuse_unclear_send(body: markdown.Outline, sends: list[markdown.Box]) -> None:
-    """A note with no box is sent by itself, so one that was meant to have a box must not pass for that."""
+    """Refuse a doubled or malformed Send box. A malformed one would count as none, and so need no tick."""
     if len(sends) > 1:
         raise Fault("It has two Send boxes, as a sync merge leaves it.", "Delete one, with any doubled text.")
     if sends:

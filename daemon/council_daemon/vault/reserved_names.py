@@ -7,7 +7,7 @@ from council_daemon.obsidian.notes import MAX_PROPERTY_BYTES
 
 
 def refuse_users_own(path: Path, type: str) -> None:
-    """Before the daemon takes a name for a note of this type. An empty or half-synced note is nobody's."""
+    """Raise if a note of the user's is where the daemon keeps one of this type. An empty note does not count."""
     if path.is_file():
         with path.open("rb") as file:
             head = file.read(MAX_PROPERTY_BYTES)

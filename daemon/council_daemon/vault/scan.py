@@ -40,7 +40,7 @@ class Scan:
         return found
 
     def template_folders(self) -> list[Path]:
-        """Those that Obsidian or Templater is set to use. Any folder named "templates" counts too."""
+        """The folders that Obsidian or Templater take templates from. Any folder named "templates" counts too."""
         folders = []
         for name, key in _TEMPLATE_SETTINGS.items():
             try:

@@ -16,7 +16,7 @@ _FILLER = ("should", "i", "we", "my", "our", "the", "a", "an", "how", "do", "to"
 
 
 def new_id(vault: Vault, date: dt.date, problem: str, was_used: Callable[[str], bool]) -> str:
-    """An empty folder is free: a crash left it before its first record."""
+    """An unused name for a session's folder. An empty folder counts as unused: a crash left it behind."""
     slug = slugify(problem, max_length=40, word_boundary=True, save_order=True, stopwords=_FILLER)
     stem = f"{date}_{slug or 'question'}"
     ids = (stem if number == 1 else f"{stem}-{number}" for number in count(1))

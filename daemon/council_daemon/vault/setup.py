@@ -19,10 +19,10 @@ _TEMPLATE = _SHIPPED / "vault-template"
 _SNIPPETS = _SHIPPED / "obsidian-snippets"
 
 _UNFINISHED = ".council-seeding"
-"""In the council folder while members are being seeded, so that a crash is not taken for the user's deletions."""
+"""A marker file that exists while members are seeded, so that a crash is not taken for the user's deletions."""
 _BREAKS_LINKS = re.compile(r"[#^\[\]|`]|%%")
 _VERSION = re.compile(r"council_template\W+(\d{1,9})")
-"""A comment in notes and CSS, but a formula in Bases, where Obsidian drops comments."""
+"""Finds a file's template version. It is a comment, except in Bases, where Obsidian drops comments."""
 
 
 def set_up(vault: Vault, *, example: bool = False) -> list[Path]:
