@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run demo test test-obsidian test-install test-model test-ollama bench
+.PHONY: run demo test test-obsidian test-install test-model test-ollama test-llamacpp ollama bench
 
 # With no VAULT, a vault is made in ./vault with an example request in it.
 run: .venv/.run
@@ -30,10 +30,17 @@ test-install: .venv/.dev
 test-model: .venv/.dev
 	$(BIN)/pytest -q -m model
 
-test-ollama: .venv/.dev
+ollama:
 	@command -v ollama >/dev/null || test -x build/ollama/bin/ollama || \
 		micromamba create -y -q -p ./build/ollama -c conda-forge 'ollama=0.24.0=cpu*'
+
+test-ollama: .venv/.dev ollama
 	$(BIN)/pytest -q -m ollama
+
+test-llamacpp: .venv/.dev ollama
+	@command -v llama-server >/dev/null || test -x build/llama.cpp/bin/llama-server || \
+		micromamba create -y -q -p ./build/llama.cpp -c conda-forge 'llama.cpp=9222=cpu*'
+	$(BIN)/pytest -q -m llamacpp
 
 # make bench ROWS="waves tick" REPEATS=9
 bench: .venv/.dev

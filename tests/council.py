@@ -29,6 +29,12 @@ def choices(schema, field):
     return schema["properties"][field]["enum"]
 
 
+def stances(call):
+    """The stances that a turn may take, in words. A vendor's schema has labels for them, which the prompt explains."""
+    legend = dict(re.findall(r"^(option_\d+): (.*)$", call.text, re.MULTILINE))
+    return [legend.get(each, each) for each in choices(call.schema, "stance")]
+
+
 @dataclass
 class Rule:
     task: str
@@ -125,14 +131,14 @@ class Script:
 
         others = [slug for slug in re.findall(r'<answer member="([\w-]+)"', call.text) if slug != member]
         cited = re.search(r'<(?:research|source) name="([^"]+)"', call.text)
-        stance = setting(self.stances, choices(call.schema, "stance")[0])
+        stance = setting(self.stances, stances(call)[0])
         return {
             "critiques": [{"member": other, "critique": f"{other} skips the cost of leaving."} for other in others],
             "cross_examination": f"{member} answers the user." if "is cross-examining you. Answer" in call.own else "",
             "steelman": f"{member} argues the other side." if "argue the other side" in call.own else "",
             "answer": f"Answer {round} of {member}: {stance}.\n\nIt fails less."
             + (f" [[{cited[1]}]]" if cited else ""),
-            "stance": stance,
+            "stance": dict(zip(stances(call), choices(call.schema, "stance"), strict=True)).get(stance, stance),
             "conviction": setting(self.convictions, 70),
             "headline": f"{stance}, says {member} in round {round}",
             "concession": "It costs money.",

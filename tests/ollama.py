@@ -22,8 +22,7 @@ def real_ollama(folder, *, context=8192, source="HuggingFaceTB/SmolLM2-135M-Inst
     # A copy, because Ollama refuses the symbolic links in Hugging Face's cache.
     shutil.copytree(weights.on_disk(source) or weights.download(source, print), folder / "source")
     (folder / "Modelfile").write_text(f"FROM {folder / 'source'}\n")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        address = free.getsockname()
+    address = "127.0.0.1", free_port()
     environment = {
         "PATH": os.environ["PATH"],
         "HOME": str(folder),
@@ -41,6 +40,11 @@ def real_ollama(folder, *, context=8192, source="HuggingFaceTB/SmolLM2-135M-Inst
             yield f"http://{environment['OLLAMA_HOST']}"
         finally:
             server.terminate()
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
 
 
 def _listening(address):

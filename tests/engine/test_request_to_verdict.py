@@ -5,7 +5,7 @@ import re
 import pytest
 import yaml
 
-from tests.council import FASTMAIL, SELF_HOST, TEN, THREADS
+from tests.council import FASTMAIL, SELF_HOST, TEN, THREADS, stances
 from tests.desk import QUESTION, properties, tick, type_under, untick, wait_for
 from tests.fake_api import Reply
 
@@ -214,7 +214,7 @@ def test_the_interview_settings_become_the_plan(desk):
 def test_given_options_and_no_web(desk, script):
     script.on("turn", research_gaps=["Anything"])
     session = desk.decide(options=["Stay", "Go"], web=False, cast=["holt"])
-    assert desk.calls("turn")[0].schema["properties"]["stance"]["enum"] == ["Stay", "Go", "something else"]
+    assert stances(desk.calls("turn")[0]) == ["Stay", "Go", "something else"]
     assert not [call for call in desk.calls() if call.tools or call.task == "topics"]
     assert session.state == "done"
 

@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from tests.council import FASTMAIL, SELF_HOST, TEN
+from tests.council import FASTMAIL, SELF_HOST, TEN, stances
 from tests.desk import properties, save, tick, type_under, untick, wait_for
 from tests.fake_api import Reply
 
@@ -135,7 +135,7 @@ class TestConvergence:
     def test_something_else_becomes_an_option(self, desk, script):
         script.stances = {member: {1: "something else", 2: "Use a relay"} for member in ("holt", "vale")}
         session = desk.decide(cast=THREE, web=False)
-        assert "Use a relay" in desk.calls("turn", round=2)[0].schema["properties"]["stance"]["enum"]
+        assert "Use a relay" in stances(desk.calls("turn", round=2)[0])
         assert "Use a relay" in session.read("brief")
 
     def test_allies_who_split_their_votes_are_pointed_out_at_the_top(self, desk, script):

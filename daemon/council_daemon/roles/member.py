@@ -7,7 +7,7 @@ from council_daemon.protocol.replies import SOMETHING_ELSE, Ballot, Memory, Turn
 from council_daemon.protocol.session import Session
 from council_daemon.protocol.steps import Call
 from council_daemon.roles.assignment import Form, form
-from council_daemon.roles.schema import line, number, one_of, optional_text, several, shape, text
+from council_daemon.roles.schema import labelled, line, number, one_of, optional_text, several, shape, text
 
 
 def turn(session: Session, call: Call, profile: Profile) -> Form:
@@ -22,7 +22,7 @@ def turn(session: Session, call: Call, profile: Profile) -> Form:
     fields |= {kind: optional_text(900) for kind in sorted({directive.kind for directive in round.directives})}
     fields |= {
         "answer": text(1400, least=300),
-        "stance": one_of(*round.options, SOMETHING_ELSE),
+        "stance": labelled("option", *round.options, also=(SOMETHING_ELSE,)),
         "conviction": number(0, 100),
         "headline": text(140),
         "concession": optional_text(300),

@@ -13,7 +13,7 @@ from council_daemon.protocol.session import Session
 from council_daemon.protocol.steps import Call
 from council_daemon.roles.assignment import Assignment, Role
 from council_daemon.roles.casting import persona_for, profile_for, profile_of_role
-from council_daemon.roles.schema import json_schema
+from council_daemon.roles.schema import for_sending, json_schema
 from council_daemon.roles.tasks import TASKS, task_of
 from council_daemon.roles.templates import template
 from council_daemon.settings import Settings
@@ -71,10 +71,17 @@ def compose(
     system = template("system").render(today=session.controls.today, web=not assignment.reply).strip()
     retry = template("retry").render(failure=failures(session).get(call.name))
 
+    schema, labels = None, dict[str, str]()
+    if assignment.reply:
+        schema = json_schema(assignment.reply, small=profile.small)
+        schema, labels = for_sending(schema, local=session.request.reach.local)
+    images = [each.name for each in attachments if each.media_type.startswith("image/")]
+    legend = template("legend").render(images=images, labels=labels, quote=Quoting(None))
+
     for limit in _SHORTER_AND_SHORTER:
         quote = Quoting(limit)
         parts = vars(template(task_of(call).prompt).make_module(variables | {"quote": quote}))
-        shared, own = _tidy(parts["shared"]), _tidy(f"{parts['own']}\n\n{retry}")
+        shared, own = _tidy(f"{parts['shared']}\n\n{legend}"), _tidy(f"{parts['own']}\n\n{retry}")
         if sum(map(estimate_tokens, (system, shared, own))) * _SAFETY <= room:
             break
     else:
@@ -89,7 +96,7 @@ def compose(
         own=own,
         max_tokens=max_tokens,
         effort=assignment.effort,
-        schema=json_schema(assignment.reply, small=profile.small) if assignment.reply else None,
+        schema=schema,
         attachments=attachments,
         web=not assignment.reply,
         wave=bool(call.member) and len(session.members) > 1,

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, create_model
 
 _NOTHING = {"", "none", "n/a", "null", "-"}
+_LABELS = "x-labels"
 _cached = lru_cache(maxsize=128)
 
 
@@ -37,11 +38,24 @@ def number(lowest: int, highest: int) -> Any:
 
 @_cached
 def one_of(*values: str) -> Any:
-    """The API enforces an enum, but not its capitalisation."""
+    """One of our own words, or a member's slug. The API enforces an enum, but not its capitalisation."""
     spelling = {value.casefold(): value for value in values}
     respell = BeforeValidator(lambda given: spelling.get(str(given).strip().casefold(), given))
     schema = Field(json_schema_extra=partial(_as_enum, list(values)))
     return Annotated[Literal[values], respell, schema]
+
+
+@_cached
+def labelled(noun: str, *words: str, also: tuple[str, ...] = ()) -> Any:
+    """One of the user's `words`, or of ours in `also`. In a vendor's schema the first is `noun_1`.
+
+    Either the label or the words are accepted, and the words are what is read.
+    """
+    labels = {f"{noun}_{number}": each for number, each in enumerate(words, 1)}
+    spelling = {each.casefold(): each for each in (*words, *also)} | labels
+    respell = BeforeValidator(lambda given: spelling.get(str(given).strip().casefold(), given))
+    schema = Field(json_schema_extra=partial(_as_enum, [*words, *also], labels=labels))
+    return Annotated[Literal[(*words, *also)], respell, schema]
 
 
 @_cached
@@ -77,14 +91,37 @@ def json_schema(reply: type[BaseModel], *, small: bool) -> dict[str, Any]:
     return schema if small else _without_room(schema)
 
 
+def for_sending(schema: dict[str, Any], *, local: bool) -> tuple[dict[str, Any], dict[str, str]]:
+    """The schema as a provider gets it, and the words behind each label in it, for the prompt to explain.
+
+    Vendors keep schemas apart from prompts, on terms that allow nothing personal. A local model gets the words.
+    """
+    legend: dict[str, str] = {}
+
+    def rewrite(part: Any) -> Any:
+        if isinstance(part, list):
+            return list(map(rewrite, part))
+        if not isinstance(part, dict):
+            return part
+        sent = {key: rewrite(value) for key, value in part.items() if key != _LABELS}
+        if not local and (labels := part.get(_LABELS)):
+            legend.update(labels)
+            sent["enum"] = [*labels, *part["enum"][len(labels) :]]
+        return sent
+
+    return rewrite(schema), legend
+
+
 def _without_room(schema: dict[str, Any]) -> dict[str, Any]:
     kept = ((key, value) for key, value in schema.items() if key not in ("maxLength", "minLength"))
     return {key: _without_room(value) if isinstance(value, dict) else value for key, value in kept}
 
 
-def _as_enum(values: list[Any], schema: dict[str, Any]) -> None:
+def _as_enum(values: list[Any], schema: dict[str, Any], labels: dict[str, str] | None = None) -> None:
     schema.pop("const", None)  # Pydantic's spelling of an enum with one value.
     schema["enum"] = values
+    if labels:
+        schema[_LABELS] = labels
 
 
 def _marked_if_cut(room: int) -> BeforeValidator:

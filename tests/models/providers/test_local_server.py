@@ -3,6 +3,7 @@ import json
 import logging
 import socket
 import time
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
@@ -220,6 +221,13 @@ class TestRealOllama:
 
     def test_it_passes_the_check(self, ollama):
         assert "offers smol" in once(provider(ollama, local_context=512))
+
+    def test_a_model_that_it_would_pass_on_is_refused_under_any_name(self, ollama):
+        with FakeOpenAI(agree) as elsewhere:
+            alias = {"model": "alias", "from": "big", "remote_host": elsewhere.url, "stream": False}
+            build_opener(ProxyHandler({})).open(f"{ollama}/api/create", json.dumps(alias).encode()).close()
+            with pytest.raises(ProviderDown, match="is a hosted model"):
+                once(provider(ollama), prompt("alias"))
 
     def test_an_unknown_model_is_named(self, ollama):
         with pytest.raises(ProviderDown, match="no model absent"):

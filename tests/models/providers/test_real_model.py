@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from tests.desk import SEND, Desk, properties, tick, type_under, wait_for
+from tests.llama_cpp import made_gguf, real_llama_cpp
 from tests.ollama import MODEL, real_ollama
 
 TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -24,6 +25,7 @@ MOST_RETRIES = 6
 def running(vault, log, **settings):
     """As `make run` starts it, for someone with no key."""
     environment = os.environ | {f"COUNCIL_{name.upper()}": value for name, value in settings.items()}
+    environment |= {"COUNCIL_LOCAL_SEED": "1"}
     command = [COMMAND, "run", vault, "--or-local"]
     with (
         log.open("w") as out,
@@ -99,4 +101,11 @@ def test_with_no_key_the_embedded_model_takes_a_question_to_its_outcome(tmp_path
 def test_a_real_ollama_takes_a_question_to_its_outcome(tmp_path):
     (tmp_path / "ollama").mkdir()
     with real_ollama(tmp_path / "ollama", source=TINY) as url:
+        holds_a_whole_session(tmp_path, local_url=url, local_model=MODEL)
+
+
+@pytest.mark.llamacpp
+def test_a_real_llama_cpp_takes_a_question_to_its_outcome(tmp_path):
+    (tmp_path / "ollama").mkdir()
+    with real_llama_cpp(made_gguf(tmp_path / "ollama"), tmp_path / "llama.log") as url:
         holds_a_whole_session(tmp_path, local_url=url, local_model=MODEL)
