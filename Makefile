@@ -52,9 +52,9 @@ $(BIN)/python:
 
 .venv/.run: pyproject.toml | $(BIN)/python
 	@echo "Installing into .venv ..."
-	@$(BIN)/pip install -q -e '.[local,notify]'
+	@$(BIN)/pip install -q -e '.[local,notify,vendors]'
 	@touch $@
 
 .venv/.dev: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install -q -e '.[local,notify,dev]'
+	$(BIN)/pip install -q -e '.[local,notify,vendors,dev]'
 	@touch $@ .venv/.run

@@ -15,7 +15,8 @@ settings.load_profile("seeded")
 def isolated(monkeypatch, tmp_path):
     """No test sees the user's key, settings or state. Downloaded models stay where they are."""
     for name in list(os.environ):
-        if name.startswith(("ANTHROPIC_", "COUNCIL_", "OPENAI_")) or name in ("NOTIFY_SOCKET", "WATCHDOG_USEC"):
+        is_a_vendors = name.startswith(("ANTHROPIC_", "OPENAI_", "GOOGLE_")) or name.endswith(("_API_KEY", "_BASE_URL"))
+        if is_a_vendors or name.startswith("COUNCIL_") or name in ("NOTIFY_SOCKET", "WATCHDOG_USEC"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HF_HOME", os.environ.get("HF_HOME", os.path.expanduser("~/.cache/huggingface")))  # noqa: PTH111
     monkeypatch.setenv("HOME", str(tmp_path / "home"))

@@ -61,7 +61,12 @@ def test_what_is_imported_is_what_is_declared():
 
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     extras = project["optional-dependencies"]
-    modules = {name[0] for _, name in imports()} - {*sys.stdlib_module_names, "council_daemon"}
+    modules = {"-".join(name[:2]) if name[0] == "google" else name[0] for _, name in imports()} - {
+        *sys.stdlib_module_names,
+        "council_daemon",
+    }
     providers = packages_distributions()
     imported = {normal(providers.get(module, [module])[0]) for module in modules}
-    assert imported == set(map(normal, [*project["dependencies"], *extras["local"], *extras["notify"]]))
+    assert imported == set(
+        map(normal, [*project["dependencies"], *extras["local"], *extras["vendors"], *extras["notify"]])
+    )

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from council_daemon.settings import values
+from council_daemon.settings.servers import read_servers
+from council_daemon.settings.vendors import VENDORS, Vendor
 
 
 def _about(read: Callable[[Any], object], description: str) -> dict[str, Any]:
@@ -55,6 +57,11 @@ class Settings:
     )
     synthesizer_model: str = field(
         default="claude-opus-5-6", metadata=_about(values.read_model, "The model that explains the outcome.")
+    )
+    servers: dict[str, Vendor] = field(
+        default_factory=dict,
+        repr=False,
+        metadata=_about(read_servers, "OpenAI-compatible servers, by the name that stands before their models' names."),
     )
     prices: dict[str, values.Price] = field(
         default_factory=dict,
@@ -128,3 +135,8 @@ class Settings:
         repr=False,
         metadata=_about(values.read_texts, "Apprise URLs that get alerts. Needs the `notify` extra."),
     )
+
+    @property
+    def vendors(self) -> dict[str, Vendor]:
+        """Everyone who could be named before a model's name."""
+        return VENDORS | self.servers

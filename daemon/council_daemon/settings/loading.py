@@ -51,7 +51,9 @@ def _environment_entries() -> Iterator[_Entry]:
     for variable, text in os.environ.items():
         if variable.upper().startswith(_PREFIX):
             name, typed = variable[len(_PREFIX) :], text.strip()
-            if plain_name(name) in ("exclude", "notify", "prices") and typed.startswith(("[", "{")):
+            if plain_name(name) in ("exclude", "notify", "prices", "servers", "member_models") and typed.startswith(
+                ("[", "{")
+            ):
                 yield name, _yaml(typed, variable, object), "in the environment"
             else:
                 yield name, typed, "in the environment"

@@ -5,6 +5,7 @@ from pathlib import Path
 import platformdirs
 
 from council_daemon.faults import Fault
+from council_daemon.settings.vendors import CLAUDE
 
 _APP = "council-daemon"
 
@@ -13,8 +14,8 @@ def settings_file() -> Path:
     return platformdirs.user_config_path(_APP, appauthor=False) / "settings.yaml"
 
 
-def key_file() -> Path:
-    return settings_file().with_name("api-key")
+def key_file(vendor: str = CLAUDE) -> Path:
+    return settings_file().with_name("api-key" if vendor == CLAUDE else f"{vendor}-api-key")
 
 
 def state_dir() -> Path:

@@ -5,6 +5,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from council_daemon.settings.vendors import VENDORS, split_model
+
 YES_NO = {
     **dict.fromkeys(("true", "yes", "y", "on", "1"), True),
     **dict.fromkeys(("false", "no", "n", "off", "0"), False),
@@ -75,7 +77,12 @@ def read_provider(typed: object) -> str:
 
 
 def read_model(typed: object) -> str:
-    return read_text(typed).lower()
+    """In lower case, but for a model on one of the user's servers, where case can matter."""
+    name = read_text(typed)
+    vendor, model = split_model(name)
+    if not model:
+        raise ValueError("a model's name, such as claude-sonnet-5-6 or openai:gpt-6.2-sol")
+    return name.lower() if model == name else f"{vendor}:{model.lower() if vendor in VENDORS else model}"
 
 
 def read_workspace(typed: object) -> str:

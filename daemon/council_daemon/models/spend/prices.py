@@ -1,4 +1,4 @@
-"""What each Claude model costs and accepts. The figures are in prices.yaml."""
+"""What each model costs and accepts: by the user's own prices, then prices.yaml, then the public list."""
 
 import math
 import re
@@ -11,9 +11,12 @@ from typing import Any
 import yaml
 
 from council_daemon.faults import Fault
+from council_daemon.models.spend.listed_prices import listed_row
 from council_daemon.settings.values import Price
+from council_daemon.settings.vendors import CLAUDE, VENDORS, split_model
 
 SEARCH_USD = 0.01
+_HOW_TO_NAME = " Another vendor's model is written with that vendor's name, as in openai:gpt-6.2-sol."
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,8 @@ class Model:
     thinks: bool = False
     long_prompt: int = 0
     long_prompt_multiplier: float = 1
+    search: float = SEARCH_USD
+    """Dollars for one web search."""
 
     def cost(
         self,
@@ -51,36 +56,39 @@ class Model:
         ) / 1_000_000
         if input_tokens + cache_write_tokens + cache_read_tokens > self.long_prompt:
             dollars *= self.long_prompt_multiplier
-        return dollars + searches * SEARCH_USD
+        return dollars + searches * self.search
 
 
 class Catalogue:
-    """The shipped table, under the user's own prices."""
+    """The public list, under the shipped table, under the user's own prices."""
 
     def __init__(self, prices: Mapping[str, Price]) -> None:
-        self._prices = prices
+        self._prices = {id.lower().removeprefix("claude:"): price for id, price in prices.items()}
 
     def model(self, id: str) -> Model:
-        undated = re.sub(r"-\d{8}$", "", id)
-        row = _table().get(undated, {})
-        if price := self._prices.get(id) or self._prices.get(undated):
+        (vendor, name), undated = split_model(id), re.sub(r"-\d{8}$", "", id.lower())
+        listed = listed_row(vendor, name) if vendor in VENDORS and vendor != CLAUDE else {}
+        row = listed | _table().get(undated, {})
+        if price := self._prices.get(id.lower()) or self._prices.get(undated):
+            discount = 0.1 if vendor == CLAUDE else 1  # Unless the user says so, another's cache saves nothing.
             row = row | {
                 "input": price.input,
                 "output": price.output,
                 "cache_write": price.input * 1.25 if price.cache_write is None else price.cache_write,
-                "cache_read": price.input * 0.1 if price.cache_read is None else price.cache_read,
+                "cache_read": price.input * discount if price.cache_read is None else price.cache_read,
             }
-        if not row:
+        if "input" not in row:
             raise Fault(
                 f"The model {id} has no known price, so its spend could not be capped.",
-                "Check the name, or give its `input` and `output` dollars per million tokens in the `prices` setting.",
+                "Check the name, or give its `input` and `output` dollars per million tokens in the `prices` setting."
+                + (_HOW_TO_NAME if vendor == CLAUDE and not id.startswith(CLAUDE) else ""),
             )
         return Model(id, **row)
 
 
 def newest(line: str) -> str | None:
     """The id of the newest model in a line such as "opus"."""
-    return next((id for id, row in _table().items() if row["line"] == line.strip().lower()), None)
+    return next((id for id, row in _table().items() if row.get("line") == line.strip().lower()), None)
 
 
 def estimate_tokens(text: str) -> int:

@@ -74,3 +74,20 @@ claude-haiku-4-5:
   context: 200_000
   max_output: 64_000
   thinks: false
+
+# Other vendors' models come from genai-prices. These rows add what its list lacks.
+
+openrouter:openai/gpt-6.2-sol:
+  input: 2
+  output: 10
+  cache_write: 2.50
+  cache_read: 0.10
+  context: 1_050_000
+  long_prompt: 272_000
+  long_prompt_multiplier: 2
+
+mistral:mistral-medium-latest:
+  context: 262_144
+
+mistral:mistral-small-latest:
+  context: 262_144

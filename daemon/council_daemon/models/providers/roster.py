@@ -1,0 +1,14 @@
+"""Which provider serves each vendor. None connects, or imports its library, before its first call."""
+
+from functools import partial
+
+from council_daemon.models.providers.claude import Claude
+from council_daemon.models.providers.vendor import VendorProvider
+from council_daemon.settings import Settings
+from council_daemon.settings.key import load_key
+from council_daemon.settings.vendors import CLAUDE, Vendor
+
+
+def hosted_provider(vendor: Vendor, settings: Settings) -> Claude | VendorProvider:
+    key = partial(load_key, vendor.name)
+    return Claude(settings, key) if vendor.name == CLAUDE else VendorProvider(vendor, settings, key)

@@ -1,0 +1,77 @@
+"""A vendor's reply, whole or not, read for its text, pages and cost."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from council_daemon.models.call import Completion, Page, Prompt, Usage
+from council_daemon.models.providers.local_chat import json_in
+from council_daemon.models.providers.vendor_request import usual_tokens
+from council_daemon.models.spend.prices import Model, estimate_tokens
+from council_daemon.settings.vendors import vendor_of
+
+if TYPE_CHECKING:
+    from pydantic_ai.messages import ModelResponse
+
+_TICKS_PER_DOLLAR = 1e10  # xAI's unit.
+
+
+def is_whole(response: "ModelResponse") -> bool:
+    """The library raises nothing for a stream that ends early."""
+    return response.state == "complete" and response.finish_reason is not None
+
+
+def completion_of(response: "ModelResponse", prompt: Prompt, model: Model) -> Completion:
+    text = response.text or ""
+    return Completion(
+        text=json_in(text) if prompt.schema else text,
+        usage=_usage(response, prompt, model),
+        pages=_pages(response),
+        notices=("A web search failed.",) if any(_status(each) == "failed" for each in _results(response)) else (),
+    )
+
+
+def _usage(response: "ModelResponse", prompt: Prompt, model: Model) -> Usage:
+    """Where the vendor gave no counts, as in a stream that was cut, they are estimated from what came."""
+    told, details = response.usage, response.provider_details or {}
+    written = estimate_tokens((response.text or "") + (response.thinking or ""))
+    cached = told.cache_read_tokens + told.cache_write_tokens  # Unlike Claude's, `input_tokens` includes these.
+    searches = getattr(told, "web_searches", 0) or details.get("server_tool_use", {}).get("web_search_requests")
+    counts = {
+        "input_tokens": max(0, (told.input_tokens or usual_tokens(prompt)) - cached),
+        "output_tokens": told.output_tokens
+        if is_whole(response) and told.output_tokens
+        else max(told.output_tokens, written),
+        "cache_write_tokens": told.cache_write_tokens,
+        "cache_read_tokens": told.cache_read_tokens,
+        "searches": searches or (0 if is_whole(response) else len(_results(response))),
+    }
+    match vendor_of(prompt.model):  # Two vendors say what they really charged.
+        case "openrouter" if details.get("cost") is not None and told.cost is not None:
+            cost = float(told.cost)
+        case "xai" if "cost_in_usd_ticks" in told.details:
+            cost = told.details["cost_in_usd_ticks"] / _TICKS_PER_DOLLAR
+        case _:
+            cost = model.cost(**counts)
+    return Usage(**counts, cost_usd=cost)
+
+
+def _pages(response: "ModelResponse") -> tuple[Page, ...]:
+    """Those that a search returned, and those that the vendor marked as cited. Never an address from the text."""
+    found = {each["url"]: each.get("title") for each in _sources(response) if each.get("url")}
+    citations = (citation for part in response.parts for citation in getattr(part, "citations", None) or ())
+    cited = {source.url: source.title for citation in citations for source in citation.sources if source.kind == "web"}
+    return tuple(Page(url, cited.get(url) or found.get(url) or url, cited=url in cited) for url in found | cited)
+
+
+def _results(response: "ModelResponse") -> list[Any]:
+    return [result.content for _, result in response.native_tool_calls]
+
+
+def _status(result: Any) -> str:
+    return result.get("status", "") if isinstance(result, dict) else ""
+
+
+def _sources(response: "ModelResponse") -> Iterator[dict[str, Any]]:
+    for result in _results(response):
+        for source in (result.get("sources") if isinstance(result, dict) else result) or ():
+            yield {"url": source.get("url") or source.get("uri"), "title": source.get("title")}
