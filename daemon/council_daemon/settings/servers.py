@@ -44,8 +44,9 @@ def _server(name: str, typed: object) -> Vendor:
     address = urlsplit(parts["url"])
     if address.username or not address.hostname or address.query:
         raise ValueError("hold plain addresses, with no password and nothing after a question mark")
-    url = parts["url"].rstrip("/") + ("" if address.path.strip("/") else "/v1")
-    return Vendor(name=name, title=name, **{"context": _DEFAULT_CONTEXT} | parts | {"url": url})
+    parts["url"] = parts["url"].rstrip("/") + ("" if address.path.strip("/") else "/v1")
+    parts.setdefault("context", _DEFAULT_CONTEXT)
+    return Vendor(name=name, title=name, **parts)
 
 
 def refuse_unknown(name: str, known: Iterable[str], where: str) -> None:
