@@ -45,7 +45,7 @@ def read_summary(vault: Vault, id: str) -> SessionSummary:
     from council_daemon.obsidian import notes
 
     try:
-        note = notes.read(vault.sessions / id / "status.md")
+        note = notes.read(vault.session_folders.find(id) / "status.md")
     except (OSError, Fault):
         note = notes.Note({}, "")
     # With no daemon running, status.md has not heard of a promotion by command.
@@ -70,6 +70,6 @@ def read_summary(vault: Vault, id: str) -> SessionSummary:
 def _opened(vault: Vault, id: str) -> float:
     """When the session's first record was written, which orders the sessions of one day."""
     try:
-        return (vault.sessions / id / "turns" / "request.md").stat().st_mtime
+        return (vault.session_folders.of(id) / "turns" / "request.md").stat().st_mtime
     except OSError:
         return 0

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from council_daemon.faults import Fault
 from council_daemon.host.spelling import as_on_disk
+from council_daemon.vault.council_folder import find_council
 from council_daemon.vault.paths import Vault
 
 if TYPE_CHECKING:
@@ -43,7 +44,12 @@ def open_vault(path: VaultPath, settings: "Settings") -> Vault:
         )
     if not root.is_dir():
         raise Fault(f"There is no folder at {root}.", "Check the path, or make a vault with `council-daemon init`.")
-    return Vault(root, as_on_disk(root / settings.folder).relative_to(root).as_posix())
+    return vault_at(root, settings)
+
+
+def vault_at(root: Path, settings: "Settings") -> Vault:
+    """With its council in the folder that the settings name, or wherever that folder went."""
+    return find_council(Vault(root, as_on_disk(root / settings.folder).relative_to(root).as_posix()))
 
 
 def full_path(typed: Path) -> Path:

@@ -1,5 +1,6 @@
 """`council-daemon init` and `run`."""
 
+import gc
 import os
 import sys
 from contextlib import suppress
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from council_daemon.api.listing import newest_first
-from council_daemon.api.vaults import full_path, open_vault, read_settings, was_served
+from council_daemon.api.vaults import full_path, open_vault, read_settings, vault_at, was_served
 from council_daemon.commands.options import VaultArgument
 from council_daemon.commands.terminal import log_to_terminal, say
 from council_daemon.faults import Fault
@@ -43,7 +44,7 @@ def init(
 
     settings = read_settings()
     files.make_folder(full_path(vault))
-    opened = Vault(full_path(vault), settings.folder)
+    opened = vault_at(full_path(vault), settings)
     created = set_up(opened, example=example)
     say(f"Added {len(created)} files to {opened.root}." if created else f"{opened.root} is already set up.")
     templates = opened.relative(opened.council / "templates")
@@ -137,6 +138,7 @@ async def _serve(vault: Vault, settings: "Settings", *, once: bool, take_over: b
     from council_daemon.host import heartbeat
 
     def greet() -> None:
+        gc.freeze()  # Each full collection over the SDK's classes would stall the loop for a tenth of a second or more.
         if not once:
             _greet(vault, settings)
 

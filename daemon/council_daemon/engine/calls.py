@@ -28,6 +28,7 @@ from council_daemon.protocol.steps import Call
 from council_daemon.roles.casting import profile_for
 from council_daemon.roles.prompting import assign, compose
 from council_daemon.roles.tasks import task_of
+from council_daemon.vault.members import folder_of
 
 
 def account_name(session: Session) -> str:
@@ -88,11 +89,15 @@ async def _memory(deps: Dependencies, session: Session, call: Call, profile: Pro
     request = session.request
     if not call.member or request.private or session.members[call.member].expert:
         return None
+    try:
+        folder = await deps.workers.run(folder_of, deps.vault, session.members[call.member])
+    except Fault as fault:
+        return Recall(problems=[f"{session.members[call.member].name} answered without memory. {fault}"])
     async with deps.recalling:
         return await deps.workers.run(
             recall,
             deps.vault,
-            call.member,
+            folder.name,
             request.title,
             local=request.reach.local,
             is_local=deps.summaries.is_local,

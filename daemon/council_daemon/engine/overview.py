@@ -65,7 +65,9 @@ class Overview:
                 [Entry(vault.relative(path), fault, label=path.parent.name) for path, fault in read_members(vault)[1]]
             ),
             drafts=shortlist(sorted(self._intake.drafts)),
-            unpromoted=shortlist([(each.id, each.problem) for each in summaries if each.promotable], MOST_UNPROMOTED),
+            unpromoted=shortlist(
+                [(vault.session_path(each.id), each.problem) for each in summaries if each.promotable], MOST_UNPROMOTED
+            ),
         )
         write_daemon_note(vault, report)
         deps.summaries.save()

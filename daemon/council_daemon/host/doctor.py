@@ -42,7 +42,7 @@ async def examine(settings: Settings, vault: Vault | None) -> AsyncIterator[Find
     """Findings come as they are made, since the last ones wait for the network."""
     checks = [_settings(settings), _state_folder(), _alerts(settings), _service(settings)]
     if vault:
-        checks += [_vault(vault), _exclusions(vault, settings), _watches(vault, settings)]
+        checks += [_vault(vault), _folder(vault, settings), _exclusions(vault, settings), _watches(vault, settings)]
     for check in checks:
         for finding in check:
             yield finding
@@ -88,6 +88,13 @@ def _vault(vault: Vault) -> Iterator[Finding]:
                 f"{vault.relative(path)} comes from an older version.",
                 "To get the new one, move it out of the vault and run `council-daemon init`.",
             )
+
+
+def _folder(vault: Vault, settings: Settings) -> Iterator[Finding]:
+    if vault.folder.casefold() != Path(settings.folder).as_posix().casefold():
+        cause = f"The council is not in {settings.folder}. It was found in {vault.folder}, and is served there."
+        remedy = "Set `folder` to that, and correct the folder in the filter of council-members.base."
+        yield Finding("warning", "folder", cause, remedy)
 
 
 def _exclusions(vault: Vault, settings: Settings) -> Iterator[Finding]:

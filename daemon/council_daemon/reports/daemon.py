@@ -31,7 +31,7 @@ class Entry:
     path: str
     fault: Fault
     session: str = ""
-    """An earlier session whose Ask again would help."""
+    """The folder, below `sessions`, of an earlier session whose Ask again would help."""
     label: str = ""
     """What to call the note, if not by its name."""
 
@@ -69,7 +69,8 @@ class ReceiptsNote(Report):
     layout = "receipts"
 
     sessions: str
-    started: Shortlist[Receipt]
+    started: Shortlist[tuple[Receipt, str]]
+    """Each with its session's folder below `sessions`."""
     json: str
 
 

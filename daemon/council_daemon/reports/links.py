@@ -1,5 +1,6 @@
 """Links to a session's notes and members, and a model's words with their citations turned into links."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
@@ -26,6 +27,8 @@ class Links:
     steps: frozenset[str]
     citable: dict[str, str]
     """The link target for each name that a model may cite."""
+    locate: Callable[[str], str] = str
+    """Gives the way from the sessions folder to another session, which may have been moved or renamed."""
 
     @classmethod
     def of(cls, session: Session, id: str, council_folder: str, folder: str) -> Self:
@@ -46,6 +49,9 @@ class Links:
 
     def council(self, note: str, label: object = "", *, cell: bool = False) -> Markup:
         return link(f"{self.council_folder}/{note}".removeprefix("./"), label, cell=cell)
+
+    def other_session(self, name: str, label: object) -> Markup:
+        return self.council(f"sessions/{self.locate(name)}/status", label)
 
     def turn(self, number: int, member: str, label: object = "") -> Markup:
         """A link to the turn that counts, labelled with the member's name unless a label is given."""

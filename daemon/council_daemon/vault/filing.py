@@ -13,6 +13,7 @@ from council_daemon.reports.links import copies
 from council_daemon.reports.memory import entries
 from council_daemon.reports.render import Report
 from council_daemon.vault import memory
+from council_daemon.vault.members import folder_of
 from council_daemon.vault.pages import Pages
 from council_daemon.vault.setup import blank_memory
 
@@ -65,7 +66,8 @@ def memories(pages: Pages, members: tuple[str, ...]) -> list[str]:
         for note, report in entries(pages.session, member).items():
             entry, blank = pages.render(report), blank_memory(member, pages.links.name(member), f"{note}.md")
             with _noted(notices, f"members/{member}/{note}.md got no entry."):
-                memory.remember(pages.vault, pages.vault.members / member / f"{note}.md", pages.id, entry, blank)
+                folder = folder_of(pages.vault, pages.session.members[member])
+                memory.remember(pages.vault, folder / f"{note}.md", pages.id, entry, blank)
     return notices
 
 
@@ -74,10 +76,11 @@ def review_note(pages: Pages) -> list[str]:
     session = pages.session
     _file(pages, "review", review.report(session, pages.links))
     notices: list[str] = []
-    for member in () if session.request.private else session.members:
+    residents = [slug for slug, persona in session.members.items() if not persona.expert]
+    for member in () if session.request.private else residents:
         line = pages.render(review.line(session, member))
         with _noted(notices, f"members/{member}/journal.md got no line on the review."):
-            memory.annotate(pages.vault, pages.vault.members / member / "journal.md", pages.id, line)
+            memory.annotate(pages.vault, folder_of(pages.vault, session.members[member]) / "journal.md", pages.id, line)
     return notices
 
 

@@ -66,6 +66,19 @@ def _shipped_auditor() -> Persona:
     return _persona(AUDITOR, notes.parse(shipped_persona(AUDITOR)))
 
 
+def folder_of(vault: Vault, persona: Persona) -> Path:
+    """A seated member's folder, which may have been renamed since the session began. Raises Fault if it is gone."""
+    folder = vault.members / persona.slug
+    if os.path.lexists(folder / "persona.md"):
+        return folder
+    namesakes = [each.slug for each in read_members(vault)[0] if each.name == persona.name]
+    if len(namesakes) == 1:
+        return vault.members / namesakes[0]
+    if not os.path.lexists(folder):
+        raise Fault(f"The folder members/{persona.slug} is gone.", "If you renamed it, give it its old name again.")
+    return folder
+
+
 def _persona_note(folder: Path) -> Path | None:
     """A folder's persona.md, or None. Deleting that note is how a member retires and keeps its journal."""
     if (folder / "persona.md").is_file():

@@ -4,7 +4,7 @@ An entry runs from its heading, `## DATE — [[…/sessions/ID/outcome|question]
 Fences are ignored on purpose: one that the user left open must not hide a local entry's mark, or keep it from `forget`.
 """
 
-import glob
+import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -20,6 +20,7 @@ from council_daemon.obsidian.markdown import without_links
 from council_daemon.obsidian.notes import Unreadable
 from council_daemon.settings.places import state_dir
 from council_daemon.vault.paths import Vault
+from council_daemon.vault.session_folders import first_name
 
 NOTES = ("journal", "on-the-user", "revisit")
 
@@ -31,7 +32,7 @@ _ENTRY = re.compile(
     r"#+\s+(?P<date>\d{4}-\d\d-\d\d)[^\[]*"
     r"(?:\[\[(?P<target>[^|\]]*)\|?(?P<alias>[^\]]*)|\[(?P<words>[^\]]*)\]\(<?(?P<address>[^>)]*))"
 )
-_SESSION_FOLDER = re.compile(r"(?:.*/)?(?:sessions/([^/]+)/.+|(\d{4}-\d\d-\d\d_[^/]+)/[^/]+)")
+_SESSION_FOLDER = re.compile(r"(?:.*/)?(?:sessions/(?:.+/)?([^/]+)|(\d{4}-\d\d-\d\d_[^/]+))/[^/]+")
 _LOCAL = re.compile(r"\(local\)[^\]]*$", re.IGNORECASE)
 
 
@@ -56,9 +57,10 @@ class Section:
         if folder := _SESSION_FOLDER.fullmatch(self.target):
             return folder[1] or folder[2]
         # After a rename, Obsidian shortens a link to the bare name if that is unique.
-        name = glob.escape(self.target.rpartition("/")[2].removesuffix(".md"))
-        notes = list(vault.sessions.glob(f"{self.date}_*/{name}.md"))
-        return notes[0].parent.name if len(notes) == 1 else None
+        name = self.target.rpartition("/")[2].removesuffix(".md")
+        of_that_day = (id for id in vault.session_ids() if id.startswith(f"{self.date}_"))
+        ids = [id for id in of_that_day if os.path.lexists(vault.session_folders.of(id) / f"{name}.md")]
+        return ids[0] if len(ids) == 1 else None
 
 
 def sections(text: str) -> list[Section]:
@@ -72,12 +74,12 @@ def sections(text: str) -> list[Section]:
 
 def remember(vault: Vault, path: Path, session_id: str, entry: str, blank: str) -> bool:
     """Put a session's entry on top, unless it is there. A missing note starts as `blank`; a deleted member stays so."""
-    entry = entry.strip()
+    entry, names = entry.strip(), _names(vault, session_id)
     new = _section(0, 0, entry.partition("\n")[0])
 
     def is_same(section: Section) -> bool:
         if session := section.session(vault):
-            return session == session_id
+            return session in names
         return bool(new.question) and (section.date, section.question) == (new.date, new.question)
 
     def insert(text: str) -> str:
@@ -99,10 +101,10 @@ def remember(vault: Vault, path: Path, session_id: str, entry: str, blank: str) 
 
 def annotate(vault: Vault, path: Path, session_id: str, line: str) -> bool:
     """Add a line at the end of a session's entry, unless it is there or the entry is gone."""
-    line = line.strip()
+    line, names = line.strip(), _names(vault, session_id)
 
     def append(text: str) -> str:
-        entry = next((section for section in sections(text) if section.session(vault) == session_id), None)
+        entry = next((section for section in sections(text) if section.session(vault) in names), None)
         if entry is None:
             return text
         written = text[entry.start : entry.end]
@@ -118,10 +120,11 @@ def annotate(vault: Vault, path: Path, session_id: str, line: str) -> bool:
 
 def forget(vault: Vault, session_id: str) -> list[Path]:
     """Remove a session's entries from every memory note, and from sync's copies of them. Return those that changed."""
+    names = _names(vault, session_id)
 
     def remove(text: str) -> str:
         for section in reversed(sections(text)):
-            if section.session(vault) == session_id:
+            if section.session(vault) in names:
                 before, after = text[: section.start], text[section.end :]
                 if not after:  # The gap that came with the entry goes with it.
                     gap = r"(?<=\n)\r?\n\Z" if text.endswith("\n") else r"(?:\r?\n){1,2}\Z"
@@ -143,6 +146,12 @@ def forget(vault: Vault, session_id: str) -> list[Path]:
             f"{causes} The other notes no longer hold the session.", f"{faults[0].remedy} Then forget it again."
         )
     return changed
+
+
+def _names(vault: Vault, session_id: str) -> set[str]:
+    """An entry names its session as it was called then, unless Obsidian has rewritten the link."""
+    folder = vault.session_folders.find(session_id)
+    return {session_id, folder.name, first_name(folder)} - {""}
 
 
 def _section(start: int, end: int, heading: str) -> Section:

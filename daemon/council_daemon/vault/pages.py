@@ -1,6 +1,6 @@
 """One session's folder: the session that it holds, and where each of its notes is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -19,16 +19,16 @@ class Pages:
 
     @cached_property
     def folder(self) -> Path:
-        return self.vault.sessions / self.id
+        return self.vault.session_folders.of(self.id)
 
     def path(self, note: str) -> Path:
         return self.folder / f"{note}.md"
 
     @cached_property
     def links(self) -> Links:
-        return Links.of(
-            self.session, self.id, self.vault.relative(self.vault.council), self.vault.relative(self.folder)
-        )
+        vault = self.vault
+        links = Links.of(self.session, self.id, vault.relative(vault.council), vault.relative(self.folder))
+        return replace(links, locate=vault.session_path)
 
     def render(self, report: Report) -> str:
         return lay_out(report, self.links)

@@ -1,9 +1,10 @@
 """Where everything lives in a vault."""
 
-import os
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+
+from council_daemon.vault.session_folders import SessionFolders
 
 
 @dataclass(frozen=True)
@@ -36,13 +37,17 @@ class Vault:
     def receipts_note(self) -> Path:
         return self.council / "Requests.md"
 
+    @cached_property
+    def session_folders(self) -> SessionFolders:
+        return SessionFolders(self.sessions)
+
     def session_ids(self) -> list[str]:
-        """The names of the session folders, oldest first."""
-        try:
-            with os.scandir(self.sessions) as entries:
-                return sorted(e.name for e in entries if e.is_dir(follow_symlinks=False) and e.name[0] != ".")
-        except (FileNotFoundError, NotADirectoryError):
-            return []
+        """The names of the session folders, at any depth, oldest first."""
+        return self.session_folders.ids()
+
+    def session_path(self, name: str) -> str:
+        """The way from `sessions` to a session's folder, for a link. `name` is its id, or its first name."""
+        return self.session_folders.find(name).relative_to(self.sessions).as_posix()
 
     def decision(self, session: str) -> Path:
         return self.decisions / f"decision-{session}.md"

@@ -20,11 +20,13 @@ def new_id(vault: Vault, date: dt.date, problem: str, was_used: Callable[[str], 
     slug = slugify(problem, max_length=40, word_boundary=True, save_order=True, stopwords=_FILLER)
     stem = f"{date}_{slug or 'question'}"
     ids = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-    return next(id for id in ids if not was_used(id) and not any((vault.sessions / id).rglob("*.md")))
+    return next(id for id in ids if not was_used(id) and not any(vault.session_folders.of(id).rglob("*.md")))
 
 
 def load(vault: Vault, id: str, today: dt.date) -> Pages:
-    turns = Turns(vault.sessions / id)
+    """`id` may also be the name that the session had before its folder was renamed."""
+    folder = vault.session_folders.find(id)
+    turns = Turns(folder)
     turns.refresh()
     if "request" not in turns.records:
         raise Fault(
@@ -32,4 +34,4 @@ def load(vault: Vault, id: str, today: dt.date) -> Pages:
         )
     if turns.damage:
         raise turns.damage
-    return Pages(vault, id, Session(turns.records, Controls(today)))
+    return Pages(vault, folder.name, Session(turns.records, Controls(today)))

@@ -1,0 +1,40 @@
+"""Finding the council's folder after it was renamed or moved, so that no vault is given a second one."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from council_daemon.faults import Fault
+from council_daemon.vault.paths import Vault
+
+
+def find_council(expected: Vault) -> Vault:
+    """The vault with its council where it is now. That is where it was expected, unless there is one elsewhere."""
+    if _holds_council(expected):
+        return expected
+    found = list(_councils_in(expected.root))
+    served = [vault for vault in found if vault.receipts_note.exists()]
+    if len(found := served or found) > 1:
+        names = " and ".join(sorted(vault.folder for vault in found))
+        raise Fault(
+            f"There is no council in {expected.folder}, but there is one in each of {names}.",
+            "Set `folder` to the one that should be served.",
+        )
+    return found[0] if found else expected
+
+
+def _holds_council(vault: Vault) -> bool:
+    """A move may leave empty folders or a note of the daemon's behind, and those do not count."""
+    return any(vault.members.glob("*/journal.md")) or any(vault.sessions.glob("**/turns/request.md"))
+
+
+def _councils_in(root: Path) -> Iterator[Vault]:
+    for folder, inside, _ in os.walk(root):
+        if ".obsidian" in inside and folder != str(root):  # Another vault, kept in this one.
+            inside.clear()
+        inside[:] = [name for name in inside if not name.startswith(".")]
+        if "members" in inside or "sessions" in inside:
+            vault = Vault(root, Path(folder).relative_to(root).as_posix())
+            # People have members and journals of their own, so one of the council's files must be there too.
+            if (vault.receipts_note.exists() or any(vault.council.glob("council-*.base"))) and _holds_council(vault):
+                yield vault

@@ -1,0 +1,105 @@
+"""Where each session's folder is. People sort them into sub-folders, rename them and copy them.
+
+A session's id is the name of its folder, at whatever depth. Its first name, which receipts, memory and other sessions
+know it by, stays in its first record.
+"""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+_DATED = re.compile(r"\d{4}-\d\d-\d\d_.")
+_SIGNS = ("turns", "status.md", "steer.md")
+_SLUG = re.compile(rb"""^slug:[ \t]*["']?([\w-]+)""", re.MULTILINE)
+_HEAD_BYTES = 4096
+
+
+class SessionFolders:
+    """Remembers where each was last seen, and looks again when it is no longer there."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._by_id: dict[str, list[str]] = {}
+        self._first_names: dict[str, str] = {}
+
+    def ids(self) -> list[str]:
+        self._look()
+        return sorted(self._by_id)
+
+    def of(self, id: str) -> Path:
+        """The folder with this name, or the place for a new one. Of two, the one that was known first."""
+        if not has_records(self._last_seen(id)):
+            self._look()
+        return Path(self._last_seen(id))
+
+    def find(self, name: str) -> Path:
+        """As `of`, but for a name that may be a session's first."""
+        folder = self.of(name)
+        if has_records(folder):
+            return folder
+        renamed = (folders[0] for folders in self._by_id.values() if self._first_name(folders[0]) == name)
+        return Path(min(renamed, default=folder))
+
+    def holding(self, path: Path) -> Path | None:
+        """The folder of the session that a path lies in, or lay in before it was moved or deleted."""
+        folder = self._root
+        for name in path.relative_to(self._root).parts:
+            folder /= name
+            if str(folder) in self._by_id.get(name, ()) or _is_session(name, str(folder)):
+                return folder
+        return None
+
+    def namesakes(self) -> list[Path]:
+        """The folders that have records, but are passed over for another of the same name."""
+        return [Path(other) for folders in self._by_id.values() for other in folders[1:] if has_records(other)]
+
+    def _last_seen(self, id: str) -> str:
+        return self._by_id.get(id, [f"{self._root}{os.sep}{id}"])[0]
+
+    def _look(self) -> None:
+        found = defaultdict(list)
+        for entry in _sessions_below(str(self._root)):
+            found[entry.name].append(entry.path)
+        for id, folders in found.items():
+            if len(folders) > 1:
+                known = self._last_seen(id)
+                folders.sort(key=lambda folder: (not has_records(folder), folder != known, folder))
+        self._by_id = dict(found)
+
+    def _first_name(self, folder: str) -> str:
+        if not self._first_names.get(folder):
+            self._first_names[folder] = first_name(Path(folder))
+        return self._first_names[folder]
+
+
+def has_records(folder: Path | str) -> bool:
+    return os.path.lexists(f"{folder}/turns/request.md")
+
+
+def first_name(folder: Path) -> str:
+    """The id that the session in a folder began with. Empty if its first record cannot be read."""
+    try:
+        with (folder / "turns" / "request.md").open("rb") as record:
+            found = _SLUG.search(record.read(_HEAD_BYTES))
+    except OSError:
+        return ""
+    return found[1].decode() if found else ""
+
+
+def _is_session(name: str, folder: str) -> bool:
+    return bool(_DATED.match(name)) or any(os.path.lexists(f"{folder}/{sign}") for sign in _SIGNS)
+
+
+def _sessions_below(folder: str) -> Iterator[os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as entries:
+            folders = [entry for entry in entries if entry.is_dir(follow_symlinks=False) and entry.name[0] != "."]
+    except (FileNotFoundError, NotADirectoryError):
+        return
+    for entry in folders:
+        if _is_session(entry.name, entry.path):
+            yield entry
+        else:
+            yield from _sessions_below(entry.path)
