@@ -7,13 +7,15 @@ from typing import Any, Literal, Protocol, runtime_checkable
 from council_daemon.faults import Fault
 
 ANOTHER_MODEL = "If it keeps happening, choose another model in the settings."
-"""A remedy for a failed call. It must hold in the outcome too, where there is nothing left to retry."""
+"""The usual remedy for a failed call. It does not say "retry", because the outcome prints it too."""
 
 _PICTURE_TOKENS = 1600
 
 
 @dataclass(frozen=True)
 class Attachment:
+    """A linked PDF or image that the model is sent as a file."""
+
     name: str
     media_type: str
     data: bytes = field(repr=False)
@@ -21,7 +23,7 @@ class Attachment:
 
     @property
     def tokens(self) -> int:
-        """A generous everyday count. A PDF's page is read both as text and as a picture."""
+        """About how many tokens it takes, erring high. A PDF's page is read both as text and as a picture."""
         return self.pages * (3000 + _PICTURE_TOKENS) or _PICTURE_TOKENS
 
 
@@ -40,7 +42,7 @@ class Prompt:
     attachments: tuple[Attachment, ...] = ()
     web: bool = False
     wave: bool = False
-    """Other calls share this prefix, so caching it pays."""
+    """True if other calls have the same text before `own`, which makes that text worth caching."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,8 @@ class Page:
 
 @dataclass(frozen=True)
 class Usage:
+    """What one or more requests were billed for."""
+
     input_tokens: int = 0
     output_tokens: int = 0
     cache_write_tokens: int = 0
@@ -67,11 +71,13 @@ class Usage:
 
 @dataclass(frozen=True)
 class Completion:
+    """A model's reply, with what it cost."""
+
     text: str
     usage: Usage
     pages: tuple[Page, ...] = ()
     notices: tuple[str, ...] = ()
-    """What the reader should know about an answer that came all the same, such as a search that failed."""
+    """Trouble that did not prevent the reply but that the user should hear of, such as a search that failed."""
 
 
 class Unanswered(Fault):
@@ -80,7 +86,7 @@ class Unanswered(Fault):
     def __init__(self, cause: str, remedy: str, *, paid: Completion | None = None) -> None:
         super().__init__(cause, remedy)
         self.paid = paid
-        """What was billed all the same, with whatever text had come."""
+        """What the failed call was billed for, and any text that arrived. None if it was free."""
 
     def add_cost(self, earlier: Usage) -> None:
         if earlier != Usage():
@@ -94,7 +100,7 @@ class CallFailed(Unanswered):
     def __init__(self, cause: str, remedy: str, *, paid: Completion | None = None, final: bool = False) -> None:
         super().__init__(cause, remedy, paid=paid)
         self.final = final
-        """Asking once more would end the same way."""
+        """True if asking again would fail in the same way, so that no second attempt is made."""
 
 
 class TooLong(CallFailed):
@@ -125,9 +131,9 @@ class Transient(Unanswered):
         self.retry_after = retry_after
         """Seconds for which the provider asked to be left alone."""
         self.outage = outage
-        """The failure has nothing to do with this prompt, so the call is never blamed for it."""
+        """True if any prompt would have failed, as under a rate limit. Then the call waits instead of giving up."""
         self.overloaded = overloaded
-        """The outage may be this model's alone."""
+        """True for an outage that may affect only this model, and not the provider's others."""
 
 
 class Withdrawn(Unanswered):
@@ -148,10 +154,12 @@ class OverBudget(Unanswered):
         self.limit = limit
         self.spent = spent
         self.needed = needed
-        """The call's worst case and the money kept back."""
+        """The most that the call could cost, plus the money set aside for later steps."""
 
 
 class Provider(Protocol):
+    """What sends prompts to models. The protocols below it are abilities that a provider may add."""
+
     async def complete(self, prompt: Prompt, began: Callable[[], None]) -> Completion:
         """Make one attempt, with no retries. Call `began` when the reply starts: its cache is readable from then."""
 
@@ -182,4 +190,4 @@ class Verifying(Protocol):
     """A provider that can find out, for free, that a model will refuse its calls."""
 
     async def verify(self, model: str) -> None:
-        """Raise CallFailed if it will. ProviderDown and Transient mean that it is not known, and stop nothing."""
+        """Raise CallFailed if the model is unusable, or ProviderDown or Transient if that cannot be told now."""

@@ -7,7 +7,13 @@ from collections.abc import Iterable
 from council_daemon.models.call import CallFailed, Prompt, Provider, ProviderDown, Transient, Verifying
 
 _TRUSTED_SECONDS = 3600
-_PING_SCHEMA = {"title": "ping", "type": "object", "properties": {"ok": {"type": "boolean"}}, "required": ["ok"]}
+_PING_SCHEMA = {
+    "title": "ping",
+    "type": "object",
+    "properties": {"ok": {"type": "boolean"}},
+    "required": ["ok"],
+    "additionalProperties": False,
+}
 
 
 def ping(model: str) -> Prompt:

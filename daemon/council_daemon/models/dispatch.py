@@ -1,4 +1,8 @@
-"""The one way to a model. A call waits out any hold, follows its wave, finds money and a slot, and is retried."""
+"""Every call to a model goes through here.
+
+A call waits while its provider is down (`hold`), lets the first call with its prefix fill the cache (`waves`), reserves
+its cost (`spend`), waits for its turn (`slots`), and is tried again if it fails for a passing reason.
+"""
 
 import asyncio
 import math
@@ -59,6 +63,8 @@ class _Lane:
 
 @dataclass
 class _Call:
+    """One call, with what its attempts so far have shown."""
+
     lane: _Lane
     prompt: Prompt
     account: Account
@@ -125,7 +131,7 @@ class Dispatcher:
         await self._checks.verify((self._lanes[name].provider, model) for name, model in models if name in self._lanes)
 
     def wake(self) -> None:
-        """Have held calls ask `wanted` now, rather than at the next probe."""
+        """Have the calls that wait for a provider check now whether their sessions still want them."""
         for lane in self._lanes.values():
             lane.hold.wake()
 
@@ -148,7 +154,7 @@ class Dispatcher:
                         hold.impose(failure, probed=call.probing)
 
     def _reason_to_give_up(self, call: _Call, failure: Transient) -> str:
-        """A provider's outage is waited out for as long as it lasts, but only while waiting is free."""
+        """Why the call should stop waiting, if it should: it fails alone, or its failures cost money."""
         fails_alone = not failure.outage and call.lane.answered_at > call.failing_since
         overloaded_alone = failure.overloaded and call.lane.ping_answered_at > call.failing_since
         if fails_alone or overloaded_alone:
@@ -166,7 +172,7 @@ class Dispatcher:
         return not call.lane.hold.fault
 
     async def _any_model_answers(self, call: _Call) -> bool:
-        """If one does, the hold ends, and the call has one more round of attempts. It pays for the ping."""
+        """Ping the provider's models, at this call's cost. An answer ends the hold, and the call tries again."""
         lane = call.lane
         for prompt in map(ping, lane.models_to_ping):
             try:

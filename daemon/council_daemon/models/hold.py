@@ -12,6 +12,8 @@ LONGEST_PAUSE = 300
 
 
 class Hold:
+    """One provider's outage, if it has one. A probe is the single call that is let through, after a growing pause."""
+
     def __init__(self, first_pause: float, on_change: Callable[[], None], *, wait_for_provider: bool) -> None:
         self.fault: Fault | None = None
         self._first_pause = self._pause = first_pause
@@ -23,12 +25,13 @@ class Hold:
         self._changed = Wakeup()
 
     def impose(self, fault: Fault, *, probed: bool) -> None:
+        """Start the hold, or keep it. A probe that has failed doubles the pause before the next."""
         before = self.fault
         if before is None or probed:
             longest = LONGEST_PAUSE * min(self._first_pause, 1)
             self._pause = min(self._pause * 2, longest) if before else self._first_pause
             self._probe_at = time.monotonic() + self._pause
-        # One outage shows many faces. The notice keeps the first, or the note would be rewritten at every probe.
+        # One outage gives many different errors. Keeping the first spares rewriting a note at every probe.
         same_outage = isinstance(before, Transient) and isinstance(fault, Transient)
         if not same_outage and str(before) != str(fault):
             self.fault = fault
@@ -45,7 +48,7 @@ class Hold:
 
     @contextmanager
     def attended(self) -> Iterator[None]:
-        """Wraps a whole call. Once the last has left, nothing could find the provider well, so the hold ends."""
+        """Count a call while it lasts. The hold ends with the last one, since no call is left to probe with."""
         self._calls += 1
         try:
             yield

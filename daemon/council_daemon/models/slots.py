@@ -17,7 +17,7 @@ class Slots:
         self._quiet_until = 0.0
 
     def slow_down(self, seconds: float) -> None:
-        """Let nobody start for a while."""
+        """Start no call for this long, because the provider has asked for a pause."""
         self._quiet_until = max(self._quiet_until, time.monotonic() + seconds)
 
     @asynccontextmanager

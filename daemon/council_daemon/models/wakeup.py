@@ -1,4 +1,4 @@
-"""Waiting for a change."""
+"""Lets tasks sleep until something that they wait for may have changed."""
 
 import asyncio
 from contextlib import suppress

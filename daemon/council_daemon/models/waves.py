@@ -15,6 +15,8 @@ WARM_SECONDS = 280  # The cache keeps an entry for five minutes from the start o
 
 
 class Waves:
+    """Which prefixes a provider has cached, and which call is about to cache one."""
+
     def __init__(self) -> None:
         self._leaders: dict[int, asyncio.Event] = {}
         self._warm_until: dict[int, float] = {}
@@ -24,7 +26,7 @@ class Waves:
 
     @asynccontextmanager
     async def join(self, prompt: Prompt) -> AsyncIterator[Callable[[], None]]:
-        """Wait until the prefix is warm or this call is to lead. Yield what to call when its reply begins."""
+        """Wait until the prefix is cached, or this call is the one to cache it. Yield the provider's `began`."""
         prefix = _prefix(prompt)
         while leader := self._leaders.get(prefix):
             await leader.wait()

@@ -15,6 +15,7 @@ import pytest
 from council_daemon.faults import Fault
 from council_daemon.models.call import CallFailed, ProviderDown, Transient
 from council_daemon.models.providers.embedded import Embedded
+from council_daemon.roles import schema
 from council_daemon.settings import Settings
 from council_daemon.settings.places import cache_dir
 from tests.models.local_calls import Advice, closing, once, prompt
@@ -124,6 +125,21 @@ class TestRealModel:
             assert completion.text.startswith('{"answer": "')
             assert "\n" not in completion.text
         assert capfd.readouterr() == ("", "")
+
+    def test_a_model_that_wants_to_say_nothing_or_too_much_still_gives_a_valid_reply(self):
+        terse = schema.shape("terse", options=schema.several(schema.line(20), 2, 2), why=schema.text(20))
+        wordy = schema.shape("wordy", answer=schema.text(900, least=600))
+        nothing = 'Reply with exactly this: {"options": ["None", ""], "why": " "}'
+
+        async def run():
+            async with closing(embedded()) as model:
+                asked = prompt(SMALL, shared="", own=nothing, schema=terse.model_json_schema())
+                terse.model_validate_json((await ask(model, asked)).text)
+                short = await ask(model, prompt(SMALL, max_tokens=40, schema=wordy.model_json_schema()))
+                assert wordy.model_validate_json(short.text).answer
+                assert "shorter reply" in short.notices[0]
+
+        asyncio.run(run())
 
     def test_a_cut_off_reply_and_an_overflow_fail_and_leave_the_model_loaded(self):
         async def run():

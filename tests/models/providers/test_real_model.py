@@ -18,7 +18,6 @@ from tests.ollama import MODEL, real_ollama
 TINY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 COMMAND = Path(sys.executable).with_name("council-daemon")
 PATIENCE_SECONDS = 3600  # Only so that a hang ends.
-MOST_RETRIES = 6
 
 
 @contextmanager
@@ -50,7 +49,7 @@ def answer(gate):
     tick(gate, SEND, under="## Done?")
 
 
-def sit_through(desk, daemon):
+def sit_through(desk, daemon, most_retries):
     """Answer each gate as it appears, until the session is done."""
     answered = []
 
@@ -65,19 +64,19 @@ def sit_through(desk, daemon):
 
     while (session := wait_for(news, PATIENCE_SECONDS)).state != "done":
         gate = session.gate
-        assert session.gate_kinds.count("failure") <= MOST_RETRIES, gate.read_text(encoding="utf-8")
+        assert session.gate_kinds.count("failure") <= most_retries, gate.read_text(encoding="utf-8")
         answer(gate)
         answered.append(gate)
     return session
 
 
-def holds_a_whole_session(tmp_path, **settings):
+def holds_a_whole_session(tmp_path, *, most_retries, **settings):
     desk, log = Desk(tmp_path / "vault", api=None), tmp_path / "daemon.log"
     with running(desk.root, log, **settings) as daemon:
         wait_for(lambda: "Watching" in desk.daemon_note, 300)
         request = desk.ask(depth="quick")
         asked = request.read_bytes()
-        session = sit_through(desk, daemon)
+        session = sit_through(desk, daemon, most_retries)
 
     outcome = session.outcome
     assert session.gate_kinds[0] == "interview"
@@ -90,22 +89,24 @@ def holds_a_whole_session(tmp_path, **settings):
         assert re.search(rf"^## .*{session.id}/outcome.*\(local\)$", desk.memory(member), re.MULTILINE)
     assert request.read_bytes() == asked
     assert "Traceback" not in log.read_text()
+    return session
 
 
 @pytest.mark.model
 def test_with_no_key_the_embedded_model_takes_a_question_to_its_outcome(tmp_path):
-    holds_a_whole_session(tmp_path, local_model=TINY)
+    session = holds_a_whole_session(tmp_path, most_retries=0, local_model=TINY)
+    assert [path.read_text(encoding="utf-8") for path in session.path.glob("turns/**/*.failed-*")] == []
 
 
 @pytest.mark.ollama
 def test_a_real_ollama_takes_a_question_to_its_outcome(tmp_path):
     (tmp_path / "ollama").mkdir()
     with real_ollama(tmp_path / "ollama", source=TINY) as url:
-        holds_a_whole_session(tmp_path, local_url=url, local_model=MODEL)
+        holds_a_whole_session(tmp_path, most_retries=6, local_url=url, local_model=MODEL)
 
 
 @pytest.mark.llamacpp
 def test_a_real_llama_cpp_takes_a_question_to_its_outcome(tmp_path):
     (tmp_path / "ollama").mkdir()
     with real_llama_cpp(made_gguf(tmp_path / "ollama"), tmp_path / "llama.log") as url:
-        holds_a_whole_session(tmp_path, local_url=url, local_model=MODEL)
+        holds_a_whole_session(tmp_path, most_retries=6, local_url=url, local_model=MODEL)

@@ -48,7 +48,7 @@ def unchecked(model: str) -> Transient:
 
 
 def of_model(error: "APIError", model: str) -> CallFailed | None:
-    """The failure, if the error is plainly about this model. A gateway that lacks the address gives a 404 too."""
+    """The failure, if the error says that this model cannot be used. A bare 404 does not: gateways give those too."""
     import anthropic
 
     said = str(error.api_message).lower() if isinstance(error, anthropic.APIStatusError) else ""
@@ -78,7 +78,7 @@ def stalled() -> Transient:
 
 
 def of_stop(reason: str | None, explanation: str | None) -> CallFailed | None:
-    """Why a reply that ended for this reason is of no use, if it is not."""
+    """The failure that this stop reason stands for, or None if the reply can be used."""
     match reason:
         case "end_turn" | "stop_sequence" | "pause_turn":
             return None

@@ -80,7 +80,7 @@ def completion_of(messages: Sequence[Message]) -> Completion:
 
 
 def _passages(blocks: list[Block]) -> Iterator[str]:
-    """The text between tool calls, less the likes of "Let me search for that", which cite nothing."""
+    """The reply's passages of text. One before a tool call that cites nothing ("Let me search") is left out."""
     passage: list[Block] = []
     for block in blocks:
         if block["type"] == "text":

@@ -16,6 +16,7 @@ from typing import Any
 from council_daemon.faults import Fault
 from council_daemon.models.call import CallFailed, Completion, Prompt, ProviderDown, Transient, Usage
 from council_daemon.models.providers import proxy, weights
+from council_daemon.models.providers.embedded_grammar import Schema, shortened, without_blanks
 from council_daemon.models.providers.local_chat import INSTALL_EXTRA, REPLY_SECONDS, closed, user_text, whole
 from council_daemon.settings import Settings
 from council_daemon.settings.places import cache_dir
@@ -24,6 +25,7 @@ DEFAULT_MODEL = "HuggingFaceTB/SmolLM3-3B"
 _TOKENS_PER_PROCESS = 8000
 """The runtime's prefix cache never lets go: it keeps about 0.1 GB for every thousand tokens, until the process ends."""
 _HAS_WHEEL = {("linux", "x86_64"), ("linux", "aarch64"), ("darwin", "arm64"), ("win32", "AMD64")}
+_SHORTENED = "The embedded model ran out of room, so it was held to a shorter reply."
 _FREE_MEMORY = "It may have run out of memory: close other programs, or set `local_model` to a smaller model."
 
 
@@ -32,7 +34,6 @@ class Embedded:
         """`report` is given a short line while the model downloads or loads, and "" when that is over."""
         self.model = settings.local_model or DEFAULT_MODEL
         self._context = settings.local_context
-        self._seed = settings.local_seed
         self._report = report
         self._idle_seconds = idle_seconds
         self._one_call = asyncio.Lock()
@@ -48,13 +49,23 @@ class Embedded:
         return self._child.pid if self._child and self._child.returncode is None else None
 
     async def complete(self, prompt: Prompt, began: Callable[[], None]) -> Completion:
+        """A schema bounds characters, not tokens. So a reply that is cut off is begun again with less room."""
+        schema = prompt.schema and without_blanks(closed(prompt.schema))
+        reply, notices = await self._reply(prompt, schema), tuple[str, ...]()
+        while reply["finish_reason"] == "length" and schema and shortened(schema) != schema:
+            schema = shortened(schema)
+            reply, notices = await self._reply(prompt, schema), (_SHORTENED,)
+        began()
+        return whole(Completion(reply["text"], Usage(**reply["usage"]), notices=notices), reply["finish_reason"])
+
+    async def _reply(self, prompt: Prompt, schema: Schema | None) -> dict[str, Any]:
         async with self._one_call:
             if self._idle:
                 self._idle.cancel()
             try:
                 if self.pid is None or self._loaded != prompt.model or self._tokens_held > _TOKENS_PER_PROCESS:
                     await self._start(prompt.model)
-                reply = await self._ask(prompt)
+                reply = await self._ask(prompt, schema)
             except BaseException:  # Cancellation too: a call stops only when its process does.
                 await self._stop()
                 raise
@@ -62,8 +73,7 @@ class Embedded:
         if "overflow" in reply:
             raise _overflow(prompt, **reply["overflow"])
         self._tokens_held += sum(reply["usage"].values())
-        began()
-        return whole(Completion(reply["text"], Usage(**reply["usage"])), reply["finish_reason"])
+        return reply
 
     def worst_case(self, prompt: Prompt) -> float:
         return 0.0
@@ -86,7 +96,7 @@ class Embedded:
         await self._stop()
         self._child = child = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-m", "council_daemon.models.providers.embedded_child"),
-            *(model, str(cache_dir() / "quantised"), str(self._context), str(self._seed or 0)),
+            *(model, str(cache_dir() / "quantised"), str(self._context)),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.DEVNULL,  # The runtime's log can quote a prompt.
@@ -109,7 +119,7 @@ class Embedded:
             raise ProviderDown(**message["fault"])
         self._loaded, self._tokens_held = model, 0
 
-    async def _ask(self, prompt: Prompt) -> dict[str, Any]:
+    async def _ask(self, prompt: Prompt, schema: Schema | None) -> dict[str, Any]:
         child = self._child
         if child is None:
             raise ProviderDown("The daemon is stopping.", "Start it again to go on.")
@@ -117,7 +127,7 @@ class Embedded:
         request = {
             "system": prompt.system,
             "user": user_text(prompt),
-            "schema": prompt.schema and closed(prompt.schema),
+            "schema": schema,
             "max_tokens": prompt.max_tokens,
         }
         child.stdin.write(json.dumps(request, ensure_ascii=False).encode(errors="replace") + b"\n")

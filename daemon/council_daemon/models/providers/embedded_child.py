@@ -1,4 +1,4 @@
-"""The embedded model's process: this module, run with the arguments MODEL CACHE CONTEXT SEED (0 for none).
+"""The embedded model's process: this module, run with the arguments MODEL CACHE CONTEXT.
 
 It speaks JSON, one object a line. It starts with any number of {"progress"}, then {"ready"} or {"fault"}.
 After that it answers each request on its input with {"text"}, {"overflow"} or {"fault"}.
@@ -9,9 +9,7 @@ import json
 import os
 import signal
 import sys
-from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +18,7 @@ from council_daemon.models.providers import weights
 
 # DRY penalises only the continuation of a run of tokens seen before. It ends loops and copied answers, where a
 # frequency penalty would also discourage the quotation mark that ends a JSON string.
+# There is no seed to set: on a CPU the runtime refuses one, and starts every process from the same.
 _SAMPLING: dict[str, Any] = {
     "temperature": 0.7,
     "top_k": 40,
@@ -34,7 +33,7 @@ _TEMPLATE_TOKENS = 100  # What a chat template adds around the messages.
 _PR_SET_PDEATHSIG = 1
 
 
-def main(model: str, cache: Path, context: int, seed: int = 0) -> None:
+def main(model: str, cache: Path, context: int) -> None:
     _die_with_parent()
     channel = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # The runtime logs to standard output.
@@ -48,7 +47,7 @@ def main(model: str, cache: Path, context: int, seed: int = 0) -> None:
 
     try:
         folder = weights.on_disk(model) or weights.download(model, report)
-        runner = _load(model, folder, cache, report, partial(_runner, folder, seed or None))
+        runner = _load(model, folder, cache, report)
     except Fault as fault:
         send(fault={"cause": fault.cause, "remedy": fault.remedy})
         return
@@ -58,12 +57,12 @@ def main(model: str, cache: Path, context: int, seed: int = 0) -> None:
 
 
 def _die_with_parent() -> None:
-    """A watching thread would not run while the runtime holds the GIL. Off Linux, the closed pipes end us later."""
+    """Have Linux kill this process when the daemon dies. A thread could not do it while the runtime holds the GIL."""
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
-def _load(model: str, folder: Path, cache: Path, report: weights.Report, runner: Callable[..., Any]) -> Any:
+def _load(model: str, folder: Path, cache: Path, report: weights.Report) -> Any:
     try:
         from mistralrs import ModelDType
 
@@ -71,15 +70,15 @@ def _load(model: str, folder: Path, cache: Path, report: weights.Report, runner:
             if shards := quantised.shards():
                 report(f"Loading {model}")
                 with suppress(Exception):  # A copy that does not load is made anew.
-                    return runner(from_uqff=shards)
+                    return _runner(folder, from_uqff=shards)
             if not quantised.fits_in_memory():
                 report(f"Loading {model}: a minute or two")
-                return runner(weights.QUANTISATION)
+                return _runner(folder, weights.QUANTISATION)
             report(f"Preparing {model} for this machine: a few minutes, the first time only")
             # Saving holds every weight at once, so it is done at half the width that a CPU runs best at.
-            runner(weights.QUANTISATION, write_uqff=quantised.cleared(), dtype=ModelDType.BF16)
+            _runner(folder, weights.QUANTISATION, write_uqff=quantised.cleared(), dtype=ModelDType.BF16)
             quantised.keep()
-            return runner(from_uqff=quantised.shards())
+            return _runner(folder, from_uqff=quantised.shards())
     except Fault:
         raise
     except Exception as error:
@@ -89,7 +88,7 @@ def _load(model: str, folder: Path, cache: Path, report: weights.Report, runner:
         ) from error
 
 
-def _runner(folder: Path, seed: int | None, quantisation: str | None = None, **options: Any) -> Any:
+def _runner(folder: Path, quantisation: str | None = None, **options: Any) -> Any:
     from mistralrs import Runner, Which
 
     return Runner(
@@ -97,7 +96,6 @@ def _runner(folder: Path, seed: int | None, quantisation: str | None = None, **o
         in_situ_quant=quantisation,
         max_seqs=1,
         prefix_cache_n=2,  # A wave needs only the prompt before.
-        seed=seed,
         token_source="none",
     )
 
@@ -136,4 +134,4 @@ def _answer(
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], Path(sys.argv[2]), int(sys.argv[3]), int(sys.argv[4]))
+    main(sys.argv[1], Path(sys.argv[2]), int(sys.argv[3]))

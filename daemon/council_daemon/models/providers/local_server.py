@@ -56,7 +56,7 @@ class LocalServer:
                 began()
                 completion = _completion_of(reply)
                 if reply.system_fingerprint == "fp_ollama":
-                    _refuse_if_shifted(completion, context or self._settings.local_context)
+                    _refuse_if_overflowed(completion, context or self._settings.local_context)
                 return whole(completion, reply.choices[0].finish_reason)
 
     def worst_case(self, prompt: Prompt) -> float:
@@ -105,7 +105,7 @@ class LocalServer:
         return self._client
 
     async def _refuse_if_hosted(self, model: str) -> None:
-        """Asked before every call, because a name can be given to another model at any time."""
+        """Refuse a model that runs elsewhere. Every call checks, because a name can be given to another model."""
         if has_cloud_name(model) or await Ollama(self._connect(), self._root).is_hosted(model):
             raise ProviderDown(
                 f"{model} is a hosted model: the server at {self._root} would pass the question on. Nothing was sent.",
@@ -113,7 +113,7 @@ class LocalServer:
             )
 
     async def _checked_context(self, model: str, *, load: bool) -> int | None:
-        """Prompts are made to fit `local_context`, and Ollama cuts one that does not fit its own without a word."""
+        """Ollama's context, if known. One shorter than `local_context` is refused: Ollama would cut prompts unseen."""
         context = await Ollama(self._connect(), self._root).context(model, load=load)
         if context and context < self._settings.local_context:
             raise CallFailed(
@@ -183,7 +183,7 @@ class LocalServer:
 
 
 def _completion_of(reply: "ChatCompletion") -> Completion:
-    """Some servers put a thinking model's whole reply where its thoughts belong."""
+    """The reply's JSON, also from a server that puts it in the field meant for a model's thoughts."""
     choice = reply.choices[0]
     usage = Usage(reply.usage.prompt_tokens, reply.usage.completion_tokens) if reply.usage else Usage()
     said = (choice.message.content or "").strip()
@@ -199,8 +199,8 @@ def _completion_of(reply: "ChatCompletion") -> Completion:
     return Completion(said or thought, usage)
 
 
-def _refuse_if_shifted(completion: Completion, context: int) -> None:
-    """When its context fills, before or during the reply, Ollama drops the start of the prompt and goes on."""
+def _refuse_if_overflowed(completion: Completion, context: int) -> None:
+    """Refuse a reply that filled Ollama's context, because Ollama then drops the start of the prompt and goes on."""
     usage = completion.usage
     if usage.input_tokens + usage.output_tokens > context or usage.input_tokens == context:
         cause = f"Ollama dropped part of the prompt, because its context holds only {context:,} tokens."
@@ -208,7 +208,7 @@ def _refuse_if_shifted(completion: Completion, context: int) -> None:
 
 
 def _refusal(server: str, model: str | None, status: int, body: str) -> Fault:
-    """The body is never passed on: some servers quote the prompt in it."""
+    """The fault for an HTTP error. It never quotes the body, because some servers repeat the prompt there."""
     if any(sign in body.lower() for sign in ("exceed_context_size", "context length", "context_length")):
         return CallFailed("The prompt does not fit the local server's context.", _MORE_CONTEXT, final=True)
     if model and status == 404 and "model" in body.lower():

@@ -15,6 +15,8 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Account:
+    """The session that pays for a call, and its limit in dollars."""
+
     session: str
     budget: float
     kept_back: float = 0.0
@@ -57,7 +59,7 @@ class SpendLimits:
 
     @asynccontextmanager
     async def reserve(self, account: Account, worst_case: float, if_cut_off: float) -> AsyncIterator[Charge]:
-        """Enter straight after `fits`, with no await between."""
+        """Set money aside for one attempt. Enter it straight after `fits`, before another call can take the room."""
         charge = Charge()
         if not worst_case:
             yield charge
