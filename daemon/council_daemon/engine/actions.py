@@ -95,6 +95,6 @@ def _prepare_another(deps: Dependencies, pages: Pages, act: Act, origin: str) ->
     note = request_edits.note_now(deps, request)
     if note is None:
         raise Fault("The request note is gone.", "Put it back, or write a new request in other words.")
-    if note.send is False and request_edits.asks_otherwise(note, request):
+    if note.send is False and request_edits.asks_otherwise(deps, note, request):
         raise Fault("The request note now holds another question, as a draft.", "Untick Ask again, and send it there.")
     return start.from_note(deps, path, note, confirmed=False, origin=origin, like=request)

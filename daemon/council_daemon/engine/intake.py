@@ -8,11 +8,11 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-from council_daemon.engine import start
+from council_daemon.engine import same_question, start
 from council_daemon.engine.dependencies import Dependencies
 from council_daemon.faults import Fault, as_fault
 from council_daemon.obsidian import notes
-from council_daemon.protocol.receipts import question_hash
+from council_daemon.protocol.receipts import Ruling
 from council_daemon.vault.daemon_note import Entry
 from council_daemon.vault.requests import RequestNote, read_request
 from council_daemon.vault.scan import Scan, claims_request
@@ -36,6 +36,8 @@ class Intake:
         self._one_at_a_time = asyncio.Lock()
         self._logged: dict[str, str] = {}
         self._suspect_until = 0.0
+        self._just_left: set[str] = set()
+        """Where requests have vanished from, while a rename is suspected."""
 
     @property
     def busy(self) -> bool:
@@ -77,6 +79,7 @@ class Intake:
             if not os.path.lexists(path) and receipts.vanish(name):
                 vanished.append(name)
 
+        self._just_left = {*vanished, *(self._just_left if time.monotonic() < self._suspect_until else ())}
         renamed = (receipt.path for id in receipts.moved if (receipt := receipts.of(id)))
         claiming = sorted({*claiming, *(vault.root / name for name in renamed)})  # It may have passed for a copy.
         templates = self.scan.template_folders() if claiming else []
@@ -127,7 +130,7 @@ class Intake:
         if note is None:
             return None
 
-        ruling = deps.receipts.judge(name, question_hash(note.question), note.send, deps.today)
+        ruling = self._ruling(name, note)
         receipt = deps.receipts.at(name)
         if receipt and deps.summaries.is_open(receipt.session):
             deps.look_at(receipt.session)
@@ -139,15 +142,15 @@ class Intake:
                 if note.send is None
                 else "untick Send, wait a few seconds, and tick it again"
             )
-            if time.time() - saved < _NOTICE.total_seconds():  # Renaming a linked note changes it too.
+            if time.time() - saved < _NOTICE.total_seconds():
                 changed = Fault("Its question has changed.", f"To send it as a new question, {how}.")
-                self.refusals[name] = Entry(name, changed, receipt.session)
+                self.refusals[name] = Entry(name, changed, deps.vault.session_path(receipt.session))
         elif ruling == "known" and receipt:
             if receipt.repeated > (deps.today - _NOTICE).isoformat():
                 repeat = Fault(
                     "This question has had its session.", "To ask something else, reword it and send it afresh."
                 )
-                self.refusals[name] = Entry(name, repeat, receipt.session)
+                self.refusals[name] = Entry(name, repeat, deps.vault.session_path(receipt.session))
         elif note.send:
             return note
         else:
@@ -156,6 +159,12 @@ class Intake:
                 return note
             self._settling[name] = note, ready
         return None
+
+    def _ruling(self, name: str, note: RequestNote) -> Ruling:
+        deps = self._deps
+        return deps.receipts.judge(
+            name, same_question.hash_of(deps, name, note, self._just_left), note.send, deps.today
+        )
 
     async def _start(self, name: str, note: RequestNote, *, confirmed: bool) -> None:
         deps, overtaken = self._deps, False
@@ -182,7 +191,7 @@ class Intake:
             unchanged = read_request(deps.vault.root / name) == note
         except (OSError, Fault):
             return False
-        return unchanged and deps.receipts.judge(name, question_hash(note.question), note.send, deps.today) == "new"
+        return unchanged and self._ruling(name, note) == "new"
 
     def _forget(self, name: str) -> None:
         self.drafts.discard(name)

@@ -105,7 +105,7 @@ class OpenSessions:
         if session.has("request"):
             if id not in known:
                 self._deps.summaries.put(summaries.summarise(id, session, promotable=False, wake="", stamps=None))
-            self._give_receipt(known[id], session.request.session)
+            self._give_receipt(known[id])
 
     def show_all(self) -> None:
         for each in self._open.values():
@@ -149,9 +149,11 @@ class OpenSessions:
         if original and original != id and original in vault.session_ids():
             raise Fault(f"It is a copy of {original}, so it is not run.", "Delete it, or move it out of sessions.")
 
-    def _give_receipt(self, summary: summaries.Summary, original_id: str = "") -> None:
+    def _give_receipt(self, summary: summaries.Summary) -> None:
         """`Requests.md` may be behind, after a crash or a sync, or lost."""
-        row = Receipt(summary.path, summary.hash, original_id or summary.id, summary.started, summary.origin)
+        row = Receipt(
+            summary.path, summary.hash, summary.first_name, summary.started, summary.origin, words=summary.words
+        )
         self._deps.receipts.restore(row)
 
     def _publish(self, id: str) -> None:

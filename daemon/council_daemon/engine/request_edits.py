@@ -27,11 +27,12 @@ def reread(deps: Dependencies, request: Request) -> RequestNote | None:
         return None
     latest = deps.receipts.at(request_path(deps, request))
     is_ours = latest is not None and latest.session == request.session and not latest.unticked
-    return note if note and (is_ours or not asks_otherwise(note, request)) else None
+    return note if note and (is_ours or not asks_otherwise(deps, note, request)) else None
 
 
-def asks_otherwise(note: RequestNote, request: Request) -> bool:
-    return question_hash(note.question) != question_hash(request.question)
+def asks_otherwise(deps: Dependencies, note: RequestNote, request: Request) -> bool:
+    now, sent = (deps.receipts.first_hash(question_hash(each.question)) for each in (note, request))
+    return now != sent
 
 
 def refuse_if_more_guarded(note: RequestNote, request: Request) -> None:

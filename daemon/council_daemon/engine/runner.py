@@ -123,7 +123,9 @@ class Runner:
 
     def _reread_request(self) -> None:
         note = None if self.session.ended else request_edits.reread(self._deps, self.session.request)
-        self.question_changed = note is not None and request_edits.asks_otherwise(note, self.session.request)
+        self.question_changed = note is not None and request_edits.asks_otherwise(
+            self._deps, note, self.session.request
+        )
         if note:
             request_edits.refuse_if_more_guarded(note, self.session.request)
 

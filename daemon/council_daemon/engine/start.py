@@ -23,6 +23,7 @@ from council_daemon.roles.prompting import model_for
 from council_daemon.vault import sessions
 from council_daemon.vault.members import read_members
 from council_daemon.vault.pages import Pages
+from council_daemon.vault.questions import words_of
 from council_daemon.vault.records import Turns
 from council_daemon.vault.requests import RequestNote
 
@@ -85,7 +86,8 @@ def open_session(deps: Dependencies, prepared: Prepared) -> str:
     record = Record("request", request, now, notices=prepared.notices)
     files.make_folder_below(vault.sessions / id, within=vault.council)
     Turns(vault.sessions / id).write(record, Pages(vault, id, Session({"request": record}, Controls(now.date()))))
-    deps.receipts.add(Receipt(request.path, question_hash(request.question), id, now.isoformat(), request.origin))
+    hash, words = deps.receipts.first_hash(question_hash(request.question)), words_of(request.question)
+    deps.receipts.add(Receipt(request.path, hash, id, now.isoformat(), request.origin, words=words))
     deps.look_at(id)
     return id
 

@@ -8,26 +8,37 @@ from pydantic import TypeAdapter
 
 from council_daemon import files
 from council_daemon.engine.estimate import cost_ratio
+from council_daemon.obsidian.links import Link
 from council_daemon.protocol.receipts import question_hash
 from council_daemon.protocol.scores import Contribution, contribution
 from council_daemon.protocol.session import Session
 from council_daemon.vault.paths import Vault
+from council_daemon.vault.questions import links_of, words_of
 
 
 @dataclass(frozen=True)
 class Stamps:
     """The times and sizes of the files through which a finished session can be woken. A missing file has 0."""
 
+    folder: str
+    """Where they are. The status holds links, which must follow a move."""
     users_notes: tuple[int, ...]
+    first_record: int
     status: int
 
 
 @dataclass(frozen=True)
 class Summary:
     id: str
+    first_name: str
+    """Its id when it began. The two differ if its folder was renamed."""
     problem: str
     path: str
     hash: str
+    words: str
+    links: tuple[Link, ...]
+    dead_links: tuple[str, ...]
+    """The names of those that led nowhere when it was sent."""
     started: str
     origin: str
     local: bool
@@ -46,9 +57,13 @@ def summarise(id: str, session: Session, *, promotable: bool, wake: str, stamps:
     request = session.request
     return Summary(
         id=id,
+        first_name=request.session,
         problem=request.problem,
         path=request.path,
         hash=question_hash(request.question),
+        words=words_of(request.question),
+        links=links_of(request.question),
+        dead_links=tuple(source.name for source in (*request.sources, *request.unread) if not source.path),
         started=session.records["request"].at.isoformat(),
         origin=request.origin,
         local=request.provider == "local",
@@ -61,10 +76,12 @@ def summarise(id: str, session: Session, *, promotable: bool, wake: str, stamps:
 
 
 def stamps(vault: Vault, id: str) -> Stamps:
-    folder = f"{vault.sessions}/{id}"
+    folder = str(vault.session_folders.of(id))
     decision = f"{vault.council}/decisions/decision-{id}.md"
     notes = (f"{folder}/steer.md", f"{folder}/outcome.md", decision, *_gates(folder))
-    return Stamps(tuple(map(_stamp, notes)), _stamp(f"{folder}/status.md"))
+    return Stamps(
+        folder, tuple(map(_stamp, notes)), _stamp(f"{folder}/turns/request.md"), _stamp(f"{folder}/status.md")
+    )
 
 
 def _gates(folder: str) -> list[str]:
@@ -101,10 +118,12 @@ class Summaries:
         self._path, self._key = path, key
         self._unsaved = False
         self.by_id: dict[str, Summary] = {}
+        self._ids_by_first_name: dict[str, str] = {}
         try:
             stored = _CACHE.validate_json(path.read_bytes())
             if trusted and stored.key == key:
                 self.by_id = {summary.id: summary for summary in stored.sessions}
+                self._ids_by_first_name = {summary.first_name: summary.id for summary in stored.sessions}
         except (OSError, ValueError):
             pass
 
@@ -112,6 +131,11 @@ class Summaries:
         before = self.by_id.get(summary.id)
         self._unsaved |= summary != before and bool(summary.stamps or (before and before.stamps))
         self.by_id[summary.id] = summary
+        self._ids_by_first_name[summary.first_name] = summary.id
+
+    def of(self, name: str) -> Summary | None:
+        """By a session's id, or by its first name."""
+        return self.by_id.get(name) or self.by_id.get(self._ids_by_first_name.get(name, ""))
 
     def drop(self, id: str) -> None:
         self._unsaved |= self.by_id.pop(id, None) is not None
@@ -121,10 +145,10 @@ class Summaries:
         return summary is not None and not "" < summary.wake <= today and summary.stamps == stamps(vault, id)
 
     def is_open(self, id: str) -> bool:
-        return id in self.by_id and not self.by_id[id].stamps
+        return (summary := self.of(id)) is not None and not summary.stamps
 
     def is_local(self, id: str) -> bool:
-        return id in self.by_id and self.by_id[id].local
+        return (summary := self.of(id)) is not None and summary.local
 
     def save(self) -> None:
         if self._unsaved:

@@ -3,7 +3,7 @@
 import datetime as dt
 import hashlib
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -25,6 +25,10 @@ class Receipt:
     repeated: str = ""
     """The day on which the same question was sent again."""
     gone: bool = False
+    words: str = ""
+    """A hash of the question without its links and layout."""
+    aliases: tuple[str, ...] = ()
+    """The hashes that the question has had since its links were rewritten, or its text was reformatted."""
 
 
 def question_hash(question: str) -> str:
@@ -45,6 +49,7 @@ class Receipts:
         self._by_path: dict[str, int] = {}
         self._by_hash: dict[str, int] = {}
         self._by_session: dict[str, int] = {}
+        self._by_alias: dict[str, str] = {}
         self._started: set[tuple[str, str]] = set()
         for row in rows:
             self.add(row)
@@ -53,6 +58,7 @@ class Receipts:
         self.rows.append(row)
         self._by_path[row.path] = self._by_hash[row.hash] = len(self.rows) - 1
         self._by_session.setdefault(row.session, len(self.rows) - 1)
+        self._by_alias |= dict.fromkeys(row.aliases, row.hash)
         self._started.add((row.hash, row.started))
         self.revision += 1
 
@@ -60,6 +66,29 @@ class Receipts:
         """Add a session's receipt unless it is here, perhaps under the name its folder once had."""
         if not self.of(row.session) and (row.hash, row.started) not in self._started:
             self.add(row)
+        elif row.words and (known := self.asking(row.hash)) and not known.words:
+            self.learn(row.hash, words=row.words)
+
+    def first_hash(self, hash: str) -> str:
+        """The hash under which a question was sent, if this is a later one of the same question."""
+        return hash if hash in self._by_hash else self._by_alias.get(hash, hash)
+
+    def asking(self, hash: str) -> Receipt | None:
+        """The latest receipt for a question."""
+        return self.rows[self._by_hash[hash]] if hash in self._by_hash else None
+
+    def worded_as(self, words: Container[str]) -> list[Receipt]:
+        """The latest first."""
+        return [row for row in reversed(self.rows) if row.words in words]
+
+    def learn(self, hash: str, *, words: str = "", alias: str = "") -> None:
+        """Add to what a question is known by."""
+        for index, row in enumerate(self.rows):
+            if row.hash == hash:
+                aliases = (*row.aliases, alias) if alias else row.aliases
+                self.rows[index] = replace(row, words=words or row.words, aliases=aliases)
+        self._by_alias |= {alias: hash} if alias else {}
+        self.revision += 1
 
     def at(self, path: str) -> Receipt | None:
         return self.rows[self._by_path[path]] if path in self._by_path else None
@@ -76,12 +105,12 @@ class Receipts:
             self.boxed.add(path)
             self.unboxed.add(hash)
             self.revision += 1
-        asked = self.rows[self._by_hash[hash]] if hash in self._by_hash else None
+        asked = self.asking(hash)
         if not self.at(path):
             if renamed := self._vanished_with(hash):
                 self._move(renamed.path, path)
             elif asked:  # A copy. From now on its path is known, so typing over it starts nothing by itself.
-                self.add(Receipt(path, hash, asked.session, "", unticked=True))
+                self.add(Receipt(path, hash, asked.session, "", unticked=True, words=asked.words))
 
         row = self.at(path)
         if row is None:
