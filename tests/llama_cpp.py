@@ -14,18 +14,19 @@ _BUILT = Path(__file__).parent.parent / "build/llama.cpp/bin"
 
 
 def made_gguf(folder):
+    """At eight bits, because conda-forge's build runs Ollama's sixteen several times slower."""
     with real_ollama(folder):
-        return max((folder / ".ollama/models/blobs").iterdir(), key=lambda blob: blob.stat().st_size)
+        blob = max((folder / ".ollama/models/blobs").iterdir(), key=lambda blob: blob.stat().st_size)
+    subprocess.run([_program("llama-quantize"), blob, folder / "model.gguf", "Q8_0"], check=True, capture_output=True)
+    return folder / "model.gguf"
 
 
 @contextmanager
 def real_llama_cpp(gguf, log, *, context=8192):
     """Yield the server's address. It serves its one model under any name."""
-    program = shutil.which("llama-server") or shutil.which("llama-server", path=_BUILT)
-    assert program, "llama.cpp is not installed: put it on PATH, or run `make test-llamacpp` with micromamba."
     port = free_port()
-    command = [program, "-m", gguf, "--host", "127.0.0.1", "--port", str(port), "-c", str(context), "-np", "1"]
-    command += ["--threads", "1", "--offline"]  # More threads spin while they wait for a core that is shared.
+    command = [_program("llama-server"), "-m", gguf, "--host", "127.0.0.1", "--port", str(port), "-c", str(context)]
+    command += ["-np", "1", "--threads", "1", "--offline"]  # More threads spin while they wait for a shared core.
     environment = {"PATH": os.environ["PATH"], "HOME": str(log.parent), "OMP_NUM_THREADS": "1"}
     with log.open("w") as out, subprocess.Popen(command, env=environment, stdout=out, stderr=out) as server:
         try:
@@ -35,6 +36,12 @@ def real_llama_cpp(gguf, log, *, context=8192):
             yield f"http://127.0.0.1:{port}"
         finally:
             server.terminate()
+
+
+def _program(name):
+    program = shutil.which(name) or shutil.which(name, path=_BUILT)
+    assert program, "llama.cpp is not installed: put it on PATH, or run `make test-llamacpp` with micromamba."
+    return program
 
 
 def _is_ready(port):

@@ -126,6 +126,10 @@ class TestRealModel:
             assert "\n" not in completion.text
         assert capfd.readouterr() == ("", "")
 
+    def test_every_start_gives_the_same_reply_to_the_same_prompt(self):
+        story = prompt(SMALL, schema={"title": "Story", "type": "string", "minLength": 40, "maxLength": 60})
+        assert once(embedded(), story).text == once(embedded(), story).text
+
     def test_a_model_that_wants_to_say_nothing_or_too_much_still_gives_a_valid_reply(self):
         terse = schema.shape("terse", options=schema.several(schema.line(20), 2, 2), why=schema.text(20))
         wordy = schema.shape("wordy", answer=schema.text(900, least=600))

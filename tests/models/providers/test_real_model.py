@@ -24,7 +24,7 @@ PATIENCE_SECONDS = 3600  # Only so that a hang ends.
 def running(vault, log, **settings):
     """As `make run` starts it, for someone with no key."""
     environment = os.environ | {f"COUNCIL_{name.upper()}": value for name, value in settings.items()}
-    environment |= {"COUNCIL_LOCAL_SEED": "1"}
+    environment |= {"COUNCIL_LOCAL_SEED": "1"}  # For a server. The embedded runtime always starts from one seed.
     command = [COMMAND, "run", vault, "--or-local"]
     with (
         log.open("w") as out,

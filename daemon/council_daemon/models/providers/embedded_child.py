@@ -73,10 +73,10 @@ def _load(model: str, folder: Path, cache: Path, report: weights.Report) -> Any:
                     return _runner(folder, from_uqff=shards)
             if not quantised.fits_in_memory():
                 report(f"Loading {model}: a minute or two")
-                return _runner(folder, weights.QUANTISATION)
+                return _runner(folder, quantised.kind)
             report(f"Preparing {model} for this machine: a few minutes, the first time only")
             # Saving holds every weight at once, so it is done at half the width that a CPU runs best at.
-            _runner(folder, weights.QUANTISATION, write_uqff=quantised.cleared(), dtype=ModelDType.BF16)
+            _runner(folder, quantised.kind, write_uqff=quantised.cleared(), dtype=ModelDType.BF16)
             quantised.keep()
             return _runner(folder, from_uqff=quantised.shards())
     except Fault:

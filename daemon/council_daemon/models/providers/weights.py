@@ -17,6 +17,7 @@ from council_daemon import files
 from council_daemon.faults import Fault
 
 QUANTISATION = "Q4K"
+_SMALL_MODEL_BYTES = 10**9
 Report = Callable[[str], None]
 
 # Repositories also carry ONNX exports and training logs, several times the size of the model.
@@ -131,6 +132,9 @@ class Quantised:
 
     def __init__(self, model: str, source: Path, cache: Path) -> None:
         self._source = source
+        self._size = sum(path.stat().st_size for path in source.glob("*.safetensors"))
+        self.kind = "Q8_0" if self._size < _SMALL_MODEL_BYTES else QUANTISATION
+        """A small model saves little memory at four bits, and the smallest run several times slower there."""
         self._folder = cache / f"{Path(model).name}-{hashlib.sha256(os.fsencode(model)).hexdigest()[:8]}"
         self._receipt = self._folder / "receipt.txt"
         self._lock = FileLock(f"{self._folder}.lock")
@@ -153,11 +157,10 @@ class Quantised:
         """Whether making the copy would leave the machine usable. Quantising at each start needs less."""
         if sys.platform == "win32":
             return True
-        size = sum(path.stat().st_size for path in self._source.glob("*.safetensors"))
         memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
         with suppress(OSError, ValueError):  # A container's limit, where there is one.
             memory = min(memory, int(Path("/sys/fs/cgroup/memory.max").read_text()))
-        return 2 * size < memory
+        return 2 * self._size < memory
 
     def cleared(self) -> str:
         """Remove what an earlier attempt left, and name the file to write."""
@@ -174,4 +177,4 @@ class Quantised:
     def _description(self) -> bytes:
         paths = [*self._source.glob("*.safetensors"), *self._folder.iterdir()]
         lines = [f"{p} {p.stat().st_size} {p.stat().st_mtime_ns}" for p in sorted(paths) if p != self._receipt]
-        return os.fsencode("\n".join([f"mistralrs {importlib.metadata.version('mistralrs')} {QUANTISATION}", *lines]))
+        return os.fsencode("\n".join([f"mistralrs {importlib.metadata.version('mistralrs')} {self.kind}", *lines]))
