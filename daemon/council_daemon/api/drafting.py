@@ -19,6 +19,8 @@ from council_daemon.protocol.receipts import Receipts, question_hash
 from council_daemon.reports.render import lay_out
 from council_daemon.reports.request import NewRequest
 from council_daemon.settings import Settings
+from council_daemon.settings.servers import refuse_unknown, refuse_unmixed
+from council_daemon.settings.vendors import LOCAL, MIXED
 from council_daemon.vault.members import read_members
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.receipts import read_receipts
@@ -73,7 +75,11 @@ def _read_back(text: str) -> RequestNote:
 
 
 def _refuse_inadmissible(vault: Vault, settings: Settings, options: dict[str, Any]) -> None:
-    if options.get("provider", settings.provider) == "claude":
+    provider = options.get("provider", settings.provider)
+    refuse_unknown(provider, settings.providers, "Its provider")
+    if provider == MIXED:
+        refuse_unmixed(settings.member_models)
+    if provider != LOCAL:
         refuse_over_cap(options.get("budget", 0), settings.session_cap)
     if vault.members.is_dir():  # If not, the daemon has yet to seed it.
         read_cast(options.get("cast", ()), [persona for persona in read_members(vault)[0] if persona.voting])

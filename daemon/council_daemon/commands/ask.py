@@ -24,7 +24,7 @@ def ask(
     interrupt: Annotated[str | None, typer.Option(help="needed, always or never.")] = None,
     web: Annotated[bool, typer.Option("--web/--no-web", help="Whether to research on the web.")] = True,
     private: Annotated[bool, typer.Option("--private", help="No web, no memory, and no title in any list.")] = False,
-    provider: Annotated[str | None, typer.Option(help="claude or local.")] = None,
+    provider: Annotated[str | None, typer.Option(help="A vendor, a server, mixed or local.")] = None,
     budget: Annotated[str | None, typer.Option(help="The most to spend, in dollars.")] = None,
     follows: Annotated[str | None, typer.Option(help="An earlier session to go on from.")] = None,
     hunch: Annotated[str | None, typer.Option(help="Your own leaning, which no model sees.")] = None,

@@ -3,7 +3,7 @@
 import os
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
@@ -54,7 +54,14 @@ class _Memory:
 
 @formerly(budget_tokens="room_tokens")
 def recall(
-    vault: Vault, slug: str, question: str, *, local: bool, is_local: Callable[[str], bool], room_tokens: int = 4000
+    vault: Vault,
+    slug: str,
+    question: str,
+    *,
+    local: bool,
+    is_local: Callable[[str], bool],
+    room_tokens: int = 4000,
+    vendors: Collection[str] = ("claude",),
 ) -> Recall:
     """The most useful first. What a local session wrote is recalled only if this one is `local` too."""
     recalled = Recall()
@@ -76,6 +83,7 @@ def recall(
         except Fault as fault:
             recalled.problems.append(f"{path}: {fault}")
             continue
+        ranked = [m for m in ranked if local or m.section.is_open_to(vendors)]
         allowed = (m.text for m in ranked if local or not (m.section.local or (m.session and is_local(m.session))))
         chosen += _fitting(allowed, int(room * share))
         room -= sum(len(text.encode()) for text in chosen)

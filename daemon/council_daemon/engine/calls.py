@@ -1,7 +1,9 @@
 """Making one call, from its prompt to what is to be recorded."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict
+from functools import partial
 
 from council_daemon.context.attachments import attachments_of
 from council_daemon.context.memory import Recall, recall
@@ -22,7 +24,8 @@ from council_daemon.models.call import (
 )
 from council_daemon.models.dispatch import Account
 from council_daemon.models.profile import Profile
-from council_daemon.protocol.records import Bill, Failure, Mark, Shortfall
+from council_daemon.protocol import outage
+from council_daemon.protocol.records import Bill, Failure, Mark, Outage, Shortfall
 from council_daemon.protocol.session import Session
 from council_daemon.protocol.steps import Call
 from council_daemon.roles.casting import profile_for
@@ -39,6 +42,7 @@ def account_name(session: Session) -> str:
 async def make(deps: Dependencies, session: Session, call: Call, wanted: Callable[[], bool]) -> Result:
     """However a call ends, what it cost comes back to be recorded. Raises WriteFailed if the ledger cannot be kept."""
     settings, model, completion = deps.settings, "", None
+    outages: list[Outage] = []
     await deps.accounts_known.wait()
     try:
         with as_fault():
@@ -56,7 +60,8 @@ async def make(deps: Dependencies, session: Session, call: Call, wanted: Callabl
             account = Account(account_name(session), min(session.budget, settings.session_cap), kept_back)
 
             await check_models(deps, session)
-            completion = await deps.dispatcher.call(profile.provider, prompt, account, wanted)
+            waits = partial(_goes_on_waiting, deps, session, call, profile.provider, outages)
+            completion = await deps.dispatcher.call(profile.provider, prompt, account, lambda: wanted() and waits())
             notices = (*completion.notices, *lost, *shortened, *(memory.problems if memory else ()))
             return Result(call.name, assignment.read(completion), _bill(model, completion.usage), notices)
     except WriteFailed:
@@ -64,6 +69,8 @@ async def make(deps: Dependencies, session: Session, call: Call, wanted: Callabl
     except Fault as fault:
         paid = completion or (fault.paid if isinstance(fault, Unanswered) else None)
         bill = _bill(model, paid.usage) if paid else None
+        if isinstance(fault, Withdrawn | ProviderDown) and wanted() and (outages or not waits()):
+            return Result(NextIn("outage"), outages[0], bill)
         # A whole wave can run short at once. The first to do so opens the gate, and the rest are no longer wanted.
         if isinstance(fault, Withdrawn | ProviderDown) or (isinstance(fault, OverBudget) and not wanted()):
             return Result(
@@ -78,6 +85,21 @@ async def make(deps: Dependencies, session: Session, call: Call, wanted: Callabl
         if isinstance(fault, TooLong) and "sources" in task_of(call).reads:
             fault = TooLong(fault.cause, fault.remedy + _what_to_link_less_of(session))
         return failed(call, fault, bill, paid.text if paid else "")
+
+
+def hold_on(deps: Dependencies, session: Session, call: Call) -> Fault | None:
+    """Why the call's provider is down, if it is."""
+    holds = deps.dispatcher.holds
+    with suppress(Fault):  # A call that has no model is about to fail, and say why.
+        return holds.get(profile_for(session, call, deps.settings).provider) if holds else None
+    return None
+
+
+def _goes_on_waiting(deps: Dependencies, session: Session, call: Call, vendor: str, outages: list[Outage]) -> bool:
+    """A call whose vendor is down steps back once, to have that recorded. It notes what it saw in `outages`."""
+    if (hold := deps.dispatcher.holds.get(vendor)) and outage.is_news(session, call):
+        outages.append(Outage(call=call.name, vendor=vendor, cause=hold.cause, remedy=hold.remedy))
+    return not outages
 
 
 def failed(call: Call, fault: Fault, bill: Bill | None, reply: str = "") -> Result:
@@ -100,6 +122,7 @@ async def _memory(deps: Dependencies, session: Session, call: Call, profile: Pro
             folder.name,
             request.title,
             local=request.reach.local,
+            vendors=request.reach.vendors,
             is_local=deps.summaries.is_local,
             room_tokens=profile.memory_tokens,
         )

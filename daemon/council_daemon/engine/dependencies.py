@@ -55,7 +55,7 @@ class Dependencies:
 
     def alert(self, kind: Kind, key: str, request: Request, note: Path) -> None:
         """Alerts pass through a hosted service, which must learn nothing of a local session, not even its folder."""
-        if request.provider == "local":
+        if request.reach.local:
             self.alerts.send(kind, key, "A local session", self.vault.council / "Council.md")
         else:
             self.alerts.send(kind, key, request.problem, note)

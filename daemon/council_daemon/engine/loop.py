@@ -31,6 +31,7 @@ from council_daemon.models.dispatch import Dispatcher
 from council_daemon.models.providers.claude import Claude
 from council_daemon.models.providers.embedded import Embedded
 from council_daemon.models.providers.local_server import LocalServer
+from council_daemon.models.providers.roster import hosted_provider
 from council_daemon.models.spend.ledger import Ledger
 from council_daemon.protocol.receipts import Receipts
 from council_daemon.reports import render
@@ -106,6 +107,7 @@ class _Daemon:
         self._notes = Throttle(self._publish)
 
         self._claude = Claude(settings, load_key)
+        hosted = {name: hosted_provider(vendor, settings) for name, vendor in settings.vendors.items()}
         local = LocalServer(settings) if settings.local_url else Embedded(settings, self._report)
         files.make_folder(state_dir(), mode=0o700)
         state = vault_state_dir(vault.root)
@@ -120,7 +122,7 @@ class _Daemon:
             ledger=ledger,
             dispatcher=Dispatcher(
                 settings,
-                providers or {"claude": self._claude, "local": local},
+                providers or hosted | {"claude": self._claude, "local": local},
                 ledger,
                 self._show,
                 wait_for_provider=not once,

@@ -41,7 +41,7 @@ def refuse_if_more_guarded(note: RequestNote, request: Request) -> None:
     for name, wished in {
         "private": private and YES_NO.get(private, True) and not request.private,
         "web": web and not YES_NO.get(web) and request.web,
-        "provider": provider not in ("", "claude") and request.provider != "local",
+        "provider": provider not in ("", "mixed") and request.reach.vendors - {provider},
     }.items():
         if wished:
             raise Fault(

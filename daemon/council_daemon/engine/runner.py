@@ -223,9 +223,12 @@ class Runner:
 
     async def _call(self, call: Call) -> Result | None:
         deps = self._deps
-        result = await calls.make(deps, self.session, call, lambda: call in self.due)
+        vendors = self.session.vendors  # If the user gives one up, a call that is not yet sent is cast anew.
+        result = await calls.make(
+            deps, self.session, call, lambda: call in self.due and self.session.vendors == vendors
+        )
         unanswered = isinstance(result.data, Mark)
-        if unanswered and not deps.wait_for_provider and self.session.request.provider in deps.dispatcher.holds:
+        if unanswered and not deps.wait_for_provider and calls.hold_on(deps, self.session, call):
             self._shelved.add(call)
         return result if result.bill or not unanswered else None
 
@@ -236,6 +239,9 @@ class Runner:
         self.turns.write(record, self.pages)
         self.session = Session(self.turns.records, session.controls)
         self.records_written += 1
+        if session.has("request") and self.session.vendors != session.vendors:
+            self._shelved.clear()
+            self._deps.dispatcher.wake()
         cost = f" ({dollars(record.bill.cost_usd)})" if record.bill and record.bill.cost_usd else ""
         log.info("%s: %s%s", self.id, step, cost)
         if step == "verdict":  # From now on the outcome holds controls too.

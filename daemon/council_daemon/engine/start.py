@@ -9,17 +9,14 @@ from typing import Any
 
 from council_daemon import files
 from council_daemon.context import privacy
-from council_daemon.engine import linked
+from council_daemon.engine import linked, readers
 from council_daemon.engine.dependencies import Dependencies
 from council_daemon.faults import Fault
-from council_daemon.models.spend.prices import Catalogue
 from council_daemon.protocol.admission import read_cast, refuse_over_cap
 from council_daemon.protocol.material import Request
 from council_daemon.protocol.receipts import Receipt, question_hash
 from council_daemon.protocol.records import Record
 from council_daemon.protocol.session import Controls, Session
-from council_daemon.roles.assignment import ROLES
-from council_daemon.roles.prompting import model_for
 from council_daemon.vault import sessions
 from council_daemon.vault.members import read_members
 from council_daemon.vault.pages import Pages
@@ -39,11 +36,13 @@ class Prepared:
 def from_note(
     deps: Dependencies, path: str, note: RequestNote, *, confirmed: bool, origin: str = "", like: Request | None = None
 ) -> Prepared:
-    """Raises Fault if the note cannot start a session. Unless the note says otherwise, it is local if `like` was."""
+    """Raises Fault if the note cannot start a session. By default it is kept to whatever `like` was kept to."""
     privacy.refuse_by_place(deps.vault, path, deps.settings.exclude)
     if not note.question:
         raise Fault("It has no question.", "Write the question above the Send box.")
-    options: dict[str, Any] = ({"provider": "local"} if like and like.provider == "local" else {}) | note.options()
+    options: dict[str, Any] = (
+        {"provider": like.provider} if like and (like.reach.local or like.confined) else {}
+    ) | note.options()
     if "follows" in options:
         options["follows"] = linked.followed_session(deps, options["follows"], path)
     asked = {"path": path, "question": note.question, "title": note.title, "confirmed": confirmed, "origin": origin}
@@ -67,13 +66,17 @@ def _prepare(deps: Dependencies, asked: dict[str, Any], *, read_links: bool, rea
         | asked
         | {"session": "", "date": now.date(), "personas": personas}
     )
-    request = request.model_copy(update=_reach(deps, request) | {"cast": read_cast(request.cast, request.residents)})
-    _refuse_unpayable(deps, request)
+    earlier = sessions.load(vault, request.follows, deps.today).session.request if request.follows else None
+    request = readers.settle(request, earlier, settings, named="provider" in asked)
+    request = request.model_copy(update={"cast": read_cast(request.cast, request.residents)})
+    if not request.reach.local:
+        refuse_over_cap(request.budget, settings.session_cap)
 
     sources = linked.of_request(deps, request)
     read = sources if read_links else sources[:1] if read_followed else ()  # A followed session comes first.
     unread = tuple(source.model_copy(update={"text": ""}) for source in sources[len(read) :])
     notices = tuple(f"{vault.relative(path)} has no seat. {fault}" for path, fault in broken)
+    notices += tuple(readers.unheeded_wishes(request))
     return Prepared(request.model_copy(update={"sources": read, "unread": unread}), notices)
 
 
@@ -82,7 +85,7 @@ def open_session(deps: Dependencies, prepared: Prepared) -> str:
     vault, now, request = deps.vault, deps.now(), prepared.request
     _refuse_flood(deps)  # Others may have started while this one was prepared.
     id = sessions.new_id(vault, request.date, request.problem, lambda id: deps.receipts.of(id) is not None)
-    request = request.model_copy(update={"session": id})
+    request = readers.dealt_anew(deps, request).model_copy(update={"session": id})
     record = Record("request", request, now, notices=prepared.notices)
     files.make_folder_below(vault.sessions / id, within=vault.council)
     Turns(vault.sessions / id).write(record, Pages(vault, id, Session({"request": record}, Controls(now.date()))))
@@ -90,31 +93,6 @@ def open_session(deps: Dependencies, prepared: Prepared) -> str:
     deps.receipts.add(Receipt(request.path, hash, id, now.isoformat(), request.origin, words=words))
     deps.look_at(id)
     return id
-
-
-def _reach(deps: Dependencies, request: Request) -> dict[str, Any]:
-    """How far the session's words may travel. A follow-up is at least as guarded as the session that it follows."""
-    lineage = [request]
-    if request.follows:
-        lineage.append(sessions.load(deps.vault, request.follows, deps.today).session.request)
-    private, local = any(each.private for each in lineage), any(each.provider == "local" for each in lineage)
-    return {
-        "private": private,
-        "provider": "local" if local else "claude",
-        "embedded": local and not deps.settings.local_url,
-        "web": all(each.web for each in lineage) and not private and not local,
-    }
-
-
-def _refuse_unpayable(deps: Dependencies, request: Request) -> None:
-    settings = deps.settings
-    if request.provider == "local":
-        if settings.local_url and not settings.local_model:
-            raise Fault("The settings give local_url, but no model.", "Set local_model, and restart the daemon.")
-        return
-    refuse_over_cap(request.budget, settings.session_cap)
-    for role in ROLES:  # A persona's own model may be unpriced too; that fails that member alone.
-        Catalogue(settings.prices).model(model_for(request, role, None, settings))
 
 
 def _refuse_flood(deps: Dependencies) -> None:

@@ -1,6 +1,7 @@
 """How a session stands just now, for `status.md`."""
 
 from council_daemon.engine import request_edits
+from council_daemon.engine.calls import hold_on
 from council_daemon.engine.dependencies import Dependencies
 from council_daemon.engine.runner import Runner
 from council_daemon.protocol.review import date_in_force, is_put_off
@@ -11,9 +12,8 @@ from council_daemon.vault import controls, gates
 
 def status_of(deps: Dependencies, runner: Runner) -> Status:
     session, pages, gate = runner.session, runner.pages, runner.gate
-    provider = session.request.provider
-    working = runner.in_flight or any(isinstance(step, Call) for step in runner.due)
-    hold = deps.dispatcher.holds.get(provider) if working else None
+    holds = {call: hold_on(deps, session, call) for call in (*runner.in_flight, *runner.due) if isinstance(call, Call)}
+    hold = next(filter(None, holds.values()), None)
     faults = [*filter(None, [runner.halt]), *runner.faults.values(), *(gates.troubles(pages, gate) if gate else ())]
     faults += controls.unclear(session.controls)
 
@@ -31,10 +31,10 @@ def status_of(deps: Dependencies, runner: Runner) -> Status:
         state="waiting" if stopped else state,
         request=request_edits.request_path(deps, session.request),
         gate=None if is_put_off(session) else gate,
-        thinking=tuple(call.member for call in runner.in_flight if call.member and not hold),
+        thinking=tuple(call.member for call in runner.in_flight if call.member and not holds[call]),
         hold=hold,
         faults=tuple({str(fault): fault for fault in faults}.values()),
-        activity=deps.activity if provider == "local" else "",
+        activity=deps.activity if session.request.reach.local else "",
         promotable=session.decided and not session.request.private and not session.has("promotion"),
         review_on=date_in_force(session),
         late_gates=tuple(gates.sent_too_late(pages)),

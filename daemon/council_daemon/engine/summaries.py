@@ -42,6 +42,7 @@ class Summary:
     started: str
     origin: str
     local: bool
+    mixed: bool
     promotable: bool
     wake: str
     """The day on which something falls due by itself: a review, or the sweep."""
@@ -66,7 +67,8 @@ def summarise(id: str, session: Session, *, promotable: bool, wake: str, stamps:
         dead_links=tuple(source.name for source in (*request.sources, *request.unread) if not source.path),
         started=session.records["request"].at.isoformat(),
         origin=request.origin,
-        local=request.provider == "local",
+        local=request.reach.local,
+        mixed=bool(request.deal),
         promotable=promotable,
         wake=wake,
         cost_ratio=cost_ratio(session),

@@ -6,8 +6,12 @@ from typing import Literal
 from council_daemon.models.providers.embedded import DEFAULT_MODEL
 from council_daemon.models.spend.prices import Catalogue, Model
 from council_daemon.settings import Settings
+from council_daemon.settings.servers import refuse_unknown
+from council_daemon.settings.vendors import model_name, split_model, vendor_of
 
 LOCAL_REPLY_TOKENS = 2000
+SMALL_CONTEXT = 32_000
+"""With fewer tokens of context than this, a server's model gets the short prompts of a local one."""
 
 
 @dataclass(frozen=True)
@@ -47,18 +51,22 @@ class Profile:
 
 
 def hosted_profile(model: str, settings: Settings) -> Profile:
-    """Raises Fault for a model with no known price."""
-    price = Catalogue(settings.prices).model(model)
+    """Raises Fault for a model with no known vendor or price."""
+    refuse_unknown(vendor_of(model), settings.vendors, "A model's name")
+    vendor, price = settings.vendors[vendor_of(model)], Catalogue(settings.prices).model(model)
+    context = vendor.context or price.context
+    small = vendor.is_server and context < SMALL_CONTEXT
     return Profile(
-        provider="claude",
+        provider=vendor.name,
         model=model,
-        context=price.context,
-        reply_tokens=price.max_output,
-        web=True,
-        pdfs=True,
-        images=True,
-        calls_at_once=calls_at_once("claude", settings),
+        context=context,
+        reply_tokens=min(LOCAL_REPLY_TOKENS if small else price.max_output, context // 3),
+        web=vendor.web,
+        pdfs=vendor.pdfs,
+        images=vendor.images,
+        calls_at_once=calls_at_once(vendor.name, settings),
         price=price,
+        strength="small" if small else "full",
     )
 
 
@@ -82,6 +90,8 @@ def local_profile(settings: Settings, *, embedded: bool) -> Profile:
 
 def calls_at_once(provider: str, settings: Settings) -> int:
     """A local model answers one call at a time. The rest wait in the daemon, where they can still be withdrawn."""
+    if provider in settings.servers and (own := settings.servers[provider].parallel_calls):
+        return own
     return 1 if provider == "local" else settings.parallel_calls
 
 
@@ -89,5 +99,9 @@ def models_to_ping(provider: str, settings: Settings) -> list[str]:
     """The models whose answer would show that a provider is up, the cheapest role's first."""
     if provider == "local":
         return [settings.local_model or DEFAULT_MODEL]
-    models = (settings.scribe_model, settings.member_model, settings.moderator_model, settings.synthesizer_model)
-    return list(dict.fromkeys((*models, Settings.scribe_model)))
+    vendor = settings.vendors.get(provider)
+    defaults = (
+        [model_name(provider, name) for name in (vendor.cheap_model, vendor.usual_model) if name] if vendor else []
+    )
+    models = map(split_model, (settings.scribe_model, *settings.named_models, *defaults))
+    return list(dict.fromkeys(model_name(owner, model) for owner, model in models if owner == provider))

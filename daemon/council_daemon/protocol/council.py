@@ -6,6 +6,7 @@ from council_daemon.protocol import interview, research, step_names
 from council_daemon.protocol.budget_gate import settle_budget
 from council_daemon.protocol.checkpoint import checkpoint, disengaged
 from council_daemon.protocol.gates import Gate, pick
+from council_daemon.protocol.outage import outage_gate
 from council_daemon.protocol.paperwork import paperwork
 from council_daemon.protocol.records import Close, Facts, Mark, Round, Verdict
 from council_daemon.protocol.review import review
@@ -34,7 +35,8 @@ def next_steps(session: Session) -> list[Step]:
     elif controls.pause:
         due = []
     else:
-        due = [*first_due(session, _council(session)), *paperwork(session)]
+        due = first_due(session, _council(session))
+        due += [*outage_gate(session, due), *paperwork(session)]
     return list({step.name: step for step in (*due, *wishes) if not session.has(step.name)}.values())
 
 
@@ -111,5 +113,5 @@ def _conclude(session: Session) -> Stages:
 
 
 def _chose(session: Session, choice: str) -> bool:
-    """Whether the user picked this at a failure or a budget gate."""
-    return any(choice in (session.pick(gate, "failure"), session.pick(gate, "budget")) for gate in session.gates)
+    """Whether the user picked this at a failure, budget or outage gate."""
+    return any(session.pick(gate, key) == choice for gate in session.gates for key in ("failure", "budget", "outage"))

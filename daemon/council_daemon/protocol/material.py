@@ -10,7 +10,8 @@ from council_daemon.protocol.reach import Reach
 
 DepthName = Literal["quick", "standard", "deep"]
 Interrupt = Literal["needed", "always", "never"]
-ProviderName = Literal["claude", "local"]
+ProviderName = str
+"""A vendor, one of the user's servers, `mixed` or `local`."""
 
 PRIVATE_TITLE = "Private question"
 EXPERTS = "experts"
@@ -72,6 +73,13 @@ class Source(Data):
     """Why the council cannot read it, and the fix."""
 
 
+class Lack(Data):
+    """Something that one of a session's vendors cannot do, so that the whole session does without it."""
+
+    vendor: str
+    of: Literal["web", "pdfs", "images"]
+
+
 @stored_as("request")
 class Request(Data):
     """The request as it was sent, with all that was settled at that moment."""
@@ -102,10 +110,17 @@ class Request(Data):
     sources: tuple[Source, ...] = ()
     unread: tuple[Source, ...] = ()
     """Links that wait for consent: names and sizes, without their text."""
+    vendors: tuple[str, ...] = ()
+    """Everyone who may read the session. Release 1 recorded only the provider."""
+    confined: bool = False
+    """What it wrote stays with those vendors: the request itself chose its provider, or that is a server."""
+    deal: tuple[str, ...] = ()
+    """The models of a mixed council. The first seat has the first, and so on round."""
+    lacks: tuple[Lack, ...] = ()
 
     @property
     def reach(self) -> Reach:
-        return Reach(frozenset([self.provider]) - {"local"}, self.web, self.private)
+        return Reach(frozenset(self.vendors or [self.provider]) - {"local"}, self.web, self.private, self.confined)
 
     @property
     def problem(self) -> str:

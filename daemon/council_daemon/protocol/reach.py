@@ -13,21 +13,21 @@ class Reach:
     """Whether the topic lines that the user ticked may go to a web search."""
     private: bool
     """A private session leaves no memory, and its question is shown in no list, log or alert."""
+    confined: bool = False
+    """Later sessions may read what this one wrote only if they have no other vendor."""
 
     @property
     def local(self) -> bool:
         return not self.vendors
 
-    def within(self, earlier: "Reach") -> "Reach":
-        """This reach, narrowed so that a follow-up is at least as guarded as the session that it follows."""
-        vendors = frozenset[str]() if earlier.local else self.vendors
-        private = self.private or earlier.private
-        return Reach(vendors, web=self.web and earlier.web and bool(vendors) and not private, private=private)
-
     def refusal_to_read(self, author: "Reach") -> Fault | None:
         """Why a session with this reach may not read what one with the `author`'s wrote, if it may not."""
         if author.local and not self.local:
             return Fault("It belongs to a local session.", "Link it from a request that has provider: local.")
+        if author.confined and not self.vendors <= author.vendors:
+            kept_to = sorted(author.vendors)
+            cause = f"It belongs to a session that was kept to {' and '.join(kept_to)}."
+            return Fault(cause, f"Link it from a request that has provider: {kept_to[0]}.")
         if author.private and not self.private:
             return Fault("It belongs to a private session.", "Link it from a request that has private: true.")
         return None

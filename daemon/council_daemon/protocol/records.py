@@ -105,6 +105,16 @@ class Shortfall(Data):
     """Calling the vote then settles it: the ballot has money kept back."""
 
 
+@stored_as("outage")
+class Outage(Data):
+    """A call found its vendor down, in a session that has others."""
+
+    call: str
+    vendor: str
+    cause: str
+    remedy: str
+
+
 @stored_as("reminder")
 class Reminder(Data):
     """A review came due."""

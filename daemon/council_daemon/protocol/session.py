@@ -12,7 +12,18 @@ from council_daemon.protocol.convergence import Position, Standing
 from council_daemon.protocol.depth import Depth
 from council_daemon.protocol.gates import Answer, Answered, Item, Offered
 from council_daemon.protocol.material import Data, Persona, Request, Source
-from council_daemon.protocol.records import Close, Estimates, Facts, Plan, Record, Reminder, Round, Seats, Verdict
+from council_daemon.protocol.records import (
+    Close,
+    Estimates,
+    Facts,
+    Outage,
+    Plan,
+    Record,
+    Reminder,
+    Round,
+    Seats,
+    Verdict,
+)
 from council_daemon.protocol.replies import SOMETHING_ELSE, Ballot, Brief, Interview, Merge, Synthesis, Turn
 from council_daemon.protocol.tally import Tally
 
@@ -97,7 +108,23 @@ class Session:
     def absent(self) -> frozenset[str]:
         """Members whose calls failed, and whom the user chose to go on without."""
         steps = (step for gate in self.gates if self.pick(gate, "failure") == "skip" for step in self.about(gate))
-        return frozenset(member for step in steps if (member := step_names.parse(step).member))
+        return frozenset(member for step in steps if (member := step_names.parse(step).member)) | self.dropped
+
+    @cached_property
+    def dropped(self) -> frozenset[str]:
+        """Members whose vendor was down, and whom the user chose to go on without. They get no further call."""
+        return frozenset(member for each in self._outages("skip") if (member := step_names.parse(each.call).member))
+
+    @cached_property
+    def vendors(self) -> tuple[str, ...]:
+        """The request's vendors, less those that the user gave up on while they were down."""
+        given_up = {outage.vendor for outage in self._outages("skip", "reseat")}
+        return tuple(vendor for vendor in self.request.vendors or self.request.reach.vendors if vendor not in given_up)
+
+    def _outages(self, *choices: str) -> list[Outage]:
+        """Those that the user answered with one of these choices."""
+        gates = (gate for gate in self.gates if self.pick(gate, "outage") in choices)
+        return [self.need(step, Outage) for gate in gates for step in self.about(gate)]
 
     @property
     def present(self) -> tuple[str, ...]:

@@ -50,7 +50,7 @@ def attempts(session: Session, calls: Iterable[Call], retries: int = 0) -> list[
     """The next attempt at each call that has neither succeeded nor used its tries. Each Retry gives new ones."""
     due: list[Step] = []
     for call in calls:
-        if session.has(call.name):
+        if _is_settled(session, call):
             continue
         for number in range(retries * TRIES + 1, (retries + 1) * TRIES + 1):
             attempt = replace(call, attempt=number)
@@ -66,18 +66,22 @@ def wave(session: Session, name: str, calls: list[Call]) -> Stages:
     """Run calls that the session needs. If some still fail once the rest are in, the user says what to do."""
     for retries in count():
         yield attempts(session, calls, retries)
-        failed = [call for call in calls if not session.has(call.name)]
+        failed = [call for call in calls if not _is_settled(session, call)]
         if not failed:
             return
         gate = step_names.failure_gate(name, retries + 1)
-        choices = ("retry", "skip", "stop") if _can_go_on_without(session, failed) else ("retry", "stop")
+        choices = ("retry", "skip", "stop") if can_go_on_without(session, failed) else ("retry", "stop")
         about = tuple(call.name for call in failed)
         yield from ask(session, gate, Gate(kind="failure", items=(pick("failure", choices, "retry"),), about=about))
         if session.pick(gate, "failure") == "skip":
             return
 
 
-def _can_go_on_without(session: Session, failed: list[Call]) -> bool:
+def _is_settled(session: Session, call: Call) -> bool:
+    return session.has(call.name) or call.member in session.dropped
+
+
+def can_go_on_without(session: Session, failed: list[Call]) -> bool:
     """The ballot needs over half the seats. The Moderator's interview and brief can be done without, given options."""
     if all(call.member for call in failed):
         return 2 * len(set(session.present) - {call.member for call in failed}) > len(session.members)

@@ -10,11 +10,13 @@ from council_daemon.protocol import interview
 from council_daemon.protocol.depth import DEPTHS
 from council_daemon.protocol.gates import Gate, Item
 from council_daemon.protocol.material import EXPERTS, RESIDENTS
-from council_daemon.protocol.records import Estimate, Estimates, Shortfall
+from council_daemon.protocol.records import Estimate, Estimates, Outage, Shortfall
 from council_daemon.protocol.replies import TieDigest
 from council_daemon.protocol.session import Session
 from council_daemon.reports import parts, review, verdict, views
 from council_daemon.reports.render import Phrase, Report
+from council_daemon.roles import tasks
+from council_daemon.settings.vendors import title_of
 
 _ALSO_TAKE_WORDS = {"did", "went", "same", "threads", "cross_examination", "wildcard"}
 """The items that offer a line for the user's own words, besides open questions and dates."""
@@ -76,6 +78,15 @@ def _opening(session: Session, gate: Gate) -> Phrase:
         case "failure":
             failures = parts.failures(session)
             return Phrase("failure", title=title, failures=[failures[step] for step in gate.about])
+        case "outage":
+            outages = [session.need(step, Outage) for step in gate.about]
+            return Phrase(
+                "outage",
+                title=title,
+                down={title_of(each.vendor): each for each in outages},
+                waiting=[tasks.title(session, each.call) for each in outages],
+                others=[title_of(name) for name in session.vendors if all(each.vendor != name for each in outages)],
+            )
         case "budget":
             shortfall = session.need(gate.about[0], Shortfall)
             if shortfall.limit == "month":

@@ -17,6 +17,7 @@ class MemoryEntry(Report):
     date: dt.date
     title: str
     local: bool
+    kept_to: tuple[str, ...]
     body: Phrase
 
 
@@ -40,4 +41,5 @@ def entries(session: Session, member: str) -> dict[str, MemoryEntry]:
     if written and written.revisit:
         bodies["revisit"] = Phrase("revisit", questions=written.revisit)
     date = session.need("verdict", Verdict).date
-    return {note: MemoryEntry(date, request.title, request.reach.local, body) for note, body in bodies.items()}
+    kept_to = request.vendors if request.confined else ()
+    return {note: MemoryEntry(date, request.title, request.reach.local, kept_to, body) for note, body in bodies.items()}

@@ -6,11 +6,11 @@ Every command needs these, so they are a plain dataclass: importing pydantic wou
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from council_daemon.settings import values
 from council_daemon.settings.servers import read_servers
-from council_daemon.settings.vendors import VENDORS, Vendor
+from council_daemon.settings.vendors import LOCAL, MIXED, VENDORS, Vendor
 
 
 def _about(read: Callable[[Any], object], description: str) -> dict[str, Any]:
@@ -30,8 +30,9 @@ class Settings:
         default_factory=list,
         metadata=_about(values.read_folders, "Folders of the vault whose notes are never sent to a model."),
     )
-    provider: Literal["claude", "local"] = field(
-        default="claude", metadata=_about(values.read_provider, "`claude` or `local`, for requests that do not say.")
+    provider: str = field(
+        default="claude",
+        metadata=_about(values.read_provider, "A vendor, a server, `mixed` or `local`, for requests that do not say."),
     )
     workspace_id: str | None = field(
         default=None,
@@ -57,6 +58,9 @@ class Settings:
     )
     synthesizer_model: str = field(
         default="claude-opus-5-6", metadata=_about(values.read_model, "The model that explains the outcome.")
+    )
+    member_models: list[str] = field(
+        default_factory=list, metadata=_about(values.read_models, "The models that `mixed` deals the seats across.")
     )
     servers: dict[str, Vendor] = field(
         default_factory=dict,
@@ -140,3 +144,14 @@ class Settings:
     def vendors(self) -> dict[str, Vendor]:
         """Everyone who could be named before a model's name."""
         return VENDORS | self.servers
+
+    @property
+    def providers(self) -> list[str]:
+        """What `provider` can be, here or in a request."""
+        return [*self.vendors, MIXED, LOCAL]
+
+    @property
+    def named_models(self) -> list[str]:
+        """The models in `member_models` and in the roles' settings."""
+        of_roles = (model for name, model in vars(self).items() if name.endswith("_model") and name != "local_model")
+        return [*self.member_models, *of_roles]

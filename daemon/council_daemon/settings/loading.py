@@ -14,7 +14,9 @@ import yaml
 from council_daemon.faults import Fault
 from council_daemon.settings import Settings
 from council_daemon.settings.places import key_file, read_if_there, settings_file
+from council_daemon.settings.servers import refuse_unknown, refuse_unmixed
 from council_daemon.settings.values import is_empty, plain_name
+from council_daemon.settings.vendors import MIXED, vendor_of
 
 _PREFIX = "COUNCIL_"
 _KEY_REMEDY = "Remove it. The key goes in ANTHROPIC_API_KEY, or alone in the file {}."
@@ -36,7 +38,18 @@ def load_settings(**overrides: Any) -> Settings:
         elif value is not None:
             values[name] = value
     settings = Settings(**values)
+    _refuse_unknown_vendors(settings)
     return replace(settings, budget=min(settings.budget, settings.session_cap))
+
+
+def _refuse_unknown_vendors(settings: Settings) -> None:
+    refuse_unknown(settings.provider, settings.providers, "The setting provider")
+    for name, value in vars(settings).items():
+        if name.endswith(("_model", "_models")) and name != "local_model":
+            for model in value if isinstance(value, list) else [value]:
+                refuse_unknown(vendor_of(model), settings.vendors, f"The setting {name}")
+    if settings.provider == MIXED:
+        refuse_unmixed(settings.member_models)
 
 
 def _file_entries() -> Iterator[_Entry]:

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from council_daemon.settings.vendors import VENDORS, split_model
+from council_daemon.settings.vendors import NAME, VENDORS, split_model
 
 YES_NO = {
     **dict.fromkeys(("true", "yes", "y", "on", "1"), True),
@@ -71,8 +71,8 @@ def read_switch(typed: object) -> bool:
 
 
 def read_provider(typed: object) -> str:
-    if (word := read_text(typed).lower()) not in ("claude", "local"):
-        raise ValueError("claude or local")
+    if not NAME.fullmatch(word := read_text(typed).lower()):
+        raise ValueError(f"one of {', '.join(VENDORS)}, mixed or local, or the name of a server")
     return word
 
 
@@ -83,6 +83,10 @@ def read_model(typed: object) -> str:
     if not model:
         raise ValueError("a model's name, such as claude-sonnet-5-6 or openai:gpt-6.2-sol")
     return name.lower() if model == name else f"{vendor}:{model.lower() if vendor in VENDORS else model}"
+
+
+def read_models(typed: object) -> list[str]:
+    return [read_model(name) for names in read_texts(typed) for name in names.split(",") if name.strip()]
 
 
 def read_workspace(typed: object) -> str:

@@ -6,7 +6,7 @@ Fences are ignored on purpose: one that the user left open must not hide a local
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,6 +33,7 @@ _ENTRY = re.compile(
     r"(?:\[\[(?P<target>[^|\]]*)\|?(?P<alias>[^\]]*)|\[(?P<words>[^\]]*)\]\(<?(?P<address>[^>)]*))"
 )
 _SESSION_FOLDER = re.compile(r"(?:.*/)?(?:sessions/(?:.+/)?([^/]+)|(\d{4}-\d\d-\d\d_[^/]+))/[^/]+")
+_KEPT_TO = re.compile(r"\(kept to ([\w, -]+)\)[^\]]*$", re.IGNORECASE)
 _LOCAL = re.compile(r"\(local\)[^\]]*$", re.IGNORECASE)
 
 
@@ -49,6 +50,11 @@ class Section:
     @property
     def local(self) -> bool:
         return bool(_LOCAL.search(self.heading))
+
+    def is_open_to(self, vendors: Collection[str]) -> bool:
+        """An entry that is marked as kept to some vendors is closed to a session that has any other."""
+        kept = _KEPT_TO.search(self.heading)
+        return not kept or set(vendors) <= set(kept[1].lower().replace(",", " ").split())
 
     def session(self, vault: Vault) -> str | None:
         """The session whose entry this is. None for a section of the user's own."""

@@ -23,11 +23,10 @@ TITLE_LENGTH = 120
 _CHOICES: dict[str, Mapping[str, Any]] = {
     "depth": {name: name for name in ("quick", "standard", "deep")},
     "interrupt": {name: name for name in ("needed", "always", "never")},
-    "provider": {name: name for name in ("claude", "local")},
     "web": YES_NO,
     "private": YES_NO,
 }
-_OPTIONS = (*_CHOICES, "cast", "options", "budget", "follows", "hunch")
+_OPTIONS = (*_CHOICES, "provider", "cast", "options", "budget", "follows", "hunch")
 _DOLLARS = re.compile(r"(?:us)?\$?\s*(\d{1,6}(?:[.,]\d{1,2})?|\.\d\d?)\s*(?:\$|usd|dollars?)?", re.IGNORECASE)
 
 
@@ -60,6 +59,8 @@ class RequestNote:
                     words = "true or false" if choices is YES_NO else ", ".join(choices)
                     raise Fault(f'Its {name} is "{found[name][:40]}".', f"Make it one of: {words}.")
                 found[name] = choices[found[name].lower()]
+        if "provider" in found:  # Whether there is such a one depends on the settings.
+            found["provider"] = found["provider"].lower()
         if "budget" in found:
             amount = _DOLLARS.fullmatch(found["budget"])
             if not amount or not (dollars := float(amount[1].replace(",", "."))):

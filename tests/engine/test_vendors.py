@@ -1,0 +1,211 @@
+"""Whole sessions on other vendors, and on several at once. Every stand-in is driven by the one scripted council."""
+
+from collections import defaultdict
+
+import pytest
+
+from council_daemon.faults import Fault
+from council_daemon.settings.key import store_key
+from council_daemon.settings.loading import load_settings
+from tests.council import member_of
+from tests.desk import properties, wait_for
+from tests.fake_api import HttpError
+from tests.fake_vendors import serving
+from tests.trials import SMALL, THREE, changes_nothing, spent
+
+SONNET, SOL, NEON = "claude-sonnet-5-6", "openai:gpt-6.2-sol", "google:gemini-4-neon"
+
+
+@pytest.fixture
+def apis(desk, script, monkeypatch):
+    """Every vendor's key is in the environment, as it may be in a developer's shell."""
+    with serving(monkeypatch, script, "openai", "google", "openrouter", "deepseek", "work") as apis:
+        monkeypatch.setenv("COUNCIL_SERVERS", f"{{work: {{url: '{apis['work'].url}', context: 128000}}}}")
+        monkeypatch.setenv("COUNCIL_PRICES", "{'work:Big': {input: 1, output: 4}}")
+        yield apis | {"claude": desk.api}
+
+
+@pytest.fixture
+def mixed(desk, apis):
+    desk.settings |= {"provider": "mixed", "member_models": f"{SONNET}, {SOL}, {NEON}"}
+
+
+def called(apis):
+    return {name for name, api in apis.items() if api.calls}
+
+
+def seats(apis):
+    """Each member's vendors since the last look."""
+    found = defaultdict(set)
+    for name, api in apis.items():
+        for member in filter(None, map(member_of, api.calls)):
+            found[member].add(name)
+        api.calls.clear()
+    return {member: " ".join(sorted(names)) for member, names in found.items()}
+
+
+def read_by(api):
+    return "\n".join(call.text for call in api.calls)
+
+
+@pytest.mark.parametrize("vendor", ["openai", "google", "openrouter"])
+def test_one_key_is_enough_for_a_whole_session_with_research(desk, apis, monkeypatch, vendor):
+    monkeypatch.delenv("ANTHROPIC_API_KEY")
+    desk.settings["provider"] = vendor
+    session = desk.decide(**SMALL | {"web": True})
+    assert session.state == "done" and called(apis) == {vendor}
+    assert "https://example.org/" in "".join(path.read_text() for path in session.path.glob("research*/*.md"))
+    assert spent(desk) == pytest.approx(sum(call.cost for call in apis[vendor].calls), abs=1e-6)
+    assert changes_nothing(desk)
+
+
+def test_a_request_can_name_a_server(desk, apis):
+    assert desk.decide(**SMALL, provider="Work").state == "done"
+    assert called(apis) == {"work"} and {call.model for call in apis["work"].calls} == {"Big"}
+
+
+def test_a_mixed_council_keeps_its_deal_through_the_debate_and_turns_it_for_the_next(desk, apis, mixed):
+    session = desk.decide(**THREE | {"depth": "standard"})
+    assert session.state == "done" and (session / "turns/round-2").is_dir()
+    assert spent(desk) == pytest.approx(sum(call.cost for api in apis.values() for call in api.calls), abs=1e-6)
+    assert all(member_of(call) or call.task == "check" for name in ("openai", "google") for call in apis[name].calls)
+    first = seats(apis)
+    assert sorted(first.values()) == ["claude", "google", "openai"]
+
+    desk.decide("Should I move my calendar too?", name="Second", **THREE)
+    second = seats(apis)
+    assert sorted(second.values()) == sorted(first.values()) and all(second[each] != first[each] for each in first)
+
+
+def test_a_role_may_be_on_another_vendor_unless_the_request_names_one(desk, apis):
+    desk.settings["scribe_model"] = "OpenAI:GPT-6-Luna"
+    desk.decide(**SMALL, provider="claude")
+    assert called(apis) == {"claude"}
+    desk.decide("And my calendar?", name="Second", **SMALL)
+    assert [call.model for call in apis["openai"].calls if call.task == "digest"] == ["gpt-6-luna"]
+
+
+def test_neither_a_key_nor_a_persona_adds_a_vendor(desk, apis):
+    persona = desk.council / "members/holt/persona.md"
+    persona.write_text(persona.read_text().replace("model: sonnet", f"model: {SOL}"))
+    session = desk.decide(**SMALL)
+    assert session.state == "done" and not any(apis[name].headers_seen for name in apis.keys() - {"claude"})
+    assert "a persona cannot add a vendor" in session.read("status")
+
+
+def test_naming_a_vendor_after_sending_stops_a_session_that_has_others(desk, apis, mixed):
+    desk.ask(**SMALL | {"interrupt": "needed"})
+    desk.run()
+    desk.ask(**SMALL | {"interrupt": "needed"}, provider="claude")
+    assert "provider property was set after" in desk.run().read("status")
+
+
+# Bad input
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"provider": "opnai"}, "Did you mean openai?"),
+        ({"debate_model": "gemini:gemini-4-neon"}, "Did you mean google?"),
+        ({"debate_model": "openai:"}, "a model's name"),
+        ({"provider": "mixed", "member_models": f"{SOL}, {SOL.upper()}"}, "two different models"),
+    ],
+)
+def test_bad_settings_are_named_with_the_fix(settings, words):
+    with pytest.raises(Fault, match=words):
+        load_settings(**settings)
+
+
+@pytest.mark.parametrize(
+    ("servers", "words"),
+    [
+        ("{anthropic: {url: 'http://127.0.0.1:1'}}", "a short word that is none of"),
+        ("{work: {context: 9000}}", "a name and a url"),
+        ("{work: {url: 'http://127.0.0.1:1', api_key: hush}}", "WORK_API_KEY"),
+        ("{work: {url: 'http://me:hush@127.0.0.1:1'}}", "no password"),
+    ],
+)
+def test_a_bad_server_is_named_without_repeating_a_secret(monkeypatch, servers, words):
+    monkeypatch.setenv("COUNCIL_SERVERS", servers)
+    with pytest.raises(Fault, match=words) as raised:
+        load_settings()
+    assert "hush" not in str(raised.value)
+
+
+def test_the_local_model_is_never_read_as_a_vendors():
+    assert load_settings(local_model="qwen3:8B").local_model == "qwen3:8B"
+
+
+@pytest.mark.parametrize(
+    ("settings", "provider", "words"),
+    [
+        ({}, "gemini", "Did you mean google?"),
+        ({"member_models": SOL}, "mixed", "two different models"),
+        ({"member_models": f"{SONNET}, openai:unheard-of"}, "mixed", "no known price"),
+        ({"member_models": f"{SONNET}, work:small"}, "mixed", "no known price"),
+        ({"member_models": f"{SONNET}, xai:grok-4.7"}, "mixed", "no xAI API key"),
+    ],
+)
+def test_a_request_that_cannot_run_is_named_before_any_spend(desk, apis, settings, provider, words):
+    desk.settings |= settings
+    assert desk.decide(**SMALL, provider=provider) is None
+    assert words in desk.daemon_note and not called(apis)
+
+
+def test_a_model_that_its_vendor_lacks_is_named_before_any_spend(desk, apis, mixed):
+    desk.settings["member_models"] = f"{SONNET}, openai:gpt-6.1-sol"
+    session = desk.decide(**SMALL)
+    assert "OpenAI has no model gpt-6.1-sol" in session.gate.read_text() and not called(apis)
+
+
+def test_a_lone_vendor_waits_for_its_key(desk, apis, monkeypatch):
+    monkeypatch.delenv("OPENAI_API_KEY")
+    desk.ask(**SMALL, provider="openai")
+    with desk.watching():
+        wait_for(lambda: "There is no OpenAI API key" in desk.sessions[0].read("status"))
+        store_key(apis["openai"].key, "openai")
+        wait_for(lambda: desk.sessions[0].state == "done")
+    assert called(apis) == {"openai"}
+
+
+# One vendor is down
+
+
+def outage_gate(desk, apis):
+    apis["openai"].outage = apis["openai"].no_credit
+    desk.ask(**THREE)
+    session = wait_for(lambda: desk.sessions[0].gate and desk.sessions[0])
+    assert (
+        properties(session.gate)["gate"] == "outage" and "OpenAI account is out of credit" in session.gate.read_text()
+    )
+    assert len(list((session / "turns/round-1").glob("*.md"))) == 2
+    return session
+
+
+@pytest.mark.parametrize(("choice", "voters"), [("Reseat them", 3), ("Go on without them", 2)])
+def test_a_vendor_that_is_down_holds_only_its_seats_and_a_gate_offers_a_way_on(desk, apis, mixed, choice, voters):
+    with desk.watching():
+        session = outage_gate(desk, apis)
+        session.send(choice)
+        wait_for(lambda: session.state == "done")
+    assert session.gate_kinds == ["outage"] and len(list((session / "turns/vote").glob("*.md"))) == voters
+    assert {call.task for call in apis["openai"].calls} == {"turn"}
+    assert changes_nothing(desk)
+
+
+def test_a_vendor_that_comes_back_needs_no_answer_at_the_gate(desk, apis, mixed):
+    with desk.watching():
+        session = outage_gate(desk, apis)
+        apis["openai"].outage = None
+        wait_for(lambda: session.state == "done")
+    assert sorted(seats(apis).values()) == ["claude", "google", "openai"] and session.gate_kinds == ["outage"]
+
+
+def test_the_other_roles_can_be_reseated_too_and_with_single_passes(desk, apis, mixed):
+    desk.api.responder = lambda call: HttpError(402, "billing_error")
+    session = desk.decide(**THREE)
+    assert "Go on without them" not in session.gate.read_text()
+    session.send("Reseat them")
+    desk.run()
+    assert session.state == "done" and {call.task for call in desk.calls()} == {"interview"}
