@@ -47,6 +47,12 @@ def test_a_send_box_that_a_comment_hides_is_named(desk, interview):
     assert len(desk.calls()) == 1
 
 
+def test_a_send_box_with_another_mark_is_named(desk, interview):
+    tick(interview.gate, SEND, mark="✓")
+    desk.run()
+    assert "is no tick" in interview.read("status")
+
+
 def test_a_request_is_not_sent_by_a_box_in_a_comment(desk):
     desk.ask(f"Should I move?\n\n%%\n- [x] {SEND}\n%%", box=" ")
     desk.ask(f"Should I stay?\n\n<!--\n- [x] {SEND}\n-->", name="Other", box=None)

@@ -52,14 +52,18 @@ class Index:
 
 
 @lru_cache(maxsize=16)
-def terms(question: str) -> Mapping[str, str]:
-    """The question's telling words, each with the query that finds it in SQLite's full-text syntax."""
-    asked = list(words(question))
-    telling = [word for word in dict.fromkeys(asked) if word not in _common_words()][:_MAX_TERMS]
+def terms(question: str, keywords: str = "") -> Mapping[str, str]:
+    """The keywords and the question's telling words, each with the query that finds it in SQLite's full-text syntax."""
+    asked, given = list(words(question)), list(words(keywords))
+    telling = [word for word in dict.fromkeys(given + asked) if word not in _common_words()][:_MAX_TERMS]
     if _ENGLISH.intersection(asked):
         return {word: f'"{word}"' for word in telling}
-    # SQLite stems only English. Elsewhere a word's first letters stand in for its stem, which suits Turkish well.
-    return {word: f'"{word}" OR "{word[:_STEM_LENGTH]}"*' if len(word) > 3 else f'"{word}"' for word in telling}
+
+    def stem(word: str) -> str:
+        """SQLite stems only English. Elsewhere the first letters stand in, and a keyword has few endings to lose."""
+        return word[: max(_STEM_LENGTH, len(word) * 2 // 3 if word in given else 0)]
+
+    return {word: f'"{word}" OR "{stem(word)}"*' if len(word) > 3 else f'"{word}"' for word in telling}
 
 
 def matches_needed(term_count: int) -> int:

@@ -43,11 +43,14 @@ def troubles(pages: Pages, offered: Offered) -> list[Fault]:
     """Why an open gate might wait for ever, though the user has answered it."""
     note = path(pages, offered)
     try:
-        boxless = not send_boxes(outline(notes.read_text(note)))
+        marks = [box.mark for box in send_boxes(outline(notes.read_text(note)))]
     except (Unreadable, FileNotFoundError):  # `read` deals with both.
-        boxless = False
+        marks = [" "]
     remedy = 'End it with the line "- [x] Send to the council", or delete the note to get it afresh.'
-    return [Fault(f"{note.name} has no Send box.", remedy)] * boxless + _strays(pages, offered)
+    found = [] if marks else [Fault(f"{note.name} has no Send box.", remedy)]
+    if odd := "".join(marks).strip(" xX"):
+        found.append(Fault(f'The Send box in {note.name} is marked "{odd}", which is no tick.', "Make it an x."))
+    return found + _strays(pages, offered)
 
 
 def sent_too_late(pages: Pages) -> list[int]:
