@@ -21,12 +21,15 @@ def test_a_required_list_may_hold_exactly_what_is_not_read_as_nothing(entry):
 
 def test_a_required_text_cannot_be_blank_and_the_rest_stays_free():
     step = SCHEMA["$defs"]["step"]["properties"]
-    assert not re.search(step["what"]["pattern"], " " * 300)
+    allowed = [
+        bool(re.search(step["what"]["pattern"], text)) for text in (" " * 300, *("x" * n for n in (299, 300, 900, 901)))
+    ]
+    assert allowed == [False, False, True, True, False]
     assert "pattern" not in step["who"] | SCHEMA["properties"]["asides"]["items"]
 
 
 def test_shortening_reaches_nested_texts_stays_satisfiable_and_ends():
-    schema, rooms = SCHEMA, []
+    schema, rooms = REPLY.model_json_schema(), []
     while (shorter := shortened(schema)) != schema:
         schema, what = shorter, shorter["$defs"]["step"]["properties"]["what"]
         assert 0 < what["minLength"] < what["maxLength"]

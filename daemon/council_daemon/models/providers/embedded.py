@@ -50,7 +50,7 @@ class Embedded:
 
     async def complete(self, prompt: Prompt, began: Callable[[], None]) -> Completion:
         """A schema bounds characters, not tokens. So a reply that is cut off is begun again with less room."""
-        schema = prompt.schema and without_blanks(closed(prompt.schema))
+        schema = prompt.schema and closed(prompt.schema)
         reply, notices = await self._reply(prompt, schema), tuple[str, ...]()
         while reply["finish_reason"] == "length" and schema and shortened(schema) != schema:
             schema = shortened(schema)
@@ -127,7 +127,7 @@ class Embedded:
         request = {
             "system": prompt.system,
             "user": user_text(prompt),
-            "schema": schema,
+            "schema": schema and without_blanks(schema),
             "max_tokens": prompt.max_tokens,
         }
         child.stdin.write(json.dumps(request, ensure_ascii=False).encode(errors="replace") + b"\n")

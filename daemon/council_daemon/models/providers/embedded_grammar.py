@@ -10,7 +10,6 @@ from typing import Any
 
 Schema = dict[str, Any]
 
-_NOT_BLANK = r"^\S"
 _NOT_NOTHING = r"[^\s./\-aelnouAELNOU]"
 """A character that is in none of "none", "null", "n/a" and "-". A grammar can demand one, but cannot forbid a word."""
 _SHORTEST_ROOM = 20
@@ -22,7 +21,11 @@ def without_blanks(schema: Schema) -> Schema:
     def rule(part: Schema) -> Schema:
         if part.get("minItems") and _is_free_text(items := part.get("items", {})):
             return part | {"items": items | {"pattern": _NOT_NOTHING}}
-        return part | {"pattern": _NOT_BLANK} if part.get("minLength") and _is_free_text(part) else part
+        if part.get("minLength") and _is_free_text(part):
+            # The lengths go into the pattern: the runtime gives up on combining a pattern with a long minimum.
+            most = part["maxLength"] - 1 if "maxLength" in part else ""
+            return {"type": "string", "pattern": rf"^\S[\s\S]{{{part['minLength'] - 1},{most}}}$"}
+        return part
 
     return _rewritten(schema, rule)
 
