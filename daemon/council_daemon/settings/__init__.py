@@ -91,7 +91,7 @@ class Settings:
     )
     local_seed: int | None = field(
         default=None,
-        metadata=_about(values.read_count, "Seeds the local model's sampling, so that a run can be repeated."),
+        metadata=_about(values.read_count, "Seeds the sampling of your server's model."),
     )
     budget: float = field(
         default=10,
