@@ -156,6 +156,22 @@ def test_the_key_prompt_stores_a_key_unseen_or_falls_back_and_ctrl_c_stops_clean
         assert not key_file().exists()
 
 
+@pytest.mark.parametrize(
+    ("typed", "using"), [("", "the built-in local model"), ("OpenAI", "OpenAI"), ("sk-or-dummy-key", "OpenRouter")]
+)
+def test_another_vendors_key_is_offered_and_never_taken_unasked(desk, monkeypatch, typed, using):
+    monkeypatch.delenv("ANTHROPIC_API_KEY")
+    monkeypatch.setenv("OPENAI_API_KEY", "dummy")
+    for variable in ("OPENAI_BASE_URL", "OPENROUTER_BASE_URL"):
+        monkeypatch.setenv(variable, desk.api.url)
+    with on_terminal("run", desk.root, "--or-local") as terminal:
+        assert "There is a key for OpenAI" in terminal.read_until("press Enter to use a local model: ")
+        terminal.type(f"{typed}\n")
+        assert f"Using {using}" in terminal.read_until("Ctrl-C")
+        terminal.process.send_signal(signal.SIGINT)
+    assert not key_file().exists() and key_file("openrouter").exists() == (using == "OpenRouter")
+
+
 def test_ctrl_c_while_typing_a_question_writes_nothing(desk):
     with on_terminal("ask", "--vault", desk.root) as terminal:
         terminal.read_until("Ctrl-D")

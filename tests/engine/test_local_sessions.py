@@ -157,3 +157,12 @@ def test_an_old_session_starts_no_claude_one_once_the_settings_say_local(desk, s
         tick(session.steer, how)
     desk.run()
     assert (len(desk.calls()), [call.task for call in server.calls]) == (before, ["interview"])
+
+
+def test_a_local_server_is_sent_the_local_key_and_no_vendors(desk, server, monkeypatch):
+    monkeypatch.setenv("LOCAL_API_KEY", "for-lm-studio")
+    monkeypatch.setenv("OPENAI_API_KEY", "for-openai")
+    assert desk.decide(**SMALL, provider="local").state == "done"
+    assert {value for call in server.calls for value in call.headers.values() if "for-" in value} == {
+        "Bearer for-lm-studio"
+    }

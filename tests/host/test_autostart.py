@@ -91,6 +91,15 @@ def test_the_shells_key_is_neither_put_in_the_unit_nor_stored_unasked(vault, mon
     assert not key_file().exists()
 
 
+def test_install_names_each_vendor_whose_key_or_address_the_service_would_lack(vault, monkeypatch):
+    monkeypatch.setenv("COUNCIL_PROVIDER", "openai")
+    monkeypatch.setenv("COUNCIL_SCRIBE_MODEL", "google:gemini-4-hydrogen")
+    monkeypatch.setenv("OPENAI_BASE_URL", "http://127.0.0.1:1")
+    output = service("install", vault).output
+    assert "no key for OpenAI" in output and "no key for Google" in output and "OPENAI_BASE_URL" in output
+    assert "Claude" not in output
+
+
 def test_on_a_terminal_install_offers_to_store_the_key(vault, monkeypatch):
     monkeypatch.setenv("ANTHROPIC_API_KEY", "hunter22")
     keyboard, terminal = os.openpty()

@@ -14,6 +14,7 @@ from council_daemon.vault.paths import Vault
 from council_daemon.vault.setup import set_up
 from tests.fake_api import FakeAPI, HttpError, Reply
 from tests.fake_openai import FakeOpenAI
+from tests.fake_vendors import serving
 
 
 @pytest.fixture(autouse=True)
@@ -141,3 +142,16 @@ def test_an_installed_service_that_has_failed_is_a_fault(vault, tmp_path, monkey
     autostart.install(vault.root)
     code, findings = examine(vault.root)
     assert (code, "journalctl" in findings[0], "No key is stored" in findings[1]) == (1, True, True)
+
+
+def test_every_vendor_in_use_is_checked_for_free_and_no_other(vault, api, monkeypatch):
+    with serving(monkeypatch, None, "openai", "google", "mistral", "xai", "work") as apis:
+        monkeypatch.setenv("COUNCIL_PROVIDER", "openai")
+        monkeypatch.setenv("COUNCIL_MEMBER_MODELS", "[google:gemini-4-carbon, mistral:mistral-small-latest]")
+        monkeypatch.setenv("COUNCIL_SERVERS", f"{{work: {{url: '{apis['work'].url}', model: Big}}}}")
+        monkeypatch.setenv("MISTRAL_API_KEY", "wrong")
+        code, (google, mistral, work) = examine(vault.root)
+    assert code == 1 and "Google has no model gemini-4-carbon" in google and "work:Big has no known price" in work
+    assert "Mistral does not accept the API key" in mistral
+    assert apis["openai"].headers_seen and not apis["xai"].headers_seen
+    assert not any(each.calls for each in (api, *apis.values()))

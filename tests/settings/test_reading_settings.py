@@ -92,7 +92,7 @@ def test_a_typo_is_named_with_the_nearest_setting(monkeypatch):
         "parallel_calls: 2.5",
         "rescan_seconds: 0",
         "polling: maybe",
-        "provider: openai",
+        "provider: open ai",
         "local_url: localhost:11434",
         "prices: 3",
         "prices: {m: {input: 3}}",

@@ -2,9 +2,7 @@
 
 import gc
 import os
-import sys
 from contextlib import suppress
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,15 +13,11 @@ from council_daemon.api.vaults import full_path, open_vault, read_settings, vaul
 from council_daemon.commands.options import VaultArgument
 from council_daemon.commands.terminal import log_to_terminal, say
 from council_daemon.faults import Fault
+from council_daemon.settings.vendors import CLAUDE, title_of
 from council_daemon.vault.paths import Vault
 
 if TYPE_CHECKING:
     from council_daemon.settings import Settings
-
-
-class ProviderName(StrEnum):
-    claude = "claude"
-    local = "local"
 
 
 def init(
@@ -59,9 +53,11 @@ In Obsidian, once:
 def run(
     vault: VaultArgument = None,
     once: Annotated[bool, typer.Option("--once", help="Do all that can be done now, then exit.")] = False,
-    provider: Annotated[ProviderName | None, typer.Option(help="For requests that name none.")] = None,
+    provider: Annotated[
+        str | None, typer.Option(help="A vendor, a server, mixed or local, for requests that name none.")
+    ] = None,
     or_local: Annotated[
-        bool, typer.Option("--or-local", help="With no Claude key, offer to take one, or else use the local model.")
+        bool, typer.Option("--or-local", help="With no Claude key, offer the vendors, or else use the local model.")
     ] = False,
     take_over: Annotated[bool, typer.Option("--take-over", help="Serve even if another machine claims to.")] = False,
 ) -> None:
@@ -76,18 +72,14 @@ def run(
     """
     import asyncio
 
-    from council_daemon.settings.places import key_file
-
-    settings = read_settings(provider=provider and provider.value)
+    settings = read_settings(provider=provider)
     if vault:
         _make_if_new(full_path(vault))
     opened = open_vault(vault, settings)
-    if settings.provider == "claude" and not _has_key():
-        if not or_local or provider:
-            say(f"Sessions with Claude wait until you put one in {key_file()} (chmod 600).")
-            say("Or use a local model: add --provider local.")
-        elif not _offer_to_store_key():
-            settings = read_settings(provider="local")
+    chosen = _provider_with_a_key(settings, may_choose=or_local and not provider)
+    if chosen != settings.provider:
+        provider = chosen
+        settings = read_settings(provider=provider)
     log_to_terminal()
     asyncio.run(_serve(opened, settings, once=once, take_over=take_over))
     if once:
@@ -104,30 +96,21 @@ def _make_if_new(root: Path) -> None:
         say(f"Made a new vault at {root}.")
 
 
-def _has_key() -> bool:
-    from council_daemon.settings.key import load_key
-
-    try:
-        if load_key():
-            return True
-        say("No Claude key was found, in ANTHROPIC_API_KEY or the key file.")
-    except Fault as fault:  # A key was meant to be used. The daemon waits, and reads the file again.
-        say(str(fault))
-        return True
-    return False
-
-
-def _offer_to_store_key() -> bool:
-    from council_daemon.settings.key import store_key
+def _provider_with_a_key(settings: "Settings", *, may_choose: bool) -> str:
+    """Say which keys are missing. If that is only Claude's and the user `may_choose`, offer another way."""
+    from council_daemon.commands import keys
+    from council_daemon.roles.lineup import vendors_for
+    from council_daemon.settings.key import key_variables
     from council_daemon.settings.places import key_file
 
-    question = "Paste one to store it, or press Enter to use a local model"
-    if sys.stdin.isatty() and (key := typer.prompt(question, default="", show_default=False, hide_input=True)).strip():
-        store_key(key)
-        say(f"Stored in {key_file()}, which only you can read.")
-        return True
-    say("Going on with a local model.")
-    return False
+    vendors = vendors_for(settings.provider, settings)
+    for name in (name for name in vendors if name not in settings.servers and not keys.has_key(name)):
+        say(f"No {title_of(name)} key was found, in {key_variables(name)[0]} or the key file.")
+        if may_choose and vendors == (CLAUDE,):
+            return keys.choose_provider()
+        say(f"Sessions with {title_of(name)} wait until you put one in {key_file(name)} (chmod 600).")
+        say("Or use a local model: add --provider local.")
+    return settings.provider
 
 
 async def _serve(vault: Vault, settings: "Settings", *, once: bool, take_over: bool) -> None:
@@ -158,8 +141,11 @@ async def _serve(vault: Vault, settings: "Settings", *, once: bool, take_over: b
 
 
 def _greet(vault: Vault, settings: "Settings") -> None:
-    if settings.provider == "claude":
-        model = f"Claude, up to ${settings.budget:g} a session and ${settings.monthly_cap:g} a month"
+    from council_daemon.roles.lineup import vendors_for
+
+    if vendors := vendors_for(settings.provider, settings):
+        names = " and ".join(map(title_of, vendors))
+        model = f"{names}, up to ${settings.budget:g} a session and ${settings.monthly_cap:g} a month"
     elif settings.local_url:
         model = f"{settings.local_model} on your own server, with no web"
     else:

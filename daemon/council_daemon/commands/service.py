@@ -1,7 +1,5 @@
 """`council-daemon service`: keep the daemon running under systemd."""
 
-import os
-import sys
 from typing import Annotated
 
 import typer
@@ -25,7 +23,9 @@ def install(
       council-daemon service install ~/Notes
       council-daemon service install ~/Notes --print
     """
+    from council_daemon.commands.keys import offer_to_store_for_service
     from council_daemon.host import autostart
+    from council_daemon.roles.lineup import vendors_in_use
     from council_daemon.settings.places import settings_file
 
     settings = read_settings()
@@ -41,8 +41,10 @@ def install(
         typer.echo(unit, nl=False)
         return
     autostart.require()
-    if settings.provider == "claude":
-        _offer_to_store_key()
+    for name in vendors_in_use(settings):
+        offer_to_store_for_service(name, needed=name not in settings.servers)
+    if settings.local_url:
+        offer_to_store_for_service("local", needed=False)
     autostart.install(root)
     say(f"The service is running, and serves {root}.\nFollow it with: journalctl --user -u council-daemon -f")
     if advice := autostart.lingering_advice():
@@ -89,25 +91,3 @@ def status() -> None:
     say(f"The service is running (pid {found.pid}), and {'starts' if found.enabled else 'does not start'} at login.")
     if advice := autostart.lingering_advice():
         say(str(advice))
-
-
-def _offer_to_store_key() -> None:
-    """Offer to put the key in the key file: the service cannot see the shell's, and a unit must not hold one."""
-    from council_daemon.settings.key import store_key
-    from council_daemon.settings.places import key_file
-
-    if key_file().exists():
-        say(f"The service will use the key in {key_file()}.")
-        return
-    key = os.environ.get("ANTHROPIC_API_KEY", "").strip()
-    if not sys.stdin.isatty():
-        key = ""
-    elif not key:
-        key = typer.prompt("Your Claude key (Enter to skip)", default="", hide_input=True, show_default=False).strip()
-    elif not typer.confirm(f"Store ANTHROPIC_API_KEY in {key_file()} for the service?", default=True):
-        key = ""
-    if key:
-        store_key(key)
-        say(f"Stored the key in {key_file()}, which only you can read.")
-    else:
-        say(f"The service has no key. Claude sessions wait until you put one in {key_file()} (chmod 600).")

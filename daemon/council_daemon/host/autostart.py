@@ -13,6 +13,7 @@ import platformdirs
 
 from council_daemon import files
 from council_daemon.faults import Fault
+from council_daemon.settings.vendors import VENDORS
 
 UNIT = "council-daemon.service"
 READ_THE_LOG = "Read why with: journalctl --user -u council-daemon -n 30"
@@ -59,7 +60,8 @@ def unit_text(vault_root: Path) -> str:
 
 def left_behind() -> list[str]:
     """The names of this shell's variables that change what the daemon does, and that the service will not see."""
-    return sorted(name for name in os.environ if name.startswith("COUNCIL_") or name == "ANTHROPIC_BASE_URL")
+    addresses = {vendor.url_variable for vendor in VENDORS.values()}
+    return sorted(name for name in os.environ if name.startswith("COUNCIL_") or name in addresses)
 
 
 def require(platform: str = sys.platform) -> None:

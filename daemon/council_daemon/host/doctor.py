@@ -16,10 +16,15 @@ from council_daemon.models.call import CallFailed, Transient
 from council_daemon.models.providers.claude import Claude
 from council_daemon.models.providers.embedded import Embedded
 from council_daemon.models.providers.local_server import LocalServer
+from council_daemon.models.providers.roster import hosted_provider
+from council_daemon.models.providers.vendor import VendorProvider
 from council_daemon.models.spend.prices import Catalogue, newest
+from council_daemon.roles import lineup
 from council_daemon.settings import Settings
-from council_daemon.settings.key import load_key
+from council_daemon.settings.key import key_variables, load_key
 from council_daemon.settings.places import key_file, settings_file, state_dir
+from council_daemon.settings.values import read_model
+from council_daemon.settings.vendors import Vendor, split_model, title_of, vendor_of
 from council_daemon.vault import members, setup
 from council_daemon.vault.paths import Vault
 
@@ -46,8 +51,8 @@ async def examine(settings: Settings, vault: Vault | None) -> AsyncIterator[Find
     for check in checks:
         for finding in check:
             yield finding
-    if settings.provider == "claude":
-        async for finding in _claude(settings, vault):
+    for name in lineup.vendors_in_use(settings):
+        async for finding in _vendor(settings.vendors[name], settings, vault):
             yield finding
     if settings.provider == "local" or settings.local_url or settings.local_model:
         yield await _local(settings)
@@ -137,48 +142,81 @@ def _service(settings: Settings) -> Iterator[Finding]:
     else:
         remedy = f"Start it with `systemctl --user restart council-daemon`. {autostart.READ_THE_LOG}"
         yield Finding("fault", "service", f"Installed, but not running ({status.state}).", remedy)
-    if settings.provider == "claude" and not key_file().exists():
-        remedy = "Run `council-daemon service install` on a terminal, which offers to store it."
-        yield Finding("warning", "service", "No key is stored, and the service cannot see your shell's.", remedy)
+    for name in lineup.vendors_in_use(settings):
+        if name not in settings.servers and not key_file(name).exists():
+            text = f"No key is stored for {title_of(name)}, and the service cannot see your shell's."
+            yield Finding(
+                "warning",
+                "service",
+                text,
+                "Run `council-daemon service install` on a terminal, which offers to store it.",
+            )
     if advice := autostart.lingering_advice():
         yield Finding.of("service", advice, "warning")
 
 
-async def _claude(settings: Settings, vault: Vault | None) -> AsyncIterator[Finding]:
-    claude, priced = Claude(settings, load_key), []
-    for model in _models(settings, vault):
-        try:
-            Catalogue(settings.prices).model(model)
-            priced.append(model)
-        except Fault as fault:
-            yield Finding.of("model", fault)
-    if os.name == "posix" and key_file().exists() and key_file().stat().st_mode & 0o077:
-        yield Finding("warning", "key", f"Other users may read {key_file()}.", "Run chmod 600 on it.")
+async def _vendor(vendor: Vendor, settings: Settings, vault: Vault | None) -> AsyncIterator[Finding]:
+    provider, file = hosted_provider(vendor, settings), key_file(vendor.name)
+    if os.name == "posix" and file.exists() and file.stat().st_mode & 0o077:
+        yield Finding("warning", "key", f"Other users may read {file}.", "Run chmod 600 on it.")
     try:
-        usable = []
+        priced, usable = [], []
+        for model in _models(vendor, settings, vault):
+            try:
+                Catalogue(settings.prices).model(model)
+                priced.append(model)
+            except Fault as fault:
+                yield Finding.of("model", fault)
         for model in priced:
-            yield (finding := await _model(claude, model))
+            yield (
+                finding := await (_model(provider, model) if isinstance(provider, Claude) else _listed(provider, model))
+            )
             if finding.level != "fault":
                 usable.append(model)
-        if usable:
-            source = "ANTHROPIC_API_KEY" if os.environ.get("ANTHROPIC_API_KEY", "").strip() else key_file()
-            yield Finding("ok", "key", f"Claude accepts the key in {source}.")
-        if settings.researcher_model in usable and settings.monthly_cap > 0:
-            yield await _web(claude, settings.researcher_model)
+        if usable and load_key(vendor.name):
+            source = next((name for name in key_variables(vendor.name) if os.environ.get(name, "").strip()), file)
+            yield Finding("ok", "key", f"{vendor.title} accepts the key in {source}.")
+        researcher = lineup.plain(settings.researcher_model)
+        if isinstance(provider, Claude) and researcher in usable and settings.monthly_cap > 0:
+            yield await _web(provider, researcher)
     except Fault as fault:  # No key, no credit, no network: every further check would say the same.
-        yield Finding.of("Claude", fault)
+        yield Finding.of(vendor.title, fault)
     finally:
-        await claude.close()
+        await provider.close()
 
 
-def _models(settings: Settings, vault: Vault | None) -> list[str]:
-    """The settings' models, and any that a persona names in full. Most personas name only a line, such as "sonnet"."""
-    of_roles = {
-        name for setting, name in vars(settings).items() if setting.endswith("_model") and setting != "local_model"
-    }
+def _models(vendor: Vendor, settings: Settings, vault: Vault | None) -> list[str]:
+    """The vendor's models in the settings, and any that a persona names in full and not just by its line."""
+    usual = (
+        lineup.models_for(settings.provider, vendors, settings)
+        if (vendors := lineup.vendors_for(settings.provider, settings))
+        else []
+    )
     personas = members.read_members(vault)[0] if vault else ()
-    of_personas = {name.lower() for persona in personas for name in (persona.model, persona.debate_model)}
-    return sorted(of_roles | {name for name in of_personas if name and not newest(name)})
+    wishes = (
+        name
+        for persona in personas
+        for name in (persona.model, persona.debate_model)
+        if split_model(name)[1] and not newest(name)
+    )
+    models = {
+        lineup.plain(read_model(name))
+        for name in (*usual, *settings.member_models, *wishes)
+        if vendor_of(name) == vendor.name
+    }
+    return sorted(models) or [lineup.default_model(vendor.name, "member", settings)]
+
+
+async def _listed(provider: VendorProvider, model: str) -> Finding:
+    try:
+        is_listed = await provider.lists(model)
+    except CallFailed as fault:
+        return Finding.of("model", fault)
+    if is_listed:
+        return Finding("ok", "model", f"{model} is available, and has a price.")
+    return Finding(
+        "warning", "model", f"{model} could not be looked up: its address gave no list of models.", "Check the address."
+    )
 
 
 async def _model(claude: Claude, model: str) -> Finding:

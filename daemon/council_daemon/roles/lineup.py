@@ -27,6 +27,12 @@ def vendors_for(provider: str, settings: Settings, *, alone: bool = False) -> tu
     return tuple(dict.fromkeys([*map(vendor_of, models), *(vendor_of(each) if each else provider for each in named)]))
 
 
+def vendors_in_use(settings: Settings) -> list[str]:
+    """Those of a request that names no provider, and those that the settings hold ready for one that does."""
+    ready = (*map(vendor_of, settings.member_models), *settings.servers)
+    return list(dict.fromkeys((*vendors_for(settings.provider, settings), *ready)))
+
+
 def models_for(provider: str, vendors: Sequence[str], settings: Settings) -> list[str]:
     """Every model that the settings give such a session."""
     roles = (role for role in ROLES if not (provider == MIXED and role in SEATED))

@@ -19,6 +19,8 @@ class Vendor:
     url: str
     url_variable: str = ""
     """The environment variable that overrides `url`."""
+    key_starts: tuple[str, ...] = ()
+    """How its keys begin, where that tells them from other vendors'."""
     usual_model: str = ""
     strong_model: str = ""
     """For the debate, the synthesis and the audit."""
@@ -60,6 +62,7 @@ _TABLE = (
         title="OpenAI",
         url="https://api.openai.com/v1",
         url_variable="OPENAI_BASE_URL",
+        key_starts=("sk-proj-", "sk-svcacct-"),
         usual_model="gpt-6.2-sol",
         strong_model="gpt-6.3-astra",
         cheap_model="gpt-6-luna",
@@ -72,6 +75,7 @@ _TABLE = (
         title="Google",
         url="https://generativelanguage.googleapis.com",
         url_variable="GOOGLE_GEMINI_BASE_URL",
+        key_starts=("AIza",),
         usual_model="gemini-4-neon",
         strong_model="gemini-4-argon",
         cheap_model="gemini-4-hydrogen",
@@ -84,6 +88,7 @@ _TABLE = (
         title="OpenRouter",
         url="https://openrouter.ai/api/v1",
         url_variable="OPENROUTER_BASE_URL",
+        key_starts=("sk-or-",),
         usual_model="openai/gpt-6.1-sol",
         strong_model="openai/gpt-6.3-astra",
         cheap_model="openai/gpt-6-luna",
@@ -96,6 +101,7 @@ _TABLE = (
         title="xAI",
         url="https://api.x.ai/v1",
         url_variable="XAI_BASE_URL",
+        key_starts=("xai-",),
         usual_model="grok-4.7",
         web=True,
         images=True,

@@ -22,6 +22,8 @@ from council_daemon.models.providers.local_chat import (
 )
 from council_daemon.models.providers.ollama import Ollama, has_cloud_name, plain_name
 from council_daemon.settings import Settings
+from council_daemon.settings.key import load_key, where_key_goes
+from council_daemon.settings.vendors import LOCAL
 
 if TYPE_CHECKING:
     import httpx2
@@ -84,6 +86,10 @@ class LocalServer:
             await self._client.close()
 
     def _connect(self) -> "openai.AsyncOpenAI":
+        try:
+            load_key(LOCAL)
+        except Fault as fault:  # Later, the client would take this for a broken connection.
+            raise ProviderDown(fault.cause, fault.remedy) from None
         if self._client:
             return self._client
         try:
@@ -100,7 +106,7 @@ class LocalServer:
             max_retries=0,
             timeout=httpx2.Timeout(REPLY_SECONDS, connect=QUICK_SECONDS),
             # No proxy and no redirects: a private prompt goes to this address and nowhere else.
-            http_client=httpx2.AsyncClient(trust_env=False, event_hooks={"request": [_drop_other_headers]}),
+            http_client=httpx2.AsyncClient(trust_env=False, event_hooks={"request": [_sign]}),
         )
         return self._client
 
@@ -216,7 +222,7 @@ def _refusal(server: str, model: str | None, status: int, body: str) -> Fault:
             f"{server} has no model {model}.", "Add it there (`ollama pull`, for Ollama), or correct `local_model`."
         )
     if status in (401, 403):
-        return ProviderDown(f"{server} refused access (HTTP {status}).", "Let it take local calls without a key.")
+        return ProviderDown(f"{server} refused access (HTTP {status}).", where_key_goes(LOCAL))
     if status < 400 or status in (404, 405):
         return ProviderDown(f"{server} does not serve this API (HTTP {status}).", _CHECK_URL)
     if status >= 500 or status in (408, 429):
@@ -228,10 +234,12 @@ def _refusal(server: str, model: str | None, status: int, body: str) -> Fault:
     )
 
 
-async def _drop_other_headers(request: "httpx2.Request") -> None:
-    """The client turns OPENAI_* variables into headers, and has no switch against it."""
+async def _sign(request: "httpx2.Request") -> None:
+    """The local key, if there is one, and no other: the client turns OPENAI_* variables into headers."""
     for name in set(request.headers) - _HEADERS:
         del request.headers[name]
+    if key := load_key(LOCAL):
+        request.headers["authorization"] = f"Bearer {key}"
 
 
 def _is_address(url: str) -> bool:

@@ -85,7 +85,10 @@ class VendorProvider:
         return completion
 
     async def verify(self, model: str) -> None:
-        """Ask for the list of models, which is free. An address without such a list says nothing of this one."""
+        await self.lists(model)
+
+    async def lists(self, model: str) -> bool:
+        """Raise a Fault if the free list of models lacks this one. False means that the address has no such list."""
         wire, _ = await self._connect(model)
         name, offered = split_model(model)[1], await self._offered(wire)
         # llama.cpp serves its one model under any name, and OpenRouter lists no variants such as `:nitro`.
@@ -94,6 +97,7 @@ class VendorProvider:
             raise self._faults.unknown_model(name, *get_close_matches(name, offered, 1))
         if self._vendor.is_server and "library" in offered.values():
             await self._refuse_short_ollama(wire, name)
+        return bool(offered)
 
     async def close(self) -> None:
         if self._wire:
