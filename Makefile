@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run demo test test-obsidian test-install test-model test-ollama test-llamacpp ollama bench
+.PHONY: run demo test test-obsidian test-install test-model test-ollama test-llamacpp test-litellm ollama bench
 
 # With no VAULT, a vault is made in ./vault with an example request in it.
 run: .venv/.run
@@ -41,6 +41,12 @@ test-llamacpp: .venv/.dev ollama
 	@command -v llama-server >/dev/null || test -x build/llama.cpp/bin/llama-server || \
 		micromamba create -y -q -p ./build/llama.cpp -c conda-forge 'llama.cpp=9222=cpu*'
 	$(BIN)/pytest -q -m llamacpp
+
+# LiteLLM's pins conflict with ours, so it gets an environment of its own.
+test-litellm: .venv/.dev ollama
+	@command -v litellm >/dev/null || test -x build/litellm/bin/litellm || \
+		{ $(PYTHON) -m venv build/litellm && build/litellm/bin/pip install -q 'litellm[proxy]==1.108.22'; }
+	$(BIN)/pytest -q -m litellm
 
 # make bench ROWS="waves tick" REPEATS=9
 bench: .venv/.dev

@@ -33,7 +33,7 @@ def real_ollama(folder, *, context=8192, source="HuggingFaceTB/SmolLM2-135M-Inst
     log = folder / "ollama.log"
     with log.open("w") as out, subprocess.Popen([program, "serve"], env=environment, stdout=out, stderr=out) as server:
         try:
-            while not _listening(address):
+            while not is_listening(address):
                 assert server.poll() is None, log.read_text()
                 time.sleep(0.1)
             subprocess.run([program, "create", MODEL], cwd=folder, env=environment, check=True, capture_output=True)
@@ -47,6 +47,6 @@ def free_port():
         return free.getsockname()[1]
 
 
-def _listening(address):
+def is_listening(address):
     with socket.socket() as probe:
         return probe.connect_ex(address) == 0

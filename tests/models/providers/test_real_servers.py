@@ -51,6 +51,7 @@ def test_a_mixed_council_sits_across_a_real_ollama_and_a_real_llama_cpp(ollama, 
     assert "Traceback" not in log.read_text()
 
 
+@pytest.mark.ollama
 @pytest.mark.litellm
 def test_the_claude_provider_works_through_a_real_litellm(ollama, tmp_path, monkeypatch):
     choice = {"type": "string", "enum": ["yes", "no"]}
