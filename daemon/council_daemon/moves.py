@@ -35,7 +35,7 @@ MOVES = {
     "service.bulletin": "engine.overview",
     "service.calls": "engine.calls",
     "service.chamber": "engine.dependencies",
-    "service.context": "engine.linked",
+    "service.context": "context.linked",
     "service.docket": "engine.open_sessions",
     "service.doctor": "host.doctor",
     "service.estimate": "engine.estimate",
@@ -78,6 +78,8 @@ MOVES = {
     "vault.markdown:SEND": "vault.send_box:SEND",
     "vault.markdown:outline": "vault.send_box:release_1_outline",
     "vault.notes:refuse_users_own": "vault.reserved_names:refuse_users_own",
+    "vault.sources:Rules": "context.release_1:Rules",
+    "vault.sources:gather": "context.release_1:gather",
 }
 """From an old module, or `module:name`, to the new one. A module that has kept its path keeps its names itself."""
 

@@ -102,7 +102,7 @@ def test_each_source_that_cannot_be_read_is_named_in_the_interview_and_the_outco
     (desk.root / "Locked.pdf").write_bytes(pdf("CANARY_locked", password="secret"))
     (desk.root / "Sums.xlsx").write_bytes(b"CANARY_sheet")
     desk.write("Huge", "CANARY_huge " * 30_000)
-    causes = {"Absent": "No file", "Locked.pdf": "encrypted", "Sums.xlsx": "none of them", "Huge": "300 KB"}
+    causes = {"Absent": "No file", "Locked.pdf": "encrypted", "Sums.xlsx": "damaged", "Huge": "300 KB"}
     desk.ask(f"{QUESTION}\n\n{' '.join(f'[[{name}]]' for name in causes)}", **SMALL)
     session = desk.run()
     session.send()

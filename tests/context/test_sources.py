@@ -8,7 +8,8 @@ from PIL import Image
 from pypdf.generic import ContentStream, DictionaryObject, NameObject
 
 from council_daemon.context import sources
-from council_daemon.context.sources import Rules, gather, load_attachment
+from council_daemon.context.release_1 import Rules, gather
+from council_daemon.context.sources import load_attachment
 from council_daemon.faults import Fault
 from council_daemon.vault.paths import Vault
 
@@ -85,10 +86,10 @@ def test_every_way_to_link_a_note_brings_it_and_nothing_it_links_to(vault, link)
         "%% [[A]]",
         r"\[\[A]]",
         "[a](https://a.example/A)",
-        "![[A.base#V]]",
+        "![[Council/council-chamber.base#V]]",
     ],
 )
-def test_code_comments_web_links_and_bases_are_not_sources(vault, text):
+def test_code_comments_web_links_and_the_councils_own_bases_are_not_sources(vault, text):
     write(vault, "A.md", "text")
     assert linked(vault, text) == ()
 
@@ -241,8 +242,8 @@ def test_an_images_type_comes_from_its_content(vault, kind):
         ("a.pdf", pdf(*"x" * 101), "101 pages"),
         ("a.pdf", b"%PDF-1.7 cut short", "damaged"),
         ("a.jpg", b"\xff\xd8\xff", "damaged"),
-        ("a.png", png(9000), "8000 pixels"),
-        ("a.docx", b"PK", "none of them"),
+        ("a.docx", b"PK", "damaged"),
+        ("a.mp3", b"ID3", "none of them"),
         ("a.md", "text".encode("utf-16"), "UTF-8"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -1,50 +1,81 @@
-"""PDFs and images: what is in one, and whether a model will take it. One bad file would fail every call it joins."""
+"""Files that are not notes: which kinds can be read, and reading one safely.
 
-import io
+Each is opened in a process of its own. A file that crashes a library, or unpacks without end, then costs only itself,
+and the daemon never holds those libraries in memory.
+"""
+
+import pickle
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import Literal
 
 from council_daemon.faults import Fault
 
-IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
-MAX_IMAGE_SIDE = 8000
+Format = Literal["text", "page", "canvas", "office", "pdf", "pdf-text", "image"]
+
+MAX_FILE_BYTES = 50 * 2**20
+MAX_UNPACKED_BYTES = 100 * 2**20
+MAX_MEMORY_BYTES = 768 * 2**20
+MAX_SECONDS = 60
 MAX_PDF_PAGES = 100
+MAX_PIXELS = 64 * 10**6
+MAX_IMAGE_SIDE = 8000
+MAX_IMAGE_BYTES = 7 * 2**20
+"""Base64 makes that just under the API's 10 MB. A picture that is larger, by this or by its side, is scaled down."""
+
+_SUFFIXES: dict[Format, str] = {
+    "text": ".txt .text .markdown .csv .tsv .json .yaml .yml .xml .log .ics",
+    "page": ".html .htm",
+    "canvas": ".canvas",
+    "office": ".docx .xlsx .xlsm .pptx .epub",
+    "pdf": ".pdf",
+    "image": ".png .jpg .jpeg .gif .webp .heic .heif .avif .bmp .tif .tiff",
+}
 
 
-def pdf_pages(content: bytes, *, with_text: bool) -> list[str]:
-    """One string for each page: its text if that was asked for, or else nothing."""
-    import pypdf
+@dataclass(frozen=True)
+class Converted:
+    """A file's text, or else the type in which it goes to a model as a file."""
 
-    encrypted = Fault("It is an encrypted PDF.", "Save a copy without a password, and link that.")
+    text: str = ""
+    media_type: str = ""
+    data: bytes = b""
+    """What goes in the file's place. Empty if it can go as it is."""
+    pages: int = 0
+    caveat: str = ""
+    """What its owner sees in it, and a model will not."""
+
+
+def format_of(path: str) -> Format | None:
+    suffix = PurePath(path).suffix.lower()
+    return next((format for format, suffixes in _SUFFIXES.items() if suffix in suffixes.split()), None)
+
+
+def convert(content: bytes, format: Format) -> Converted:
+    """Raises Fault if no model would take the file. One bad attachment would fail every call that it joins."""
+    if not content:
+        raise Fault("The file is empty.", "Wait until it has synced, or save it again.")
     try:
-        reader = pypdf.PdfReader(io.BytesIO(content))
-        if reader.is_encrypted:
-            raise encrypted
-        if not 0 < len(reader.pages) <= MAX_PDF_PAGES:
-            raise Fault(
-                f"It has {len(reader.pages)} pages, and a PDF may have 1 to {MAX_PDF_PAGES}.",
-                "Save the pages that matter as a new PDF, and link that.",
-            )
-        return [page.extract_text().strip() if with_text else "" for page in reader.pages]
-    except Fault:
-        raise
-    except pypdf.errors.DependencyError:  # It wants a cipher library.
-        raise encrypted from None
-    except Exception as error:  # A damaged file can raise nearly anything inside pypdf.
-        raise Fault("It is damaged, or not a PDF.", "Export it again.") from error
+        child = subprocess.run(
+            [sys.executable, "-P", "-m", "council_daemon.context.formats"],
+            input=pickle.dumps((format, content)),
+            capture_output=True,
+            timeout=MAX_SECONDS,
+            check=True,
+            start_new_session=True,  # Ctrl-C would otherwise end it, and the file would pass for a bad one.
+        )
+    except subprocess.SubprocessError:
+        raise too_heavy() from None
+    answer: Converted | tuple[str, str] = pickle.loads(child.stdout)
+    if isinstance(answer, tuple):
+        raise Fault(*answer)
+    return answer
 
 
-def image_type(content: bytes) -> str:
-    """The media type by content. Files saved from the web often carry the wrong suffix, which the API refuses."""
-    from PIL import Image
-
-    too_large = Fault(f"It is over the limit of {MAX_IMAGE_SIDE} pixels a side.", "Scale it down, or crop it.")
-    try:
-        image = Image.open(io.BytesIO(content), formats=("PNG", "JPEG", "GIF", "WEBP"))
-    except Image.DecompressionBombError:
-        raise too_large from None
-    except (OSError, ValueError):
-        raise Fault(
-            "It is damaged, or not a PNG, JPEG, GIF or WebP image.", "Export it again as PNG or JPEG."
-        ) from None
-    if max(image.size) > MAX_IMAGE_SIDE:
-        raise too_large
-    return "image/jpeg" if image.format == "MPO" else Image.MIME[image.format or ""]  # Phones add a depth map to JPEGs.
+def too_heavy() -> Fault:
+    return Fault(
+        f"It could not be opened within the limits of {MAX_MEMORY_BYTES >> 20} MB of memory and {MAX_SECONDS} seconds.",
+        "Save the part that matters as a new file, and link that.",
+    )

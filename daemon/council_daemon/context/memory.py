@@ -1,6 +1,5 @@
 """What one member remembers when a question comes: a bounded choice from its own three notes."""
 
-import os
 import re
 import time
 from collections.abc import Callable, Collection, Iterator
@@ -11,7 +10,6 @@ from council_daemon.context import privacy
 from council_daemon.context.search import Index
 from council_daemon.faults import Fault
 from council_daemon.moves import formerly
-from council_daemon.obsidian import notes
 from council_daemon.obsidian.markdown import without_links
 from council_daemon.vault import memory
 from council_daemon.vault.paths import Vault
@@ -74,7 +72,7 @@ def recall(
     ):
         path = f"{vault.folder}/members/{slug}/{name}.md".removeprefix("./")
         try:
-            ranked = _ranked(_memory_note(vault, name, _content(vault, path)), question)
+            ranked = _ranked(_memory_note(vault, name, _text(vault, slug, path)), question)
         except (FileNotFoundError, NotADirectoryError):
             continue
         except OSError as error:
@@ -133,13 +131,7 @@ def _ranked(note: _MemoryNote, question: str) -> list[_Memory]:
 
 
 @lru_cache(maxsize=_CACHED_NOTES)
-def _memory_note(vault: Vault, name: str, content: bytes) -> _MemoryNote:
-    try:
-        text = content.decode("utf-8-sig").replace("\r\n", "\n")
-    except UnicodeDecodeError:
-        raise notes.Unreadable("It is not saved as UTF-8.", "Save it again with the UTF-8 encoding.") from None
-    notes.refuse_conflict_markers(text)
-    privacy.refuse_by_mark(notes.parse(text))
+def _memory_note(vault: Vault, name: str, text: str) -> _MemoryNote:
     memories = list(_memories(vault, _TICKED.sub("", text) if name == "revisit" else text, name))
     memories.sort(key=lambda m: m.section.date or "9999", reverse=True)
     return _MemoryNote(memories, standing=name == "on-the-user")
@@ -161,22 +153,16 @@ def _memories(vault: Vault, text: str, name: str) -> Iterator[_Memory]:
             yield _Memory(section, section.session(vault), section.date if name == "on-the-user" else title, body)
 
 
-def _content(vault: Vault, path: str) -> bytes:
-    stat = os.stat(f"{vault.root}/{path}")  # noqa: PTH116 (pathlib would take longer than the call)
+def _text(vault: Vault, slug: str, path: str) -> str:
+    stat = (vault.root / path).stat()
     if stat.st_size > MAX_MEMORY_BYTES:
         raise Fault(f"It is over the limit of {MAX_MEMORY_BYTES >> 20} MB.", "Move its old entries to another note.")
-    file = _checked(vault, path, stat.st_ino, stat.st_ctime_ns)
     if time.time() - stat.st_ctime < _CLOCK_STEP_SECONDS:  # It could change again and keep this time stamp.
-        return _read.__wrapped__(file, ())
-    return _read(file, (stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))
+        return _read.__wrapped__(vault, slug, path, ())
+    return _read(vault, slug, path, (stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))
 
 
 @lru_cache(maxsize=_CACHED_NOTES)
-def _checked(vault: Vault, path: str, *stamp: int) -> str:
-    return f"{vault.root}/{privacy.real_path(vault, path)}"
-
-
-@lru_cache(maxsize=_CACHED_NOTES)
-def _read(file: str, stamp: tuple[int, ...]) -> bytes:
-    with open(file, "rb", buffering=0) as opened:  # noqa: PTH123
-        return opened.read()
+def _read(vault: Vault, slug: str, path: str, stamp: tuple[int, ...]) -> str:
+    """The note as a whole is open to its member in any session. `recall` then judges each entry by who wrote it."""
+    return privacy.Access(vault, privacy.MOST_GUARDED, member=slug).check(path, limit=MAX_MEMORY_BYTES).text

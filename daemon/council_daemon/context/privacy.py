@@ -1,22 +1,163 @@
-"""Which files a link may not bring to the council. Whatever is unclear counts as forbidden."""
+"""The one privacy check: `Access.check` decides what a session may read. Whatever is unclear counts as forbidden."""
 
+import datetime as dt
 import os
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from council_daemon.faults import Fault
+from council_daemon.obsidian import notes
 from council_daemon.obsidian.links import folded
 from council_daemon.obsidian.notes import Note
+from council_daemon.protocol.reach import Reach
+from council_daemon.protocol.receipts import Receipts
+from council_daemon.settings import Settings
 from council_daemon.settings.values import YES_NO
+from council_daemon.vault import sessions
+from council_daemon.vault.pages import Pages
 from council_daemon.vault.paths import Vault
+
+MAX_NOTE_FILE_BYTES = 16 * 2**20
+"""A note this long can still lend a section, or be mostly a pasted picture."""
+
+MOST_GUARDED = Reach(frozenset(), web=False, private=True)
+"""What is closed to a session with this reach is closed to every session."""
 
 _SESSION_ID = re.compile(r"\d{4}-\d\d-\d\d_[\w-]+")
 _COPY = r"(?: \d+| \(.*\)|\.sync-conflict-.*)?\.md"
 _LISTS_EVERY_SESSION = re.compile(rf"(?:daemon|requests|track record){_COPY}")
-_MEMORY = re.compile(rf"members/[^/]+/(?:journal|on-the-user|revisit){_COPY}")
+_MEMORY = re.compile(rf"members/([^/]+)/(?:journal|on-the-user|revisit){_COPY}")
 _TYPES_WITHOUT_SESSIONS = {"council-request", "council-member", "council-persona", "council-home"}
 _COPY_WHAT_MATTERS = "Copy what the council should know into a note of your own, and link that."
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """An earlier session, as something to be read."""
+
+    id: str
+
+
+@dataclass(frozen=True)
+class Readable:
+    """What the check let through."""
+
+    file: Path | None = None
+    """Where the path really leads."""
+    text: str = ""
+    note: Note | None = None
+    """The text, parsed. Only a Markdown file has either."""
+    session: str = ""
+    """Set instead of the others for a session and the council's notes on it, which may reveal a hunch. Only an account
+    of that session may be passed on."""
+
+
+@dataclass(frozen=True)
+class Access:
+    """One session's way into the vault. Make a new one for each piece of work: it remembers what it found."""
+
+    vault: Vault
+    reach: Reach
+    settings: Settings = field(default_factory=Settings)
+    receipts: Receipts = field(default_factory=Receipts)
+    request: str = ""
+    """The vault path of the session's own request."""
+    member: str = ""
+    """Whose memory is being recalled, if anyone's."""
+
+    def check(self, subject: str | Earlier, *, limit: int = MAX_NOTE_FILE_BYTES) -> Readable:
+        """Open a vault path or an earlier session, or raise a Fault that says why it may not be read."""
+        try:
+            return self._check_session(subject.id) if isinstance(subject, Earlier) else self._check_file(subject, limit)
+        except OSError as error:
+            raise Fault(f"It cannot be opened: {error.strerror}.", "Let the daemon's user read it.") from None
+
+    def started_by(self, path: str) -> str | None:
+        """The latest session that the request at a vault path has started."""
+        receipt = self.receipts.at(path)
+        return receipt.session if receipt else None
+
+    def load(self, session: str) -> Pages:
+        return sessions.load(self.vault, session, dt.date.today())
+
+    @cached_property
+    def _unmatched_exclusion(self) -> Fault | None:
+        return unmatched_exclusion(self.vault, self.settings.exclude)
+
+    def _check_file(self, path: str, limit: int) -> Readable:
+        if fault := self._unmatched_exclusion:
+            raise Fault(fault.cause, fault.remedy)
+        file = ordinary_file(self.vault, path)
+        real = self.vault.relative(file)
+        for place in {path, real}:
+            refuse_by_place(self.vault, place, self.settings.exclude, self.member)
+        session = session_at(self.vault, real)
+        if file.suffix.lower() != ".md":
+            return self._check_session(session) if session else Readable(file)
+
+        text = notes.read_text(file, limit)
+        notes.refuse_conflict_markers(text)
+        note = notes.parse(text)
+        refuse_by_mark(note)
+        if self.member and _memory_of(self.vault, path) == folded(self.member):
+            return Readable(file, text, note)
+        if session := session or session_of_copy(note):
+            return self._check_session(session)
+        _refuse_by_type(note, self.reach)
+        if is_request(note) and path != self.request:
+            self._check_request(real, note)
+        return Readable(file, text, note)
+
+    def _check_request(self, path: str, request: Note) -> None:
+        """A request is as private, and as local, as the session that it started or would start."""
+        started, followed = self.started_by(path), session_named(request.text("follows"))
+        for session in filter(None, (started, followed)):
+            self._check_session(session)
+        if started:
+            return
+        if self.settings.provider == "local" and not self.reach.local and not request.values("provider"):
+            raise Fault("The settings make it a request for the local model.", "Link it from a local request.")
+        if request.values("follows") and not followed and not (self.reach.private and self.reach.local):
+            raise Fault(
+                "It is a request that follows a session which may be private.",
+                "Make its follows property a link with that session's folder in it.",
+            )
+
+    def _check_session(self, id: str) -> Readable:
+        if not self.vault.session_folders.find(id).is_dir():
+            cause = "It belongs to a session that was deleted or renamed, and may have been private or local."
+            raise Fault(cause, _COPY_WHAT_MATTERS)
+        pages = self.load(id)
+        if fault := self.reach.refusal_to_read(pages.session.request.reach):
+            raise fault
+        self._refuse_withdrawn(pages)
+        return Readable(session=id)
+
+    def _refuse_withdrawn(self, pages: Pages) -> None:
+        """A session's records repeat its request and its outcome, so a ban on any of those notes covers them too."""
+        vault, request = self.vault, pages.session.request
+        receipt = self.receipts.of(request.session)
+        for name, note in (
+            ("request", vault.root / (receipt.path if receipt else request.path)),
+            ("outcome", pages.path("outcome")),
+            ("decision", vault.decision(pages.id)),
+        ):
+            try:
+                if note.is_file():
+                    refuse_by_place(vault, vault.relative(note), self.settings.exclude)
+                    refuse_by_mark(notes.read(note))
+            except Fault as fault:
+                raise Fault(f"That session's {name} may not be read. {fault.cause}", fault.remedy) from None
+
+
+def ordinary_file(vault: Vault, path: str) -> Path:
+    file = vault.root / real_path(vault, path)
+    if not file.is_file():
+        raise Fault("It is not an ordinary file.", "Put a copy of the file in the vault.")
+    return file
 
 
 def real_path(vault: Vault, path: str) -> str:
@@ -27,15 +168,14 @@ def real_path(vault: Vault, path: str) -> str:
     return vault.relative(real)
 
 
-def refuse_by_place(vault: Vault, path: str, exclude: Sequence[str]) -> None:
+def refuse_by_place(vault: Vault, path: str, exclude: Sequence[str], member: str = "") -> None:
     for folder in exclude:
         prefix = folded(folder).strip("/")
         if prefix in ("", ".") or f"{folded(path)}/".startswith(f"{prefix}/"):
             raise Fault("It is in a folder that the settings exclude.", "Move it, or change the setting exclude.")
-    inside = folded(_in_council(vault, path))
-    if _MEMORY.fullmatch(inside):
+    if _memory_of(vault, path) not in (None, folded(member)):
         raise Fault("It is a member's memory, which only that member reads.", _COPY_WHAT_MATTERS)
-    if _LISTS_EVERY_SESSION.fullmatch(inside):
+    if _LISTS_EVERY_SESSION.fullmatch(folded(_in_council(vault, path))):
         raise Fault("It tells of every session, including private and local ones.", _COPY_WHAT_MATTERS)
 
 
@@ -63,16 +203,18 @@ def refuse_by_mark(note: Note) -> None:
         )
 
 
-def refuse_by_type(note: Note, *, private: bool, local: bool) -> None:
+def _refuse_by_type(note: Note, reach: Reach) -> None:
     """For a note that belongs to no session."""
     if _council_types(note) - _TYPES_WITHOUT_SESSIONS:
         raise Fault("It is one of the council's own notes, and may tell of private sessions.", _COPY_WHAT_MATTERS)
     if not is_request(note):
         return
-    if not private and any(YES_NO.get(value.lower(), True) for value in note.values("private")):
+    if not reach.private and any(YES_NO.get(value.lower(), True) for value in note.values("private")):
         raise Fault("It is a private request.", "Link it from a request that has private: true.")
-    if not local and any(value.lower() != "claude" for value in note.values("provider")):
-        raise Fault("It is a request for the local model.", "Link it from a request that has provider: local.")
+    for provider in map(str.lower, note.values("provider")):
+        if provider != "mixed" and not reach.vendors <= {provider}:
+            meant = "the local model" if provider == "local" else f"{provider[:40]} alone"
+            raise Fault(f"It is a request for {meant}.", f"Link it from a request that has provider: {provider[:40]}.")
 
 
 def is_request(note: Note) -> bool:
@@ -81,6 +223,9 @@ def is_request(note: Note) -> bool:
 
 def session_at(vault: Vault, path: str) -> str | None:
     """The session that a file belongs to by where it is."""
+    file = vault.root / path
+    if file.is_relative_to(vault.sessions) and (folder := vault.session_folders.holding(file.parent)):
+        return folder.name
     found = re.match(
         r"sessions/([^/]+)/|decisions/decision-([\w-]+)[^/]*\.md$", _in_council(vault, path), re.IGNORECASE
     )
@@ -95,6 +240,12 @@ def session_of_copy(note: Note) -> str | None:
 def session_named(text: str) -> str | None:
     found = _SESSION_ID.search(text)
     return found[0] if found else None
+
+
+def _memory_of(vault: Vault, path: str) -> str | None:
+    """The member whose memory a file is, if it is anyone's."""
+    found = _MEMORY.fullmatch(folded(_in_council(vault, path)))
+    return found[1] if found else None
 
 
 def _council_types(note: Note) -> set[str]:

@@ -1,28 +1,24 @@
-"""What a text's links bring to the council, one hop deep. A source comes whole, or with the reason why it cannot."""
+"""What a text's links bring to the council, one hop deep. Each is read, or is named with the reason why it was not."""
 
 import hashlib
 import itertools
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from pathlib import Path, PurePosixPath
 
 import yaml
 
 from council_daemon.context import documents, privacy
 from council_daemon.faults import Fault
-from council_daemon.obsidian import links, notes
-from council_daemon.protocol.material import Source
+from council_daemon.obsidian import links, notes, unseen
+from council_daemon.protocol.material import Candidate, Source
 from council_daemon.vault.paths import Vault
 
 _KB, _MB = 2**10, 2**20
 
-MAX_NOTE_FILE_BYTES = 4 * _MB
-"""A note this long can still lend a section."""
 MAX_TEXT_BYTES = 300 * _KB
-MAX_PDF_BYTES = 20 * _MB
-MAX_IMAGE_BYTES = 7 * _MB
-"""Base64 makes that just under the API's 10 MB."""
-
 MAX_LINKS = 200
 MAX_SOURCES = 50
 MAX_IMAGES = 20
@@ -30,162 +26,161 @@ MAX_TOTAL_TEXT_BYTES = 600 * _KB
 MAX_TOTAL_ATTACHMENT_BYTES = 20 * _MB
 MAX_TOTAL_PAGES = 100
 
+_OWN_BASE = re.compile(r"(.*/)?council-(chamber|members|sessions)\.base", re.IGNORECASE)
+"""Every request that is made from the template embeds one."""
+
 
 @dataclass(frozen=True)
-class Rules:
-    exclude: Sequence[str] = ()
-    local: bool = False
-    private: bool = False
-    vision: bool = False
-    """Whether the local model can see images."""
-    used: Sequence[Source] = ()
-    """Already in the session. They count against its limits, and are not returned again."""
-    request: str = ""
-    """The vault path of the session's own request."""
-    local_by_default: bool = False
-    """The settings send a request that names no provider to the local model."""
-    started_by: Callable[[str], str | None] = lambda path: None
-    """The latest session that the request at a vault path has started."""
+class Reader:
+    """Follows links for one session."""
 
+    access: privacy.Access
+    account_of: Callable[[str], str]
+    """What may be told of an earlier session."""
+    takes_pdfs: bool
+    takes_images: bool
 
-def gather(
-    vault: Vault, text: str, *, origin: str, rules: Rules, session_text: Callable[[str], str]
-) -> tuple[Source, ...]:
-    """The new sources that `text` links to. `origin` is the vault path of the note it comes from.
+    def gather(self, text: str, origin: str, used: Sequence[Source] = ()) -> tuple[Source, ...]:
+        """The new sources that `text` links to. `origin` is the vault path of the note that it comes from."""
+        return self.read(self._located(links.find(text), origin), used)
 
-    The council's notes on a session may reveal a hunch or local work, so they are never passed on. `session_text` gives
-    what may be told of that session instead, or raises Fault.
-    """
-    found = [link for link in links.find(text) if not link.target.lower().endswith(".base")]
-    paths = links.resolve(vault.root, found[:MAX_LINKS], origin)
-    reader = _Reader(vault, rules, session_text)
-    known = list(rules.used)
-    for link in found[:MAX_LINKS]:
-        named = _named(link, paths.get(link, ""))
-        if _is_covered(named, known):
-            continue
-        try:
-            source = reader.read(named, link.part)
-            if _is_covered(source, known):
+    def candidates(self, found: Sequence[links.Link], origin: str, why: str) -> tuple[Candidate, ...]:
+        """Links that are followed only if the user ticks them. One that could not be followed says so at once."""
+        screened = map(self._screened, self._located(found, origin))
+        return tuple(candidate.model_copy(update={"why": why, "linked": True}) for candidate in screened)
+
+    def read(self, wanted: Iterable[Candidate], used: Sequence[Source] = ()) -> tuple[Source, ...]:
+        """Sources that the session has `used` count against its limits, and are not returned again."""
+        known = list(used)
+        for candidate in wanted:
+            named = Source(name=candidate.name, path=candidate.path, kind=candidate.kind, problem=candidate.problem)
+            if _is_covered(named, known):
                 continue
-            _refuse_excess([*known, source])
+            try:
+                source = named if named.problem else self._read(named, candidate.part)
+                if _is_covered(source, known):
+                    continue
+                _refuse_excess([*known, source])
+            except Fault as fault:
+                source = named.model_copy(update={"problem": str(fault)})
+            if not any(_identity(other) == _identity(source) and other.problem == source.problem for other in known):
+                known.append(_with_unique_name(source, known))
+        return tuple(known[len(used) :])
+
+    @cached_property
+    def _files(self) -> links.Files:
+        return links.Files(self.access.vault.root)
+
+    def _located(self, found: Sequence[links.Link], origin: str) -> list[Candidate]:
+        found = [link for link in found if not _OWN_BASE.fullmatch(link.target)]
+        located = [self._locate(link, origin) for link in found[:MAX_LINKS]]
+        if rest := len(found[MAX_LINKS:]):
+            problem = f"Only the first {MAX_LINKS} links of a text are followed. Link less, and what matters first."
+            located.append(Candidate(name=f"{rest} more links", problem=problem))
+        return located
+
+    def _locate(self, link: links.Link, origin: str) -> Candidate:
+        if path := self._files.path_of(link, origin):
+            return candidate_at(path, link.part)
+        unplaced = candidate_at(link.target, link.part).model_copy(update={"path": ""})
+        if link.foreign:
+            problem = "It leads outside the vault. Put a copy of the file in the vault, and link that."
+            return Candidate(name=link.target[:200], problem=problem)
+        if self._files.is_in_another_vault(link):
+            problem = "It leads to a vault of another name. If the file is in this one, link it as [[Name]]."
+        elif len(paths := self._files.with_alias(link.target)) == 1:
+            return unplaced.model_copy(update={"path": paths[0]})  # It keeps the name by which the user knows it.
+        elif paths:
+            problem = f"It is an alias of {len(paths)} notes. Link one of them by its name."
+        else:
+            problem = "No file in the vault has that name. Correct the link, or wait until the file has synced."
+        return unplaced.model_copy(update={"problem": problem})
+
+    def _screened(self, candidate: Candidate) -> Candidate:
+        try:
+            if not candidate.problem and (found := self.access.check(candidate.path)).file and not found.note:
+                self._format(found.file)
         except Fault as fault:
-            source = named.model_copy(update={"problem": str(fault)})
-            if any(_identity(other) == _identity(source) and other.problem == source.problem for other in known):
-                continue
-        known.append(_with_unique_name(source, known))
-    if rest := len(found[MAX_LINKS:]):
-        problem = f"Only the first {MAX_LINKS} links of a text are followed. Link less, and what matters first."
-        known.append(_with_unique_name(Source(name=f"{rest} more links", problem=problem), known))
-    return tuple(known[len(rules.used) :])
-
-
-def load_attachment(vault: Vault, source: Source) -> bytes:
-    """The bytes of a PDF or image, if they are still the ones that the user sent."""
-    remedy = "Put the original file back, or ask again."
-    try:
-        content = _content(_file(vault, source.path), source.size)
-    except (Fault, OSError):
-        raise Fault(f"{source.name} was moved, changed or deleted after it was sent.", remedy) from None
-    if hashlib.sha256(content).hexdigest() != source.sha256:
-        raise Fault(f"{source.name} has changed since it was sent.", remedy)
-    return content
-
-
-@dataclass(frozen=True)
-class _Reader:
-    vault: Vault
-    rules: Rules
-    session_text: Callable[[str], str]
-
-    def read(self, named: Source, part: str) -> Source:
-        if not named.path:
-            raise Fault("No file in the vault has that name.", "Correct the link, or wait until the file has synced.")
-        if fault := privacy.unmatched_exclusion(self.vault, self.rules.exclude):
-            raise fault
-        try:
-            return self._read(named, part)
-        except OSError as error:
-            raise Fault(f"It cannot be opened: {error.strerror}.", "Let the daemon's user read it.") from None
+            return candidate.model_copy(update={"problem": str(fault)})
+        return candidate
 
     def _read(self, named: Source, part: str) -> Source:
-        file = _file(self.vault, named.path)
-        for path in (named.path, self.vault.relative(file)):
-            privacy.refuse_by_place(self.vault, path, self.rules.exclude)
-        session = privacy.session_at(self.vault, self.vault.relative(file))
-        if file.suffix.lower() == ".md":
-            text = notes.read_text(file, MAX_NOTE_FILE_BYTES)
-            notes.refuse_conflict_markers(text)
-            note = notes.parse(text)
-            privacy.refuse_by_mark(note)
-            if not (session := session or privacy.session_of_copy(note)):
-                return self._note(named, note, part)
-        if session:
-            return _with_text(Source(name=session, path=named.path, kind="session"), self.session_text(session))
-        if named.kind == "pdf":
-            return self._pdf(named, _content(file, MAX_PDF_BYTES))
-        if named.kind == "image":
-            return self._image(named, file)
-        raise Fault(
-            "The council reads notes, PDFs and PNG, JPEG, GIF or WebP images, and this is none of them.",
-            "Export it as one of those, or paste its text into a note.",
-        )
+        found = self.access.check(named.path)
+        if not found.file:
+            account = Source(name=found.session, path=named.path, kind="session")
+            return _with_text(account, self.account_of(found.session))
+        if found.note:
+            return self._note(named, found.note, part)
+        format = self._format(found.file)
+        content = _content(found.file)
+        converted = documents.convert(content, format)
+        source = named.model_copy(update={"pages": converted.pages})
+        if converted.media_type:
+            return _as_file(source, content, converted)
+        if not converted.text.strip():
+            raise Fault("It holds no text.", "If its words are in pictures, link it as a PDF or an image.")
+        source = _with_text(source, converted.text.strip(), converted.caveat)
+        return self._with_embeds(source) if format == "canvas" else source
+
+    def _format(self, file: Path) -> documents.Format:
+        format = documents.format_of(file.name)
+        if file.suffix.lower() == ".base":
+            raise Fault(
+                "It is a Base, whose rows only Obsidian can work out.",
+                "Link the notes that it lists, or export the view as CSV and link that.",
+            )
+        if format is None:
+            raise Fault(
+                "The council reads notes, text, Office files, web pages, PDFs and pictures, and this is none of them.",
+                "Export it as one of those, or paste its text into a note.",
+            )
+        if format == "image" and not self.takes_images:
+            raise Fault(
+                "The model cannot see images.", "Describe it in words, or set local_vision if your local model can."
+            )
+        return "pdf-text" if format == "pdf" and not self.takes_pdfs else format
 
     def _note(self, named: Source, note: notes.Note, part: str) -> Source:
-        privacy.refuse_by_type(note, private=self.rules.private, local=self.rules.local)
-        if privacy.is_request(note) and named.path != self.rules.request:
-            self._refuse_unmarked_privacy(privacy.real_path(self.vault, named.path), note)
-        text = links.excerpt(note.body, part) if part else _whole(note)
+        body = unseen.without_encoded_data(note.body)
+        text = links.excerpt(body, part) if part else f"{_header(note)}{body.strip()}".strip()
         if text is None:
             raise Fault(f"The note has no such {'block' if part[0] == '^' else 'heading'}.", "Correct the link.")
         if not text:
             raise Fault("The note is empty.", "Write in it, or wait until it has synced.")
-        return _with_text(named, text)
+        queries = "Its queries are read, but not their results." * unseen.has_query(text)
+        return self._with_embeds(_with_text(named, text, queries))
 
-    def _refuse_unmarked_privacy(self, path: str, request: notes.Note) -> None:
-        """A request is as private, and as local, as the session that it started or would start."""
-        rules = self.rules
-        started, followed = rules.started_by(path), privacy.session_named(request.text("follows"))
-        for session in filter(None, (started, followed)):
-            self.session_text(session)
-        if started:
-            return
-        if rules.local_by_default and not rules.local and not request.values("provider"):
-            raise Fault("The settings make it a request for the local model.", "Link it from a local request.")
-        if request.values("follows") and not followed and not (rules.private and rules.local):
-            raise Fault(
-                "It is a request that follows a session which may be private.",
-                "Make its follows property a link with that session's folder in it.",
-            )
-
-    def _pdf(self, named: Source, content: bytes) -> Source:
-        pages = documents.pdf_pages(content, with_text=self.rules.local)
-        named = named.model_copy(update={"pages": len(pages)})
-        if not self.rules.local:
-            return _as_file(named, content, "application/pdf")
-        if not any(pages):
-            raise Fault("It is a scan with no text, and a local model gets only a PDF's text.", "Run OCR on it first.")
-        numbered = (f"[Page {n}]\n{text or '(no text could be read on this page)'}" for n, text in enumerate(pages, 1))
-        return _with_text(named, "\n\n".join(numbered))
-
-    def _image(self, named: Source, file: Path) -> Source:
-        if self.rules.local and not self.rules.vision:
-            raise Fault(
-                "The local model cannot see images.", "Describe it in words, or set local_vision if your model can."
-            )
-        content = _content(file, MAX_IMAGE_BYTES)
-        return _as_file(named, content, documents.image_type(content))
+    def _with_embeds(self, source: Source) -> Source:
+        embeds = self.candidates(links.embeds(source.text), source.path, f"embedded in {source.name}")
+        return source.model_copy(update={"embeds": embeds})
 
 
-def _named(link: links.Link, path: str) -> Source:
-    """A source as far as its link tells, before anything is read."""
-    file = PurePosixPath(path or link.target)
-    if file.suffix.lower() == ".pdf":
-        return Source(name=file.name, path=path, kind="pdf")
-    if file.suffix.lower() in documents.IMAGE_SUFFIXES:
-        return Source(name=file.name, path=path, kind="image")
-    name = (file.stem if file.suffix.lower() == ".md" else file.name) or link.target
-    return Source(name=f"{name}#{link.part}" if link.part else name, path=path)
+def candidate_at(path: str, part: str = "") -> Candidate:
+    """A file, or a part of a note, as far as its name tells."""
+    file, format = PurePosixPath(path), documents.format_of(path)
+    name = ((file.stem if file.suffix.lower() == ".md" else file.name) or path).replace("#", "♯")
+    if format:  # It is read whole, whatever page or sheet the link names.
+        return Candidate(name=name, path=path, kind=format if format in ("pdf", "image") else "note")
+    return Candidate(name=f"{name}#{part}" if part else name, path=path, part=part)
+
+
+def load_attachment(vault: Vault, source: Source) -> bytes:
+    """The bytes that a model gets of a PDF or image, if the file is still the one that the user sent."""
+    remedy = "Put the original file back, or ask again."
+    try:
+        file = privacy.ordinary_file(vault, source.path)
+        content = _content(file)
+    except (Fault, OSError):
+        raise Fault(f"{source.name} was moved, changed or deleted after it was sent.", remedy) from None
+    if hashlib.sha256(content).hexdigest() != source.sha256:
+        raise Fault(f"{source.name} has changed since it was sent.", remedy)
+    return _converted_again(file, source) if source.converted else content
+
+
+@lru_cache(maxsize=MAX_IMAGES)
+def _converted_again(file: Path, source: Source) -> bytes:
+    """Nothing but the original is kept on disk, and every call of a session needs the same bytes."""
+    return documents.convert(_content(file), "pdf" if source.kind == "pdf" else "image").data
 
 
 def _identity(source: Source) -> tuple[str, str]:
@@ -196,7 +191,8 @@ def _identity(source: Source) -> tuple[str, str]:
 
 def _is_covered(source: Source, known: Sequence[Source]) -> bool:
     whole, part = _identity(source)
-    return any(not other.problem and _identity(other) in ((whole, part), (whole, "")) for other in known)
+    read = (other for other in known if not other.problem and not source.problem)
+    return any(_identity(other) in ((whole, part), (whole, "")) for other in read)
 
 
 def _with_unique_name(source: Source, known: Sequence[Source]) -> Source:
@@ -220,41 +216,44 @@ def _refuse_excess(sources: Sequence[Source]) -> None:
             raise Fault(f"It would take the session past its limit of {wording}.", "Link less, and what matters first.")
 
 
-def _file(vault: Vault, path: str) -> Path:
-    file = vault.root / privacy.real_path(vault, path)
-    if not file.is_file():
-        raise Fault("It is not an ordinary file.", "Put a copy of the file in the vault.")
-    return file
+def _content(file: Path) -> bytes:
+    limit = documents.MAX_FILE_BYTES
+    try:
+        if (size := file.stat().st_size) > limit:
+            raise Fault(f"It is {_size(size)}, and the limit is {_size(limit)}.", "Link a smaller copy.")
+        return file.read_bytes()
+    except OSError as error:
+        raise Fault(f"It cannot be opened: {error.strerror}.", "Let the daemon's user read it.") from None
 
 
-def _content(file: Path, limit: int) -> bytes:
-    if (size := file.stat().st_size) > limit:
-        raise Fault(f"It is {_size(size)}, and the limit is {_size(limit)}.", "Link a smaller copy.")
-    return file.read_bytes()
-
-
-def _whole(note: notes.Note) -> str:
+def _header(note: notes.Note) -> str:
     """Properties are written out afresh, so that no line of a hunch can stay behind, however it was typed."""
     properties = {name: value for name, value in note.properties.items() if name != "hunch"}
-    if not properties:
-        return note.body.strip()
     header = yaml.safe_dump(properties, allow_unicode=True, sort_keys=False, width=notes.MAX_PROPERTY_BYTES)
-    return f"---\n{header}---\n{note.body.strip()}".strip()
+    return f"---\n{header}---\n" if properties else ""
 
 
-def _with_text(source: Source, text: str) -> Source:
+def _with_text(source: Source, text: str, caveat: str = "") -> Source:
+    text = unseen.without_encoded_data(text)
     content = text.encode(errors="replace")  # A PDF can yield half a surrogate pair, which no record could hold.
     if len(content) > MAX_TEXT_BYTES:
         raise Fault(
             f"Its text is {_size(len(content))}, and the limit is {_size(MAX_TEXT_BYTES)}.",
             "Link the part that matters, as in [[Note#Heading]], or a shorter copy.",
         )
-    return source.model_copy(update={"text": content.decode(), "size": len(content)})
+    encoded = "Encoded data in it, such as a pasted picture, is left out." * (unseen.LEFT_OUT in text)
+    caveat = f"{caveat} {encoded}".strip()
+    return source.model_copy(update={"text": content.decode(), "size": len(content), "caveat": caveat})
 
 
-def _as_file(source: Source, content: bytes, media_type: str) -> Source:
-    digest = hashlib.sha256(content).hexdigest()
-    return source.model_copy(update={"size": len(content), "media_type": media_type, "sha256": digest})
+def _as_file(source: Source, content: bytes, converted: documents.Converted) -> Source:
+    facts = {
+        "size": len(converted.data or content),
+        "media_type": converted.media_type,
+        "sha256": hashlib.sha256(content).hexdigest(),
+        "converted": bool(converted.data),
+    }
+    return source.model_copy(update=facts)
 
 
 def _size(size: int) -> str:

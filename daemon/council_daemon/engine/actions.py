@@ -2,8 +2,8 @@
 
 from typing import assert_never
 
-from council_daemon.context import memory
-from council_daemon.engine import linked, request_edits, start
+from council_daemon.context import linked, memory
+from council_daemon.engine import request_edits, start
 from council_daemon.engine.dependencies import Dependencies
 from council_daemon.engine.estimate import estimates
 from council_daemon.engine.results import Result
@@ -26,11 +26,11 @@ def hear(deps: Dependencies, pages: Pages, ask: Ask) -> Result | None:
     if answered is None:
         return None if ask.waits else Result(step_names.unsent(ask.offer_name), Mark())
     consents = request.unread and ask.offer_name == "gates/interview"
-    sources = linked.of_request(deps, request)[len(request.sources) :] if consents else ()
+    sources = linked.of_request(deps.access(request), request)[len(request.sources) :] if consents else ()
     if not session.close:
         typed = "\n\n".join((*(answer.own_words for answer in answered.answers.values()), answered.remarks))
         origin = deps.vault.relative(gates.path(pages, offered))
-        sources += linked.gather(deps, request, typed, origin, (*session.sources, *sources))
+        sources += linked.gather(deps.access(request), request, typed, origin, (*session.sources, *sources))
     return Result(ask.name, answered.model_copy(update={"sources": sources}))
 
 
@@ -52,7 +52,9 @@ def _perform_in_session(deps: Dependencies, pages: Pages, act: Act) -> Result:
             return Result(act.name, estimates(session, deps.settings, (summary.cost_ratio for summary in past)))
         case "facts":
             steer = deps.vault.relative(pages.path("steer"))
-            sources = linked.gather(deps, session.request, "\n\n".join(act.subjects), steer, session.sources)
+            sources = linked.gather(
+                deps.access(session.request), session.request, "\n\n".join(act.subjects), steer, session.sources
+            )
             return Result(act.name, Facts(lines=act.subjects, sources=sources))
         case "sources":
             filing.sources(pages)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from council_daemon.context.privacy import Access
 from council_daemon.engine.pauses import Pauses
 from council_daemon.engine.summaries import Summaries
 from council_daemon.engine.workers import Workers
@@ -52,6 +53,10 @@ class Dependencies:
     @property
     def today(self) -> dt.date:
         return self.now().date()
+
+    def access(self, request: Request) -> Access:
+        """What the session of this request may read."""
+        return Access(self.vault, request.reach, self.settings, self.receipts, request.path)
 
     def alert(self, kind: Kind, key: str, request: Request, note: Path) -> None:
         """Alerts pass through a hosted service, which must learn nothing of a local session, not even its folder."""

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from council_daemon import files
-from council_daemon.context import privacy
-from council_daemon.engine import linked, readers
+from council_daemon.context import linked, privacy
+from council_daemon.engine import readers
 from council_daemon.engine.dependencies import Dependencies
 from council_daemon.faults import Fault
 from council_daemon.protocol.admission import read_cast, refuse_over_cap
@@ -44,14 +44,14 @@ def from_note(
         {"provider": like.provider} if like and (like.reach.local or like.confined) else {}
     ) | note.options()
     if "follows" in options:
-        options["follows"] = linked.followed_session(deps, options["follows"], path)
+        options["follows"] = linked.followed_session(deps.vault, deps.receipts, options["follows"], path)
     asked = {"path": path, "question": note.question, "title": note.title, "confirmed": confirmed, "origin": origin}
     return _prepare(deps, asked | options, read_links=confirmed)
 
 
 def reconvene(deps: Dependencies, earlier: Pages, path: str, origin: str) -> Prepared:
     """The same question, knowing what happened. The user's hunch and choices belonged to the first time."""
-    linked.refuse_withdrawn(deps, earlier)
+    deps.access(earlier.session.request).check(privacy.Earlier(earlier.id))
     asked = earlier.session.request.model_dump(include={"question", "title", "cast"})
     again = {"path": path, "origin": origin, "confirmed": False, "follows": earlier.id}
     return _prepare(deps, asked | again, read_links=False, read_followed=True)
@@ -72,7 +72,7 @@ def _prepare(deps: Dependencies, asked: dict[str, Any], *, read_links: bool, rea
     if not request.reach.local:
         refuse_over_cap(request.budget, settings.session_cap)
 
-    sources = linked.of_request(deps, request)
+    sources = linked.of_request(deps.access(request), request)
     read = sources if read_links else sources[:1] if read_followed else ()  # A followed session comes first.
     unread = tuple(source.model_copy(update={"text": ""}) for source in sources[len(read) :])
     notices = tuple(f"{vault.relative(path)} has no seat. {fault}" for path, fault in broken)

@@ -54,6 +54,30 @@ class Persona(Data):
     """Made for one session, and so without a memory."""
 
 
+SourceKind = Literal["note", "pdf", "image", "session"]
+"""Whatever is read as text counts as a note."""
+
+
+class Candidate(Data):
+    """A file that was found but not read. Under "Also read?", no model hears of it until it is ticked and sent."""
+
+    name: str
+    path: str = ""
+    part: str = ""
+    """The heading or block, if only that is meant."""
+    kind: SourceKind = "note"
+    why: str = ""
+    """A few words on why it is offered."""
+    linked: bool = False
+    """The user linked or embedded it, so it comes ticked, and is named if it is not read. If not, it is suggested."""
+    problem: str = ""
+    """Why it could not be read, and the fix."""
+
+    @property
+    def target(self) -> str:
+        return f"{self.path}#{self.part}" if self.part else self.path
+
+
 class Source(Data):
     """Something the user linked to."""
 
@@ -61,7 +85,7 @@ class Source(Data):
     """What members cite it as: the file's name, with the heading or block if the link named one."""
     path: str = ""
     """From the vault's root. Empty if the link leads nowhere."""
-    kind: Literal["note", "pdf", "image", "session"] = "note"
+    kind: SourceKind = "note"
     size: int = 0
     text: str = ""
     """Empty for an attachment that goes to the model as a file."""
@@ -71,6 +95,11 @@ class Source(Data):
     """Of a PDF. They bound what a call that carries it can cost."""
     problem: str = ""
     """Why the council cannot read it, and the fix."""
+    caveat: str = ""
+    """What its owner sees in it, and the council does not."""
+    converted: bool = False
+    """The model gets a decrypted or scaled copy. `sha256` is the original's, and `size` and `media_type` the copy's."""
+    embeds: tuple[Candidate, ...] = ()
 
 
 class Lack(Data):
@@ -110,6 +139,10 @@ class Request(Data):
     sources: tuple[Source, ...] = ()
     unread: tuple[Source, ...] = ()
     """Links that wait for consent: names and sizes, without their text."""
+    candidates: tuple[Candidate, ...] = ()
+    """The links in its properties and below its Send box."""
+    addresses: tuple[str, ...] = ()
+    """The web addresses in the note."""
     vendors: tuple[str, ...] = ()
     """Everyone who may read the session. Release 1 recorded only the provider."""
     confined: bool = False
