@@ -69,6 +69,7 @@ def test_a_mixed_council_keeps_its_deal_through_the_debate_and_turns_it_for_the_
     assert session.state == "done" and (session / "turns/round-2").is_dir()
     assert spent(desk) == pytest.approx(sum(call.cost for api in apis.values() for call in api.calls), abs=1e-6)
     assert all(member_of(call) or call.task == "check" for name in ("openai", "google") for call in apis[name].calls)
+    assert all(model in session.read("status") for model in (SONNET, SOL, NEON))
     first = seats(apis)
     assert sorted(first.values()) == ["claude", "google", "openai"]
 

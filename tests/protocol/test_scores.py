@@ -1,5 +1,6 @@
 """Each expected figure is worked out in the comment beside it, or comes from a formula that the code does not use."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -84,3 +85,12 @@ def test_what_is_unknown_counts_on_neither_side():
 )
 def test_a_hunch_is_matched_only_if_it_spells_out_an_option(hunch, option):
     assert option_named(hunch, ["Self-host", "Leave Fastmail", "C", "C++"]) == option
+
+
+def test_a_model_is_scored_once_for_each_statement_whoever_sat_on_it():
+    first = replace(session((True, {"ann": 90, "bo": 70, "cy": 50})), models={"ann": "x", "bo": "x", "cy": "y"})
+    second = replace(session((False, {"ann": 100, "cy": 20})), models={"ann": "y", "cy": "x"})
+    assert [(each.model, each.brier, each.forecasts) for each in track_record([first, second]).by_model] == [
+        ("x", pytest.approx(0.045), 2),  # ((0.01 + 0.09) / 2 + 0.04) / 2
+        ("y", pytest.approx(0.625), 2),  # (0.25 + 1) / 2
+    ]

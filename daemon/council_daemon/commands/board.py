@@ -25,7 +25,7 @@ def board(session: SessionOrLatest = None, vault: VaultOption = None, as_json: J
     report = council_daemon.read_session(vault, session)
     if as_json:
         about = {"id": report.summary.id, "problem": report.problem, "phase": report.phase, "cost_usd": report.cost_usd}
-        say_json(about | _as_json(report.board, *_OF_A_PLACE, "votes", "awaited", "absent"))
+        say_json(about | _as_json(report.board, *_OF_A_PLACE, "votes", "awaited", "absent", "model"))
     else:
         say(board_text(report))
 
@@ -62,6 +62,7 @@ def board_text(report: "SessionReport") -> str:
     lines = [wrapped(one_line(report.problem)), wrapped(f"{report.phase}{_lead(report.board)} · {spent}"), ""]
     for place in report.board.members:
         remarks = {
+            one_line(place.model or ""): place.model and not report.board.only_model,
             f"{place.votes} vote{'s' * (place.votes != 1)}": place.votes,
             "yet to answer": place.awaited,
             "dropped out": place.absent,

@@ -3,7 +3,8 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import product
 from statistics import fmean
 
 from council_daemon.protocol import step_names
@@ -39,6 +40,8 @@ class Contribution:
     went: str
     """Well, mixed or badly, if the user followed the verdict and said."""
     hunch_agreed: bool | None
+    models: dict[str, str] = field(default_factory=dict)
+    """The model on which each member gave its probabilities."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,14 @@ class Score:
     name: str
     brier: float
     forecasts: int
+
+
+@dataclass(frozen=True)
+class ModelScore:
+    model: str
+    brier: float
+    forecasts: int
+    """Statements, however many members gave each a probability on this model."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +82,8 @@ class TrackRecord:
     kept: Counter[str]
     hunches: int
     hunches_agreed: int
+    by_model: tuple[ModelScore, ...] = ()
+    """In the same order as `scores`."""
 
 
 def contribution(session: Session) -> Contribution | None:
@@ -97,6 +110,7 @@ def contribution(session: Session) -> Contribution | None:
         changed=None if blind is None else blind != won.stance,
         went=said.get("went", "") if followed else "",
         hunch_agreed=agreed,
+        models=_models(session) if forecasts else {},
     )
 
 
@@ -121,12 +135,31 @@ def track_record(contributions: Sequence[Contribution]) -> TrackRecord:
         kept=Counter(each.went for each in contributions if each.changed is False),
         hunches=len(hunches),
         hunches_agreed=sum(hunches),
+        by_model=tuple(
+            sorted(_model_scores(contributions), key=lambda score: (score.brier if enough else 0, score.model))
+        ),
     )
 
 
 def _percents(session: Session, index: int) -> dict[str, int]:
     memories = ((member, session.get(step_names.memory(member), Memory)) for member in session.members)
     return {member: said.probabilities[index] for member, said in memories if said and index < len(said.probabilities)}
+
+
+def _models(session: Session) -> dict[str, str]:
+    records = ((member, session.records.get(step_names.memory(member))) for member in session.members)
+    return {member: record.bill.model for member, record in records if record and record.bill}
+
+
+def _model_scores(contributions: Iterable[Contribution]) -> list[ModelScore]:
+    """Each statement counts once for a model, by the mean error of the members who sat on it."""
+    errors: defaultdict[str, list[float]] = defaultdict(list)
+    for each in contributions:
+        for forecast, model in product(each.forecasts, set(each.models.values())):
+            given = [percent for member, percent in forecast.percents.items() if each.models.get(member) == model]
+            if given:
+                errors[model].append(fmean((percent / 100 - forecast.came_true) ** 2 for percent in given))
+    return [ModelScore(model, fmean(found), len(found)) for model, found in errors.items()]
 
 
 def _score(member: str, name: str, forecasts: Iterable[Forecast]) -> Score:

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from council_daemon.protocol import voices
 from council_daemon.protocol.session import Session
 from council_daemon.reports import views
 
@@ -27,6 +28,8 @@ class Place:
     awaited: bool
     thinking: bool
     absent: bool
+    model: str | None
+    """What gave the answer."""
 
 
 @dataclass(frozen=True)
@@ -40,11 +43,15 @@ class Board:
     sides: dict[str, list[Place]]
     """The members under their stances, the largest side first."""
     unanswered: tuple[Place, ...]
+    only_model: str | None
+    """The model that gave every answer, if one did."""
 
 
 def report(session: Session, number: int, thinking: Collection[str] = ()) -> Board:
     standing, earlier = session.standing(number), session.standing(max(0, number - 1)).positions
     awaited = session.awaited(session.rounds[number - 1]) if number and not session.has("cancel") else []
+
+    models = voices.models(session, number)
 
     def place(member: str) -> Place:
         now, before = standing.positions.get(member), earlier.get(member)
@@ -64,6 +71,7 @@ def report(session: Session, number: int, thinking: Collection[str] = ()) -> Boa
             awaited=member in awaited,
             thinking=member in thinking,
             absent=member in session.absent,
+            model=models.get(member),
         )
 
     places = {member: place(member) for member in session.members}
@@ -75,4 +83,5 @@ def report(session: Session, number: int, thinking: Collection[str] = ()) -> Boa
         members=tuple(places.values()),
         sides={stance: [places[each.member] for each in holders] for stance, holders in views.sides(standing)},
         unanswered=tuple(each for each in places.values() if each.stance is None),
+        only_model=next(iter(models.values())) if len(set(models.values())) == 1 and not session.request.deal else None,
     )
