@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -9,8 +10,11 @@ import sys
 import threading
 from contextlib import closing, contextmanager
 
+import pytest
+
 from council_daemon.settings.places import state_dir
 from tests.council import member_of, round_of
+from tests.desk import properties
 
 SMALL = {"depth": "quick", "cast": ["holt", "vaasa"], "web": False, "interrupt": "never"}
 THREE = SMALL | {"cast": ["holt", "vaasa", "koskela"]}
@@ -38,6 +42,19 @@ def billed(desk):
 def spent(desk):
     with closing(sqlite3.connect(state_dir() / "ledger.sqlite")) as ledger:
         return (ledger.execute("SELECT sum(nanodollars) FROM spend").fetchone()[0] or 0) / 1e9
+
+
+def money_adds_up(desk):
+    """Assert that the boards, any open budget gate, `Daemon.md` and the ledger agree, in a vault one month old."""
+    boards = [session.status["cost_usd"] for session in desk.sessions]
+    month = properties(desk.council / "Daemon.md")["month_usd"]
+    assert month == pytest.approx(spent(desk), abs=0.0051)
+    assert sum(boards) == pytest.approx(spent(desk), abs=0.0051 * len(boards))
+    for session, board in zip(desk.sessions, boards, strict=True):
+        is_open = session.gates and session.gate.stem in (session.status.get("waiting_on") or "")
+        if is_open and (shown := re.search(r"It has spent \\?\$([\d.]+)", session.gate.read_text())):
+            assert float(shown[1]) == pytest.approx(board, abs=0.011)
+    return True
 
 
 def wipe_state():

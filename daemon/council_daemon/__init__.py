@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from council_daemon.api.listing import SessionSummary, list_sessions
     from council_daemon.api.reading import Outcome, SessionReport, read_session
     from council_daemon.api.serving import serve
+    from council_daemon.engine.stopping import Stop
     from council_daemon.faults import Fault
     from council_daemon.models.call import (
         Attachment,
@@ -49,6 +50,7 @@ __all__ = [
     "SessionReport",
     "SessionSummary",
     "Settings",
+    "Stop",
     "Synthesis",
     "Transient",
     "Usage",
@@ -67,6 +69,7 @@ _NAMES_IN = {
     "api.listing": ("SessionSummary", "list_sessions"),
     "api.reading": ("Outcome", "SessionReport", "read_session"),
     "api.serving": ("serve",),
+    "engine.stopping": ("Stop",),
     "faults": ("Fault",),
     "models.call": (
         "Attachment",

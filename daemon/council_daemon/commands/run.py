@@ -2,7 +2,9 @@
 
 import gc
 import os
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -81,7 +83,8 @@ def run(
         provider = chosen
         settings = read_settings(provider=provider)
     log_to_terminal()
-    asyncio.run(_serve(opened, settings, once=once, take_over=take_over))
+    reload = partial(read_settings, provider=provider)
+    asyncio.run(_serve(opened, settings, reload, once=once, take_over=take_over))
     if once:
         _say_what_waits(opened)
 
@@ -113,11 +116,13 @@ def _provider_with_a_key(settings: "Settings", *, may_choose: bool) -> str:
     return settings.provider
 
 
-async def _serve(vault: Vault, settings: "Settings", *, once: bool, take_over: bool) -> None:
+async def _serve(
+    vault: Vault, settings: "Settings", reload: Callable[[], "Settings"], *, once: bool, take_over: bool
+) -> None:
     import asyncio
     import signal
 
-    from council_daemon import serve
+    from council_daemon import Stop, serve
     from council_daemon.host import heartbeat
 
     def greet() -> None:
@@ -125,18 +130,11 @@ async def _serve(vault: Vault, settings: "Settings", *, once: bool, take_over: b
         if not once:
             _greet(vault, settings)
 
-    loop = asyncio.get_running_loop()
-    serving = asyncio.create_task(serve(vault.root, settings, once=once, take_over=take_over, on_ready=greet))
-
-    def stop() -> None:
-        if not serving.cancelling():  # A second signal must not interrupt the closing.
-            serving.cancel()
-
+    loop, stop = asyncio.get_running_loop(), Stop()
     for each in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(each, lambda *_: loop.call_soon_threadsafe(stop))
+        signal.signal(each, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(stop.ask))
     beating = asyncio.create_task(heartbeat.beat())
-    with suppress(asyncio.CancelledError):
-        await serving
+    await serve(vault.root, settings, once=once, take_over=take_over, on_ready=greet, stop=stop, reload=reload)
     beating.cancel()
 
 
@@ -157,7 +155,7 @@ Using {model}.
 
 Next: open that folder as a vault in Obsidian, and read {vault.relative(vault.council / "Council.md")}.
 To ask, start from {start}: write your question, and tick "Send to the council".
-Ctrl-C stops the daemon, and loses nothing.
+Ctrl-C stops the daemon, once the replies on their way are in.
 """)
 
 

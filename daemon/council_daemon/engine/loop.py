@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import aclosing, contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from council_daemon.engine.intake import Intake
 from council_daemon.engine.open_sessions import OpenSessions
 from council_daemon.engine.overview import Overview
 from council_daemon.engine.pauses import Pauses
+from council_daemon.engine.stopping import Stop, until, wind_down
 from council_daemon.engine.summaries import Summaries
 from council_daemon.engine.throttle import Throttle
 from council_daemon.faults import Fault, as_fault
@@ -37,8 +39,8 @@ from council_daemon.protocol.receipts import Receipts
 from council_daemon.reports import render
 from council_daemon.roles import templates
 from council_daemon.settings import Settings
-from council_daemon.settings.key import load_key
 from council_daemon.settings.places import state_dir
+from council_daemon.settings.reloading import LiveSettings, needs_new_parts
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.receipts import read_receipts
 
@@ -60,34 +62,48 @@ async def serve(
     providers: Mapping[str, Provider] | None = None,
     on_ready: Callable[[], None] = lambda: None,
     on_rest: Callable[[], object] = lambda: None,
+    stop: Stop | None = None,
+    reload: Callable[[], Settings] | None = None,
 ) -> None:
-    """Serve a vault until cancelled. `on_rest` is called whenever nothing is under way and nothing more is due.
+    """Serve a vault until it is stopped or cancelled. `on_rest` is called whenever nothing is under way or due.
 
     With `once` it returns at the first rest. It then watches nothing, and waits for no provider and no typist.
+    `reload` is called for new settings whenever their file changes.
     """
+    stop, live = stop or Stop(), LiveSettings(settings, reload)
     with serve_alone(vault.root):
-        while True:
+        while not stop.asked.is_set():
+            live.refresh()
             try:
-                async with aclosing(_Daemon(vault, settings, once, take_over, now, providers)) as daemon:
-                    return await daemon.run(on_ready, on_rest)
+                daemon = _Daemon(vault, live, once, take_over, now, providers, stop)
+                async with aclosing(daemon), until(daemon.wound_down()):
+                    await daemon.run(on_ready, on_rest)
+                if not daemon.outdated.is_set():
+                    return
+                take_over, on_ready = False, lambda: None
             except ownership.ServedElsewhere as elsewhere:
                 if once:
                     raise
                 take_over = False
                 heartbeat.ready()
-                await ownership.stand_by(vault, elsewhere, _PULSE * settings.retry_seconds)
+                async with until(stop.asked.wait()):
+                    await ownership.stand_by(vault, elsewhere, _PULSE * settings.retry_seconds)
 
 
 class _Daemon:
     def __init__(
         self,
         vault: Vault,
-        settings: Settings,
+        live: LiveSettings,
         once: bool,
         take_over: bool,
         now: Clock,
         providers: Mapping[str, Provider] | None,
+        stop: Stop,
     ) -> None:
+        settings, self._live, self._stop = live.current, live, stop
+        self.outdated = asyncio.Event()
+        """Set when the settings have changed so much that this daemon must make way for a new one."""
         self._vault, self._settings, self._once = vault, settings, once
         self._owner = ownership.claim(vault, take_over=take_over)
         self._deposed: Fault | None = None
@@ -106,8 +122,8 @@ class _Daemon:
         self._watcher = Watcher(vault.root, self._hint, polling=settings.polling)
         self._notes = Throttle(self._publish)
 
-        self._claude = Claude(settings, load_key)
-        hosted = {name: hosted_provider(vendor, settings) for name, vendor in settings.vendors.items()}
+        self._claude = Claude(settings, partial(live.key, "claude"))
+        hosted = {name: hosted_provider(vendor, settings, live.key) for name, vendor in settings.vendors.items()}
         local = LocalServer(settings) if settings.local_url else Embedded(settings, self._report)
         files.make_folder(state_dir(), mode=0o700)
         state = vault_state_dir(vault.root)
@@ -152,13 +168,14 @@ class _Daemon:
                 await self._follow_hints()
         while True:
             self._wake.clear()
+            self._follow_settings()
             if self._deposed:
                 raise self._deposed
             with self._going_on():
                 if self._is_rescan_due():
                     await self._rescan()
                 await self._follow_hints()
-            if self._missing or not (self._hints or self._sessions.busy or self._intake.busy):
+            if self._missing or not (self._hints or self._sessions.busy or self._intake.busy or not self._next_rescan):
                 on_rest()
                 if self._once:
                     return
@@ -179,13 +196,34 @@ class _Daemon:
             self._look_again_soon()
             self._notes.soon()
 
+    async def wound_down(self) -> None:
+        await wind_down(self._deps.dispatcher, self._stop, self.outdated, self._report)
+
+    def _follow_settings(self) -> None:
+        """Caps and privacy settings count from this moment. The rest may need a new daemon."""
+        deps, live = self._deps, self._live
+        if not live.refresh():
+            return
+        if needs_new_parts(self._settings, live.current):
+            deps.dispatcher.stop_sending()
+            self.outdated.set()
+        if live.current is not deps.settings:
+            log.info("The settings have changed, and are in force.")
+            deps.settings, self._next_rescan = live.current, 0
+        deps.dispatcher.start_over(deps.settings.monthly_cap)
+        self._changed()
+
     async def aclose(self) -> None:
-        if not self._deposed:
+        goes_on = (
+            self.outdated.is_set() and not self._stop.asked.is_set()
+        )  # As a new daemon, so no note says "stopped".
+        if not (self._deposed or goes_on):
             heartbeat.stopping()
         await self._intake.close()
-        await self._sessions.close(publish=not self._deposed)
+        await self._sessions.close(publish=not (self._deposed or goes_on))
         await self._deps.workers.close()
-        self._owner = replace(self._owner, serving=False)
+        self._owner = replace(self._owner, serving=goes_on)
+        self._deps.activity = ""
         self._notes.cancel()
         self._publish()
         self._watcher.stop()
@@ -307,6 +345,7 @@ class _Daemon:
             self._wake.set()
 
     def _changed(self) -> None:
+        self._follow_settings()  # Here too, so that the calls which a reply has just made due go under the new ones.
         self._wake.set()
         if not self._deps.accounts_known.is_set():
             return
@@ -328,7 +367,7 @@ class _Daemon:
         self._check_owner()
         if self._deposed or not (self._deps.accounts_known.is_set() or self._trouble) or not self._is_there():
             return
-        if not self._overview.publish(self._owner, [self._watcher.notice, self._trouble]):
+        if not self._overview.publish(self._owner, [self._watcher.notice, self._trouble, *self._live.notices.values()]):
             self._look_again_soon()
 
 

@@ -115,6 +115,8 @@ class OpenSessions:
         tasks = [task for each in self._open.values() for task in each.runner.close()]
         await asyncio.gather(*tasks, return_exceptions=True)
         for each in list(self._open.values()):
+            if publish:
+                each.runner.record_abandoned()
             each.writer.soon()
             each.writer.flush() if publish else each.writer.cancel()
 

@@ -1,9 +1,11 @@
 """Edits to a request after it was sent. They change nothing in its session, so the user must not think they did."""
 
+from council_daemon.context.privacy import refuse_by_place
 from council_daemon.engine.dependencies import Dependencies
 from council_daemon.faults import Fault
 from council_daemon.protocol.material import Request
 from council_daemon.protocol.receipts import question_hash
+from council_daemon.protocol.session import Session
 from council_daemon.settings.values import YES_NO
 from council_daemon.vault.requests import RequestNote, read_request
 
@@ -48,3 +50,16 @@ def refuse_if_more_guarded(note: RequestNote, request: Request) -> None:
                 f"The request's {name} property was set after this session began, and does not cover it.",
                 "Tick Cancel and Ask again in Steer to start over with it, or remove it to go on.",
             )
+
+
+def refuse_if_excluded(deps: Dependencies, session: Session) -> None:
+    """Every later call would send again what the session has read, though the settings now keep it back."""
+    read = {source.path: source.name for source in session.sources if not source.problem and source.kind != "session"}
+    for path, name in (read | {session.request.path: "its request"}).items() if deps.settings.exclude else ():
+        try:
+            refuse_by_place(deps.vault, path, deps.settings.exclude)
+        except Fault:
+            raise Fault(
+                f"This session has read {name}, which the setting exclude now covers. Nothing more is sent.",
+                "Tick Cancel and Ask again in Steer to start over without it, or change the setting to go on.",
+            ) from None

@@ -8,17 +8,18 @@ import asyncio
 import logging
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 from council_daemon.engine import actions, calls, request_edits
 from council_daemon.engine.dependencies import Dependencies
-from council_daemon.engine.results import Result
+from council_daemon.engine.results import NextIn, Result
 from council_daemon.faults import Fault, as_fault
 from council_daemon.files import WriteFailed
 from council_daemon.protocol.council import next_steps
 from council_daemon.protocol.gates import Offered
-from council_daemon.protocol.records import Close, Mark, Record
+from council_daemon.protocol.records import Bill, Close, Mark, Record
 from council_daemon.protocol.session import Controls, Session
 from council_daemon.protocol.steps import Act, Ask, Call, Decide, Step
 from council_daemon.reports.render import dollars
@@ -29,6 +30,7 @@ from council_daemon.vault.records import Damaged, Turns
 log = logging.getLogger(__name__)
 
 _LONGEST_PAUSE = 300
+_CUT_OFF = "Calls were cut off by a stop or a crash. A call whose bill never came is counted at an estimate."
 
 
 class Runner:
@@ -52,6 +54,8 @@ class Runner:
         """Calls that `run --once` leaves for another time, because their provider is down."""
         self._timer: asyncio.TimerHandle | None = None
         self._setbacks = 0
+        self._settings = deps.settings
+        """Those under which the session was last looked at. No call goes under any others."""
 
     @property
     def pages(self) -> Pages:
@@ -79,7 +83,7 @@ class Runner:
     def look(self) -> None:
         """Something in the session's folder may have changed."""
         self.faults, self.halt, self._read_gates = {}, None, set()
-        known = len(self.turns.records)
+        known, self._settings = len(self.turns.records), self._deps.settings
         try:
             with as_fault():
                 self.turns.refresh()
@@ -106,6 +110,10 @@ class Runner:
             task.cancel()
         return tasks
 
+    def record_abandoned(self) -> None:
+        """Once the tasks from `close` have ended, put what their calls were charged on record."""
+        self._attempt("session", self._record_lost_spend)
+
     def _read_controls(self) -> None:
         pages, verdict = self.pages, self.session.verdict
         pauses, name = self._deps.pauses, self.session.request.session
@@ -128,12 +136,22 @@ class Runner:
         )
         if note:
             request_edits.refuse_if_more_guarded(note, self.session.request)
+        if not self.session.ended:
+            request_edits.refuse_if_excluded(self._deps, self.session)
 
     def _restore_spend(self) -> None:
         by_month: defaultdict[str, float] = defaultdict(float)
         for record in self.session.records.values():
             by_month[f"{record.at:%Y-%m}"] += record.bill.cost_usd if record.bill else 0
+        self._deps.ledger.settle_orphans(calls.account_name(self.session))
         self._deps.ledger.restore(calls.account_name(self.session), by_month)
+
+    def _record_lost_spend(self) -> None:
+        """The ledger knows of calls that ended without a record. Without one, the notes would show less than it."""
+        if self.halt or self.in_flight or self._unsaved or not self.session.has("request"):
+            return
+        if usd := self._deps.ledger.unrecorded(calls.account_name(self.session), self.session.cost_usd):
+            self._record(Result(NextIn("unanswered"), Mark(detail=_CUT_OFF), Bill(model="", cost_usd=usd)))
 
     def _advance(self) -> None:
         if not self._attempt("session", self._begin_what_is_due):
@@ -150,6 +168,7 @@ class Runner:
 
     def _begin_what_is_due(self) -> None:
         self._save_results()
+        self._record_lost_spend()
         self.due = self._next_steps()
         for step in self.due:
             if self._may_begin(step):
@@ -185,7 +204,8 @@ class Runner:
             return False
         match step:
             case Call():
-                return step not in self.in_flight and step not in self._shelved
+                may_send = self._deps.dispatcher.is_sending and self._settings is self._deps.settings
+                return may_send and step not in self.in_flight and step not in self._shelved
             case Decide(data=Close()) if any(call.task == "turn" for call in self.in_flight):
                 return False  # Turns already sent are paid for. If they complete the round, it counts.
             case Ask(waits=True) if step.name in self._read_gates:
@@ -223,10 +243,13 @@ class Runner:
 
     async def _call(self, call: Call) -> Result | None:
         deps = self._deps
-        vendors = self.session.vendors  # If the user gives one up, a call that is not yet sent is cast anew.
-        result = await calls.make(
-            deps, self.session, call, lambda: call in self.due and self.session.vendors == vendors
-        )
+        vendors, settings = self.session.vendors, self._settings
+
+        def wanted() -> bool:
+            """If the user gives up a vendor or edits the settings, a call that is not yet sent is composed anew."""
+            return call in self.due and self.session.vendors == vendors and deps.settings is settings
+
+        result = await calls.make(deps, self.session, call, wanted)
         unanswered = isinstance(result.data, Mark)
         if unanswered and not deps.wait_for_provider and calls.hold_on(deps, self.session, call):
             self._shelved.add(call)
@@ -239,6 +262,9 @@ class Runner:
         self.turns.write(record, self.pages)
         self.session = Session(self.turns.records, session.controls)
         self.records_written += 1
+        if result.bill:
+            with suppress(WriteFailed):  # The record is what counts. The next reservation reports the ledger's fault.
+                self._deps.ledger.note_recorded(calls.account_name(session), result.bill.cost_usd)
         if session.has("request") and self.session.vendors != session.vendors:
             self._shelved.clear()
             self._deps.dispatcher.wake()

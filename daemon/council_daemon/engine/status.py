@@ -1,7 +1,7 @@
 """How a session stands just now, for `status.md`."""
 
 from council_daemon.engine import request_edits
-from council_daemon.engine.calls import hold_on
+from council_daemon.engine.calls import account_name, hold_on
 from council_daemon.engine.dependencies import Dependencies
 from council_daemon.engine.runner import Runner
 from council_daemon.protocol.review import date_in_force, is_put_off
@@ -34,10 +34,11 @@ def status_of(deps: Dependencies, runner: Runner) -> Status:
         thinking=tuple(call.member for call in runner.in_flight if call.member and not holds[call]),
         hold=hold,
         faults=tuple({str(fault): fault for fault in faults}.values()),
-        activity=deps.activity if session.request.reach.local else "",
+        activity=deps.activity if session.request.reach.local or not deps.dispatcher.is_sending else "",
         promotable=session.decided and not session.request.private and not session.has("promotion"),
         review_on=date_in_force(session),
         late_gates=tuple(gates.sent_too_late(pages)),
         question_changed=runner.question_changed,
         stopped=stopped,
+        unrecorded_usd=deps.ledger.unrecorded(account_name(session), session.cost_usd),
     )

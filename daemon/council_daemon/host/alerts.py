@@ -126,7 +126,7 @@ def open_channels(urls: Sequence[str]) -> tuple[dict[str, "Apprise"], Fault | No
     if unknown := [str(number) for number, url in enumerate(urls, 1) if url not in channels]:
         return channels, Fault(
             f"Apprise does not understand entry {', '.join(unknown)} of notify, so no alert goes there.",
-            "Write it as apprise documents for your app, such as ntfy://my-topic, then restart the daemon.",
+            "Write it as apprise documents for your app, such as ntfy://my-topic.",
         )
     return channels, None
 

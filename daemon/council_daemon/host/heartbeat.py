@@ -16,6 +16,11 @@ def stopping() -> None:
     _tell("STOPPING=1")
 
 
+def needs(seconds: float) -> None:
+    """Ask for this much time to stop, whatever the unit's own `TimeoutStopSec` says."""
+    _tell(f"EXTEND_TIMEOUT_USEC={round(seconds * 1e6)}")
+
+
 async def beat() -> None:
     """Beat until cancelled. It runs on the event loop, so a long model call keeps it going and a hung loop stops it."""
     microseconds = os.environ.get("WATCHDOG_USEC", "")

@@ -35,6 +35,7 @@ from council_daemon.models.profile import calls_at_once, models_to_ping
 from council_daemon.models.slots import Slots
 from council_daemon.models.spend.budget import Account, Charge, SpendLimits
 from council_daemon.models.spend.ledger import Ledger
+from council_daemon.models.wakeup import Wakeup
 from council_daemon.models.waves import Waves
 from council_daemon.moves import formerly
 from council_daemon.settings import Settings
@@ -97,6 +98,10 @@ class Dispatcher:
         self._retry_seconds = settings.retry_seconds
         self._wait_for_provider = wait_for_provider
         self._checks = FreeChecks()
+        self.is_sending = True
+        self._on_their_way: set[asyncio.Task[object]] = set()
+        """The tasks whose calls are with a model. One that has its reply stays here until it has recorded it."""
+        self._one_less = Wakeup()
         self._most_paid_failures = ATTEMPTS + (PAID_PROBES if wait_for_provider else 0)
         self._limits = SpendLimits(ledger, settings.monthly_cap)
         self._lanes = {
@@ -117,7 +122,7 @@ class Dispatcher:
     async def call(self, provider: str, prompt: Prompt, account: Account, wanted: Callable[[], bool]) -> Completion:
         """Get an answer, or raise CallFailed, OverBudget or Withdrawn. Usage includes the attempts that failed."""
         lane = self._lanes[provider]
-        call = _Call(lane, prompt, account, wanted, lane.provider.worst_case(prompt))
+        call = _Call(lane, prompt, account, lambda: self.is_sending and wanted(), lane.provider.worst_case(prompt))
         try:
             with lane.hold.attended():
                 completion = await self._through_holds(call)
@@ -134,6 +139,23 @@ class Dispatcher:
         """Have the calls that wait for a provider check now whether their sessions still want them."""
         for lane in self._lanes.values():
             lane.hold.wake()
+
+    def start_over(self, monthly_cap: float) -> None:
+        """A setting or a key has changed, which may have mended whatever held a provider's calls."""
+        self._limits.monthly_cap = monthly_cap
+        self._checks = FreeChecks()
+        for lane in self._lanes.values():
+            lane.hold.probe_now()
+
+    def stop_sending(self) -> int:
+        """Withdraw every call that is not with a model yet, and return how many are."""
+        self.is_sending = False
+        self.wake()
+        return len(self._on_their_way)
+
+    async def replies_in(self) -> None:
+        while self._on_their_way:
+            await self._one_less.wait()
 
     async def close(self) -> None:
         """Close the providers. The ledger is the caller's."""
@@ -236,12 +258,17 @@ class Dispatcher:
     async def _send(self, call: _Call, charge: Charge, began: Callable[[], None]) -> Completion:
         lane = call.lane
         charge.usd = call.if_cut_off
+        task = asyncio.current_task()
+        assert task
+        self._on_their_way.add(task)
+        task.add_done_callback(self._arrived)
         try:
             completion = await self._complete(call, began)
         except Unanswered as failure:
             usage = failure.paid.usage if failure.paid else Usage()
             charge.usd = usage.cost_usd
             if not isinstance(failure, CallFailed):
+                self._arrived(task)
                 call.wasted += usage
                 call.paid_failures += usage.cost_usd > 0
             elif call.probing:  # Even a refusal shows that the provider is back.
@@ -255,6 +282,10 @@ class Dispatcher:
         if call.probing:
             lane.hold.lift()
         return completion
+
+    def _arrived(self, task: asyncio.Task[object]) -> None:
+        self._on_their_way.discard(task)
+        self._one_less.wake_all()
 
     @staticmethod
     async def _complete(call: _Call, began: Callable[[], None]) -> Completion:

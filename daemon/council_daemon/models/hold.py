@@ -43,6 +43,10 @@ class Hold:
             self._changed.wake_all()
             self._on_change()
 
+    def probe_now(self) -> None:
+        self._probe_at = 0.0
+        self._changed.wake_all()
+
     def wake(self) -> None:
         self._changed.wake_all()
 

@@ -35,6 +35,8 @@ class Status:
     question_changed: bool
     stopped: bool = False
     """The daemon was stopped while the session had work to do."""
+    unrecorded_usd: float = 0
+    """What the ledger has charged beyond the records, such as the failed attempts of a call that still waits."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,7 @@ def report(session: Session, to: Links, status: Status, format: int) -> StatusNo
         banner=_banner(session, status),
         has_brief=session.has("plan"),
         local=request.reach.local,
-        cost_usd=session.cost_usd,
+        cost_usd=session.cost_usd + status.unrecorded_usd,
         budget=session.budget,
         failures=list(parts.failures(session).values()),
         takes_facts=not session.close,
@@ -139,7 +141,7 @@ def _frontmatter(session: Session, to: Links, status: Status, format: int) -> di
         "request": link(status.request.removesuffix(".md")),
         "waiting_on": to.note(f"questions-{gate.number}") if gate else to.council("Daemon") if stuck else None,
         "convergence": session.standing(len(session.rounds)).percent,
-        "cost_usd": session.cost_usd,
+        "cost_usd": session.cost_usd + status.unrecorded_usd,
         "verdict": verdict.sentence(session) if session.decided and not request.private else None,
         "outcome": to.note("outcome") if session.decided else None,
         "promoted": session.has("promotion"),

@@ -1,5 +1,6 @@
 """Which provider serves each vendor. None connects, or imports its library, before its first call."""
 
+from collections.abc import Callable
 from functools import partial
 
 from council_daemon.models.providers.claude import Claude
@@ -9,6 +10,8 @@ from council_daemon.settings.key import load_key
 from council_daemon.settings.vendors import CLAUDE, Vendor
 
 
-def hosted_provider(vendor: Vendor, settings: Settings) -> Claude | VendorProvider:
-    key = partial(load_key, vendor.name)
+def hosted_provider(
+    vendor: Vendor, settings: Settings, load: Callable[[str], str | None] = load_key
+) -> Claude | VendorProvider:
+    key = partial(load, vendor.name)
     return Claude(settings, key) if vendor.name == CLAUDE else VendorProvider(vendor, settings, key)

@@ -33,7 +33,7 @@ class Charge:
 class SpendLimits:
     def __init__(self, ledger: Ledger, monthly_cap: float) -> None:
         self._ledger = ledger
-        self._monthly_cap = monthly_cap
+        self.monthly_cap = monthly_cap
         self._settled = Wakeup()
 
     def fits(self, account: Account, worst_case: float) -> bool:
@@ -46,11 +46,11 @@ class SpendLimits:
         if not in_flight:  # Otherwise `spent` is not the final figure yet.
             if spent + needed > account.budget:
                 raise OverBudget("session", spent, needed)
-            if month + needed > self._monthly_cap:
+            if month + needed > self.monthly_cap:
                 raise OverBudget("month", month, needed)
         return (
             spent + in_flight + needed <= account.budget
-            and month + self._ledger.reserved() + needed <= self._monthly_cap
+            and month + self._ledger.reserved() + needed <= self.monthly_cap
         )
 
     async def wait_for_room(self, account: Account, worst_case: float) -> None:

@@ -16,16 +16,19 @@ from pathlib import Path
 from council_daemon import files
 
 _NANO = 10**9  # Whole billionths of a dollar add and subtract exactly.
+_ROUNDING = 1e-6
 _SCHEMA = """
     CREATE TABLE IF NOT EXISTS spend (
         session TEXT, month TEXT, nanodollars INTEGER NOT NULL, PRIMARY KEY (session, month)
     ) WITHOUT ROWID;
     CREATE INDEX IF NOT EXISTS by_month ON spend (month, nanodollars);
+    CREATE TABLE IF NOT EXISTS unrecorded (session TEXT PRIMARY KEY, nanodollars INTEGER NOT NULL) WITHOUT ROWID;
     CREATE TABLE IF NOT EXISTS in_flight (
         id INTEGER PRIMARY KEY AUTOINCREMENT, session TEXT, month TEXT, margin INTEGER
     );
 """
 _ADD = "INSERT INTO spend VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET nanodollars = nanodollars + ?3"
+_ADD_UNRECORDED = "INSERT INTO unrecorded VALUES (?1, ?2) ON CONFLICT DO UPDATE SET nanodollars = nanodollars + ?2"
 _GIVE_BACK = """
     UPDATE spend SET nanodollars = nanodollars - (SELECT margin FROM in_flight WHERE id = ?1)
     WHERE (session, month) = (SELECT session, month FROM in_flight WHERE id = ?1)
@@ -64,6 +67,7 @@ class Ledger:
         margin = 0 if if_cut_off is None else amount - round(if_cut_off * _NANO)
         with self._transaction():
             self._run(_ADD, session, month, amount)
+            self._run(_ADD_UNRECORDED, session, amount - margin)
             self._run("INSERT INTO in_flight VALUES (NULL, ?, ?, ?)", session, month, margin)
             reservation = Reservation(session, month, amount, self._run("SELECT last_insert_rowid()"), margin)
         self._open.add(reservation)
@@ -84,8 +88,9 @@ class Ledger:
         self._open.remove(reservation)
         with self._transaction():
             self._give_back_margin(reservation.id)
-            estimate = reservation.nanodollars - reservation.margin
-            self._run(_ADD, reservation.session, reservation.month, round(usd * _NANO) - estimate)
+            correction = round(usd * _NANO) - (reservation.nanodollars - reservation.margin)
+            self._run(_ADD, reservation.session, reservation.month, correction)
+            self._run(_ADD_UNRECORDED, reservation.session, correction)
 
     def settle_orphans(self, session: str) -> None:
         """Charge the calls that a crash cut off at their estimate. Only the daemon that runs a session may say so."""
@@ -94,6 +99,19 @@ class Ledger:
         for id in {id for (id,) in rows} - {reservation.id for reservation in self._open}:
             with self._transaction():
                 self._give_back_margin(id)
+
+    def note_recorded(self, session: str, usd: float) -> None:
+        """A record in the vault now shows this much more of the session's spend."""
+        self._run(
+            "UPDATE unrecorded SET nanodollars = max(0, nanodollars - ?) WHERE session = ?", round(usd * _NANO), session
+        )
+
+    def unrecorded(self, session: str, recorded: float) -> float:
+        """What was charged here and never reached a record. Records that went missing later do not count."""
+        never = self._run("SELECT nanodollars FROM unrecorded WHERE session = ?", session) / _NANO
+        never -= sum(each.nanodollars - each.margin for each in self._open if each.session == session) / _NANO
+        usd = min(never, self.spent(session) - recorded)
+        return usd if usd > _ROUNDING else 0
 
     def spent(self, session: str) -> float:
         written = self._run("SELECT sum(nanodollars) FROM spend WHERE session = ?", session)
