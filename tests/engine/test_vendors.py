@@ -7,6 +7,7 @@ import pytest
 from council_daemon.faults import Fault
 from council_daemon.settings.key import store_key
 from council_daemon.settings.loading import load_settings
+from tests.context.test_sources import pdf
 from tests.council import member_of
 from tests.desk import properties, wait_for
 from tests.fake_api import HttpError
@@ -92,6 +93,34 @@ def test_neither_a_key_nor_a_persona_adds_a_vendor(desk, apis):
     session = desk.decide(**SMALL)
     assert session.state == "done" and not any(apis[name].headers_seen for name in apis.keys() - {"claude"})
     assert "a persona cannot add a vendor" in session.read("status")
+
+
+def test_what_a_session_kept_to_one_vendor_wrote_stays_there(desk, apis):
+    first = desk.decide("Should I self-host the SECRET email?", **SMALL, provider="work")
+    link = f"[[Council/sessions/{first.id}/outcome]]"
+    assert "(kept to work)" in desk.memory("holt")
+
+    second = desk.decide(f"Should I self-host email? See {link} and [[Request]]", name="Second", **SMALL)
+    assert second.state == "done" and "kept to work" in second.read("brief")
+    assert "SECRET" not in read_by(desk.api) and "The lesson of holt" not in read_by(desk.api)
+
+    desk.api.calls.clear()
+    desk.decide("And email for the family?", name="Third", follows=link, **SMALL)
+    assert called(apis) == {"work"} and "The lesson of holt" in read_by(apis["work"])
+
+    desk.decide("And for the club?", name="Fourth", follows=link, provider="openai", **SMALL)
+    assert len(desk.sessions) == 3 and "kept to work" in desk.daemon_note
+
+
+def test_a_pdf_goes_as_a_file_only_if_every_vendor_takes_one(desk, apis):
+    (desk.root / "Offer.pdf").write_bytes(pdf("The rent is 900."))
+    desk.decide("Should I sign [[Offer.pdf]]?", **SMALL, provider="google")
+    assert {tuple(call.files) for call in apis["google"].calls if call.task == "turn"} == {("application/pdf",)}
+
+    desk.settings["member_models"] = f"{SOL}, deepseek:deepseek-flash"
+    desk.decide("Should I really sign [[Offer.pdf]]?", name="Second", **SMALL, provider="mixed")
+    for name in ("openai", "deepseek"):
+        assert "The rent is 900." in read_by(apis[name]) and not any(call.files for call in apis[name].calls)
 
 
 def test_naming_a_vendor_after_sending_stops_a_session_that_has_others(desk, apis, mixed):

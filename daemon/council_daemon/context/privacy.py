@@ -120,6 +120,14 @@ class Access:
             return
         if self.settings.provider == "local" and not self.reach.local and not request.values("provider"):
             raise Fault("The settings make it a request for the local model.", "Link it from a local request.")
+        if (
+            (server := self.settings.provider) in self.settings.servers
+            and not request.values("provider")
+            and self.reach.vendors - {server}
+        ):
+            raise Fault(
+                f"The settings make it a request for {server}.", f"Link it from a request that has provider: {server}."
+            )
         if request.values("follows") and not followed and not (self.reach.private and self.reach.local):
             raise Fault(
                 "It is a request that follows a session which may be private.",

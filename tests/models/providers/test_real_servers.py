@@ -11,7 +11,7 @@ from council_daemon.models.providers.claude import Claude
 from council_daemon.settings import Settings
 from tests.desk import Desk, properties, wait_for
 from tests.litellm import KEY, real_litellm
-from tests.llama_cpp import real_llama_cpp
+from tests.llama_cpp import made_gguf, real_llama_cpp
 from tests.models.claude_calls import TURN
 from tests.models.providers.test_real_model import running, sit_through
 from tests.ollama import MODEL, real_ollama
@@ -26,7 +26,8 @@ def ollama(tmp_path):
 
 @pytest.mark.llamacpp
 def test_a_mixed_council_sits_across_a_real_ollama_and_a_real_llama_cpp(ollama, tmp_path):
-    gguf = max((tmp_path / "ollama/.ollama/models/blobs").iterdir(), key=lambda blob: blob.stat().st_size)
+    (tmp_path / "converter").mkdir()
+    gguf = made_gguf(tmp_path / "converter")
     desk, log, models = Desk(tmp_path / "vault", api=None), tmp_path / "daemon.log", [f"olla:{MODEL}", f"cpp:{MODEL}"]
     with real_llama_cpp(gguf, tmp_path / "llama.log") as llama_cpp:
         urls = {"olla": ollama, "cpp": llama_cpp}
@@ -51,7 +52,6 @@ def test_a_mixed_council_sits_across_a_real_ollama_and_a_real_llama_cpp(ollama, 
     assert "Traceback" not in log.read_text()
 
 
-@pytest.mark.ollama
 @pytest.mark.litellm
 def test_the_claude_provider_works_through_a_real_litellm(ollama, tmp_path, monkeypatch):
     choice = {"type": "string", "enum": ["yes", "no"]}
