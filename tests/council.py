@@ -90,6 +90,9 @@ class Script:
                 {"text": "What matters most to you?", "choices": ["Reliability", "Cost", "Control"]},
             ],
             "options": [FASTMAIL, SELF_HOST],
+            "shape": "choice",
+            "assumptions": ["The mailbox is for one person."],
+            "criteria": [],
             "depth_reason": "Mail matters every day, but you can switch back.",
             "irreversible": False,
             "depth": "standard",
@@ -109,6 +112,41 @@ class Script:
             "good_answer": "A recommendation, and the conditions under which it flips.",
             "assumptions": ["The mailbox is for one person."],
         }
+
+    def audit(self, call, member, round):
+        return {"corrections": [], "numbers_matter": False}
+
+    def worksheet(self, call, member, round):
+        def given(name, value, low, high, unit):
+            label = name.replace("_", " ").capitalize()
+            return {
+                "name": name,
+                "label": label,
+                "value": value,
+                "low": low,
+                "high": high,
+                "unit": unit,
+                "source": "guess",
+            }
+
+        formulas = {FASTMAIL: "12 * monthly_fee", SELF_HOST: "12 * (server + 20 * upkeep)"}
+        cost = {"label": "Cost a year", "unit": "$", "higher_is_better": False}
+        return {
+            "inputs": [
+                given("monthly_fee", 5, 5, 6, "$"),
+                given("server", 4, 3, 6, "$"),
+                given("upkeep", 1, 0, 3, "hours"),
+            ],
+            "results": [cost | {"option": option, "formula": formula} for option, formula in formulas.items()],
+        }
+
+    def check(self, call, member, round):
+        return {"flaws": []}
+
+    def repair(self, call, member, round):
+        flaws = re.findall(r"^Flaw (\d+)", call.own, re.MULTILINE)
+        mends = [{"flaw": int(number), "how": "The order is changed.", "mended": True} for number in flaws]
+        return self.synthesis(call, member, round) | {"flaws": mends}
 
     def experts(self, call, member, round):
         count = int(found[1]) if (found := re.search(r"Invent (\d+)", call.text)) else 1
@@ -176,6 +214,7 @@ class Script:
             "verdict": "Move to Fastmail on your own domain.",
             "why": "Lost mail costs more than the fee, and the domain keeps the way out open.",
             "first_step": "Start a trial, and point one spare address at it.",
+            "steps": [{"action": "Move the old folders.", "branches": ["If the import fails, ask their support."]}],
             "debated": ["Whether upkeep is an hour a month or a weekend a quarter."],
             "minority_view": "Running it yourself teaches you what a provider hides.",
             "revisit_conditions": ["The price passes $10 a month", "Two outages of over an hour in a year"],

@@ -6,9 +6,10 @@ from pathlib import Path
 from council_daemon.api.listing import SessionSummary, read_summary
 from council_daemon.api.naming import open_session
 from council_daemon.api.vaults import VaultPath
-from council_daemon.protocol import progress
+from council_daemon.protocol import audit, progress
+from council_daemon.protocol.audit import Correction, Flaw
 from council_daemon.protocol.replies import Synthesis
-from council_daemon.reports import board, verdict
+from council_daemon.reports import advice, board, verdict
 from council_daemon.reports.board import Board
 from council_daemon.settings import Settings
 from council_daemon.vault.pages import Pages
@@ -27,6 +28,9 @@ class Outcome:
     warnings: list[str]
     synthesis: Synthesis | None
     """The Synthesizer's report: the reasons, the first step, the risks. None if that call failed."""
+    corrections: tuple[Correction, ...] = ()
+    """What the Auditor found wrong in the question and its sources."""
+    blocking_flaws: tuple[Flaw, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -79,7 +83,11 @@ def report_on(pages: Pages) -> SessionReport:
 
 def _outcome(pages: Pages) -> Outcome:
     found = verdict.report(pages.session)
+    corrections, flaws = audit.corrections(pages.session), tuple(audit.blocking(pages.session))
     warnings = {
+        **{f"Do not act on this yet. {flaw.problem}": True for flaw in flaws},
+        **{f"Correction: {each.correction}": True for each in advice.corrections(pages.session)},
+        "The Auditor could not make all its checks.": audit.unchecked(pages.session),
         "This is a split verdict.": found.split,
         "More votes went to another stance, which lost by splitting them.": found.rival,
         "Not everyone voted.": found.did_not_vote,
@@ -94,4 +102,6 @@ def _outcome(pages: Pages) -> Outcome:
         votes=pages.session.tally.votes,
         warnings=[warning for warning, applies in warnings.items() if applies],
         synthesis=pages.session.synthesis,
+        corrections=corrections,
+        blocking_flaws=flaws,
     )

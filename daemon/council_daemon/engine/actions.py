@@ -64,8 +64,10 @@ def _perform_in_session(deps: Dependencies, pages: Pages, act: Act) -> Result:
             filing.research_notes(pages, int(act.subjects[0]))
         case "transcript":
             filing.transcript(pages, act.subjects[0])
+        case "worksheet":
+            filing.worksheet(pages)
         case "outcome":
-            filing.outcome(pages)
+            filing.outcome(pages, request_edits.request_path(deps, session.request))
         case "memory":
             notices = filing.memories(pages, act.subjects)
             memory.release()

@@ -25,6 +25,7 @@ from council_daemon.models.call import (
 from council_daemon.models.dispatch import Account
 from council_daemon.models.profile import Profile
 from council_daemon.protocol import outage
+from council_daemon.protocol.evidence import checked
 from council_daemon.protocol.records import Bill, Failure, Mark, Outage, Shortfall
 from council_daemon.protocol.session import Session
 from council_daemon.protocol.steps import Call
@@ -63,7 +64,9 @@ async def make(deps: Dependencies, session: Session, call: Call, wanted: Callabl
             waits = partial(_goes_on_waiting, deps, session, call, profile.provider, outages)
             completion = await deps.dispatcher.call(profile.provider, prompt, account, lambda: wanted() and waits())
             notices = (*completion.notices, *lost, *shortened, *(memory.problems if memory else ()))
-            return Result(call.name, assignment.read(completion), _bill(model, completion.usage), notices)
+            return Result(
+                call.name, checked(assignment.read(completion), session), _bill(model, completion.usage), notices
+            )
     except WriteFailed:
         raise
     except Fault as fault:

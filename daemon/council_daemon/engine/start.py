@@ -21,7 +21,7 @@ from council_daemon.vault import sessions
 from council_daemon.vault.members import read_members
 from council_daemon.vault.pages import Pages
 from council_daemon.vault.questions import words_of
-from council_daemon.vault.records import Turns
+from council_daemon.vault.records import FORMAT, Turns
 from council_daemon.vault.requests import RequestNote
 
 
@@ -64,7 +64,7 @@ def _prepare(deps: Dependencies, asked: dict[str, Any], *, read_links: bool, rea
     request = Request.model_validate(
         {"provider": settings.provider, "budget": min(settings.budget, settings.session_cap)}
         | asked
-        | {"session": "", "date": now.date(), "personas": personas}
+        | {"session": "", "format": FORMAT, "date": now.date(), "personas": personas}
     )
     earlier = sessions.load(vault, request.follows, deps.today).session.request if request.follows else None
     request = readers.settle(request, earlier, settings, named="provider" in asked)

@@ -38,7 +38,7 @@ def checkpoint(session: Session, round: Round) -> Stages:
     something_new = researched or following.news or following.directives or following.wildcard
     if number < session.depth.rounds:
         agreed_twice = number > 1 and session.standing(number).agreed and session.standing(number - 1).agreed
-        if agreed_twice and not something_new:
+        if agreed_twice and session.seeks_agreement and not something_new:
             yield [Decide("close", Close(after=number, reason="agreed"))]
     elif not (can_go_on(session, number) and (something_new or session.pick(name, "deadlock") == "follow-up")):
         yield [Decide("close", Close(after=number, reason="planned"))]
@@ -64,6 +64,15 @@ def questions(session: Session, number: int) -> tuple[str, ...]:
     return tuple(dict.fromkeys(text for turn in session.turns(number).values() for text in turn.questions_for_user))
 
 
+def _unmerged(session: Session, number: int) -> list[Question]:
+    """The members' questions in their own words, for when the Moderator could not merge them."""
+    turns = session.turns(number)
+    return [
+        Question(text=text, asked_by=tuple(member for member, turn in turns.items() if text in turn.questions_for_user))
+        for text in questions(session, number)
+    ]
+
+
 def disengaged(session: Session, round: Round, member: str) -> bool:
     """The member repeated its last answer word for word, or left a directive unanswered."""
     turn, before = session.turn(round.number, member), session.turn(round.number - 1, member)
@@ -76,9 +85,9 @@ def disengaged(session: Session, round: Round, member: str) -> bool:
 
 def _gate(session: Session, number: int) -> Gate | None:
     merge = session.merge(number)
-    items = open_questions(merge.questions if merge else (Question(text=q) for q in questions(session, number)))
+    items = open_questions(merge.questions if merge else _unmerged(session, number))
     kind: GateKind = "clarify"
-    if number == session.depth.rounds and session.standing(number).deadlocked:
+    if number == session.depth.rounds and session.seeks_agreement and session.standing(number).deadlocked:
         kind, items = "deadlock", (*items, pick("deadlock", ("vote", "follow-up"), "vote"))
     elif number < session.depth.rounds and session.plan.interrupt == "always":
         kind, items = "interlude", (*items, *_interlude_cards(session))

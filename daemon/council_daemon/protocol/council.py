@@ -2,7 +2,7 @@
 
 import datetime as dt
 
-from council_daemon.protocol import interview, research, step_names
+from council_daemon.protocol import audit, interview, research, step_names
 from council_daemon.protocol.budget_gate import settle_budget
 from council_daemon.protocol.checkpoint import checkpoint, disengaged
 from council_daemon.protocol.gates import Gate, pick
@@ -66,11 +66,13 @@ def _convene(session: Session) -> Stages:
     yield [Decide("plan", interview.plan(session))]
 
     experts = [Call("experts", "experts")] if session.plan.experts[1] else []
-    yield from wave(session, "brief", [Call("brief", "brief"), *experts])
+    brief = wave(session, "brief", [Call("brief", "brief"), *experts])
+    yield [*first_due(session, brief), *audit.audit(session)]
     yield [Decide("seats", interview.seats(session))]
     yield from research.first_run(session)
+    yield from audit.worksheet(session)
 
-    options = session.request.options or session.brief.options or session.interview.options
+    options = session.options
     yield [Decide("round-1", Round(number=1, seats=session.present, options=options, facts=len(session.facts)))]
 
 
@@ -98,6 +100,7 @@ def _vote(session: Session) -> Stages:
 def _conclude(session: Session) -> Stages:
     votes = Act("filed/votes", "transcript", ("votes",))
     yield [*attempts(session, [Call("synthesis", "synthesis", dispensable=True)]), votes, *paperwork(session)]
+    yield from audit.check(session)
 
     today = session.controls.today
     days = session.synthesis.review_in_days if session.synthesis else DEFAULT_REVIEW_DAYS

@@ -43,6 +43,9 @@ class Item(Data):
     defaults: tuple[str, ...] = ()
     required: bool = True
     """Only a pick-one can be: whether it must have a tick."""
+    asked_by: tuple[str, ...] = ()
+    """The members whose question it is."""
+    why: str = ""
     unclear: str = ""
     """Why it is being asked again."""
 
@@ -95,11 +98,23 @@ class Answered(Data):
     sources: tuple[Source, ...] = ()
 
 
-def open_questions(questions: Iterable[Question]) -> tuple[Item, ...]:
+def open_questions(questions: Iterable[Question], most: int = MAX_QUESTIONS) -> tuple[Item, ...]:
     return tuple(
-        Item(key=f"question-{number}", kind="open", text=question.text, choices=tuple(dict.fromkeys(question.choices)))
-        for number, question in enumerate(list(questions)[:MAX_QUESTIONS], start=1)
+        Item(
+            key=f"question-{number}",
+            kind="open",
+            text=question.text,
+            choices=tuple(dict.fromkeys(question.choices)),
+            asked_by=question.asked_by,
+            why=question.why,
+        )
+        for number, question in enumerate(list(questions)[:most], start=1)
     )
+
+
+def ticked_list(key: str, lines: tuple[str, ...]) -> Item:
+    """Lines that come ticked, for the user to untick, reword or add to."""
+    return Item(key=key, kind="checklist", choices=lines, defaults=lines)
 
 
 def pick(key: str, choices: Iterable[str], default: str = "", *, required: bool = True, text: str = "") -> Item:

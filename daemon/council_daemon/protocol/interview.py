@@ -2,9 +2,12 @@
 
 from typing import cast
 
+from council_daemon.faults import Fault
+from council_daemon.protocol.agreed import kept
+from council_daemon.protocol.criteria import equally, read_criteria
 from council_daemon.protocol.depth import DEPTHS, MAX_SEATS
-from council_daemon.protocol.gates import Gate, Item, open_questions, pick
-from council_daemon.protocol.material import EXPERTS, RESIDENTS, DepthName, Interrupt
+from council_daemon.protocol.gates import Gate, Item, open_questions, pick, ticked_list
+from council_daemon.protocol.material import EXPERTS, RESIDENTS, Criterion, DepthName, Interrupt
 from council_daemon.protocol.records import Estimates, Plan, Seats
 from council_daemon.protocol.replies import Experts
 from council_daemon.protocol.session import Session
@@ -15,18 +18,42 @@ def is_held(session: Session) -> bool:
 
 
 def gate(session: Session) -> Gate:
-    request, threads = session.request, session.interview.threads
-    named = ",".join(request.cast)
-    casts = dict.fromkeys((named, RESIDENTS, EXPERTS) if request.residents else (EXPERTS,))
+    """What is empty, or settled by the request, is left out: the note is read on a phone."""
+    request, interview = session.request, session.interview
+    lists = {key: lines for key, lines in _proposed(session).items() if lines}
     items = [
-        *open_questions(session.interview.questions),
-        pick("depth", DEPTHS, proposed_depth(session)),
-        pick("seats", casts, named),
-        pick("interrupt", ("needed", "always", "never"), request.interrupt),
+        *open_questions(interview.questions),
+        *(ticked_list(key, lines) for key, lines in lists.items()),
+        *_settings(session),
+        *([ticked_list("threads", interview.threads)] if request.web and interview.threads else []),
+        Item(key="anything_else", kind="open"),
     ]
-    if request.web:
-        items.append(Item(key="threads", kind="checklist", choices=threads, defaults=threads))
     return Gate(kind="interview", items=tuple(items))
+
+
+def _proposed(session: Session) -> dict[str, tuple[str, ...]]:
+    """The lists that the Moderator means to use, where the request has none of its own."""
+    request, interview = session.request, session.interview
+    is_choice = request.is_format_2 and session.shape == "choice"
+    return {
+        "options": interview.options if is_choice and not request.options else (),
+        "assumptions": interview.assumptions,
+        "criteria": interview.criteria if is_choice and not request.criteria else (),
+    }
+
+
+def _settings(session: Session) -> list[Item]:
+    request, depth = session.request, proposed_depth(session)
+    too_shallow = session.interview.irreversible and depth != "deep"
+    over_budget = session.need("estimates", Estimates).depths[depth].usd > request.budget
+    items = []
+    if not request.depth or too_shallow or over_budget:
+        items.append(pick("depth", DEPTHS, depth))
+    if request.cast == (RESIDENTS,):
+        items.append(pick("seats", (RESIDENTS, EXPERTS), RESIDENTS))
+    if request.interrupt == "needed" and DEPTHS[depth].rounds > 1:
+        items.append(pick("interrupt", ("needed", "always", "never"), request.interrupt))
+    return items
 
 
 def proposed_depth(session: Session) -> DepthName:
@@ -34,7 +61,7 @@ def proposed_depth(session: Session) -> DepthName:
     if request.embedded:
         return request.depth or "quick"
     if is_held(session):
-        return "deep" if interview.irreversible else request.depth or interview.depth
+        return request.depth or ("deep" if interview.irreversible else interview.depth)
     wanted: DepthName = "deep" if interview.irreversible else interview.depth
     affordable = session.need("estimates", Estimates).depths["deep"].usd <= request.budget
     return request.depth or ("standard" if wanted == "deep" and not affordable else wanted)
@@ -48,6 +75,8 @@ def plan(session: Session) -> Plan:
     offered = session.interview.threads if request.web else ()
     chosen = session.answer("interview", "threads")
     threads = (*chosen.ticked, *chosen.own_words.splitlines()) if is_held(session) else offered
+    proposed = _proposed(session)
+    options, assumptions, criteria = (kept(session, key, lines) for key, lines in proposed.items())
     return Plan(
         depth=depth,
         rules=DEPTHS[depth],
@@ -56,7 +85,19 @@ def plan(session: Session) -> Plan:
         experts=experts,
         threads=tuple(filter(str.strip, threads)),
         declined=tuple(thread for thread in offered if thread not in threads),
+        options=options if options != proposed["options"] else (),
+        struck_options=tuple(option for option in proposed["options"] if option not in options),
+        assumptions=assumptions,
+        criteria=request.criteria or _weighted(criteria),
     )
+
+
+def _weighted(criteria: tuple[str, ...]) -> tuple[Criterion, ...]:
+    """Weights that cannot be read stay in the criteria's names, where the members and the user see them."""
+    try:
+        return read_criteria(criteria) if len(criteria) > 1 else equally(criteria)
+    except Fault:
+        return equally(criteria)
 
 
 def seating(session: Session, wanted: tuple[str, ...], depth: DepthName) -> tuple[tuple[str, ...], tuple[int, int]]:

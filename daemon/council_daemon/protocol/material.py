@@ -9,6 +9,8 @@ from pydantic import BaseModel, ConfigDict
 from council_daemon.protocol.reach import Reach
 
 DepthName = Literal["quick", "standard", "deep"]
+Shape = Literal["choice", "estimate", "review"]
+"""What is asked: which option, how much or how likely, or what is wrong with a plan."""
 Interrupt = Literal["needed", "always", "never"]
 ProviderName = str
 """A vendor, one of the user's servers, `mixed` or `local`."""
@@ -109,6 +111,12 @@ class Lack(Data):
     of: Literal["web", "pdfs", "images"]
 
 
+class Criterion(Data):
+    name: str
+    weight: float
+    """Its share of the whole, from 0 to 1."""
+
+
 @stored_as("request")
 class Request(Data):
     """The request as it was sent, with all that was settled at that moment."""
@@ -150,6 +158,21 @@ class Request(Data):
     deal: tuple[str, ...] = ()
     """The models of a mixed council. The first seat has the first, and so on round."""
     lacks: tuple[Lack, ...] = ()
+
+    shape: Shape | None = None
+    criteria: tuple[Criterion, ...] = ()
+    format: int = 1
+    """The vault format under which the session began. It keeps that format's steps to its end."""
+
+    @property
+    def is_format_2(self) -> bool:
+        """Whether it has findings, shapes, a plan, and an interview that shows what it assumes."""
+        return self.format >= 2
+
+    @property
+    def is_audited(self) -> bool:
+        """Whether the Auditor sits. The embedded model would get those tasks wrong, so it is not given them."""
+        return self.is_format_2 and not self.embedded
 
     @property
     def reach(self) -> Reach:

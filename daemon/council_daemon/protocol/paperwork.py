@@ -1,6 +1,6 @@
 """What happens beside the debate and never delays it: the Scribe's digests, and filing notes once they are final."""
 
-from council_daemon.protocol import research, step_names
+from council_daemon.protocol import audit, research, step_names
 from council_daemon.protocol.gates import Answered
 from council_daemon.protocol.material import Request
 from council_daemon.protocol.records import Facts
@@ -27,6 +27,8 @@ def paperwork(session: Session) -> list[Step]:
         calls = research.calls(session, run)
         if any(session.has(c.name) or session.has(c.failure_name) for c in calls) and not attempts(session, calls):
             filings.append((step_names.numbered("research", run), "research", str(run)))
+    if session.rounds and audit.sheet(session):
+        filings.append(("worksheet", "worksheet", ""))
     if ended >= 1:
         filings.append(("initial-answers", "transcript", "initial-answers"))
     if session.close and ended > 1 and not digests:

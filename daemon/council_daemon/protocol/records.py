@@ -7,7 +7,7 @@ from typing import Literal
 from council_daemon.protocol import gates, replies  # noqa: F401  Their shapes belong in KINDS too.
 from council_daemon.protocol.depth import Depth
 from council_daemon.protocol.material import KINDS as KINDS
-from council_daemon.protocol.material import Data, DepthName, Interrupt, Persona, Source, stored_as
+from council_daemon.protocol.material import Criterion, Data, DepthName, Interrupt, Persona, Source, stored_as
 
 
 class Estimate(Data):
@@ -24,7 +24,7 @@ class Estimates(Data):
 
 @stored_as("plan")
 class Plan(Data):
-    """The interview's settings, frozen."""
+    """What the interview settled. The plan of action that the user gets is a `Synthesis`."""
 
     depth: DepthName
     rules: Depth
@@ -33,6 +33,11 @@ class Plan(Data):
     experts: tuple[int, int]
     threads: tuple[str, ...]
     declined: tuple[str, ...]
+    options: tuple[str, ...] = ()
+    """Those that the user left, if they changed the list that was proposed."""
+    struck_options: tuple[str, ...] = ()
+    assumptions: tuple[str, ...] = ()
+    criteria: tuple[Criterion, ...] = ()
 
 
 @stored_as("seats")
@@ -100,7 +105,7 @@ class Shortfall(Data):
     spent: float
     needed: float
     cap: float
-    """Of that limit."""
+    """The most that the settings allow for the limit that was reached."""
     in_debate: bool
     """Calling the vote then settles it: the ballot has money kept back."""
 

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Iterator
 
+from council_daemon.protocol.audit import Audit
 from council_daemon.protocol.council import next_steps
 from council_daemon.protocol.depth import DEPTHS
 from council_daemon.protocol.material import Data, DepthName, Persona
 from council_daemon.protocol.records import Estimate, Estimates, Mark, Record
-from council_daemon.protocol.replies import Ballot, Experts, Topics, Turn
+from council_daemon.protocol.replies import Ballot, Experts, Synthesis, Topics, Turn
 from council_daemon.protocol.session import Controls, Session
 from council_daemon.protocol.steps import Act, Call, Decide, Step
 
@@ -35,6 +36,10 @@ def _usual(step: Step, session: Session, real: Session) -> Data:
             return Estimates(depths=dict.fromkeys(DEPTHS, Estimate(usd=0, minutes=0)))
         case Call(task="interview"):
             return real.interview
+        case Call(task="audit"):
+            return Audit(numbers_matter=True)
+        case Call(task="synthesis"):
+            return Synthesis(verdict="", why="", first_step="")
         case Call(task="experts"):
             slugs = (f"expert {number}" for number in range(math.ceil(sum(session.plan.experts) / 2)))
             return Experts(experts=tuple(Persona(slug=slug, name=slug, expert=True) for slug in slugs))

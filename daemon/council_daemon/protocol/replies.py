@@ -1,13 +1,20 @@
 """What the models said, once it has been validated. `roles/` asks for these shapes."""
 
-from council_daemon.protocol.material import Data, DepthName, Persona, stored_as
+from typing import Literal
+
+from council_daemon.protocol.material import Data, DepthName, Persona, Shape, stored_as
 
 SOMETHING_ELSE = "something else"
+
+Fate = Literal["correction", "in_plan", "risk", "set_aside"]
+"""What a plan can make of a finding."""
 
 
 class Question(Data):
     text: str
     choices: tuple[str, ...] = ()
+    asked_by: tuple[str, ...] = ()
+    why: str = ""
 
 
 @stored_as("interview")
@@ -19,6 +26,9 @@ class Interview(Data):
     depth: DepthName = "standard"
     best_fit: tuple[str, ...] = ()
     threads: tuple[str, ...] = ()
+    shape: Shape = "choice"
+    assumptions: tuple[str, ...] = ()
+    criteria: tuple[str, ...] = ()
     search_words: tuple[str, ...] = ()
     """For the search of the vault, which stays on this machine."""
 
@@ -27,6 +37,9 @@ class Interview(Data):
 class Brief(Data):
     options: tuple[str, ...] = ()
     good_answer: str = ""
+    unit: str = ""
+    """Of the figure that each member gives, in an estimate."""
+    criteria: tuple[str, ...] = ()
     assumptions: tuple[str, ...] = ()
 
 
@@ -59,6 +72,16 @@ class Critique(Data):
     critique: str
 
 
+class Finding(Data):
+    """Something that the user must know, whoever wins. In a review it has a quote and a fix."""
+
+    text: str
+    quote: str = ""
+    fix: str = ""
+    verified: bool = True
+    """False if code looked for the quote, and it is not there."""
+
+
 @stored_as("turn")
 class Turn(Data):
     answer: str
@@ -72,6 +95,8 @@ class Turn(Data):
     what_changed: str = ""
     cross_examination: str = ""
     steelman: str = ""
+    findings: tuple[Finding, ...] = ()
+    figure: float | None = None
 
 
 class Proposal(Data):
@@ -98,6 +123,8 @@ class Digest(Data):
 class Ballot(Data):
     rationale: str
     vote: str
+    scores: tuple[tuple[int, ...], ...] = ()
+    """A row for each option, and in it a score for each criterion."""
     questions_for_user: tuple[str, ...] = ()
 
 
@@ -111,8 +138,49 @@ class TieDigest(Data):
     answers: tuple[TiedAnswer, ...]
 
 
+class PlanStep(Data):
+    action: str
+    branches: tuple[str, ...] = ()
+    """Each is a sentence of the form "If this, then that"."""
+
+
+class Enquiry(Data):
+    what: str
+    from_whom: str = ""
+    by_when: str = ""
+
+
+class Draft(Data):
+    to: str
+    text: str
+
+
+class Weighed(Data):
+    """What the plan made of one or more findings that say the same."""
+
+    numbers: tuple[int, ...]
+    summary: str
+    fate: Fate
+    note: str = ""
+
+
+class Doubt(Data):
+    """Why one of the Auditor's corrections, known by its number, may itself be wrong."""
+
+    correction: int
+    because: str
+
+
+class Mend(Data):
+    flaw: int
+    mended: bool
+    how: str = ""
+
+
 @stored_as("synthesis")
 class Synthesis(Data):
+    """The plan, with the reasons for it. Its repair has the same shape."""
+
     verdict: str
     why: str
     first_step: str
@@ -122,6 +190,16 @@ class Synthesis(Data):
     open_risks: tuple[str, ...] = ()
     review_in_days: int = 30
     forecasts: tuple[str, ...] = ()
+    steps: tuple[PlanStep, ...] = ()
+    find_out: tuple[Enquiry, ...] = ()
+    drafts: tuple[Draft, ...] = ()
+    findings: tuple[Weighed, ...] = ()
+    doubted_corrections: tuple[Doubt, ...] = ()
+    objections: tuple[str, ...] = ()
+    """The Synthesizer's own reasons not to act on the verdict."""
+    same_advice: tuple[str, ...] = ()
+    """Members who named another stance than the winner, and yet advise the same."""
+    flaws: tuple[Mend, ...] = ()
 
 
 @stored_as("memory")

@@ -9,9 +9,10 @@ from typing import TypeVar
 
 from council_daemon.protocol import step_names
 from council_daemon.protocol.convergence import Position, Standing
+from council_daemon.protocol.criteria import equally
 from council_daemon.protocol.depth import Depth
 from council_daemon.protocol.gates import Answer, Answered, Item, Offered
-from council_daemon.protocol.material import Data, Persona, Request, Source
+from council_daemon.protocol.material import Criterion, Data, Persona, Request, Shape, Source
 from council_daemon.protocol.records import (
     Close,
     Estimates,
@@ -96,6 +97,36 @@ class Session:
     @property
     def brief(self) -> Brief:
         return self.get("brief", Brief) or Brief()
+
+    @property
+    def shape(self) -> Shape:
+        return self.request.shape or self.interview.shape
+
+    @property
+    def fixed_options(self) -> tuple[str, ...]:
+        """The options, if the user named them in the request or chose at least two in the interview."""
+        chosen = self.plan.options if self.has("plan") else ()
+        return self.request.options or (chosen if len(chosen) > 1 else ())
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        """The options as they stand. Members may add to them."""
+        if self.rounds:
+            return self.rounds[-1].options
+        return self.fixed_options or self.brief.options or self.interview.options
+
+    @property
+    def assumptions(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((*(self.plan.assumptions if self.has("plan") else ()), *self.brief.assumptions)))
+
+    @property
+    def criteria(self) -> tuple[Criterion, ...]:
+        return self.plan.criteria or equally(self.brief.criteria)
+
+    @property
+    def seeks_agreement(self) -> bool:
+        """A review looks for faults, so it has no convergence, and cannot be deadlocked or split."""
+        return self.shape != "review"
 
     @cached_property
     def members(self) -> dict[str, Persona]:
@@ -232,6 +263,9 @@ class Session:
                     positions[member] = Position(member, round.number, self._stance(round, member, turn), turn)
         return Standing({member: positions[member] for member in self.members if member in positions})
 
+    def convergence(self, number: int) -> int | None:
+        return self.standing(number).percent if self.seeks_agreement else None
+
     def _stance(self, round: Round, member: str, turn: Turn) -> str:
         if turn.stance != SOMETHING_ELSE:
             return turn.stance
@@ -260,7 +294,8 @@ class Session:
 
     @property
     def synthesis(self) -> Synthesis | None:
-        return self.get("synthesis", Synthesis)
+        """The plan that counts: its repair, if it needed one."""
+        return self.get("repair", Synthesis) or self.get("synthesis", Synthesis)
 
     @property
     def verdict(self) -> Verdict | None:

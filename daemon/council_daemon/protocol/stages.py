@@ -87,7 +87,7 @@ def can_go_on_without(session: Session, failed: list[Call]) -> bool:
         return 2 * len(set(session.present) - {call.member for call in failed}) > len(session.members)
     return all(
         call.task == "interview"
-        or (call.task == "brief" and (session.request.options or session.interview.options))
+        or (call.task == "brief" and session.options)
         or (call.task == "experts" and session.plan.residents)
         for call in failed
     )

@@ -11,7 +11,7 @@ Task = str
 """What a call is for: a key of the table in `roles/tasks.py`."""
 
 Action = Literal[
-    "estimate", "facts", "sources", "experts", "research", "transcript", "outcome",
+    "estimate", "facts", "sources", "experts", "research", "transcript", "worksheet", "outcome",
     "memory", "promote", "review", "ask-again", "reconvene",
 ]  # fmt: skip
 

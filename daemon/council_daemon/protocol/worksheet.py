@@ -12,7 +12,7 @@ from types import MappingProxyType
 from typing import Literal
 
 from council_daemon.protocol.formulas import BadFormula, Formula, is_legal_name
-from council_daemon.protocol.material import Data
+from council_daemon.protocol.material import Data, stored_as
 
 MAX_INPUTS = 30
 MAX_RESULTS = 60
@@ -46,6 +46,7 @@ class Result(Data):
     higher_is_better: bool = True
 
 
+@stored_as("worksheet")
 class Worksheet(Data):
     inputs: tuple[Input, ...] = ()
     results: tuple[Result, ...] = ()

@@ -43,6 +43,8 @@ class Board:
     sides: dict[str, list[Place]]
     """The members under their stances, the largest side first."""
     unanswered: tuple[Place, ...]
+    seeks_agreement: bool
+    """False for a review, which has no convergence."""
     only_model: str | None
     """The model that gave every answer, if one did."""
 
@@ -77,8 +79,9 @@ def report(session: Session, number: int, thinking: Collection[str] = ()) -> Boa
     places = {member: place(member) for member in session.members}
     return Board(
         round=number,
-        leading=standing.leading,
-        convergence=standing.percent,
+        leading=standing.leading if session.seeks_agreement else None,
+        convergence=session.convergence(number),
+        seeks_agreement=session.seeks_agreement,
         mean_conviction=standing.mean_conviction if standing.positions else None,
         members=tuple(places.values()),
         sides={stance: [places[each.member] for each in holders] for stance, holders in views.sides(standing)},

@@ -39,16 +39,15 @@ def report(session: Session, to: Links) -> BriefNote:
     by_phase: dict[int, list[Clarification]] = {}
     for each in briefing.clarifications(session):
         by_phase.setdefault(each.phase, []).append(each)
-    proposed = request.options or brief.options or session.interview.options
     return BriefNote(
         frontmatter=parts.transcript_frontmatter("council-brief", session, to),
         title=request.title,
         question=request.question,
         interviewed="interview" in session.gates,
         from_interview=by_phase.pop(0, []),
-        options=session.rounds[-1].options if session.rounds else proposed,
-        shows_assumptions=bool(brief.assumptions) or not session.attended,
-        assumptions=brief.assumptions,
+        options=session.options,
+        shows_assumptions=bool(session.assumptions) or not session.attended,
+        assumptions=session.assumptions,
         unasked=briefing.unasked(session),
         threads=session.plan.threads,
         web=request.reach.web,

@@ -17,7 +17,7 @@ from council_daemon.reports.render import Phrase, Report, lay_out
 _WIDTH, _PADDING, _GAP = 380, 20, 160
 _COLUMN = _WIDTH + 2 * _PADDING
 _LINE_HEIGHT, _PIXELS_A_LETTER = 26, 9
-_WINNING, _MOVED = "4", "2"  # JSON Canvas's green and orange.
+_WINNING, _MOVED, _BLOCKED = "4", "2", "1"  # JSON Canvas's green, orange and red.
 
 Node = dict[str, Any]
 
@@ -59,9 +59,10 @@ def canvas(session: Session, to: Links) -> str:
         label = inert.value(stance if len(stance) <= 18 else f"{stance[:17].rstrip()}…")
         box = {"x": _left(index), "y": top, "width": _COLUMN, "height": y - top}
         groups.append({"id": f"option-{index}", "type": "group", "label": label, **box})
-    verdict["color"] = groups[middle]["color"] = _WINNING
+    colour = _BLOCKED if verdicts.report(session).blocked else _WINNING
+    verdict["color"] = groups[middle]["color"] = colour
 
-    edges = [_edge("verdict-edge", ("verdict", "bottom"), (f"option-{middle}", "top"), color=_WINNING)]
+    edges = [_edge("verdict-edge", ("verdict", "bottom"), (f"option-{middle}", "top"), color=colour)]
     for before, after in moves:
         here, there = stances.index(before.stance), stances.index(positions[after.member].stance)
         if here != there:

@@ -18,7 +18,17 @@ from council_daemon.reports.render import Phrase, Report
 from council_daemon.roles import tasks
 from council_daemon.settings.vendors import title_of
 
-_ALSO_TAKE_WORDS = {"did", "went", "same", "threads", "cross_examination", "wildcard"}
+_ALSO_TAKE_WORDS = {
+    "did",
+    "went",
+    "same",
+    "threads",
+    "options",
+    "assumptions",
+    "criteria",
+    "cross_examination",
+    "wildcard",
+}
 """The items that offer a line for the user's own words, besides open questions and dates."""
 
 
@@ -67,6 +77,8 @@ def _opening(session: Session, gate: Gate) -> Phrase:
                 private=request.private,
                 read=request.sources,
                 unread=request.unread,
+                shape=session.shape,
+                settled=_settled_depth(session, gate),
             )
         case "clarify":
             return Phrase("clarify", title=title, from_members=bool(session.rounds))
@@ -109,6 +121,17 @@ def _opening(session: Session, gate: Gate) -> Phrase:
     return Phrase(gate.kind, title=title)
 
 
+def _settled_depth(session: Session, gate: Gate) -> Phrase | None:
+    """What the session will take, if the request has settled its depth, so that no question shows it."""
+    request = session.request
+    if not request.depth or any(item.key == "depth" for item in gate.items):
+        return None
+    estimate = session.need("estimates", Estimates).depths[request.depth]
+    return Phrase(
+        "settled_depth", depth=request.depth, estimate=takes(estimate), budget=estimate.usd and request.budget
+    )
+
+
 def _question(session: Session, item: Item) -> Question:
     return Question(
         title=parts.item_title(item),
@@ -130,13 +153,16 @@ def _hint(session: Session, item: Item) -> Phrase:
             return Phrase(
                 "depth_hint",
                 small_model=request.embedded,
-                raised=session.interview.irreversible,
+                raised=session.interview.irreversible and not request.depth,
+                advised=session.interview.irreversible and request.depth not in (None, "deep"),
                 reason=session.interview.depth_reason,
                 budget=request.budget if costs_money else None,
                 own_model=request.reach.local and not request.embedded,
             )
         case "hunch":
             return Phrase("hunch_hint", hunch=request.hunch)
+    if item.asked_by or item.why:
+        return Phrase("asked_hint", members=item.asked_by, why=item.why)
     if item.kind == "open":
         return Phrase("hint", key=item.key, usual="pick or write" if item.choices else "write")
     return Phrase("hint", key=item.key, usual="pick" if item.required else "pick or skip")
@@ -158,7 +184,8 @@ def label(session: Session, item: Item, choice: str) -> Phrase:
         case "seats" if choice != EXPERTS:
             return Phrase("cast_label", names=resident_names(session, tuple(choice.split(","))))
         case "cross_examination" | "steelman":
-            return Phrase("member_label", member=choice)
+            held = session.standing(len(session.rounds)).positions.get(choice)
+            return Phrase("member_label", member=choice, stance=held.stance if held else "")
         case "tie":
             return Phrase("tie_label", member=choice, stance=session.final.positions[choice].stance)
         case "budget" if choice.startswith("raise:"):

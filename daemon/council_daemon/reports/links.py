@@ -34,6 +34,8 @@ class Links:
     def of(cls, session: Session, id: str, council_folder: str, folder: str) -> Self:
         attached = {s.name: s.path for s in session.sources if s.sha256 and not s.problem and s.kind != "note"}
         notes = {found.name: f"research/{found.name}" for found in research.findings(session) if found.research}
+        if session.has("worksheet"):
+            notes["worksheet"] = "worksheet"
         return cls(
             id=id,
             council_folder=council_folder,

@@ -5,15 +5,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from council_daemon.obsidian import inert
-from council_daemon.protocol import briefing, checkpoint, progress, research
+from council_daemon.protocol import audit, briefing, checkpoint, progress, research
+from council_daemon.protocol.audit import Judged
 from council_daemon.protocol.convergence import Position
+from council_daemon.protocol.figures import Spread, spread
 from council_daemon.protocol.material import Source
 from council_daemon.protocol.records import Verdict
 from council_daemon.protocol.replies import Synthesis
 from council_daemon.protocol.session import Session
-from council_daemon.reports import parts, timeline, verdict, views
+from council_daemon.reports import advice, parts, sums, timeline, verdict, views
 from council_daemon.reports.links import Links
 from council_daemon.reports.render import Report
+from council_daemon.reports.sums import MatrixReport, SumsReport
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ class Card:
     tied_answers: int
     """How many answers the user chose between, or 0 if there was no tie."""
     tie_reasons: list[str]
-    think_again_if: str
+    shows_unity: bool
     hunch: str
 
 
@@ -40,7 +43,23 @@ class Outcome(Report):
     promotable: bool
     small_model: bool
     verdict: verdict.VerdictReport
+    request: str
+    """The vault path of the request's note."""
+    warnings: advice.Warnings
+    unchecked: list[str]
+    """The Auditor's tasks that gave nothing."""
     card: Card
+    findings: advice.Findings
+    spread: Spread | None
+    sums: SumsReport | None
+    matrix: MatrixReport | None
+    answers: list[advice.Answer]
+    risks: advice.Risks
+    mended: list[Judged]
+    assumptions: tuple[str, ...]
+    unseen_by_winner: list[str]
+    winner_is_from_an_earlier_round: bool
+    unread: list[Source]
     synthesis: Synthesis | None
     reasons_of_voters: dict[str, str]
     """Those who voted for the winner. They stand in for a synthesis that failed."""
@@ -68,7 +87,8 @@ class Outcome(Report):
     """By round and member. None stands for a turn that argued the other side."""
 
 
-def report(session: Session, to: Links, *, promoted: bool = False) -> Outcome:
+def report(session: Session, to: Links, *, promoted: bool = False, request_path: str = "") -> Outcome:
+    """`request_path` is where the request is now, if it has moved since it was sent."""
     request, tally, unasked = session.request, session.tally, briefing.unasked(session)
     seats = [(round, member) for round in session.rounds for member in round.seats]
     return Outcome(
@@ -78,7 +98,21 @@ def report(session: Session, to: Links, *, promoted: bool = False) -> Outcome:
         promotable=not request.private,
         small_model=request.embedded,
         verdict=verdict.report(session),
+        request=request_path or request.path,
+        warnings=advice.warnings(session),
+        unchecked=audit.unchecked(session),
         card=_card(session),
+        findings=advice.findings_of(session),
+        spread=spread(session),
+        sums=sums.in_outcome(session),
+        matrix=sums.scores(session),
+        answers=advice.answers(session),
+        risks=advice.risks(session),
+        mended=advice.mended(session),
+        assumptions=session.assumptions,
+        unseen_by_winner=briefing.unseen_by_winner(session),
+        winner_is_from_an_earlier_round=session.final.positions[session.winner].round < session.complete_rounds,
+        unread=[source for source in session.sources if source.problem],
         synthesis=session.synthesis,
         reasons_of_voters={m: ballot.rationale for m, ballot in tally.ballots.items() if ballot.vote == session.winner},
         winner_votes=tally.votes[session.winner],
@@ -112,12 +146,12 @@ def report(session: Session, to: Links, *, promoted: bool = False) -> Outcome:
 def _card(session: Session) -> Card:
     final, leaders = session.final, session.tally.leaders
     return Card(
-        on_this_side=len(final.holders(final.positions[session.winner].stance)),
+        on_this_side=len(views.allies(session)),
         members=len(final.positions),
         ballots=len(session.tally.ballots),
         tied_answers=len(leaders) if len(leaders) > 1 else 0,
         tie_reasons=briefing.typed_at(session, "tie"),
-        think_again_if=next(iter(session.synthesis.revisit_conditions), "") if session.synthesis else "",
+        shows_unity=session.seeks_agreement,
         hunch=session.request.hunch,
     )
 
@@ -138,9 +172,10 @@ def _frontmatter(session: Session, to: Links) -> dict[str, Any]:
         "had_research_gap_round": any(found.research and found.call.round == 2 for found in research.findings(session)),
         **{f"had_phase{phase}_clarification": phase in phases for phase in (1, 2, 3)},
         "open_questions_at_vote": [] if request.private else briefing.open_at_vote(session),
+        "shape": session.shape,
         "tags": _tags(session),
         "review_on": session.need("verdict", Verdict).review_on,
-        "split": session.final.deadlocked,
+        "split": views.is_split(session),
         "cssclasses": ["council", "council-outcome"],
     }
 

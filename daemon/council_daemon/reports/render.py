@@ -12,6 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, nodes
 from markupsafe import Markup
 
 from council_daemon.obsidian import inert
+from council_daemon.reports.figures import figure
 
 _UNLINKABLE = re.compile(r"[#^\[\]|`<\\\x00-\x1f]|%%|::")
 
@@ -130,6 +131,10 @@ def _advice(remedy: str) -> Markup:
     return Markup(inert.block(" ".join(remedy.split()).replace("*", "＊").replace("](", "] (")))
 
 
+def _code(text: str) -> Markup:
+    return Markup(inert.phrase("`{}`".format(text.replace("`", "'"))))
+
+
 def _bar(conviction: int) -> Markup:
     cells = (conviction + 5) // 10
     return Markup(f"`{'█' * cells}{'░' * (10 - cells)}`")
@@ -172,6 +177,9 @@ _environment.filters |= {
     "advice": _advice,
     "bar": _bar,
     "dollars": dollars,
+    "figure": figure,
+    "percent": "{:.0%}".format,
+    "code": _code,
     "worded": _worded,
     "up_or_down": _up_or_down,
     "counted": _count,

@@ -105,7 +105,7 @@ def _banner(session: Session, status: Status) -> Phrase | None:
     if status.state == "cancelled":
         return Phrase("cancelled")
     if session.decided:
-        return Phrase("decided", verdict=verdict.sentence(session))
+        return Phrase("decided", verdict=verdict.sentence(session), blocked=verdict.report(session).blocked)
     if session.controls.pause:
         return Phrase("paused")
     if status.stopped:
@@ -140,7 +140,7 @@ def _frontmatter(session: Session, to: Links, status: Status, format: int) -> di
         "problem": request.problem,
         "request": link(status.request.removesuffix(".md")),
         "waiting_on": to.note(f"questions-{gate.number}") if gate else to.council("Daemon") if stuck else None,
-        "convergence": session.standing(len(session.rounds)).percent,
+        "convergence": session.convergence(len(session.rounds)),
         "cost_usd": session.cost_usd + status.unrecorded_usd,
         "verdict": verdict.sentence(session) if session.decided and not request.private else None,
         "outcome": to.note("outcome") if session.decided else None,

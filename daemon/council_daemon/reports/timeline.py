@@ -47,7 +47,7 @@ def report(session: Session) -> Timeline:
     return Timeline(
         later_rounds=[round.number for round in session.rounds[1:]],
         stances=[(letter, stance, [len(s.holders(stance)) for s in standings]) for stance, letter in letters.items()],
-        convergence=[standing.percent for standing in standings],
+        convergence=[standing.percent for standing in standings if session.seeks_agreement],
         mean_conviction=[standing.mean_conviction for standing in standings],
         members=list(map(path, session.final.positions.values())),
     )

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from council_daemon.protocol import audit
 from council_daemon.protocol.convergence import Position
 from council_daemon.protocol.session import Session
+from council_daemon.reports import views
 
 
 @dataclass(frozen=True)
@@ -19,8 +21,10 @@ class VerdictReport:
     sentence: str
     won: Position
     votes: int
-    """For all the answers that share the winner's stance."""
+    """For all the answers that advise the same as the winner's."""
     split: bool
+    blocked: bool
+    """A blocking flaw stands against it."""
     rival: Rival | None
     did_not_vote: tuple[str, ...]
     too_shallow: bool
@@ -34,13 +38,17 @@ def sentence(session: Session) -> str:
 
 def report(session: Session) -> VerdictReport:
     tally, positions = session.tally, session.final.positions
+    allies = views.allies(session)
     won, rival = positions[session.winner], tally.rival(session.winner)
     return VerdictReport(
         sentence=sentence(session),
         won=won,
-        votes=tally.by_stance[won.stance],
-        split=session.final.deadlocked,
-        rival=Rival(positions[rival], tally.by_stance[positions[rival].stance]) if rival else None,
+        votes=sum(tally.votes.get(member, 0) for member in allies),
+        split=views.is_split(session),
+        blocked=bool(audit.blocking(session)),
+        rival=Rival(positions[rival], tally.by_stance[positions[rival].stance])
+        if rival and rival not in allies
+        else None,
         did_not_vote=tuple(member for member in session.members if member not in tally.ballots),
         too_shallow=session.interview.irreversible and session.plan.depth != "deep",
     )

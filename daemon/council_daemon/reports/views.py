@@ -1,5 +1,6 @@
 """Ways of arranging the debate that several reports share: its sides, who moved, and who dissents."""
 
+from dataclasses import replace
 from string import ascii_uppercase
 
 from council_daemon.protocol.convergence import Position, Standing
@@ -30,7 +31,20 @@ def moves(session: Session, number: int) -> list[tuple[Position, Position]]:
     return [(before[m], after[m]) for m in after if m in before and before[m].stance != after[m].stance]
 
 
+def allies(session: Session) -> list[str]:
+    """The winner, those who share its stance, and those who the Synthesizer says advise the same under another."""
+    same = session.synthesis.same_advice if session.synthesis else ()
+    return list(dict.fromkeys((*session.final.holders(session.final.positions[session.winner].stance), *same)))
+
+
+def is_split(session: Session) -> bool:
+    """Whether the council ended deadlocked, with the winner's allies counted as one side."""
+    positions, side = session.final.positions, allies(session)
+    stance = positions[session.winner].stance
+    merged = {member: replace(each, stance=stance) if member in side else each for member, each in positions.items()}
+    return session.seeks_agreement and Standing(merged).deadlocked
+
+
 def firmest_dissent(session: Session) -> Position | None:
-    positions = session.final.positions
-    dissent = (position for position in positions.values() if position.stance != positions[session.winner].stance)
+    dissent = (position for member, position in session.final.positions.items() if member not in allies(session))
     return max(dissent, key=lambda position: position.turn.conviction, default=None)

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 from council_daemon.models.call import ANOTHER_MODEL, CallFailed, Completion
 from council_daemon.protocol.material import Data, Persona
 
-Role = Literal["moderator", "researcher", "member", "debate", "scribe", "synthesizer"]
+Role = Literal["moderator", "researcher", "member", "debate", "scribe", "synthesizer", "auditor"]
 """Each has a setting, `<role>_model`."""
 ROLES: tuple[Role, ...] = get_args(Role)
 
@@ -25,7 +25,7 @@ class Form:
     """None asks for prose, from a call with web tools."""
     read: Reader
     variables: Mapping[str, Any] = field(default_factory=dict)
-    """For the prompt's template, beside `session`, `call`, `persona`, `memory` and `profile`."""
+    """For the prompt's template, beside `session`, `call`, `persona`, `memory`, `profile` and `asked`."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def form(reply: type[BaseModel], finish: Callable[[dict[str, Any]], Data], **var
 
     def read(completion: Completion) -> Data:
         try:
-            return finish(reply.model_validate_json(completion.text).model_dump())
+            return finish(reply.model_validate_json(completion.text).model_dump(warnings=False))
         except ValidationError as error:
             faults = (f"{'.'.join(map(str, each['loc'])) or 'reply'}: {each['msg']}" for each in error.errors()[:3])
             complaint = "it was not JSON" if error.errors()[0]["type"] == "json_invalid" else "; ".join(faults)

@@ -15,7 +15,7 @@ from council_daemon.settings import Settings
 from council_daemon.settings.values import read_model
 from council_daemon.settings.vendors import CLAUDE, split_model, vendor_of
 
-_STAFF_WITH_A_PERSONA = ("researcher", "scribe")
+_STAFF_WITH_A_PERSONA = ("researcher", "scribe", "auditor")
 
 
 def persona_for(session: Session, call: Call) -> Persona | None:

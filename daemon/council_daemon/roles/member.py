@@ -3,11 +3,23 @@
 from typing import Any
 
 from council_daemon.models.profile import Profile
+from council_daemon.protocol import matrix
 from council_daemon.protocol.replies import SOMETHING_ELSE, Ballot, Memory, Turn
 from council_daemon.protocol.session import Session
 from council_daemon.protocol.steps import Call
 from council_daemon.roles.assignment import Form, form
-from council_daemon.roles.schema import labelled, line, number, one_of, optional_text, several, shape, text
+from council_daemon.roles.schema import (
+    amount,
+    labelled,
+    line,
+    number,
+    one_of,
+    optional_text,
+    or_else,
+    several,
+    shape,
+    text,
+)
 
 
 def turn(session: Session, call: Call, profile: Profile) -> Form:
@@ -27,6 +39,8 @@ def turn(session: Session, call: Call, profile: Profile) -> Form:
         "headline": text(140),
         "concession": optional_text(300),
     }
+    if session.request.is_format_2:
+        fields |= _of_the_shape(session, profile)
     if earlier:
         fields["what_changed"] = optional_text(400)
     fields["questions_for_user"] = several(line(200), 1 if profile.small else 2)
@@ -34,7 +48,8 @@ def turn(session: Session, call: Call, profile: Profile) -> Form:
     reply = shape("turn", **fields)
 
     def finish(said: dict[str, Any]) -> Turn:
-        turn = Turn.model_validate(said)
+        found = [{"text": each} if isinstance(each, str) else each for each in said.get("findings", ())]
+        turn = Turn.model_validate(said | {"findings": found})
         moved = before is not None and turn.stance not in (before.stance, before.turn.stance)
         if moved and not turn.what_changed and "steelman" not in round.directives_for(call.member):
             raise ValueError("what_changed: the stance changed, so name the argument or fact that moved it")
@@ -44,10 +59,29 @@ def turn(session: Session, call: Call, profile: Profile) -> Form:
     return form(reply, finish, round=round, earlier=earlier, before=before, start=start)
 
 
+def _of_the_shape(session: Session, profile: Profile) -> dict[str, Any]:
+    """What a turn adds for this kind of question. A finding past the number asked for is kept all the same."""
+    if session.shape == "review":
+        finding = shape("finding", quote=line(160), text=text(200), fix=line(200))
+        return {"findings": or_else(several(finding, 2 if profile.small else 6, keep_all=True), ())}
+    figure = {"figure": or_else(amount(), None)} if session.shape == "estimate" else {}
+    return figure | {"findings": or_else(several(line(200), 1 if profile.small else 3, keep_all=True), ())}
+
+
 def ballot(session: Session, call: Call, profile: Profile) -> Form:
     answers = session.final.positions
-    reply = shape("ballot", rationale=text(400), vote=one_of(*answers), questions_for_user=several(line(200), 1))
-    return form(reply, Ballot.model_validate, start=_starting_point(session, call, answers))
+    criteria = matrix.scored_by(session)
+    marks = shape("marks", **{f"criterion_{n}": number(0, matrix.TOP_SCORE) for n in range(1, len(criteria) + 1)})
+    sheet = shape("scores", **{f"option_{n}": marks for n in range(1, len(session.options) + 1)})
+    scores = {"scores": or_else(sheet, None)} if criteria else {}
+    asks = several(line(200), 1)
+    reply = shape("ballot", **scores, rationale=text(400), vote=one_of(*answers), questions_for_user=asks)
+
+    def finish(said: dict[str, Any]) -> Ballot:
+        rows = [list(row.values()) for row in (said.get("scores") or {}).values()]
+        return Ballot.model_validate(said | {"scores": rows})
+
+    return form(reply, finish, start=_starting_point(session, call, answers), criteria=criteria)
 
 
 def memory(session: Session, call: Call, profile: Profile) -> Form:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import count
-from typing import Any
+from typing import Any, get_args
 
 from slugify import slugify
 
@@ -10,12 +10,12 @@ from council_daemon.models.profile import Profile
 from council_daemon.protocol.checkpoint import to_merge
 from council_daemon.protocol.depth import DEPTHS, MAX_GAPS, MAX_QUESTIONS
 from council_daemon.protocol.interview import is_held
-from council_daemon.protocol.material import EXPERTS, RESIDENTS, Persona
+from council_daemon.protocol.material import EXPERTS, RESIDENTS, Persona, Shape
 from council_daemon.protocol.replies import SOMETHING_ELSE, Brief, Experts, Interview, Merge
 from council_daemon.protocol.session import Session
 from council_daemon.protocol.steps import Call
 from council_daemon.roles.assignment import Form, form
-from council_daemon.roles.schema import dispensable, line, one_of, several, shape, text
+from council_daemon.roles.schema import line, one_of, or_else, several, shape, text
 from council_daemon.roles.templates import template
 
 MAX_OPTIONS = 6
@@ -24,33 +24,45 @@ MAX_OPTIONS = 6
 def interview(session: Session, call: Call, profile: Profile) -> Form:
     request = session.request
     fields = {"questions": _questions(2 if profile.tiny else MAX_QUESTIONS)}
+    if request.is_audited and not request.shape:
+        fields = {"shape": or_else(one_of(*get_args(Shape)), "choice")} | fields
     if not request.options:
         fields["options"] = _options(profile)
+    if request.is_audited:  # The embedded model assumes things that the user has just denied.
+        fields["assumptions"] = or_else(several(line(160), 2 if profile.small else 4), ())
+    if request.is_audited and not request.criteria and request.shape in (None, "choice"):
+        fields["criteria"] = or_else(several(line(40), 4), ())
     fields |= {"depth_reason": line(240), "irreversible": bool, "depth": one_of(*DEPTHS)}
     if request.residents:
         fields["best_fit"] = several(one_of(*(persona.slug for persona in request.residents)), 3)
     if request.web:
         fields["threads"] = several(line(160), 8)
     if is_held(session) and not profile.tiny:
-        fields["search_words"] = dispensable(several(line(40), 12))
+        fields["search_words"] = or_else(several(line(40), 12), ())
     reply = shape("interview", **fields)
     return form(reply, lambda said: Interview(**said | {"options": _distinct(said.get("options", ()))}))
 
 
 def brief(session: Session, call: Call, profile: Profile) -> Form:
-    fields = {} if session.request.options else {"options": _options(profile)}
+    request, plan, fixed = session.request, session.plan, session.fixed_options
+    fields = {} if fixed else {"options": _options(profile)}
     fields["good_answer"] = text(400)
-    if not profile.tiny:  # It assumes things that the user has just denied.
+    if session.shape == "estimate":
+        fields["unit"] = or_else(line(30), "")
+    if request.is_audited and session.shape == "choice" and not (session.interview.criteria or plan.criteria):
+        fields["criteria"] = or_else(several(line(40), 4), ())
+    # After an interview nothing more is assumed, since the user could no longer strike it out.
+    if not profile.tiny and not (request.is_format_2 and session.said("interview")):
         fields["assumptions"] = several(line(200), 2 if profile.small else 5)
-    reply = shape("brief", **fields)
 
     def finish(said: dict[str, Any]) -> Brief:
-        options = session.request.options or _distinct(said["options"])
-        if not options:
+        struck = {option.casefold() for option in plan.struck_options}
+        allowed = (option for option in said.get("options", ()) if option.casefold() not in struck)
+        if not (options := fixed or _distinct((*plan.options, *allowed))):
             raise ValueError("options: name the real choices")
         return Brief(**said | {"options": options})
 
-    return form(reply, finish)
+    return form(shape("brief", **fields), finish)
 
 
 def experts(session: Session, call: Call, profile: Profile) -> Form:
@@ -87,7 +99,8 @@ def merge(session: Session, call: Call, profile: Profile) -> Form:
     raised = to_merge(session, call.round)
     fields = {}
     if raised["questions"]:
-        fields["questions"] = _questions(MAX_QUESTIONS)
+        askers = or_else(several(one_of(*session.turns(call.round)), 3), ())
+        fields["questions"] = _questions(MAX_QUESTIONS, asked_by=askers, why=or_else(line(160), ""))
     if raised["gaps"]:
         fields["gaps"] = several(line(160), MAX_GAPS)
     if proposers := raised["proposals"]:
@@ -106,8 +119,8 @@ def merge(session: Session, call: Call, profile: Profile) -> Form:
     return form(reply, finish, raised=raised)
 
 
-def _questions(most: int) -> Any:
-    return several(shape("question", text=text(200), choices=several(line(70), 4)), most)
+def _questions(most: int, **more: Any) -> Any:
+    return several(shape("question", text=text(200), choices=several(line(70), 4), **more), most)
 
 
 def _options(profile: Profile) -> Any:

@@ -20,7 +20,10 @@ from council_daemon.settings import Settings
 
 _SHORTER_AND_SHORTER = (None, *(2**power for power in range(19, 6, -1)))
 _SAFETY = 1.2  # Token counts are estimates.
-_CLOSING_TAG = re.compile(r"</(?=\s*(question|brief|source|research|answer|persona|memory|you_said)\b)", re.IGNORECASE)
+_CLOSING_TAG = re.compile(
+    r"</(?=\s*(question|brief|source|research|answer|corrections|worksheet|findings|plan|persona|memory|you_said)\b)",
+    re.IGNORECASE,
+)
 
 
 @dataclass
@@ -67,7 +70,13 @@ def compose(
 
     variables: dict[str, Any] = {"call": call, "persona": assignment.persona, "today": session.controls.today}
     if assignment.reply:  # A call with web tools is not handed the session at all.
-        variables |= {"session": session, "memory": memory, "profile": profile, **assignment.context}
+        variables |= {
+            "session": session,
+            "memory": memory,
+            "profile": profile,
+            "asked": assignment.reply.model_fields,
+            **assignment.context,
+        }
     system = template("system").render(today=session.controls.today, web=not assignment.reply).strip()
     retry = template("retry").render(failure=failures(session).get(call.name))
 

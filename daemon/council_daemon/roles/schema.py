@@ -59,23 +59,28 @@ def labelled(noun: str, *words: str, also: tuple[str, ...] = ()) -> Any:
 
 
 @_cached
-def several(item: Any, most: int, fewest: int = 0) -> Any:
+def several(item: Any, most: int, fewest: int = 0, *, keep_all: bool = False) -> Any:
     """The API cannot bound a list, and one item too many is no reason to pay for another reply."""
 
     def tidy(items: list[Any]) -> list[Any]:
         kept = [each for index, each in enumerate(items) if each and each not in items[:index]]
         if fewest and not kept:
             raise ValueError("must not be empty")
-        return kept[:most]
+        return kept if keep_all else kept[:most]
 
     limits = Field(json_schema_extra={"minItems": fewest, "maxItems": most})
     return Annotated[list[item], AfterValidator(tidy), limits]
 
 
 @_cached
-def dispensable(items: Any) -> Any:
-    """A list that is asked for like any other, but whose absence is not worth paying for another reply."""
-    return Annotated[items, Field(default_factory=list)]
+def or_else(kind: Any, default: Any) -> Any:
+    """A field that is asked for, but not missed: a provider written for an earlier release does not know of it."""
+    return Annotated[kind, Field(default_factory=lambda: default)]
+
+
+@_cached
+def amount() -> Any:
+    return Annotated[float, Field(allow_inf_nan=False)]
 
 
 @_cached

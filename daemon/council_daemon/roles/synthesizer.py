@@ -1,26 +1,74 @@
-"""The Synthesizer: explains the result from a fresh context, and cannot change it."""
+"""The Synthesizer: turns the winning answer into a plan, from a fresh context, and mends the plan if it must."""
+
+from typing import Any, get_args
 
 from council_daemon.models.profile import Profile
-from council_daemon.protocol.replies import Synthesis
+from council_daemon.protocol import audit, findings
+from council_daemon.protocol.convergence import Position
+from council_daemon.protocol.replies import Fate, Synthesis
 from council_daemon.protocol.session import Session
 from council_daemon.protocol.steps import Call
 from council_daemon.roles.assignment import Form, form
-from council_daemon.roles.schema import line, number, optional_text, several, shape, text
+from council_daemon.roles.schema import line, number, one_of, optional_text, or_else, several, shape, text
+
+_ANY_NUMBER = number(0, 9999)
+"""Code passes over a number that names nothing, which is no reason to pay for another reply."""
 
 
 def synthesis(session: Session, call: Call, profile: Profile) -> Form:
+    return _plan("synthesis", session, profile)
+
+
+def repair(session: Session, call: Call, profile: Profile) -> Form:
+    mend = shape("mend", flaw=_ANY_NUMBER, how=line(240), mended=bool)
+    return _plan("repair", session, profile, flaws=several(mend, len(audit.flaws(session)), keep_all=True))
+
+
+def _plan(title: str, session: Session, profile: Profile, **last: Any) -> Form:
     most = 2 if profile.small else 5
-    forecasts = {} if session.request.private else {"forecasts": several(line(200), min(most, 3))}
-    reply = shape(
-        "synthesis",
-        verdict=text(260),
-        why=text(450),
-        first_step=text(260),
-        debated=several(line(300), most),
-        minority_view=optional_text(500),
-        revisit_conditions=several(line(200), min(most, 4)),
-        open_risks=several(line(200), most),
-        review_in_days=number(1, 3650),
-        **forecasts,
+    fields = {"verdict": text(260), "why": text(450), "first_step": text(260)}
+    if session.request.is_format_2:
+        fields |= {name: or_else(kind, ()) for name, kind in _course(session, profile).items()}
+    fields |= {
+        "debated": several(line(300), most),
+        "minority_view": optional_text(500),
+        "revisit_conditions": several(line(200), min(most, 4)),
+        "open_risks": several(line(200), most),
+        "review_in_days": number(1, 3650),
+    }
+    if not session.request.private:
+        fields["forecasts"] = several(line(200), min(most, 3))
+    dissent = _dissent(session)
+    return form(
+        shape(title, **fields, **last),
+        Synthesis.model_validate,
+        dissenter=dissent[0] if dissent else None,
+        brief_plan=session.plan.depth == "quick" or profile.small,
     )
-    return form(reply, Synthesis.model_validate)
+
+
+def _course(session: Session, profile: Profile) -> dict[str, Any]:
+    """The fields that make a plan of a verdict. The embedded model is asked only for the steps."""
+    most = 1 if profile.small else 3
+    step = shape("step", action=text(200), branches=several(line(150), 0 if profile.tiny else most))
+    fields = {"steps": several(step, 3 if profile.small else 7, keep_all=True)}
+    if profile.tiny:
+        return fields
+    fields["find_out"] = several(shape("enquiry", what=text(150), from_whom=line(60), by_when=line(40)), most)
+    fields["drafts"] = several(shape("draft", to=text(60), text=text(700)), most)
+    if raised := findings.raised(session):
+        numbers, fate = several(_ANY_NUMBER, len(raised)), one_of(*get_args(Fate))
+        weighed = shape("weighed", numbers=numbers, summary=text(160), fate=fate, note=line(120))
+        fields["findings"] = several(weighed, min(4, len(raised)) if profile.small else len(raised), keep_all=True)
+    if audit.corrections(session):
+        fields["doubted_corrections"] = several(shape("doubt", correction=_ANY_NUMBER, because=text(200)), most)
+    if dissent := _dissent(session):
+        fields["same_advice"] = several(one_of(*(position.member for position in dissent)), len(dissent))
+    return fields | {"objections": several(line(240), 1, keep_all=True)}
+
+
+def _dissent(session: Session) -> list[Position]:
+    """Those who ended at another stance than the winner's, the firmest first."""
+    positions = session.final.positions
+    others = (position for position in positions.values() if position.stance != positions[session.winner].stance)
+    return sorted(others, key=lambda position: -position.turn.conviction)

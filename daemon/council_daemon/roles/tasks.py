@@ -7,7 +7,7 @@ from council_daemon.models.profile import Profile
 from council_daemon.protocol import research, step_names
 from council_daemon.protocol.session import Session
 from council_daemon.protocol.steps import Call
-from council_daemon.roles import member, moderator, researcher, scribe, synthesizer
+from council_daemon.roles import auditor, member, moderator, researcher, scribe, synthesizer
 from council_daemon.roles.assignment import Effort, Form, Role
 
 
@@ -40,7 +40,8 @@ class Task:
 
 
 _SHORT = Length(200, 130)
-_EVIDENCE = ("sources", "research")
+_PLAN = Length(1500, 500, per_seat=80)
+_EVIDENCE = ("sources", "audit", "research", "worksheet")
 _DEBATE = (*_EVIDENCE, "turn")
 
 TASKS = {
@@ -56,23 +57,49 @@ TASKS = {
     ),
     "topics": Task("researcher", "The Researcher's plan", researcher.topics, "topics", _SHORT, 4000),
     "research": Task("researcher", "The research on “{topic}”", researcher.research, "research", Length(650, 0), 6000),
-    "turn": Task(
-        "member", "{member}'s turn in round {number}", member.turn, "turn", Length(1250, 265), 8000, "medium", _EVIDENCE
+    "audit": Task(
+        "auditor",
+        "The Auditor's check of your facts",
+        auditor.audit,
+        "audit",
+        Length(300, 200),
+        6000,
+        "medium",
+        ("sources",),
     ),
-    "debate": Task("debate", "", member.turn, "turn", Length(1250, 365, per_seat=80), 10_000, "medium", _DEBATE),
+    "worksheet": Task(
+        "auditor",
+        "The Auditor's worksheet",
+        auditor.worksheet,
+        "worksheet",
+        Length(800, 400),
+        8000,
+        "medium",
+        _EVIDENCE,
+    ),
+    "turn": Task(
+        "member", "{member}'s turn in round {number}", member.turn, "turn", Length(1350, 300), 8000, "medium", _EVIDENCE
+    ),
+    "debate": Task("debate", "", member.turn, "turn", Length(1300, 400, per_seat=80), 10_000, "medium", _DEBATE),
     "ballot": Task("member", "{member}'s vote", member.ballot, "ballot", _SHORT, 3000, reads=_DEBATE),
     "memory": Task("member", "{member}'s memory", member.memory, "memory", _SHORT, 3000),
     "digest": Task("scribe", "The Scribe's digest of round {number}", scribe.digest, "digest", _SHORT, 3000),
     "tie": Task("scribe", "The Scribe's summary of the tied answers", scribe.tie, "tie", _SHORT, 4000),
     "synthesis": Task(
-        role="synthesizer",
-        title="The Synthesizer's report",
-        form=synthesizer.synthesis,
-        prompt="synthesis",
-        length=Length(900, 350),
-        max_tokens=8000,
-        effort="medium",
-        reads=_DEBATE,
+        "synthesizer", "The Synthesizer's report", synthesizer.synthesis, "synthesis", _PLAN, 12_000, "medium", _DEBATE
+    ),
+    "check": Task(
+        "auditor",
+        "The Auditor's check of the plan",
+        auditor.check,
+        "check",
+        _SHORT,
+        6000,
+        "medium",
+        (*_EVIDENCE, "synthesis"),
+    ),
+    "repair": Task(
+        "synthesizer", "The repair of the plan", synthesizer.repair, "synthesis", _PLAN, 12_000, "medium", _DEBATE
     ),
 }
 

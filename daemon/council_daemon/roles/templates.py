@@ -2,7 +2,7 @@
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
-from council_daemon.protocol import briefing, interview, research
+from council_daemon.protocol import audit, briefing, findings, interview, research
 
 _environment = Environment(
     loader=PackageLoader("council_daemon.roles", "prompts"),
@@ -13,10 +13,14 @@ _environment = Environment(
 )
 _environment.globals |= {
     "clarifications": briefing.clarifications,
+    "unseen_by_winner": briefing.unseen_by_winner,
     "typed_at": briefing.typed_at,
     "is_held": interview.is_held,
-    "findings": research.findings,
+    "research_notes": research.findings,
+    "findings": findings.raised,
+    "audit": audit,
 }
+_environment.filters["number"] = lambda value: f"{round(value, 4):,.10g}"
 
 
 def template(name: str) -> Template:

@@ -57,7 +57,11 @@ class Settings:
         default="claude-haiku-5-5", metadata=_about(values.read_model, "The model that writes the digests.")
     )
     synthesizer_model: str = field(
-        default="claude-opus-5-6", metadata=_about(values.read_model, "The model that explains the outcome.")
+        default="claude-opus-5-6", metadata=_about(values.read_model, "The model that writes the plan.")
+    )
+    auditor_model: str = field(
+        default="claude-sonnet-5-6",
+        metadata=_about(values.read_model, "The model that checks your facts, sets up the sums and checks the plan."),
     )
     member_models: list[str] = field(
         default_factory=list, metadata=_about(values.read_models, "The models that `mixed` deals the seats across.")

@@ -5,13 +5,14 @@ from contextlib import contextmanager
 
 from council_daemon import files
 from council_daemon.faults import Fault
-from council_daemon.protocol import research
-from council_daemon.reports import material, review, status, transcripts
+from council_daemon.protocol import audit, research
+from council_daemon.reports import material, review, status, sums, transcripts
 from council_daemon.reports import outcome as outcomes
 from council_daemon.reports.canvas import canvas
 from council_daemon.reports.links import copies
 from council_daemon.reports.memory import entries
 from council_daemon.reports.render import Report
+from council_daemon.reports.tornado import tornado
 from council_daemon.vault import memory
 from council_daemon.vault.members import folder_of
 from council_daemon.vault.pages import Pages
@@ -44,9 +45,16 @@ def transcript(pages: Pages, name: str) -> None:
     _file(pages, name, transcripts.BY_NOTE[name](pages.session, pages.links))
 
 
-def outcome(pages: Pages) -> None:
+def worksheet(pages: Pages) -> None:
+    if worked_out := audit.sums(pages.session):
+        if chart := tornado(worked_out):
+            files.create(pages.folder / "tornado.svg", chart, within=pages.folder)
+        _file(pages, "worksheet", sums.worksheet(pages.session, pages.links, worked_out, has_chart=bool(chart)))
+
+
+def outcome(pages: Pages, request_path: str = "") -> None:
     files.create(pages.folder / "board.canvas", canvas(pages.session, pages.links), within=pages.folder)
-    _file(pages, "outcome", outcomes.report(pages.session, pages.links))
+    _file(pages, "outcome", outcomes.report(pages.session, pages.links, request_path=request_path))
 
 
 def promote(pages: Pages) -> bool:

@@ -17,7 +17,7 @@ from council_daemon.vault.pages import Pages
 
 log = logging.getLogger(__name__)
 
-FORMAT = 1
+FORMAT = 2
 MAX_RECORD_BYTES = 32 * 2**20
 
 _RESTORE = "Restore it from your sync's version history or the trash, and the session goes on."

@@ -12,6 +12,7 @@ from council_daemon.obsidian import markdown, notes
 from council_daemon.obsidian.markdown import without_links
 from council_daemon.obsidian.notes import Note
 from council_daemon.obsidian.task_plugins import without_fields
+from council_daemon.protocol.criteria import read_criteria
 from council_daemon.protocol.replies import SOMETHING_ELSE
 from council_daemon.settings.values import YES_NO
 from council_daemon.vault.send_box import SEND, send_boxes
@@ -22,11 +23,12 @@ TITLE_LENGTH = 120
 
 _CHOICES: dict[str, Mapping[str, Any]] = {
     "depth": {name: name for name in ("quick", "standard", "deep")},
+    "shape": {name: name for name in ("choice", "estimate", "review")},
     "interrupt": {name: name for name in ("needed", "always", "never")},
     "web": YES_NO,
     "private": YES_NO,
 }
-_OPTIONS = (*_CHOICES, "provider", "cast", "options", "budget", "follows", "hunch")
+_OPTIONS = (*_CHOICES, "provider", "cast", "options", "criteria", "budget", "follows", "hunch")
 _DOLLARS = re.compile(r"(?:us)?\$?\s*(\d{1,6}(?:[.,]\d{1,2})?|\.\d\d?)\s*(?:\$|usd|dollars?)?", re.IGNORECASE)
 
 
@@ -68,6 +70,8 @@ class RequestNote:
             found["budget"] = dollars
         if "cast" in found:
             found["cast"] = tuple(name.strip() for name in found["cast"].split(",") if name.strip())
+        if "criteria" in found:
+            found["criteria"] = read_criteria(map(without_links, self.note.values("criteria")))
         if "options" in found:
             found["options"] = self._choices()
         return found
