@@ -1,5 +1,7 @@
 """Whole sessions on other vendors, and on several at once. Every stand-in is driven by the one scripted council."""
 
+import socket
+import sys
 from collections import defaultdict
 
 import pytest
@@ -12,7 +14,7 @@ from tests.council import member_of
 from tests.desk import properties, wait_for
 from tests.fake_api import HttpError
 from tests.fake_vendors import serving
-from tests.trials import SMALL, THREE, changes_nothing, spent
+from tests.trials import SMALL, THREE, changes_nothing, command, spent
 
 SONNET, SOL, NEON = "claude-sonnet-5-6", "openai:gpt-6.2-sol", "google:gemini-4-neon"
 
@@ -130,6 +132,25 @@ def test_naming_a_vendor_after_sending_stops_a_session_that_has_others(desk, api
     assert "provider property was set after" in desk.run().read("status")
 
 
+def test_the_libraries_load_only_when_used_and_talk_to_nobody_else(desk, apis):
+    """Any other address would be reached through the proxy, which here only listens."""
+    desk.settings["member_models"] = f"{SOL}, {NEON}"
+    with socket.create_server(("127.0.0.1", 0)) as proxy:
+        proxies = dict.fromkeys(("https_proxy", "http_proxy"), f"http://127.0.0.1:{proxy.getsockname()[1]}")
+        for provider in ("claude", "mixed"):
+            desk.ask(f"Should I use {provider}?", name=provider, provider=provider, **SMALL)
+            with command(
+                desk, "--once", env=proxies | {"no_proxy": "127.0.0.1", "PYTHONPROFILEIMPORTTIME": "1"}
+            ) as run:
+                said = run.communicate(timeout=120)[0]
+            assert ("pydantic_ai" in said, "genai_prices" in said) == (provider == "mixed",) * 2
+            assert "Warning" not in said
+        proxy.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            proxy.accept()
+    assert [session.state for session in desk.sessions] == ["done", "done"]
+
+
 # Bad input
 
 
@@ -181,6 +202,12 @@ def test_a_request_that_cannot_run_is_named_before_any_spend(desk, apis, setting
     desk.settings |= settings
     assert desk.decide(**SMALL, provider=provider) is None
     assert words in desk.daemon_note and not called(apis)
+
+
+def test_a_missing_extra_is_named_before_any_spend(desk, apis, mixed, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pydantic_ai", None)
+    assert desk.decide(**SMALL) is None
+    assert "Install the `vendors` extra" in desk.daemon_note and not called(apis)
 
 
 def test_a_model_that_its_vendor_lacks_is_named_before_any_spend(desk, apis, mixed):

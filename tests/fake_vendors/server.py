@@ -10,7 +10,7 @@ from tests.fake_api import Drop, EarlyClose, FakeAPI, HttpError, Reply, Stall, S
 from tests.fake_api.script import HALF_A_REPLY
 from tests.fake_api.server import LAST_CHUNK, STREAM_HEAD, hang_up, send_json
 from tests.fake_vendors import chat, gemini, responses
-from tests.fake_vendors.wire import Answer, Invalid, Refusal, openai_error
+from tests.fake_vendors.wire import Answer, Events, Invalid, Refusal, openai_error
 
 _WIRES = {"openai": responses, "xai": responses, "deepseek": responses, "google": gemini}
 _PRICES = {
@@ -106,6 +106,9 @@ class FakeVendor(FakeAPI):
     def _answer(self, connection, call, script):
         if isinstance(script, Refusal | HttpError):
             raise script
+        if isinstance(script, Events):
+            connection.sendall(STREAM_HEAD + _chunk(script.events) + LAST_CHUNK)
+            return
         if isinstance(script, Stall | Drop) and not script.midway:
             hang_up(connection, wait=isinstance(script, Stall))
         answer = self._billed(call, script if isinstance(script, Reply) else Reply(HALF_A_REPLY * 2, searches=0))

@@ -12,6 +12,13 @@ class Refusal(Exception):
     headers: dict = field(default_factory=dict)
 
 
+@dataclass
+class Events:
+    """A stream of exactly these, which is not billed."""
+
+    events: list
+
+
 class Invalid(Exception):
     """The request breaks a rule of the API."""
 

@@ -17,6 +17,7 @@ from council_daemon.settings.values import Price
 from council_daemon.settings.vendors import VENDORS, model_name
 from tests.fake_api import Drop, EarlyClose, FakeAPI, HttpError, Reply, Stall, StreamError
 from tests.fake_vendors import FakeVendor
+from tests.fake_vendors.wire import Events
 from tests.models.claude_calls import ACCOUNT, ANSWER, SCHEMA, in_turn
 
 EVERY = [*VENDORS, "work"]
@@ -194,3 +195,23 @@ def test_a_server_needs_no_key(rig, monkeypatch):
     rig.api.key = None
     rig.attempt(ANSWER)
     assert "authorization" not in rig.api.calls[0].headers
+
+
+@pytest.mark.parametrize("rig", EVERY[1:], indirect=True)
+@pytest.mark.parametrize("events", [["<html>"], [{"surprise": 1}], ["[DONE]"]], ids=str)
+def test_a_stream_of_nonsense_is_a_failed_attempt(rig, events):
+    rig.failure(Transient, Events(events))
+
+
+@pytest.mark.parametrize("rig", ["openai"], indirect=True)
+def test_no_credit_that_is_told_inside_a_stream_is_not_booked(rig):
+    response = {"id": "resp_1", "created_at": 1, "model": "gpt-6.2-sol", "status": "in_progress", "output": []}
+    opened = {"type": "response.created", "response": response, "sequence_number": 0}
+    refused = {"type": "error", "code": "insufficient_quota", "message": "No quota.", "sequence_number": 1}
+    assert rig.failure(ProviderDown, Events([opened, refused])).paid is None
+
+
+@pytest.mark.parametrize("rig", ["google"], indirect=True)
+def test_a_prompt_that_gemini_blocks_is_a_refusal(rig):
+    blocked = {"promptFeedback": {"blockReason": "PROHIBITED_CONTENT"}, "usageMetadata": {"promptTokenCount": 9}}
+    assert "declined" in rig.failure(CallFailed, Events([blocked])).cause

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, cast
 from urllib.parse import urlsplit
 
 from council_daemon.faults import Fault
-from council_daemon.models.call import CallFailed, Completion, Prompt, ProviderDown
+from council_daemon.models.call import CallFailed, Completion, Prompt, ProviderDown, Transient, Unanswered
 from council_daemon.models.providers import ollama, proxy, vendor_reply, vendor_request
 from council_daemon.models.providers.vendor_faults import Faults
 from council_daemon.models.spend.listed_prices import INSTALL_EXTRA
@@ -56,26 +56,35 @@ class VendorProvider:
                 f"{self._vendor.title} cannot search the web.", "Choose another `researcher_model`.", final=True
             )
         wire, client = await self._connect(prompt.model)
-        from pydantic_ai.exceptions import ModelAPIError, UnexpectedModelBehavior
+        from pydantic_ai.exceptions import ContentFilterError, ModelAPIError, UnexpectedModelBehavior, UserError
 
         price, name = self._priced(prompt.model), split_model(prompt.model)[1]
-        stream = failure = None
+        stream = None
+        failure: Unanswered | None = None
         try:
             async with asyncio.timeout(LONGEST_REPLY * self._settings.stall_seconds):
                 async with self._request(wire, client, prompt) as stream:
-                    began()
                     async for _ in stream:
-                        pass
+                        began()
         except ModelAPIError as error:
             failure = self._faults.of_error(error, model=name, key=self._key, began=stream is not None)
         except TimeoutError:
             failure = self._faults.stalled()
+        except ContentFilterError:
+            failure = self._faults.of_finish("content_filter", "")
+        except UserError:  # The library knows that the model cannot take this request, and sent nothing.
+            failure = self._faults.unable(name)
         except UnexpectedModelBehavior:  # No event came, or one that is garbled.
             failure = self._faults.broke_off()
         if stream is None:  # Raised out here, it has no chain, which would hold the request and so the key.
             raise failure or self._faults.broke_off()
 
         response = stream.get()
+        turned_away = failure and not (isinstance(failure, Transient) and not failure.outage)
+        if (
+            failure and turned_away and not response.parts
+        ):  # OpenAI may open a stream only to say that it will not answer.
+            raise failure
         completion = vendor_reply.completion_of(response, prompt, price)
         if not failure and not vendor_reply.is_whole(response):
             failure = self._faults.broke_off()

@@ -45,6 +45,10 @@ class Faults:
         cause = f"{self._who} has no model {model} for this key: it is misspelt or retired."
         return CallFailed(cause, f"{guess}Name a current model in the settings or the persona.", final=True)
 
+    def unable(self, model: str) -> CallFailed:
+        cause = f"{model} cannot take this call: it lacks JSON schemas, web search, or a kind of file that is linked."
+        return CallFailed(cause, "Choose a newer model in the settings.", final=True)
+
     def of_finish(self, reason: str | None, text: str) -> CallFailed | None:
         """Why a reply that ended for this reason is of no use, if it is not."""
         match reason:

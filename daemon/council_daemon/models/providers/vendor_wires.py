@@ -45,13 +45,15 @@ class Wire:
 
     @cached_property
     def client(self) -> openai.AsyncOpenAI:
-        return openai.AsyncOpenAI(
+        client = openai.AsyncOpenAI(
             base_url=self._vendor.address,
             api_key=_NO_KEY,
             max_retries=0,
             timeout=self.http.timeout,
             http_client=self.http,
         )
+        _ = client.responses, client.chat.completions  # Each imports a good deal on first use.
+        return client
 
     def model(self, name: str) -> Model:
         profile = OpenAIModelProfile(
