@@ -45,4 +45,3 @@ def desk(isolated, script, monkeypatch, tmp_path, caplog):
 def watched(desk):
     """Has `desk.run()` start the watching daemon, and stop it once it is at rest. An outage never lets it rest."""
     desk.watches = True
-    desk.settings["quiet_seconds"] = 0.05

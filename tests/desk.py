@@ -109,14 +109,15 @@ class SessionFolder:
 
 
 class Desk:
-    def __init__(self, root: Path, api, folder="Council"):
+    def __init__(self, root: Path, api, folder="Council", *, seeded=True):
         root.mkdir(parents=True, exist_ok=True)
         self.root, self.api, self.council = root, api, root / folder
-        self.settings = {"folder": folder, "retry_seconds": 0.01}
+        self.settings = {"folder": folder, "retry_seconds": 0.01, "settle_seconds": 0.05}
         self.today = dt.date(2026, 12, 25)
         self.watches = False
         """Whether `run` starts the daemon as people do, rather than with `--once`."""
-        set_up(self.vault)
+        if seeded:
+            set_up(self.vault)
 
     @property
     def vault(self):
@@ -140,10 +141,12 @@ class Desk:
         """Run the daemon until it is at rest. Returns the session that is new, or else the newest, if there is one."""
         before = {session.id for session in self.sessions}
 
+        settings = load_settings(**{"quiet_seconds": 0.05} | self.settings)
+
         async def until_at_rest():
             mode = {"on_rest": asyncio.current_task().cancel} if self.watches and not once else {"once": True}
             with suppress(asyncio.CancelledError):
-                await serve(self.vault, load_settings(**self.settings), now=self.now, **mode, **options)
+                await serve(self.vault, settings, now=self.now, **mode, **options)
 
         asyncio.run(asyncio.wait_for(until_at_rest(), 600))
         new = [session for session in self.sessions if session.id not in before]
@@ -184,7 +187,8 @@ class Desk:
 
     @property
     def sessions(self):
-        return [SessionFolder(self.vault.sessions / id) for id in self.vault.session_ids()]
+        vault = self.vault
+        return [SessionFolder(vault.session_folders.of(id)) for id in vault.session_ids()]
 
     @property
     def daemon_note(self):

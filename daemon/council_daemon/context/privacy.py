@@ -136,7 +136,9 @@ class Access:
 
     def _check_session(self, id: str) -> Readable:
         if not self.vault.session_folders.find(id).is_dir():
-            cause = "It belongs to a session that was deleted or renamed, and may have been private or local."
+            cause = (
+                "It belongs to a session that was deleted or moved out of sessions, and may have been private or local."
+            )
             raise Fault(cause, _COPY_WHAT_MATTERS)
         pages = self.load(id)
         if fault := self.reach.refusal_to_read(pages.session.request.reach):

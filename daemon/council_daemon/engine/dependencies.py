@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from council_daemon.context.privacy import Access
+from council_daemon.engine.history import History
 from council_daemon.engine.pauses import Pauses
+from council_daemon.engine.stillness import Stillness
 from council_daemon.engine.summaries import Summaries
 from council_daemon.engine.workers import Workers
 from council_daemon.host.alerts import Alerts, Kind
@@ -28,6 +30,7 @@ def local_time() -> dt.datetime:
 @dataclass
 class Dependencies:
     vault: Vault
+    """Replaced when the council's folder is renamed."""
     settings: Settings
     now: Clock
     wait_for_provider: bool
@@ -38,6 +41,8 @@ class Dependencies:
     summaries: Summaries
     receipts: Receipts
     pauses: Pauses
+    history: History
+    stillness: Stillness
     look_at: Callable[[str], None]
     """Have the loop look at a session."""
     changed: Callable[[], None]
@@ -46,6 +51,8 @@ class Dependencies:
     """What the embedded model is doing, while it downloads or loads."""
     accounts_known: asyncio.Event = field(default_factory=asyncio.Event)
     """Set once every session's spend is in the ledger. No call goes out before."""
+    left_at: dict[str, float] = field(default_factory=dict)
+    """When the daemon last wrote in each session that is not open. Events from before are its own echo."""
     workers: Workers = field(default_factory=Workers)
     recalling: asyncio.Lock = field(default_factory=asyncio.Lock)
     """Held while a member's memory is searched. Several such threads at once would starve the loop of Python's time."""

@@ -12,8 +12,9 @@ from council_daemon.engine import same_question, start
 from council_daemon.engine.dependencies import Dependencies
 from council_daemon.faults import Fault, as_fault
 from council_daemon.obsidian import notes
-from council_daemon.protocol.receipts import Ruling
+from council_daemon.protocol.receipts import Ruling, question_hash
 from council_daemon.vault.daemon_note import Entry
+from council_daemon.vault.receipts import read_receipts
 from council_daemon.vault.requests import RequestNote, read_request
 from council_daemon.vault.scan import Scan, claims_request
 
@@ -35,6 +36,7 @@ class Intake:
         self._starting: dict[str, asyncio.Task[None]] = {}
         self._one_at_a_time = asyncio.Lock()
         self._logged: dict[str, str] = {}
+        self._began = time.time()
         self._suspect_until = 0.0
         self._just_left: set[str] = set()
         """Where requests have vanished from, while a rename is suspected."""
@@ -46,7 +48,7 @@ class Intake:
 
     @property
     def next_look(self) -> float | None:
-        """The `time.monotonic` at which a note without a box will have been quiet for long enough."""
+        """The `time.monotonic` at which a note without a box, or the vault, will have been quiet for long enough."""
         return min((ready for _, ready in self._settling.values()), default=None)
 
     def known_below(self, folder: Path) -> list[Path]:
@@ -121,7 +123,7 @@ class Intake:
             with as_fault():
                 if notes.is_conflict_copy(path):
                     raise Fault("It is a sync conflict copy.", "Move any newer text into the original, and delete it.")
-                note, saved = read_request(path), path.stat().st_mtime
+                note, status = read_request(path), path.stat()
         except Fault as fault:
             if not os.path.lexists(path):  # It went while it was being read.
                 return None
@@ -130,7 +132,11 @@ class Intake:
         if note is None:
             return None
 
+        was_a_draft = name in deps.receipts.boxed and not (settling and settling[0].send)
         ruling = self._ruling(name, note)
+        lost = deps.history.lost_session(question_hash(note.question), deps.receipts) if ruling != "known" else None
+        if lost and note.send is False:
+            deps.history.release(lost)
         receipt = deps.receipts.at(name)
         if receipt and deps.summaries.is_open(receipt.session):
             deps.look_at(receipt.session)
@@ -142,7 +148,7 @@ class Intake:
                 if note.send is None
                 else "untick Send, wait a few seconds, and tick it again"
             )
-            if time.time() - saved < _NOTICE.total_seconds():
+            if time.time() - status.st_mtime < _NOTICE.total_seconds():
                 changed = Fault("Its question has changed.", f"To send it as a new question, {how}.")
                 self.refusals[name] = Entry(name, changed, deps.vault.session_path(receipt.session))
         elif ruling == "known" and receipt:
@@ -151,10 +157,19 @@ class Intake:
                     "This question has had its session.", "To ask something else, reword it and send it afresh."
                 )
                 self.refusals[name] = Entry(name, repeat, deps.vault.session_path(receipt.session))
-        elif note.send:
+        elif lost:
+            self.refusals[name] = Entry(name, _session_lost(lost))
+        elif note.send and was_a_draft:
             return note
         else:
-            ready = settling[1] if settling and settling[0] == note else time.monotonic() + self._quiet_seconds
+            quiet = 0 if note.send else self._quiet_seconds
+            ready = settling[1] if settling and settling[0] == note else time.monotonic() + quiet
+            if status.st_ctime > max(
+                self._began, time.time() - deps.settings.settle_seconds
+            ):  # A scan may beat the event.
+                deps.stillness.note_changes([path], deps.settings.settle_seconds)
+            if not deps.stillness.is_still:  # If sync brought it, its session and its receipt may be on their way.
+                ready, deps.stillness.unsettled = max(ready, deps.stillness.still_at), True
             if ready <= time.monotonic():
                 return note
             self._settling[name] = note, ready
@@ -172,6 +187,7 @@ class Intake:
             async with self._one_at_a_time:
                 with as_fault():
                     prepared = await deps.workers.run(start.from_note, deps, name, note, confirmed=confirmed)
+                    await deps.stillness.until_lifted()
                     overtaken = not self._is_still_new(name, note)
                     if not overtaken:
                         start.open_session(deps, prepared)
@@ -189,10 +205,25 @@ class Intake:
         deps = self._deps
         try:
             unchanged = read_request(deps.vault.root / name) == note
+            self._take_in_receipts()
         except (OSError, Fault):
             return False
         return unchanged and self._ruling(name, note) == "new"
 
+    def _take_in_receipts(self) -> None:
+        """Sync may have brought a `Requests.md` that knows of sessions which this machine never saw."""
+        stored = read_receipts(self._deps.vault)
+        for row in stored.rows if stored else ():
+            if row.started:
+                self._deps.receipts.restore(row)
+
     def _forget(self, name: str) -> None:
         self.drafts.discard(name)
         self.refusals.pop(name, None)
+
+
+def _session_lost(session: str) -> Fault:
+    return Fault(
+        f"It has had a session, {session}, of which the vault has no trace. The vault may have gone backwards.",
+        "Bring the session back. Or, to ask afresh, leave a Send box unticked for a few seconds, and then tick it.",
+    )

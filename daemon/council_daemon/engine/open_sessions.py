@@ -3,6 +3,8 @@
 import asyncio
 import datetime as dt
 import logging
+import os
+import time
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -14,15 +16,20 @@ from council_daemon.engine.runner import Runner
 from council_daemon.engine.status import status_of
 from council_daemon.engine.throttle import Throttle
 from council_daemon.faults import Fault, as_fault
-from council_daemon.obsidian import notes
 from council_daemon.protocol.receipts import Receipt
 from council_daemon.reports.status import Status
 from council_daemon.vault import filing, gates
 from council_daemon.vault.daemon_note import Entry
-from council_daemon.vault.records import MAX_RECORD_BYTES
+from council_daemon.vault.session_folders import first_name, has_records
 from council_daemon.vault.status import write_status
 
 log = logging.getLogger(__name__)
+
+_MOVE_SECONDS = 60  # Sync may deliver the two halves of a move this far apart.
+_RECORDS_GONE = Fault(
+    "Its records, in the folder turns, are gone, so nothing that is ticked in it acts.",
+    "Restore that folder, and it goes on. If you cleared it away yourself, delete the session's steer.md too.",
+)
 
 
 @dataclass
@@ -39,7 +46,10 @@ class OpenSessions:
     def __init__(self, deps: Dependencies) -> None:
         self._deps = deps
         self._open: dict[str, _Open] = {}
+        self._homeless: dict[str, Runner] = {}
+        """By first name: sessions whose folder went while replies were on their way."""
         self.troubles: dict[str, Entry] = {}
+        self.namesakes: list[Entry] = []
 
     @property
     def busy(self) -> bool:
@@ -49,16 +59,24 @@ class OpenSessions:
     def has_progressed(self) -> bool:
         return any(each.runner.records_written for each in self._open.values())
 
-    def is_echo(self, id: str, path: Path) -> bool:
+    def is_echo(self, folder: Path, path: Path) -> bool:
         """Whether an event in a session's folder comes from the daemon's own write."""
-        deps, each = self._deps, self._open.get(id)
+        deps, id = self._deps, folder.name
+        each = self._open.get(id)
+        if each and each.runner.turns.folder.parent != folder:
+            return False
         if path.name == "status.md":
             if each:
                 return each.stamps.status == summaries.stamps(deps.vault, id).status
             return deps.summaries.is_at_rest(deps.vault, id, deps.today.isoformat())
-        if each and path.is_relative_to(each.runner.turns.folder):
-            return each.runner.turns.is_current(path)
-        return path.name == "brief.md"
+        if path != folder and not path.is_relative_to(folder / "turns"):
+            return path.name == "brief.md"
+        if each:
+            return os.path.isdir(path) or (path != folder and each.runner.turns.is_current(path))  # noqa: PTH112
+        try:
+            return path.stat().st_ctime <= self._deps.left_at.get(id, 0)
+        except OSError:
+            return False
 
     async def look_at_all(self) -> None:
         deps = self._deps
@@ -70,20 +88,39 @@ class OpenSessions:
                 await asyncio.sleep(0)
             else:
                 self._give_receipt(deps.summaries.by_id[id])
+        self.namesakes = [
+            Entry(
+                deps.vault.relative(folder / "status.md"),
+                _copy_of(deps.vault.session_path(folder.name)),
+                label=folder.name,
+            )
+            for folder in deps.vault.session_folders.namesakes()
+        ]
+
+    def look_at_open(self) -> None:
+        for id in list(self._open):
+            self.look_at(id)
 
     def look_at(self, id: str) -> None:
         """Whatever goes wrong with one session, the others go on."""
+        if self._deps.stillness.holds(id):  # The loop looks again when that ends.
+            self._deps.stillness.put_off(id)
+            return
         try:
             with as_fault():
                 self._look_at(id)
         except Fault as fault:
             vault = self._deps.vault
-            self.troubles[id] = Entry(vault.relative(vault.sessions / id / "status.md"), fault, label=id)
+            self.troubles[id] = Entry(
+                vault.relative(vault.session_folders.last_seen(id) / "status.md"), fault, label=id
+            )
             self._deps.changed()
 
     def _look_at(self, id: str) -> None:
         vault = self._deps.vault
-        folder = vault.sessions / id
+        folder = vault.session_folders.of(id)
+        if id in self._open and not has_records(folder):
+            self._evict(id)
         if folder.is_symlink() or not folder.is_dir():
             self._drop(id)
             self._deps.summaries.drop(id)
@@ -93,11 +130,9 @@ class OpenSessions:
             raise Fault("The sessions folder is a link that leads out of the council's.", "Put the real folder there.")
         stamps = summaries.stamps(vault, id)  # Before reading, so that an edit meanwhile is not taken as seen.
         if id not in self._open:
-            self._refuse_copy(id)
+            runner = self._runner_for(folder)
             files.sweep(folder)
-            self._open[id] = _Open(
-                Runner(self._deps, id, partial(self._changed, id)), Throttle(partial(self._publish, id)), stamps
-            )
+            self._open[id] = _Open(runner, Throttle(partial(self._publish, id)), stamps)
         each = self._open[id]
         each.stamps = stamps
         each.runner.look()
@@ -112,7 +147,8 @@ class OpenSessions:
             self._show(each)
 
     async def close(self, *, publish: bool) -> None:
-        tasks = [task for each in self._open.values() for task in each.runner.close()]
+        runners = [*(each.runner for each in self._open.values()), *self._homeless.values()]
+        tasks = [task for runner in runners for task in runner.close()]
         await asyncio.gather(*tasks, return_exceptions=True)
         for each in list(self._open.values()):
             if publish:
@@ -137,19 +173,42 @@ class OpenSessions:
         if each := self._open.pop(id, None):
             each.runner.close()
             each.writer.cancel()
+            self._deps.left_at[id] = time.time()
         self.troubles.pop(id, None)
         self._deps.changed()
 
-    def _refuse_copy(self, id: str) -> None:
-        """A duplicated folder must not run, and pay, beside the original. A renamed one goes on."""
-        vault = self._deps.vault
-        record = vault.sessions / id / "turns" / "request.md"
-        try:
-            original = notes.read(record, MAX_RECORD_BYTES).text("slug")
-        except (OSError, Fault):
+    def _evict(self, id: str) -> None:
+        """A session's folder has gone. If replies are on their way, they get a while to learn where it went."""
+        runner = self._open[id].runner
+        if not runner.awaits_replies:
+            self._drop(id)
             return
-        if original and original != id and original in vault.session_ids():
-            raise Fault(f"It is a copy of {original}, so it is not run.", "Delete it, or move it out of sessions.")
+        self._open.pop(id).writer.cancel()
+        name, runner.homeless = runner.session.request.session, True
+        self._homeless[name] = runner
+
+        def give_up() -> None:
+            if self._homeless.get(name) is runner:
+                self._homeless.pop(name).close()
+
+        asyncio.get_running_loop().call_later(_MOVE_SECONDS, give_up)
+
+    def _runner_for(self, folder: Path) -> Runner:
+        """A moved session goes on with the runner that it had. A copy must not run, and pay, beside the original."""
+        vault, name = self._deps.vault, first_name(folder)
+        original = vault.session_folders.find(name) if name else folder
+        for id, each in list(self._open.items()):
+            if each.runner.session.has("request") and each.runner.session.request.session == name:
+                if has_records(vault.session_folders.of(id)):
+                    original = vault.session_folders.of(id)
+                else:
+                    self._evict(id)
+        if original != folder and first_name(original) == name:
+            self._deps.summaries.drop(folder.name)
+            raise _copy_of(original.relative_to(vault.sessions).as_posix())
+        runner = self._homeless.pop(name, None) or Runner(self._deps, folder.name, self._changed)
+        runner.id, runner.homeless = folder.name, False
+        return runner
 
     def _give_receipt(self, summary: summaries.Summary) -> None:
         """`Requests.md` may be behind, after a crash or a sync, or lost."""
@@ -161,12 +220,16 @@ class OpenSessions:
     def _publish(self, id: str) -> None:
         each, deps = self._open[id], self._deps
         runner = each.runner
+        if runner.must_hold():
+            return
         self.troubles.pop(id, None)
         if not runner.session.has("request"):
             self._report_unreadable(runner)
             return
         try:
             with as_fault():
+                if not runner.halt:
+                    deps.history.note(runner.session)
                 status = status_of(deps, runner)
                 first_showing = not runner.pages.path("status").exists()
                 if status.state not in ("done", "cancelled") or runner.records_written or first_showing:
@@ -186,11 +249,12 @@ class OpenSessions:
         deps.changed()
 
     def _report_unreadable(self, runner: Runner) -> None:
-        """An empty folder is no fault, and neither is a finished session whose records the user cleared away."""
+        """A folder with no notes is no fault, and neither is what a move has left behind."""
         folder, vault = runner.turns.folder.parent, self._deps.vault
         self._drop(runner.id)
-        if runner.halt and not (folder / "outcome.md").exists():
-            self.troubles[runner.id] = Entry(vault.relative(folder / "status.md"), runner.halt, label=runner.id)
+        fault = runner.halt or (_RECORDS_GONE if os.path.lexists(folder / "steer.md") else None)
+        if fault and vault.session_folders.find(runner.id) == folder:
+            self.troubles[runner.id] = Entry(vault.relative(folder / "status.md"), fault, label=runner.id)
 
     def _announce(self, each: _Open, status: Status) -> None:
         pages = each.runner.pages
@@ -220,3 +284,10 @@ class OpenSessions:
         deps.summaries.put(summary)
         if finished:
             self._drop(runner.id)
+
+
+def _copy_of(original: str) -> Fault:
+    return Fault(
+        f"It is a copy of {original}, and only one of the two is run.",
+        "If you moved the session, wait for sync to take the old folder away. If not, move one out of sessions.",
+    )

@@ -60,7 +60,9 @@ class Overview:
             spent=deps.ledger.month(),
             cap=deps.settings.monthly_cap,
             refusals=shortlist([entry for _, entry in sorted(self._intake.refusals.items())]),
-            troubled=shortlist([entry for _, entry in sorted(self._sessions.troubles.items())]),
+            troubled=shortlist(
+                [*(entry for _, entry in sorted(self._sessions.troubles.items())), *self._sessions.namesakes]
+            ),
             members=shortlist(
                 [Entry(vault.relative(path), fault, label=path.parent.name) for path, fault in read_members(vault)[1]]
             ),
@@ -71,6 +73,7 @@ class Overview:
         )
         write_daemon_note(vault, report)
         deps.summaries.save()
+        deps.history.save()
 
     def _score(self, newest_first: list[Summary]) -> list[Fault]:
         """A fault here is for `Daemon.md` to tell, and must not keep that from being written."""

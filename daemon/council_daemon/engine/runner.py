@@ -34,9 +34,10 @@ _CUT_OFF = "Calls were cut off by a stop or a crash. A call whose bill never cam
 
 
 class Runner:
-    def __init__(self, deps: Dependencies, id: str, on_change: Callable[[], None]) -> None:
+    def __init__(self, deps: Dependencies, id: str, on_change: Callable[[str], None]) -> None:
+        """`on_change` is called with the session's id."""
         self._deps, self.id, self._on_change = deps, id, on_change
-        self.turns = Turns(deps.vault.sessions / id)
+        self.turns = Turns(deps.vault.session_folders.of(id))
         self.session = Session({}, Controls(deps.today))
         self.due: list[Step] = []
         self.halt: Fault | None = None
@@ -46,6 +47,8 @@ class Runner:
         self.question_changed = False
         self.records_written = 0
         self.closed = False
+        self.homeless = False
+        """Its folder has gone. The replies that come meanwhile are kept, in case it was only moved."""
         self._running: dict[asyncio.Task[None], Step] = {}
         self._unsaved: list[tuple[Step, Result]] = []
         self._read_gates: set[str] = set()
@@ -80,20 +83,40 @@ class Runner:
         """The gate that is waiting for the user."""
         return next((self.session.get(step.offer_name, Offered) for step in self.due if isinstance(step, Ask)), None)
 
+    @property
+    def awaits_replies(self) -> bool:
+        """Whether anything that is paid for has yet to be recorded."""
+        return bool(self.in_flight or self._unsaved)
+
+    def must_hold(self) -> bool:
+        """Whether it must write and buy nothing, because its files are being moved or changed."""
+        deps = self._deps
+        if self.homeless or deps.stillness.holds(self.id):
+            return True
+        if self.turns.is_leaving:  # The watcher may take a second to say so.
+            deps.stillness.unsettle([self.id], deps.settings.settle_seconds)
+            deps.changed()
+            return True
+        return False
+
     def look(self) -> None:
-        """Something in the session's folder may have changed."""
+        """Something in the session's folder may have changed, and the folder may have moved."""
+        if self.turns.folder.parent != self.pages.folder:
+            self.turns = Turns(self.pages.folder)
         self.faults, self.halt, self._read_gates = {}, None, set()
         known, self._settings = len(self.turns.records), self._deps.settings
         try:
             with as_fault():
                 self.turns.refresh()
-                self.session = Session(self.turns.records, replace(self.session.controls, today=self._deps.today))
+                self.session = Session(self.turns.unbroken, replace(self.session.controls, today=self._deps.today))
                 if self.session.has("request"):
                     if len(self.turns.records) > known:
                         self._restore_spend()
                     self._read_controls()
                     self._reread_request()
-            self.halt = self.turns.damage
+            self.halt = self.turns.damage or (
+                self._deps.history.setback(self.pages) if self.session.has("request") else None
+            )
         except Fault as fault:
             self.halt = fault
         self._advance()
@@ -112,7 +135,8 @@ class Runner:
 
     def record_abandoned(self) -> None:
         """Once the tasks from `close` have ended, put what their calls were charged on record."""
-        self._attempt("session", self._record_lost_spend)
+        if not self.must_hold():
+            self._attempt("session", self._record_lost_spend)
 
     def _read_controls(self) -> None:
         pages, verdict = self.pages, self.session.verdict
@@ -127,7 +151,7 @@ class Runner:
             self.faults |= {"outcome": fault} if fault else {}
             swept = self._deps.settings.auto_promote and verdict.date < wishes.today
             wishes = replace(wishes, promote=wishes.promote or swept or pages.vault.decision(self.id).exists())
-        self.session = Session(self.turns.records, wishes)
+        self.session = Session(self.turns.unbroken, wishes)
 
     def _reread_request(self) -> None:
         note = None if self.session.ended else request_edits.reread(self._deps, self.session.request)
@@ -154,6 +178,9 @@ class Runner:
             self._record(Result(NextIn("unanswered"), Mark(detail=_CUT_OFF), Bill(model="", cost_usd=usd)))
 
     def _advance(self) -> None:
+        if self.must_hold():  # The loop looks again when that ends.
+            self.due = []
+            return
         if not self._attempt("session", self._begin_what_is_due):
             self.due = []
         if self._timer:
@@ -164,7 +191,7 @@ class Runner:
             self._timer = asyncio.get_running_loop().call_later(pause, self._deps.look_at, self.id)
         elif not self.is_in_the_vault:  # The step that is under way may be the one that keeps failing.
             self._setbacks = 0
-        self._on_change()
+        self._on_change(self.id)
 
     def _begin_what_is_due(self) -> None:
         self._save_results()
@@ -196,8 +223,9 @@ class Runner:
         if not self.halt:
             return next_steps(self.session)
         # With a record missing, the protocol would buy it again. Only the ways out are open.
-        paused = Session(self.session.records, replace(self.session.controls, pause=True, promote=False))
-        return next_steps(paused)
+        cancel = self.session.controls.cancel and "filed/outcome" not in self.turns.records
+        ways_out = replace(self.session.controls, pause=True, promote=False, cancel=cancel)
+        return next_steps(Session(self.session.records, ways_out))
 
     def _may_begin(self, step: Step) -> bool:
         if step.name in self.faults:
@@ -260,7 +288,7 @@ class Runner:
         step = result.name_in(session)
         record = Record(step, result.data, self._deps.now(), self.turns.last, result.bill, result.notices)
         self.turns.write(record, self.pages)
-        self.session = Session(self.turns.records, session.controls)
+        self.session = Session(self.turns.unbroken, session.controls)
         self.records_written += 1
         if result.bill:
             with suppress(WriteFailed):  # The record is what counts. The next reservation reports the ledger's fault.

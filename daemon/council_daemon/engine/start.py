@@ -4,6 +4,7 @@ Preparing a request reads the vault, and is done beside the loop. `open_session`
 """
 
 import datetime as dt
+import time
 from dataclasses import dataclass
 from typing import Any
 
@@ -84,13 +85,16 @@ def open_session(deps: Dependencies, prepared: Prepared) -> str:
     """Write the first record, and return the new session's id."""
     vault, now, request = deps.vault, deps.now(), prepared.request
     _refuse_flood(deps)  # Others may have started while this one was prepared.
-    id = sessions.new_id(vault, request.date, request.problem, lambda id: deps.receipts.of(id) is not None)
+    id = sessions.new_id(
+        vault, request.date, request.problem, lambda id: bool(deps.receipts.of(id)) or id in deps.history
+    )
     request = readers.dealt_anew(deps, request).model_copy(update={"session": id})
     record = Record("request", request, now, notices=prepared.notices)
     files.make_folder_below(vault.sessions / id, within=vault.council)
     Turns(vault.sessions / id).write(record, Pages(vault, id, Session({"request": record}, Controls(now.date()))))
     hash, words = deps.receipts.first_hash(question_hash(request.question)), words_of(request.question)
     deps.receipts.add(Receipt(request.path, hash, id, now.isoformat(), request.origin, words=words))
+    deps.left_at[id] = time.time()
     deps.look_at(id)
     return id
 

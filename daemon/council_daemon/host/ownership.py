@@ -6,6 +6,7 @@ import socket
 
 from council_daemon.faults import Fault
 from council_daemon.obsidian import inert
+from council_daemon.vault.council_folder import find_council
 from council_daemon.vault.daemon_note import Owner, read_owner
 from council_daemon.vault.paths import Vault
 
@@ -32,7 +33,7 @@ async def stand_by(vault: Vault, told: ServedElsewhere, pause: float) -> None:
     log.warning("Standing by. %s", told)
     while True:
         await asyncio.sleep(pause)
-        owner = read_owner(vault)
+        owner = read_owner(await asyncio.to_thread(find_council, vault))
         if owner and not owner.serving:
             await asyncio.sleep(pause)  # Sync may still be bringing its last records, or it may only be restarting.
             return

@@ -65,6 +65,13 @@ class DaemonNote(Report):
 
 
 @dataclass(frozen=True)
+class WaitingNote(Report):
+    layout = "waiting"
+
+    fault: Fault
+
+
+@dataclass(frozen=True)
 class ReceiptsNote(Report):
     layout = "receipts"
 

@@ -118,6 +118,10 @@ class Settings:
         default=15,
         metadata=_about(values.read_delay, "How long a request with no Send box must stay unchanged to be picked up."),
     )
+    settle_seconds: float = field(
+        default=2,
+        metadata=_about(values.read_delay, "How long files must stop arriving for a sync or a move to count as over."),
+    )
     rescan_seconds: float = field(
         default=300,
         metadata=_about(values.read_seconds, "How often the whole vault is checked for changes that raised no event."),

@@ -1,9 +1,12 @@
 """`Daemon.md`: the daemon's health, what it did not start, and which machine serves the vault."""
 
+from contextlib import suppress
+from pathlib import Path
+
 from council_daemon import files
 from council_daemon.faults import Fault
 from council_daemon.obsidian import notes
-from council_daemon.reports.daemon import DaemonNote
+from council_daemon.reports.daemon import DaemonNote, WaitingNote
 from council_daemon.reports.daemon import Entry as Entry
 from council_daemon.reports.daemon import Owner as Owner
 from council_daemon.reports.render import lay_out
@@ -22,3 +25,18 @@ def read_owner(vault: Vault) -> Owner | None:
 
 def write_daemon_note(vault: Vault, report: DaemonNote) -> None:
     files.replace(vault.daemon_note, lay_out(report), within=vault.council)
+
+
+def waiting_note(vault: Vault) -> Path:
+    """Where the daemon says why it waits, when a change to `Daemon.md` would be in git's way."""
+    return vault.council / "Daemon is waiting.md"
+
+
+def write_waiting_note(vault: Vault, fault: Fault) -> None:
+    files.create(waiting_note(vault), lay_out(WaitingNote(fault)), within=vault.council)
+
+
+def remove_waiting_note(vault: Vault) -> None:
+    with suppress(OSError):
+        if notes.read(waiting_note(vault)).type == "council-waiting":
+            files.remove(waiting_note(vault))

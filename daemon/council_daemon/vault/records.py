@@ -63,6 +63,23 @@ class Turns:
         damage += [Damaged(f"The record turns/{step}.md is missing.", _remedy(step)) for step in lost]
         self.records, self.damage, self._stamps = _in_order(found), next(iter(damage), None), stamps
 
+    @property
+    def unbroken(self) -> Mapping[str, Record]:
+        """The records before any that is missing, since the later ones make no sense without it, and the ways out."""
+        if not self.damage:
+            return self.records
+        kept: dict[str, Record] = {}
+        for step, record in self.records.items():
+            if not record.previous or record.previous in kept or step in ("cancel", "ask-again"):
+                kept[step] = record
+        return kept
+
+    @property
+    def is_leaving(self) -> bool:
+        """Whether its first or its last record has gone since they were read, as when sync moves it file by file."""
+        ends = ("request", self.last) if self.records and not self.damage else ()
+        return not all(os.path.lexists(self.folder / f"{step}.md") for step in ends)
+
     def is_current(self, path: Path) -> bool:
         """Whether this file is just as it was when last read or written."""
         stamp = self._stamps.get(path.relative_to(self.folder).as_posix().removesuffix(".md"))

@@ -30,9 +30,13 @@ class SessionFolders:
 
     def of(self, id: str) -> Path:
         """The folder with this name, or the place for a new one. Of two, the one that was known first."""
-        if not has_records(self._last_seen(id)):
+        if not has_records(self.last_seen(id)):
             self._look()
-        return Path(self._last_seen(id))
+        return self.last_seen(id)
+
+    def last_seen(self, id: str) -> Path:
+        """This reads nothing, and so cannot fail."""
+        return Path(self._by_id[id][0]) if id in self._by_id else self._root / id
 
     def find(self, name: str) -> Path:
         """As `of`, but for a name that may be a session's first."""
@@ -55,16 +59,13 @@ class SessionFolders:
         """The folders that have records, but are passed over for another of the same name."""
         return [Path(other) for folders in self._by_id.values() for other in folders[1:] if has_records(other)]
 
-    def _last_seen(self, id: str) -> str:
-        return self._by_id.get(id, [f"{self._root}{os.sep}{id}"])[0]
-
     def _look(self) -> None:
         found = defaultdict(list)
         for entry in _sessions_below(str(self._root)):
             found[entry.name].append(entry.path)
         for id, folders in found.items():
             if len(folders) > 1:
-                known = self._last_seen(id)
+                known = str(self.last_seen(id))
                 folders.sort(key=lambda folder: (not has_records(folder), folder != known, folder))
         self._by_id = dict(found)
 
