@@ -15,9 +15,9 @@ OPTIONS = ["Start CANARY_chemo now", "Wait for CANARY_scan"]
 
 def test_no_schema_holds_the_users_words_and_no_note_a_label(desk, script):
     script.stances = {"holt": OPTIONS[1]}
-    desk.write("Results", "CANARY_note")
+    desk.write("CANARY_title", "CANARY_note")
     request = SMALL | {"depth": "standard", "options": OPTIONS, "criteria": ["CANARY_pain", "CANARY_cost"]}
-    session = desk.decide("What about CANARY_question? [[Results]]", **request)
+    session = desk.decide("What about CANARY_question? [[CANARY_title]]", **request)
 
     assert session.state == "done"
     assert {"chemo", "scan", "question", "note"} <= sent(desk.calls())

@@ -53,4 +53,5 @@ class Ollama:
 
 
 def _entry(listing: dict[str, Any], model: str) -> dict[str, Any]:
-    return next((each for each in listing.get("models") or () if plain_name(each["name"]) == plain_name(model)), {})
+    name = plain_name(model)
+    return next((each for each in listing.get("models") or () if plain_name(each.get("name", "")) == name), {})
