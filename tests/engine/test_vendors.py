@@ -10,7 +10,7 @@ from council_daemon.faults import Fault
 from council_daemon.settings.key import store_key
 from council_daemon.settings.loading import load_settings
 from tests.context.test_sources import pdf
-from tests.council import member_of
+from tests.council import SELF_HOST, member_of
 from tests.desk import properties, wait_for
 from tests.fake_api import HttpError
 from tests.fake_vendors import serving
@@ -79,6 +79,39 @@ def test_a_mixed_council_keeps_its_deal_through_the_debate_and_turns_it_for_the_
     desk.decide("Should I move my calendar too?", name="Second", **THREE)
     second = seats(apis)
     assert sorted(second.values()) == sorted(first.values()) and all(second[each] != first[each] for each in first)
+
+
+def test_the_interview_names_every_reader_and_what_each_lacks(desk, apis):
+    desk.settings |= {"provider": "deepseek", "scribe_model": "openai:gpt-6-luna"}
+    desk.ask()
+    interview = desk.run().gate.read_text()
+    assert "This goes to DeepSeek and OpenAI. DeepSeek lacks web research, PDFs" in interview
+    assert (
+        "and images, so the council does without" in interview
+        and "searched for" not in interview
+        and not apis["openai"].calls
+    )
+
+
+@pytest.mark.parametrize(
+    ("dissenters", "said"), [(("koskela", "vale"), "followed vendors"), (("holt", "vale"), "followed personas")]
+)
+def test_the_outcome_says_what_the_split_followed_and_another_vendor_checks_the_plan(
+    desk, apis, script, dissenters, said
+):
+    desk.settings |= {"provider": "mixed", "member_models": f"{SONNET}, {SOL}"}
+    script.stances = dict.fromkeys(dissenters, SELF_HOST)
+    outcome = desk.decide(**SMALL | {"cast": ["holt", "vaasa", "koskela", "vale"]}).read("outcome")
+    assert {member_of(call) for call in apis["openai"].calls} == {"koskela", "vale", None}
+    assert (
+        f"2 vendors. The split {said}" in outcome
+        and f"{SOL} — Sister Beatrix Vale and Mari Koskela; Auditor" in outcome
+    )
+    assert desk.calls("synthesis") and not desk.calls("check")
+
+
+def test_the_voices_of_one_model_are_not_shown_as_independent(desk):
+    assert "one model in 2 personas, not 2 independent opinions" in desk.decide(**SMALL).read("outcome")
 
 
 def test_a_role_may_be_on_another_vendor_unless_the_request_names_one(desk, apis):

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from council_daemon.protocol import interview
 from council_daemon.protocol.depth import DEPTHS
 from council_daemon.protocol.gates import Gate, Item
-from council_daemon.protocol.material import EXPERTS, RESIDENTS
+from council_daemon.protocol.material import EXPERTS, RESIDENTS, Lack
 from council_daemon.protocol.records import Estimate, Estimates, Outage, Shortfall
 from council_daemon.protocol.replies import TieDigest
 from council_daemon.protocol.session import Session
@@ -78,6 +78,8 @@ def _opening(session: Session, gate: Gate) -> Phrase:
                 read=request.sources,
                 unread=request.unread,
                 shape=session.shape,
+                readers=[title_of(name) for name in session.vendors],
+                lacks=_lacks(request.lacks),
                 settled=_settled_depth(session, gate),
             )
         case "clarify":
@@ -130,6 +132,11 @@ def _settled_depth(session: Session, gate: Gate) -> Phrase | None:
     return Phrase(
         "settled_depth", depth=request.depth, estimate=takes(estimate), budget=estimate.usd and request.budget
     )
+
+
+def _lacks(lacks: tuple[Lack, ...]) -> dict[str, list[str]]:
+    """What each vendor lacks."""
+    return {title_of(lack.vendor): [each.of for each in lacks if each.vendor == lack.vendor] for lack in lacks}
 
 
 def _question(session: Session, item: Item) -> Question:

@@ -13,10 +13,11 @@ from council_daemon.protocol.material import Source
 from council_daemon.protocol.records import Verdict
 from council_daemon.protocol.replies import Synthesis
 from council_daemon.protocol.session import Session
-from council_daemon.reports import advice, parts, sums, timeline, verdict, views
+from council_daemon.reports import advice, parts, sums, timeline, verdict, views, voices
 from council_daemon.reports.links import Links
 from council_daemon.reports.render import Report
 from council_daemon.reports.sums import MatrixReport, SumsReport
+from council_daemon.reports.voices import Voices
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class Outcome(Report):
     unchecked: list[str]
     """The Auditor's tasks that gave nothing."""
     card: Card
+    voices: Voices
     findings: advice.Findings
     spread: Spread | None
     sums: SumsReport | None
@@ -102,6 +104,7 @@ def report(session: Session, to: Links, *, promoted: bool = False, request_path:
         warnings=advice.warnings(session),
         unchecked=audit.unchecked(session),
         card=_card(session),
+        voices=voices.report(session),
         findings=advice.findings_of(session),
         spread=spread(session),
         sums=sums.in_outcome(session),
