@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run demo test test-obsidian test-install test-model test-ollama test-llamacpp test-litellm ollama bench
+.PHONY: run demo test test-sync test-obsidian test-install test-model test-ollama test-llamacpp test-litellm ollama bench
 
 # With no VAULT, a vault is made in ./vault with an example request in it.
 run: .venv/.run
@@ -19,6 +19,10 @@ test: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/pytest -q -n auto
+
+test-sync: .venv/.dev
+	@command -v git >/dev/null && command -v syncthing >/dev/null || { echo 'Install git and syncthing first.'; exit 1; }
+	$(BIN)/pytest -q -m sync tests/sync
 
 test-obsidian: .venv/.dev
 	cd tests/obsidian && npm install --no-package-lock --no-audit --no-fund --silent

@@ -114,6 +114,8 @@ class Rig:
         """Take this rig's requests and their sessions out of a vault that is kept."""
         for folder in (self.council / "Asked", *self.council.glob("sessions/*_q[0-9]*")):
             shutil.rmtree(folder, ignore_errors=True)
+        for history in self.home.rglob("history.json"):  # Or the vault would seem to have gone backwards.
+            history.unlink()
 
     @property
     def cpu_seconds(self):
