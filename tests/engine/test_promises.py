@@ -13,7 +13,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 from tests.desk import QUESTION, SEND, Desk, tick
 from tests.fake_api import EarlyClose, HttpError, Reply
 from tests.host.test_alerts import phone  # noqa: F401
-from tests.trials import SMALL, billed, changes_nothing, records, step_of, wipe_state
+from tests.trials import SMALL, billed, changes_nothing, in_mid_call, money_adds_up, records, step_of, wipe_state
 
 CAP = 0.5
 FAULTS = [HttpError(529), HttpError(402, "billing_error"), EarlyClose(), Reply(stop_reason="refusal"), {"answer": 1}]
@@ -46,6 +46,14 @@ class Household(RuleBasedStateMachine):
     def send(self, job, interrupt):
         self.desk.ask(f"Take job {job}?", name=self.requests[job].stem, **SMALL | {"interrupt": interrupt})
         self.consented.add(job)
+
+    @rule(job=JOBS, task=st.sampled_from(["interview", "brief", "turn"]), budget=st.sampled_from([0.1, 10]))
+    def send_and_stop_the_daemon_in_mid_call(self, job, task, budget):
+        self.desk.ask(f"Take job {job}?", name=self.requests[job].stem, **SMALL, budget=budget)
+        self.consented.add(job)
+        with in_mid_call(self.script, task) as asked, self.desk.watching(on_rest=asked.set):
+            asked.wait(60)
+        assert money_adds_up(self.desk)
 
     @rule(job=JOBS, keep=st.booleans())
     def rename_or_copy(self, job, keep):
@@ -96,6 +104,7 @@ class Household(RuleBasedStateMachine):
             assert step_of(call) not in recorded.get(job, ())
         assert len(desk.sessions) <= len(self.consented)
         assert billed(desk) <= CAP
+        assert money_adds_up(desk)
 
         kept = [*desk.council.glob("[DR]*.md"), *desk.council.glob("sessions/*/status.md")]
         notes = {path: path.read_bytes() for path in kept} | {
@@ -103,6 +112,7 @@ class Household(RuleBasedStateMachine):
         }
         self.history += sorted(notes.items())
         self.seen.update(session.state for session in desk.sessions)
+        self.seen.update(name for session in desk.sessions for name in (*session.gate_kinds, *records(session)))
 
 
 def test_the_promises_hold_through_edits_sync_glitches_api_faults_and_restarts(desk, script, tmp_path):
@@ -112,7 +122,7 @@ def test_the_promises_hold_through_edits_sync_glitches_api_faults_and_restarts(d
         max_examples=6, stateful_step_count=12, phases=[Phase.generate], suppress_health_check=HealthCheck
     )
     run_state_machine_as_test(lambda: Household(next(roots), desk.api, script, seen), settings=effort)
-    assert seen.keys() >= {"waiting", "done"}
+    assert seen.keys() >= {"waiting", "done", "budget", "unanswered-1"}
 
 
 def test_each_alert_is_sent_once(desk, monkeypatch, phone):  # noqa: F811

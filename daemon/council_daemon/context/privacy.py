@@ -198,7 +198,7 @@ def unmatched_exclusion(vault: Vault, exclude: Sequence[str]) -> Fault | None:
         if not places:
             return Fault(
                 f"Entry {number} of the setting exclude names no folder of this vault, so no link is read.",
-                "Make that folder, or give its whole path from the vault's root, with no wildcard, and restart.",
+                "Make that folder, or give its whole path from the vault's root, with no wildcard.",
             )
     return None
 
