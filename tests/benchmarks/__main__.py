@@ -7,7 +7,7 @@ import sys
 import time
 import traceback
 
-from tests.benchmarks import attachment, endurance, money, peers, response, stall, waves
+from tests.benchmarks import attachment, endurance, money, peers, response, stall, suggestions, waves
 from tests.benchmarks.figures import Figure, Table, table_of
 
 ROWS = {
@@ -19,6 +19,8 @@ ROWS = {
         response.tick,
         response.start,
         endurance.idle,
+        suggestions.index,
+        suggestions.recall,
         response.history,
         response.sync,
         endurance.crowd,

@@ -6,6 +6,7 @@ from council_daemon.settings import Settings
 from tests.benchmarks.figures import Figure
 from tests.benchmarks.lifelike import Lifelike
 from tests.benchmarks.rig import fresh_rig
+from tests.benchmarks.suggestions import wait_for_index
 from tests.benchmarks.vaults import large_vault
 
 WINDOW = 5
@@ -18,6 +19,7 @@ def idle(repeats):
         rig.api.responder = Lifelike()
         with rig.running():
             rig.decide(depth="standard")
+            wait_for_index(rig)
             time.sleep(2)  # The last rewrites of status.md and Daemon.md.
             rig.settle()
             before = rig.wake_ups
@@ -31,7 +33,7 @@ def idle(repeats):
         100 * (rest / WINDOW + scan / Settings.rescan_seconds) for rest, scan in zip(resting, rescans, strict=True)
     ]
     yield Figure("Idle on 50,000 notes after a session: CPU, with the rescan", shares, "%", 0.3)
-    yield Figure("… resident memory", [megabytes], "MB", 130)
+    yield Figure("… resident memory", [megabytes], "MB", 140)
     yield Figure("… wake-ups a minute between rescans", [wake_ups], "", aim=0)
 
 

@@ -1,10 +1,12 @@
 """The large vaults. Each is built once and kept under build/bench; delete it there to have it built again."""
 
 import os
+import random
 import re
 import shutil
 import sys
 from contextlib import contextmanager
+from itertools import accumulate, product
 
 from tests.benchmarks.lifelike import prose
 from tests.benchmarks.rig import BUILD, Rig, fresh_rig
@@ -12,23 +14,33 @@ from tests.council import Script
 from tests.fake_api import FakeAPI
 
 ORIGINAL = "q1"
+SYLLABLES = [consonant + vowel for consonant in "bdfklmnprt" for vowel in "aiou"]
+WORDS = random.Random(0).sample(["".join(syllables) for syllables in product(SYLLABLES, repeat=3)], 50_000)
+ZIPF = list(accumulate(1 / rank for rank in range(1, len(WORDS) + 1)))
+
+
+def drawn(chance, count):
+    """Made-up words, a few of them common and most rare, as in a real language."""
+    return chance.choices(WORDS, cum_weights=ZIPF, k=count)
 
 
 def write_notes(root, count, per_folder):
-    bodies = [prose(50 + 20 * number, number) for number in range(25)]
+    chance = random.Random(0)
     for number in range(count):
         shelf = number // per_folder
         folder = root / f"Area {shelf // 100}" / f"Topic {shelf}"
         if number % per_folder == 0:
             folder.mkdir(parents=True)
         header = f"---\ntype: note\ntags: [topic-{shelf}]\n---\n" if number % 2 else ""
-        (folder / f"Note {number}.md").write_text(f"{header}# Note {number}\n\n{bodies[number % 25]}\n")
+        paragraphs = [" ".join(drawn(chance, 50)) for _ in range(1 + number % 9)]
+        body = "\n\n".join((*paragraphs, f"See [[Note {number // 7}]]." * (number % 3 == 0)))
+        (folder / f"Note {number}.md").write_text(f"{header}# Note {number}\n\n{body}\n")
 
 
 @contextmanager
 def large_vault():
     """50,000 notes in 5,000 folders, which the daemon has never seen."""
-    with _kept("notes", lambda rig: write_notes(rig.vault, 50_000, per_folder=10)) as rig:
+    with _kept("linked-notes", lambda rig: write_notes(rig.vault, 50_000, per_folder=10)) as rig:
         for folder in (rig.council, rig.home):
             shutil.rmtree(folder, ignore_errors=True)
         rig.command("init", rig.vault)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from council_daemon.context.privacy import Access
 from council_daemon.engine.history import History
+from council_daemon.engine.indexer import Indexer
 from council_daemon.engine.pauses import Pauses
 from council_daemon.engine.stillness import Stillness
 from council_daemon.engine.summaries import Summaries
@@ -41,6 +42,8 @@ class Dependencies:
     summaries: Summaries
     receipts: Receipts
     pauses: Pauses
+    workers: Workers
+    indexer: Indexer
     history: History
     stillness: Stillness
     look_at: Callable[[str], None]
@@ -53,7 +56,6 @@ class Dependencies:
     """Set once every session's spend is in the ledger. No call goes out before."""
     left_at: dict[str, float] = field(default_factory=dict)
     """When the daemon last wrote in each session that is not open. Events from before are its own echo."""
-    workers: Workers = field(default_factory=Workers)
     recalling: asyncio.Lock = field(default_factory=asyncio.Lock)
     """Held while a member's memory is searched. Several such threads at once would starve the loop of Python's time."""
 

@@ -17,6 +17,7 @@ from council_daemon import files
 from council_daemon.engine import hints, presence
 from council_daemon.engine.dependencies import Clock, Dependencies, local_time
 from council_daemon.engine.history import History
+from council_daemon.engine.indexer import Indexer
 from council_daemon.engine.intake import Intake
 from council_daemon.engine.obstacles import Obstacles
 from council_daemon.engine.open_sessions import OpenSessions
@@ -26,6 +27,7 @@ from council_daemon.engine.stillness import POLL_SECONDS, Stillness
 from council_daemon.engine.stopping import Stop, until, wind_down
 from council_daemon.engine.summaries import Summaries
 from council_daemon.engine.throttle import Throttle
+from council_daemon.engine.workers import Workers
 from council_daemon.faults import Fault, as_fault
 from council_daemon.host import heartbeat, ownership
 from council_daemon.host.alerts import Alerts
@@ -44,7 +46,7 @@ from council_daemon.reports import render
 from council_daemon.reports.daemon import Owner
 from council_daemon.roles import templates
 from council_daemon.settings import Settings
-from council_daemon.settings.places import state_dir
+from council_daemon.settings.places import cache_dir, state_dir
 from council_daemon.settings.reloading import LiveSettings, needs_new_parts
 from council_daemon.vault.council_folder import find_council
 from council_daemon.vault.paths import Vault
@@ -140,6 +142,7 @@ class _Daemon:
         ledger = Ledger(state_dir() / "ledger.sqlite", lambda: now().date())
         key = f"{version('council-daemon')} {settings.auto_promote}"
         git = Git(vault.root)
+        workers = Workers()
         self._deps = Dependencies(
             vault=vault,
             settings=settings,
@@ -157,6 +160,8 @@ class _Daemon:
             summaries=Summaries(state / "sessions.json", key, trusted=not ledger.is_new),
             receipts=Receipts(),
             pauses=Pauses(state),
+            workers=workers,
+            indexer=Indexer(cache_dir() / "index" / state.name / "notes.sqlite", workers, self._changed, once=once),
             history=History(state / "history.json"),
             stillness=Stillness(git),
             look_at=self._look_at,
@@ -196,7 +201,7 @@ class _Daemon:
             if self._is_at_rest:
                 on_rest()
                 if self._once:
-                    return
+                    return await self._deps.indexer.finish()
             with suppress(TimeoutError):
                 async with asyncio.timeout(self._seconds_to_next_look):
                     await self._wake.wait()
@@ -308,6 +313,7 @@ class _Daemon:
             heartbeat.stopping()
         await self._intake.close()
         await self._sessions.close(publish=not (self._deposed or goes_on))
+        await self._deps.indexer.close()
         await self._deps.workers.close()
         self._owner = self._owner and replace(self._owner, serving=goes_on)
         self._deps.activity = ""
@@ -347,8 +353,8 @@ class _Daemon:
             await self._follow_council()
         if not self._is_there():
             return
-        if not self._once:
-            await self._deps.workers.run(self._watcher.check)
+        if not self._once and await self._deps.workers.run(self._watcher.check):
+            self._deps.indexer.events_were_lost()
         await self._look_at_all(served_too=True)
         if self._trouble:
             self._trouble = None
@@ -386,6 +392,7 @@ class _Daemon:
         self._due_places |= found.places
         deps.receipts.revision += found.receipts  # Sync may have brought back an old note. If not, nothing is written.
         if found.everything:
+            deps.indexer.events_were_lost()
             self._next_rescan = 0
             self._wake.set()
         if found.owner:
@@ -400,6 +407,7 @@ class _Daemon:
         sessions, places, self._due_sessions, self._due_places = self._due_sessions, self._due_places, set(), set()
         if self._deposed or self._missing or not self._deps.accounts_known.is_set() or not self._is_there():
             return  # A rescan is to come.
+        self._deps.indexer.follow(self._deps.vault, self._deps.settings, places)
         folders = {path for path in places if path.suffix.lower() != ".md" or os.path.isdir(path)}  # noqa: PTH112
         notes = [*places - folders, *(await self._requests_below(folders) if folders else ())]
         for name in sorted(sessions):
@@ -466,6 +474,6 @@ class _Daemon:
         if not self._owner or stillness.holds() or (stillness.unsettled and self._owner.serving):
             self._wake.set()  # They are written when the vault has settled.
         elif not self._overview.publish(
-            self._owner, [self._watcher.notice, self._trouble, *self._live.notices.values()]
+            self._owner, [self._watcher.notice, self._deps.indexer.notice, self._trouble, *self._live.notices.values()]
         ):
             self._look_again_soon()

@@ -134,6 +134,10 @@ class Settings:
         default=120,
         metadata=_about(values.read_seconds, "How long a model's reply may fall silent before it is tried again."),
     )
+    suggest: bool = field(
+        default=True,
+        metadata=_about(values.read_switch, "Keep a local index of the vault, to suggest notes in the interview."),
+    )
     polling: bool = field(
         default=False,
         metadata=_about(values.read_switch, "Look for changes every few seconds, instead of waiting for events."),

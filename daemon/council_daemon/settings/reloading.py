@@ -12,7 +12,7 @@ from council_daemon.settings.places import read_if_there, settings_file
 
 _FIXED = ("vault", "folder")
 """They say what is served, so they count from the next start."""
-_LOOKED_UP_EACH_TIME = ("exclude", "provider", "budget", "session_cap", "monthly_cap", "sessions_per_hour")
+_LOOKED_UP_EACH_TIME = ("exclude", "suggest", "provider", "budget", "session_cap", "monthly_cap", "sessions_per_hour")
 _SAVING_SECONDS = 1
 """An editor may empty or remove the file while it saves. The defaults would lift `exclude` for that moment."""
 
