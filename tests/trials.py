@@ -18,8 +18,8 @@ from tests.desk import properties
 
 SMALL = {"depth": "quick", "cast": ["holt", "vaasa"], "web": False, "interrupt": "never"}
 THREE = SMALL | {"cast": ["holt", "vaasa", "koskela"]}
-SMALL_CALLS = 10
-"""Interview, brief, digest and synthesis, and for each member a turn, a ballot and a memory."""
+SMALL_CALLS = 12
+"""Interview, brief, audit, digest, synthesis and check, and for each member a turn, a ballot and a memory."""
 
 
 def records(session):

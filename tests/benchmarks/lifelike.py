@@ -66,14 +66,35 @@ class Lifelike(Script):
         topics = [f"Mail hosting, part {number}" for number in range(RESEARCH_NOTES)]
         return {"topics": topics, "questions_for_user": []}
 
+    def audit(self, call, member, round):
+        correction = {field: prose(25, field) for field in ("problem", "correction", "how_to_check")}
+        return {"corrections": [correction | {"quote": "email"}], "numbers_matter": True}
+
+    def worksheet(self, call, member, round):
+        sheet = super().worksheet(call, member, round)
+        more = [each | {"name": f"{each['name']}_{n}"} for n in range(3) for each in sheet["inputs"]]
+        rows = [each | {"label": f"Row {n}"} for n in range(2) for each in sheet["results"]]
+        return {"inputs": sheet["inputs"] + more, "results": sheet["results"] + rows}
+
+    def check(self, call, member, round):
+        return {"flaws": [{"problem": prose(35, n), "fix": prose(25, n), "blocking": False} for n in range(2)]}
+
     def research(self, call, member, round):
         return f"<summary>{prose(250, call.own)}</summary><uncertainty>{prose(60, call.own)}</uncertainty>"
 
     def turn(self, call, member, round):
         turn = super().turn(call, member, round)
         critiques = [each | {"critique": prose(35, f"{member}{each}")} for each in turn["critiques"]]
-        return turn | {"critiques": critiques}
+        findings = [prose(25, f"{member}{round}{n}") for n in range(2 if round == 1 else 1)]
+        return turn | {"critiques": critiques, "findings": findings}
 
     def synthesis(self, call, member, round):
         lists = {field: [prose(30, f"{field}{n}") for n in range(4)] for field in ("debated", "open_risks")}
-        return super().synthesis(call, member, round) | lists
+        weighed = {"summary": prose(20, 0), "fate": "in_plan", "note": prose(15, 0)}
+        raised = len(re.findall(r"^\d+\. ", call.text.partition("<findings>")[2], re.MULTILINE))
+        plan = {
+            "steps": [{"action": prose(25, n), "branches": [prose(20, n)]} for n in range(4)],
+            "drafts": [{"to": "Support", "text": prose(120, 0)}],
+            "findings": [weighed | {"numbers": [n, n + 1, n + 2]} for n in range(1, raised + 1, 3)],
+        }
+        return super().synthesis(call, member, round) | lists | plan

@@ -7,7 +7,7 @@ from dataclasses import replace
 from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 
-from council_daemon.protocol import records, replies, step_names
+from council_daemon.protocol import audit, records, replies, step_names
 from council_daemon.protocol.council import next_steps
 from council_daemon.protocol.depth import DEPTHS
 from council_daemon.protocol.gates import Answer, Answered, Offered
@@ -15,6 +15,7 @@ from council_daemon.protocol.material import Persona, Request
 from council_daemon.protocol.session import Controls, Session
 from council_daemon.protocol.stages import TRIES
 from council_daemon.protocol.steps import Ask, Call, Decide
+from council_daemon.protocol.worksheet import Result, Worksheet
 
 NOW = dt.datetime(2026, 12, 25, tzinfo=dt.UTC)
 
@@ -30,6 +31,8 @@ requests = st.builds(
     cast=st.sampled_from([("residents",), ("experts",), ("m0", "experts"), ("m0",)]),
     interrupt=st.sampled_from(["needed", "always", "never"]),
     web=st.booleans(),
+    format=st.sampled_from([1, 2]),
+    shape=st.sampled_from([None, "estimate", "review"]),
     private=st.booleans(),
     personas=st.integers(1, 6).map(lambda n: tuple(Persona(slug=f"m{i}", name=f"Member {i}") for i in range(n))),
 )
@@ -72,12 +75,19 @@ def reply(dice, session, call):
             gaps = some(dice, "Gap") if call.round == 2 else ()
             questions = some(dice, replies.Question(text="Why?"))
             return replies.Merge(questions=questions, gaps=gaps, proposals=tuple(proposals))
+        case "audit":
+            return audit.Audit(numbers_matter=dice.random() < 0.5)
+        case "worksheet":
+            return Worksheet(results=(Result(label="Cost", option="", formula=dice.choice(["1", "1 / 0"]), unit=""),))
+        case "check":
+            return audit.Check(flaws=some(dice, audit.Flaw(problem="So.", blocking=True)))
         case "ballot":
             return replies.Ballot(rationale="Best.", vote=dice.choice(list(session.final.positions)))
     return {
         "digest": replies.Digest(summary="So."),
         "tie": replies.TieDigest(answers=()),
         "synthesis": replies.Synthesis(verdict="Stay.", why="So.", first_step="Sit."),
+        "repair": replies.Synthesis(verdict="Go.", why="So.", first_step="Rise."),
         "memory": replies.Memory(gist="So.", lesson="So."),
     }[call.task]
 
@@ -134,7 +144,7 @@ def most_calls(session):
     """Four rounds with fresh starts, a vote and a memory for each seat; the staff's calls; and each Retry ticked."""
     seats = max(len(session.members), 2)
     retries = sum(session.pick(gate, "failure") == "retry" for gate in session.gates)
-    return TRIES * (seats * (4 * 2 + 2) + 35 + retries * seats)
+    return TRIES * (seats * (4 * 2 + 2) + 40 + retries * seats)
 
 
 @settings(max_examples=120)

@@ -37,6 +37,8 @@ def ask(
     budget: float | str | None = None,
     follows: str | None = None,
     hunch: str | None = None,
+    shape: str | None = None,
+    criteria: Sequence[str] = (),
     draft: bool = False,
     settings: Settings | None = None,
 ) -> Asked:
@@ -56,6 +58,8 @@ def ask(
         "budget": budget,
         "follows": earlier and earlier.links.note("outcome" if earlier.session.decided else "status"),
         "hunch": hunch,
+        "shape": shape,
+        "criteria": _listed(criteria),
     }
     path = write_request(opened, settings, question, properties, draft=draft)
     return Asked(path, sent=not draft, served_by=_serving_host(opened))

@@ -31,6 +31,8 @@ def ask(
     draft: Annotated[bool, typer.Option("--draft", help="Leave Send unticked.")] = False,
     vault: VaultOption = None,
     as_json: JsonOption = False,
+    shape: Annotated[str | None, typer.Option(help="choice, estimate or review.")] = None,
+    criterion: Annotated[list[str] | None, typer.Option(help="What to judge by, as in 'cost: 3'. Repeat it.")] = None,
 ) -> None:
     """Write a new request note, with Send ticked.
 
@@ -55,6 +57,8 @@ def ask(
         budget=budget,
         follows=follows,
         hunch=hunch,
+        shape=shape,
+        criteria=criterion or (),
         draft=draft,
     )
     if as_json:

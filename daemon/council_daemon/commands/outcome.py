@@ -8,10 +8,11 @@ from council_daemon.commands.options import JsonOption, SessionArgument, Session
 from council_daemon.commands.terminal import one_line, say, say_json, wrapped
 
 _SECTIONS = {
-    "verdict": "Verdict",
     "warnings": "Before you act",
+    "verdict": "Verdict",
     "first_step": "First step",
     "why": "Why",
+    "plan": "Plan",
     "minority_view": "Minority view",
     "revisit_conditions": "Think again if",
     "open_risks": "Open risks",
@@ -33,8 +34,9 @@ def show(session: SessionOrLatest = None, vault: VaultOption = None, as_json: Js
         return
     lines = [wrapped(one_line(report.title)), one_line(f"{report.summary.id} · {report.summary.status}")]
     if outcome:
+        plan = [" ".join((step["action"], *step["branches"])) for step in outcome.get("steps", ())]
         for name, title in _SECTIONS.items():
-            if content := outcome.get(name):
+            if content := (outcome | {"plan": plan}).get(name):
                 text = content if isinstance(content, str) else "\n".join(f"- {one_line(item)}" for item in content)
                 lines += ["", title, wrapped(text, "  ")]
         votes = ", ".join(f"{report.names[member]} {count}" for member, count in outcome["votes"].items())
@@ -65,4 +67,5 @@ def promote(session: SessionArgument, vault: VaultOption = None, as_json: JsonOp
 def _flat(outcome: "council_daemon.Outcome") -> dict[str, Any]:
     """The outcome's own fields and those of its synthesis, side by side."""
     own = {name: value for name, value in vars(outcome).items() if name != "synthesis"}
+    own |= {name: [each.model_dump() for each in own[name]] for name in ("corrections", "blocking_flaws")}
     return (outcome.synthesis.model_dump() if outcome.synthesis else {}) | own

@@ -22,6 +22,11 @@ interview:
   options:
   - Take the four-day week
   - Stay on five days
+  shape: choice
+  assumptions:
+  - Your spending stays at €2,700 a month.
+  - Your father needs no care or money from you at present.
+  - The offer may not be repeated if you decline it.
   depth_reason: A four-day week means €550 less a month, and can be undone, but only with your manager's approval.
   irreversible: false
   depth: standard
@@ -36,10 +41,33 @@ brief:
   - Stay on five days
   good_answer: Settles whether regular time with Dad is worth saving €150 a month instead of €700, and whether
     the Fridays would really be free. Says what to tell the manager within two weeks.
-  assumptions:
-  - Your spending stays at €2,700 a month.
-  - Your father needs no care or money from you at present.
-  - The offer may not be repeated if you decline it.
+
+audit:
+- corrections: []
+  numbers_matter: true
+
+worksheet:
+- inputs:
+  - {name: pay_five, label: Pay on five days, value: 3400, low: 3400, high: 3400, unit: €/month, source: My figures}
+  - {name: pay_four, label: Pay on four days, value: 2850, low: 2800, high: 2900, unit: €/month, source: My figures}
+  - {name: spending, label: Spending, value: 2700, low: 2550, high: 2950, unit: €/month, source: My figures}
+  - {name: savings, label: Savings now, value: 8100, low: 8100, high: 8100, unit: €, source: My figures}
+  - {name: visits, label: Extra visits, value: 3, low: 1, high: 4, unit: a month, source: guess}
+  - {name: fare, label: Cost of a visit, value: 15, low: 8, high: 30, unit: €, source: guess}
+  results:
+  - {label: Saved a month, option: Take the four-day week, formula: pay_four - spending - visits * fare, unit: €}
+  - {label: Saved a month, option: Stay on five days, formula: pay_five - spending, unit: €}
+  - label: Savings in a year
+    option: Take the four-day week
+    formula: savings + 12 * (pay_four - spending - visits * fare)
+    unit: €
+  - {label: Savings in a year, option: Stay on five days, formula: savings + 12 * (pay_five - spending), unit: €}
+
+check:
+- flaws:
+  - problem: The plan counts on saving €150 a month, but leaves out the fares to your father, which take about €45.
+    fix: Find €50 a month in your spending before you sign.
+    blocking: false
 
 turn/tavsan:
 - answer: >-
@@ -983,8 +1011,26 @@ synthesis:
   why: 'You keep time that is fixed and lose time that you must ask for: two years of choir without a miss,
     against six days of lapsed leave. You would still save €150 a month, and his boat-building years will
     not wait. [[My figures]]'
-  first_step: Ask your father whether he wants you there every Friday. If he does, email your manager for
-    eight clients, Friday cover and a right to return to five days.
+  first_step: Ask your father whether he wants you there every Friday.
+  steps:
+  - action: Send your manager the draft below this week, so that there is time for a second round.
+    branches:
+    - If two clients are handed over in writing, accept.
+    - If you must keep all ten, decline, and book one Friday a month as leave.
+  - action: Put the first eight Fridays in your father's calendar and in your work calendar.
+  drafts:
+  - to: your manager
+    text: |-
+      Hi [name],
+
+      Thank you for the offer of a four-day week. I would like to take it, and I want it to work for my clients too.
+      Could we agree three things first?
+
+      1. Two of my ten clients move to a colleague before I start.
+      2. Someone covers the other eight on Fridays.
+      3. I may return to five days, with three months' notice.
+
+      I can bring a handover plan on [day].
   debated:
   - The lapsed leave looked like proof that you do not value free days. The choir suggests that you dislike
     asking, and that reading changed one mind (Vaasa, after Koskela).

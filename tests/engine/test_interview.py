@@ -1,0 +1,94 @@
+"""The interview shows what the council means to use, and leaves out what the request has settled."""
+
+import re
+
+import pytest
+
+from tests.council import FASTMAIL, SELF_HOST, stances
+from tests.desk import save, type_under, untick
+from tests.trials import SMALL
+
+ASKED = SMALL | {"interrupt": "needed"}
+ONE_PERSON = "The mailbox is for one person."
+
+
+def interviewed(desk, **options):
+    desk.ask(**options)
+    return desk.run()
+
+
+def headings(session):
+    return re.findall(r"^## (?:\d+\. )?(.*)", session.gate.read_text(), re.MULTILINE)
+
+
+def test_it_leaves_out_what_is_settled_or_empty_and_ends_with_anything_else_and_send(desk, script):
+    script.on("interview", questions=[], assumptions=[])
+    session = interviewed(desk, **ASKED, options=["A plan", "B plan"])
+    assert headings(session) == ["Anything else?", "Done?"]
+    assert re.search(r"At quick depth it will take about \\?\$0\.\d\d", session.gate.read_text())
+    assert session.gate.read_text().endswith("- [ ] Send to the council\n")
+
+    type_under(session.gate, "Anything else?", "I travel a lot.")
+    session.send()
+    desk.run()
+    assert "The user added: I travel a lot." in desk.calls("turn")[0].text
+
+
+@pytest.mark.parametrize(
+    ("edit", "instead"),
+    [
+        (f"- [ ] {ONE_PERSON}", None),
+        (f"- [-] {ONE_PERSON}", None),
+        (f"- [x] ~~{ONE_PERSON}~~", None),
+        ("", None),
+        ("- [x] The mailbox is for a family.", "The mailbox is for a family."),
+    ],
+)
+def test_an_assumption_that_is_struck_out_or_reworded_reaches_no_later_call(desk, edit, instead):
+    session = interviewed(desk, **ASKED)
+    save(session.gate, session.gate.read_text().replace(f"- [x] {ONE_PERSON}", edit))
+    session.send()
+    desk.run()
+    assert session.state == "done"
+    assert not [call.task for call in desk.calls() if ONE_PERSON in call.text]
+    assert ONE_PERSON not in session.read("outcome")
+    assert instead is None or (instead in desk.calls("turn")[0].text and instead in session.read("outcome"))
+
+
+def test_the_options_and_criteria_are_those_that_the_user_left_and_added(desk, script):
+    script.on("interview", options=[FASTMAIL, SELF_HOST, "Stay with Gmail"], criteria=["Cost", "Upkeep", "Looks"])
+    session = interviewed(desk, **ASKED)
+    untick(session.gate, "Stay with Gmail", "Looks")
+    type_under(session.gate, "The options", "Use Posteo")
+    save(session.gate, session.gate.read_text().replace("- [x] Cost", "- [x] Cost: 3"))
+    session.send()
+    desk.run()
+    turn = desk.calls("turn")[0]
+    assert list(stances(turn))[:3] == [FASTMAIL, SELF_HOST, "Use Posteo"]
+    assert "judges the options by: Upkeep (25%); Cost (75%)" in turn.text
+    assert "Gmail" not in turn.text
+
+
+def test_an_option_that_was_struck_does_not_come_back_through_the_brief(desk):
+    session = interviewed(desk, **ASKED)
+    untick(session.gate, SELF_HOST, under="The options")
+    session.send()
+    desk.run()
+    assert f"- {SELF_HOST}" not in desk.calls("turn")[0].text
+
+
+def test_the_request_s_depth_stays_ticked_for_a_decision_that_is_hard_to_undo(desk, script):
+    script.on("interview", irreversible=True)
+    note = interviewed(desk, depth="standard").gate.read_text()
+    assert "- [x] Standard" in note and "- [ ] Deep" in note
+    assert "Deep is advised" in note
+
+
+def test_a_member_s_question_says_who_asks_and_why(desk, script):
+    script.on("turn", member="holt", round=1, questions_for_user=["How big is the inbox?"])
+    asked = {"text": "How big is the inbox?", "choices": [], "asked_by": ["holt"], "why": "Over 50 GB costs more."}
+    script.on("merge", questions=[asked])
+    session = interviewed(desk, **ASKED | {"depth": "standard"})
+    session.send()
+    desk.run()
+    assert "How big is the inbox?\nFrom Magnus Holt. Over 50 GB costs more." in session.gate.read_text()
