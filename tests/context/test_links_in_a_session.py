@@ -16,8 +16,16 @@ def attached(call):
     return [base64.b64decode(block["source"]["data"]) for block in call.blocks if block["type"] != "text"]
 
 
+def change_at_the_brief(script, change):
+    def reply(call, usual):
+        change()
+        return usual
+
+    script.on("brief", reply=reply)
+
+
 def line_on(name, text):
-    return next(line for line in text.splitlines() if line.startswith("- ") and name in line)
+    return next(line for line in text.splitlines() if line.lstrip("> ").startswith("- ") and name in line)
 
 
 def test_links_in_the_request_reach_the_moderator_and_every_member_one_hop_deep(desk):
@@ -72,26 +80,29 @@ def test_the_interview_lists_each_source_with_its_size(desk):
     assert re.search(r"\b25(\.0)? kB", line_on("Long", interview))
 
 
-def test_editing_a_note_or_its_copy_does_not_change_a_running_session(desk):
+def test_editing_a_note_or_its_copy_after_send_does_not_change_a_running_session(desk, script):
     desk.write("Mail setup", "CANARY_original")
     desk.ask(f"{QUESTION} [[Mail setup]]", **SMALL)
     session = desk.run()
     (copy,) = (session / "sources").iterdir()
     assert canaries(copy.read_text()) == {"original"}
 
-    desk.write("Mail setup", "CANARY_edited")
+    def edit():
+        desk.write("Mail setup", "CANARY_edited")
+        session.add_fact("As [[Mail setup]] says")
+
+    change_at_the_brief(script, edit)
     copy.write_text("CANARY_copy")
-    type_under(session.gate, "How soon", "As [[Mail setup]] says")
     session.send()
     desk.run()
     assert sent(desk.calls("turn")) == sent(desk.calls()) == {"original"}
 
 
-def test_an_attachment_that_changed_is_not_sent_and_the_outcome_says_so(desk):
+def test_an_attachment_that_changed_after_send_is_not_sent_and_the_outcome_says_so(desk, script):
     (desk.root / "Offer.pdf").write_bytes(pdf("Five dollars"))
+    change_at_the_brief(script, lambda: (desk.root / "Offer.pdf").write_bytes(pdf("Nine dollars")))
     desk.ask(f"{QUESTION} [[Offer.pdf]]", **SMALL)
     session = desk.run()
-    (desk.root / "Offer.pdf").write_bytes(pdf("Nine dollars"))
     session.send()
     desk.run()
     assert [attached(call) for call in desk.calls("turn")] == [[], []]

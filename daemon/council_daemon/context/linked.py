@@ -2,17 +2,26 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from council_daemon.context import privacy, sources
 from council_daemon.context.privacy import Access
 from council_daemon.faults import Fault
 from council_daemon.models.profile import local_profile
-from council_daemon.obsidian import links
+from council_daemon.obsidian import links, markdown
+from council_daemon.obsidian.notes import Note
+from council_daemon.protocol import also_read, pasted
+from council_daemon.protocol.gates import Answered, Gate
 from council_daemon.protocol.material import Request, Source
 from council_daemon.protocol.receipts import Receipts
+from council_daemon.protocol.session import Session
 from council_daemon.roles.templates import template
 from council_daemon.vault.paths import Vault
+from council_daemon.vault.send_box import send_boxes
+
+_NOT_OFFERED = ("hunch", "follows")
+"""Properties: no model sees the hunch, and the session that a request follows is always read."""
 
 
 def gather(access: Access, request: Request, text: str, origin: str, used: Sequence[Source]) -> tuple[Source, ...]:
@@ -21,13 +30,57 @@ def gather(access: Access, request: Request, text: str, origin: str, used: Seque
 
 
 def of_request(access: Access, request: Request) -> tuple[Source, ...]:
-    vault = access.vault
-    reader, found = _reader(access, request), tuple[Source, ...]()
+    """The session that it follows, and then the links in its question."""
+    return _of_request(_reader(access, request), request, ())
+
+
+def with_other_links(access: Access, request: Request, note: Note) -> Request:
+    """Note the links that stand outside the question, and all web addresses. None is followed without a tick."""
+    body = markdown.outline(note.body)
+    sends = send_boxes(body)
+    places = {
+        f"in the property {name}": "\n\n".join(note.values(name))
+        for name in note.properties
+        if name not in _NOT_OFFERED
+    }
+    places["below the Send box"] = "\n".join(body.shown[sends[0].line :]) if sends else ""
+    reader = _reader(access, request)
+    found = (reader.candidates(links.find(text), request.path, why) for why, text in places.items())
+    addresses = pasted.find("\n".join((request.question, *places.values())))
+    return request.model_copy(update={"candidates": tuple(chain.from_iterable(found)), "addresses": addresses})
+
+
+def at_send(access: Access, session: Session, gate: Gate, answered: Answered, origin: str) -> Answered:
+    """A gate's answer with the sources that it brings. At the interview the request's links are read again too."""
+    request, known = session.request, session.sources
+    reader, answered = _reader(access, request), also_read.without_unticked(gate, answered)
+    if gate.kind == "interview" and not gate.again:
+        from_facts = tuple(source for source in known if source not in request.sources)
+        known = (*from_facts, *(_or_as_it_was(now, request) for now in _of_request(reader, request, from_facts)))
+    if not session.close:
+        typed = "\n\n".join((*(answer.own_words for answer in answered.answers.values()), answered.remarks))
+        known += reader.read(also_read.ticked(gate, answered), known)
+        known += reader.gather(typed, origin, known)
+    new = tuple(source for source in known if source not in session.sources)
+    stale = tuple(source.name for source in request.sources if source in session.sources and source not in known)
+    return answered.model_copy(update={"sources": new, "replaces": stale})
+
+
+def _of_request(reader: sources.Reader, request: Request, used: Sequence[Source]) -> tuple[Source, ...]:
+    vault, found = reader.access.vault, tuple[Source, ...]()
     if request.follows:
         first_record = vault.session_folders.find(request.follows) / "turns" / "request.md"
         found = reader.read([sources.candidate_at(vault.relative(first_record))])
     earlier = tuple(source.model_copy(update={"name": "the earlier session"}) for source in found)
-    return earlier + reader.gather(request.question, request.path, found)
+    return earlier + reader.gather(request.question, request.path, (*used, *found))
+
+
+def _or_as_it_was(now: Source, request: Request) -> Source:
+    """The recorded question keeps a note's old name, so renaming that note during the interview must not lose it."""
+    before = next((old for old in request.sources if old.text and old.name.lower() == now.name.lower()), None)
+    if now.path or before is None:
+        return now
+    return before.model_copy(update={"caveat": "It was renamed or deleted before Send, so this is its earlier text."})
 
 
 def followed_session(vault: Vault, receipts: Receipts, value: str, origin: str) -> str:

@@ -18,20 +18,15 @@ from council_daemon.vault.pages import Pages
 
 def hear(deps: Dependencies, pages: Pages, ask: Ask) -> Result | None:
     """The gate's offer if it has none, or else its answer if there is one."""
-    session, request = pages.session, pages.session.request
+    session = pages.session
     offered = session.get(ask.offer_name, Offered)
     if offered is None:
         return Result(ask.offer_name, gates.offer(pages, ask.gate))
     answered = gates.read(pages, offered)
     if answered is None:
         return None if ask.waits else Result(step_names.unsent(ask.offer_name), Mark())
-    consents = request.unread and ask.offer_name == "gates/interview"
-    sources = linked.of_request(deps.access(request), request)[len(request.sources) :] if consents else ()
-    if not session.close:
-        typed = "\n\n".join((*(answer.own_words for answer in answered.answers.values()), answered.remarks))
-        origin = deps.vault.relative(gates.path(pages, offered))
-        sources += linked.gather(deps.access(request), request, typed, origin, (*session.sources, *sources))
-    return Result(ask.name, answered.model_copy(update={"sources": sources}))
+    origin = deps.vault.relative(gates.path(pages, offered))
+    return Result(ask.name, linked.at_send(deps.access(session.request), session, offered.gate, answered, origin))
 
 
 async def perform(deps: Dependencies, pages: Pages, act: Act) -> Result:

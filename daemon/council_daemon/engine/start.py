@@ -5,7 +5,7 @@ Preparing a request reads the vault, and is done beside the loop. `open_session`
 
 import datetime as dt
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from council_daemon import files
@@ -47,13 +47,15 @@ def from_note(
     if "follows" in options:
         options["follows"] = linked.followed_session(deps.vault, deps.receipts, options["follows"], path)
     asked = {"path": path, "question": note.question, "title": note.title, "confirmed": confirmed, "origin": origin}
-    return _prepare(deps, asked | options, read_links=confirmed)
+    prepared = _prepare(deps, asked | options, read_links=confirmed)
+    request = linked.with_other_links(deps.access(prepared.request), prepared.request, note.note)
+    return replace(prepared, request=request)
 
 
 def reconvene(deps: Dependencies, earlier: Pages, path: str, origin: str) -> Prepared:
     """The same question, knowing what happened. The user's hunch and choices belonged to the first time."""
     deps.access(earlier.session.request).check(privacy.Earlier(earlier.id))
-    asked = earlier.session.request.model_dump(include={"question", "title", "cast"})
+    asked = earlier.session.request.model_dump(include={"question", "title", "cast", "candidates", "addresses"})
     again = {"path": path, "origin": origin, "confirmed": False, "follows": earlier.id}
     return _prepare(deps, asked | again, read_links=False, read_followed=True)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from council_daemon.protocol import step_names
+from council_daemon.protocol import also_read, step_names
 from council_daemon.protocol.checkpoint import questions
 from council_daemon.protocol.gates import GateKind
 from council_daemon.protocol.replies import Topics
@@ -28,7 +28,7 @@ def clarifications(session: Session) -> list[Clarification]:
         for item, answer in session.said(gate):
             if item.text:
                 found.append(Clarification(phase, item.text, answer.text))
-            elif item.kind != "checklist" and answer.own_words:
+            elif (item.kind != "checklist" or item.key == also_read.KEY) and answer.own_words:
                 found.append(Clarification(phase, "", answer.own_words))
         found += [Clarification(phase, "", remark) for remark in session.remarks(gate)]
     return found

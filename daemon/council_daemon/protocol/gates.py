@@ -9,7 +9,7 @@ from typing import Literal
 from council_daemon.faults import Fault
 from council_daemon.protocol.dates import read_date
 from council_daemon.protocol.depth import MAX_QUESTIONS
-from council_daemon.protocol.material import Data, Source, stored_as
+from council_daemon.protocol.material import Candidate, Data, Source, stored_as
 from council_daemon.protocol.replies import Question
 
 GateKind = str
@@ -48,6 +48,8 @@ class Item(Data):
     why: str = ""
     unclear: str = ""
     """Why it is being asked again."""
+    candidates: tuple[Candidate, ...] = ()
+    """The files that its choices stand for, if they stand for files."""
 
     def meant(self, answer: Answer) -> Answer:
         """Boxes are not radio buttons: a second tick beside the pre-ticked default means the new one."""
@@ -96,6 +98,8 @@ class Answered(Data):
     remarks: str = ""
     """What was typed outside any question."""
     sources: tuple[Source, ...] = ()
+    replaces: tuple[str, ...] = ()
+    """The names of the request's sources that had changed when they were read again, at the interview's Send."""
 
 
 def open_questions(questions: Iterable[Question], most: int = MAX_QUESTIONS) -> tuple[Item, ...]:

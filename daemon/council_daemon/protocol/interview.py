@@ -3,6 +3,7 @@
 from typing import cast
 
 from council_daemon.faults import Fault
+from council_daemon.protocol import also_read, pasted
 from council_daemon.protocol.agreed import kept
 from council_daemon.protocol.criteria import equally, read_criteria
 from council_daemon.protocol.depth import DEPTHS, MAX_SEATS
@@ -21,14 +22,22 @@ def gate(session: Session) -> Gate:
     """What is empty, or settled by the request, is left out: the note is read on a phone."""
     request, interview = session.request, session.interview
     lists = {key: lines for key, lines in _proposed(session).items() if lines}
+    threads = _proposed_threads(session)
+    searches = (*threads, *pasted.offered(request))
     items = [
         *open_questions(interview.questions),
         *(ticked_list(key, lines) for key, lines in lists.items()),
         *_settings(session),
-        *([ticked_list("threads", interview.threads)] if request.web and interview.threads else []),
+        *([Item(key="threads", kind="checklist", choices=searches, defaults=threads)] if searches else []),
         Item(key="anything_else", kind="open"),
     ]
-    return Gate(kind="interview", items=tuple(items))
+    return also_read.with_suggestions(session, Gate(kind="interview", items=tuple(items)))
+
+
+def _proposed_threads(session: Session) -> tuple[str, ...]:
+    """The Moderator has read the pasted addresses, and must not get one fetched by proposing it."""
+    threads = session.interview.threads if session.request.web else ()
+    return tuple(thread for thread in dict.fromkeys(threads) if not pasted.leads_to_a_page(thread, session.request))
 
 
 def _proposed(session: Session) -> dict[str, tuple[str, ...]]:
@@ -72,7 +81,7 @@ def plan(session: Session) -> Plan:
     depth = cast(DepthName, session.pick("interview", "depth") or proposed_depth(session))
     seats = session.pick("interview", "seats")
     residents, experts = seating(session, tuple(seats.split(",")) if seats else request.cast, depth)
-    offered = session.interview.threads if request.web else ()
+    offered = _proposed_threads(session)
     chosen = session.answer("interview", "threads")
     threads = (*chosen.ticked, *chosen.own_words.splitlines()) if is_held(session) else offered
     proposed = _proposed(session)
@@ -83,7 +92,8 @@ def plan(session: Session) -> Plan:
         interrupt=cast(Interrupt, session.pick("interview", "interrupt") or request.interrupt),
         residents=residents,
         experts=experts,
-        threads=tuple(filter(str.strip, threads)),
+        threads=tuple(thread for thread in threads if thread.strip() and not pasted.is_address(thread)),
+        pages=tuple(dict.fromkeys(filter(pasted.is_address, threads)))[: pasted.MAX_OFFERED],
         declined=tuple(thread for thread in offered if thread not in threads),
         options=options if options != proposed["options"] else (),
         struck_options=tuple(option for option in proposed["options"] if option not in options),

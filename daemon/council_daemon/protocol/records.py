@@ -33,6 +33,8 @@ class Plan(Data):
     experts: tuple[int, int]
     threads: tuple[str, ...]
     declined: tuple[str, ...]
+    pages: tuple[str, ...] = ()
+    """The web addresses that the user ticked or typed as threads. Each is a topic as it stands."""
     options: tuple[str, ...] = ()
     """Those that the user left, if they changed the list that was proposed."""
     struck_options: tuple[str, ...] = ()

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from slugify import slugify
 
-from council_daemon.protocol import step_names
+from council_daemon.protocol import pasted, step_names
 from council_daemon.protocol.depth import MAX_GAPS
 from council_daemon.protocol.gates import Gate, open_questions
 from council_daemon.protocol.replies import Merge, Question, Research, Topics
@@ -25,8 +25,12 @@ class Finding:
 
 
 def first_run(session: Session) -> Stages:
-    if not session.plan.threads:
-        return
+    if session.plan.threads:
+        yield from _plan_topics(session)
+    yield attempts(session, calls(session, 1))
+
+
+def _plan_topics(session: Session) -> Stages:
     yield attempts(session, [Call(step_names.RESEARCH_PLAN, "topics")])
     questions = (session.get(step_names.RESEARCH_PLAN, Topics) or Topics()).questions_for_user
     if questions and session.attended:
@@ -34,12 +38,11 @@ def first_run(session: Session) -> Stages:
         yield from ask(session, "research", Gate(kind="clarify", items=items))
         if session.remarks("research") or any(answer.text for _, answer in session.said("research")):
             yield attempts(session, [Call(step_names.RESEARCH_REPLAN, "topics")])
-    yield attempts(session, calls(session, 1))
 
 
 def takes_gaps(session: Session, number: int) -> bool:
     """Gaps are researched once, after round 2. If nothing was to be searched for at first, nothing is now."""
-    return number == GAPS_AFTER_ROUND and bool(calls(session, 1))
+    return number == GAPS_AFTER_ROUND and any(call.subject not in session.plan.pages for call in calls(session, 1))
 
 
 def gaps(session: Session) -> tuple[str, ...]:
@@ -48,17 +51,20 @@ def gaps(session: Session) -> tuple[str, ...]:
 
 
 def calls(session: Session, run: int) -> list[Call]:
+    pages = session.plan.pages if run == 1 else ()
     if run == 1:
         planned = session.get(step_names.RESEARCH_REPLAN, Topics) or session.get(step_names.RESEARCH_PLAN, Topics)
         ticked = tuple(thread for thread in session.plan.threads if thread in session.interview.threads)
-        topics = (planned.topics if planned else ticked)[: session.depth.topics[1]]
+        topics = (*pages, *(planned.topics if planned else ticked)[: session.depth.topics[1]])
     else:  # Members have read the user's notes, so only the Moderator's rewording of a gap goes to the web.
         topics = (session.merge(GAPS_AFTER_ROUND) or Merge()).gaps[:MAX_GAPS]
     declined = {thread.casefold() for thread in session.plan.declined}
+    allowed = pasted.find("\n".join(session.plan.threads))
     return [
         Call(step_names.topic(run, number), "research", round=run, subject=topic)
         for number, topic in enumerate(topics, start=1)
-        if topic.casefold() not in declined
+        if number <= len(pages)
+        or not (topic.casefold() in declined or pasted.leads_to_a_page(topic, session.request, allowed))
     ]
 
 

@@ -163,6 +163,15 @@ class Session:
 
     @cached_property
     def sources(self) -> tuple[Source, ...]:
+        """Each source as it was last read."""
+        answers = (record.data for record in self.records.values() if isinstance(record.data, Answered))
+        replaced = {name for answered in answers for name in answered.replaces}
+        stale = [source for source in self.request.sources if source.name in replaced] if replaced else []
+        return tuple(source for source in self.readings if source not in stale)
+
+    @cached_property
+    def readings(self) -> tuple[Source, ...]:
+        """The same, with what they said before they were read again."""
         carriers = (record.data for record in self.records.values())
         return tuple(
             source for data in carriers if isinstance(data, Request | Answered | Facts) for source in data.sources

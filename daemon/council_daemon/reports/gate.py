@@ -6,14 +6,14 @@ A new kind of gate needs a case in `_opening`, `_hint` or `_label` only if its w
 import math
 from dataclasses import dataclass
 
-from council_daemon.protocol import interview
+from council_daemon.protocol import also_read, interview
 from council_daemon.protocol.depth import DEPTHS
 from council_daemon.protocol.gates import Gate, Item
 from council_daemon.protocol.material import EXPERTS, RESIDENTS, Lack
 from council_daemon.protocol.records import Estimate, Estimates, Outage, Shortfall
 from council_daemon.protocol.replies import TieDigest
 from council_daemon.protocol.session import Session
-from council_daemon.reports import parts, review, verdict, views
+from council_daemon.reports import not_read, parts, review, verdict, views
 from council_daemon.reports.render import Phrase, Report
 from council_daemon.roles import tasks
 from council_daemon.settings.vendors import title_of
@@ -77,6 +77,7 @@ def _opening(session: Session, gate: Gate) -> Phrase:
                 private=request.private,
                 read=request.sources,
                 unread=request.unread,
+                not_read=not_read.lines(also_read.not_offered(session)),
                 shape=session.shape,
                 readers=[title_of(name) for name in session.vendors],
                 lacks=_lacks(request.lacks),
@@ -190,6 +191,10 @@ def label(session: Session, item: Item, choice: str) -> Phrase:
             return Phrase("residents_label", count=len(request.residents), at_quick_depth=fewer)
         case "seats" if choice != EXPERTS:
             return Phrase("cast_label", names=resident_names(session, tuple(choice.split(","))))
+        case also_read.KEY:
+            return Phrase("candidate_label", file=next(each for each in item.candidates if each.target == choice))
+        case "threads" if choice in request.addresses:
+            return Phrase("page_label", address=choice)
         case "cross_examination" | "steelman":
             held = session.standing(len(session.rounds)).positions.get(choice)
             return Phrase("member_label", member=choice, stance=held.stance if held else "")

@@ -83,6 +83,6 @@ class Links:
 
 def copies(session: Session) -> dict[str, str]:
     """The note in `sources/` for each source that was read as text."""
-    read = (source for source in session.sources if source.text)
-    slugs = ((source.name, slugify(source.name, max_length=48) or "source") for source in read)
-    return {name: f"sources/{number}-{slug}" for number, (name, slug) in enumerate(slugs, start=1)}
+    numbered = enumerate((source for source in session.readings if source.text), start=1)
+    current = ((number, source.name) for number, source in numbered if source in session.sources)
+    return {name: f"sources/{number}-{slugify(name, max_length=48) or 'source'}" for number, name in current}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from council_daemon.obsidian import inert
-from council_daemon.protocol import audit, briefing, checkpoint, progress, research
+from council_daemon.protocol import also_read, audit, briefing, checkpoint, progress, research
 from council_daemon.protocol.audit import Judged
 from council_daemon.protocol.convergence import Position
 from council_daemon.protocol.figures import Spread, spread
@@ -13,7 +13,7 @@ from council_daemon.protocol.material import Source
 from council_daemon.protocol.records import Verdict
 from council_daemon.protocol.replies import Synthesis
 from council_daemon.protocol.session import Session
-from council_daemon.reports import advice, parts, sums, timeline, verdict, views, voices
+from council_daemon.reports import advice, not_read, parts, sums, timeline, verdict, views, voices
 from council_daemon.reports.links import Links
 from council_daemon.reports.render import Report
 from council_daemon.reports.sums import MatrixReport, SumsReport
@@ -62,6 +62,9 @@ class Outcome(Report):
     unseen_by_winner: list[str]
     winner_is_from_an_earlier_round: bool
     unread: list[Source]
+    left_out: list[not_read.Line]
+    """The embeds, web addresses and other links that were never tried."""
+    links_not_read: int
     synthesis: Synthesis | None
     reasons_of_voters: dict[str, str]
     """Those who voted for the winner. They stand in for a synthesis that failed."""
@@ -93,6 +96,7 @@ def report(session: Session, to: Links, *, promoted: bool = False, request_path:
     """`request_path` is where the request is now, if it has moved since it was sent."""
     request, tally, unasked = session.request, session.tally, briefing.unasked(session)
     seats = [(round, member) for round in session.rounds for member in round.seats]
+    unread, left_out = [source for source in session.sources if source.problem], also_read.not_read(session)
     return Outcome(
         frontmatter=_decision_frontmatter(session, to) if promoted else _frontmatter(session, to),
         title=request.title,
@@ -115,7 +119,9 @@ def report(session: Session, to: Links, *, promoted: bool = False, request_path:
         assumptions=session.assumptions,
         unseen_by_winner=briefing.unseen_by_winner(session),
         winner_is_from_an_earlier_round=session.final.positions[session.winner].round < session.complete_rounds,
-        unread=[source for source in session.sources if source.problem],
+        unread=unread,
+        left_out=not_read.lines(left_out),
+        links_not_read=len(unread) + len(left_out),
         synthesis=session.synthesis,
         reasons_of_voters={m: ballot.rationale for m, ballot in tally.ballots.items() if ballot.vote == session.winner},
         winner_votes=tally.votes[session.winner],

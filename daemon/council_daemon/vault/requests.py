@@ -12,14 +12,15 @@ from council_daemon.obsidian import markdown, notes
 from council_daemon.obsidian.markdown import without_links
 from council_daemon.obsidian.notes import Note
 from council_daemon.obsidian.task_plugins import without_fields
+from council_daemon.obsidian.unseen import without_encoded_data
 from council_daemon.protocol.criteria import read_criteria
 from council_daemon.protocol.replies import SOMETHING_ELSE
 from council_daemon.settings.values import YES_NO
 from council_daemon.vault.send_box import SEND, send_boxes
+from council_daemon.vault.titles import title_of
 
 TYPE = "council-request"
 MAX_OPTIONS = 12
-TITLE_LENGTH = 120
 
 _CHOICES: dict[str, Mapping[str, Any]] = {
     "depth": {name: name for name in ("quick", "standard", "deep")},
@@ -42,14 +43,7 @@ class RequestNote:
 
     @property
     def title(self) -> str:
-        """The question on one line: its first sentence that asks something, or else its opening."""
-        lines = [line.strip("#>-* \t") for line in without_links(self.question[:4000]).splitlines()]
-        asking = (found[0] for line in lines if (found := re.search(r"^.*?(\?(?!\w)|[？؟])", line)))
-        title = next(asking, None) or next(filter(None, lines), self.question)
-        while len(title) > TITLE_LENGTH and (later := re.search(r"[.!。]\s+(\S.{15,}[?？؟])$", title)):
-            title = later[1]
-        title = " ".join(title.split())
-        return title if len(title) <= TITLE_LENGTH else f"{title[: TITLE_LENGTH - 1].rstrip()}…"
+        return title_of(self.question)
 
     def options(self) -> dict[str, Any]:
         """The optional properties that were given, under the names of `Request`'s fields."""
@@ -115,7 +109,7 @@ def parse_request(text: str, name: str = "") -> RequestNote | None:
     end = sends[0].line if sends else len(body.lines)
     above = markdown.without_comments("\n".join(body.lines[:end])).strip()
     _refuse_unclear_send(body, sends)
-    question = above or note.text("question") or note.text("problem")
+    question = without_encoded_data(above) or note.text("question") or note.text("problem")
     if not question and any(line.rstrip().endswith(("?", "？", "؟")) for line in body.shown[end:]):
         raise Fault("Its question is beside or below the Send box.", "Move it above the box.")
     if not question and not name.lower().startswith("untitled") and (sends or len(name.split()) > 2):
