@@ -138,3 +138,15 @@ def test_show_gives_one_verdict_after_a_failed_synthesis(cli, desk, script):
     desk.decide(cast=["vaasa"], depth="quick", web=False)
     shown = cli("show", "--json").json
     assert shown["verdict"] == shown["outcome"]["verdict"] == "Use Fastmail, says vaasa in round 1"
+
+
+def test_list_marks_the_reviews_that_are_due_even_with_no_daemon_running(cli, desk, decided):
+    assert (cli("list", "--due").err.strip(), "review due" in cli("list").out) == ("No review is due.", False)
+    waiting(desk)
+    status = decided / "status.md"
+    status.write_text(
+        decided.read("status").replace(f"review_on: {decided.status['review_on']}", "review_on: 2020-01-01")
+    )
+    [row] = cli("list", "--due", "--json").json
+    assert (row["id"], row["review_on"], row["review_due"]) == (decided.id, "2020-01-01", True)
+    assert [decided.id in line for line in cli("list").out.splitlines() if "done, review due" in line] == [True]

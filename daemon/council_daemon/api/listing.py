@@ -1,5 +1,6 @@
 """Listing the sessions. It reads only the properties of each `status.md`, and so starts at once."""
 
+import datetime as dt
 import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -26,14 +27,17 @@ class SessionSummary:
     verdict: str | None
     promoted: bool
     promotable: bool
+    review_on: str | None = None
+    review_due: bool = False
+    """Also if the day has come while no daemon was running to open the review."""
 
 
 def list_sessions(
-    vault: VaultPath, *, unpromoted: bool = False, settings: "Settings | None" = None
+    vault: VaultPath, *, unpromoted: bool = False, due: bool = False, settings: "Settings | None" = None
 ) -> list[SessionSummary]:
-    """List the sessions, newest first. With `unpromoted`, list only the outcomes that can still be promoted."""
+    """List the sessions, newest first. `unpromoted` keeps those that can be promoted, and `due` those to review."""
     rows = newest_first(open_vault(vault, settings or read_settings()))
-    return [row for row in rows if row.promotable or not unpromoted]
+    return [row for row in rows if (row.promotable or not unpromoted) and (row.review_due or not due)]
 
 
 def newest_first(vault: Vault) -> list[SessionSummary]:
@@ -52,6 +56,7 @@ def read_summary(vault: Vault, id: str) -> SessionSummary:
     promoted = note.text("promoted").lower() == "true" or vault.decision(id).exists()
     waiting_on = note.text("waiting_on").removeprefix("[[").removesuffix("]]")
     dated = re.match(r"\d{4}-\d\d-\d\d", id)
+    review_on = note.text("review_on")
     return SessionSummary(
         id=id,
         date=note.text("date") or (dated[0] if dated else ""),
@@ -64,6 +69,8 @@ def read_summary(vault: Vault, id: str) -> SessionSummary:
         verdict=note.text("verdict") or None,
         promoted=promoted,
         promotable=note.text("promotable").lower() == "true" and not promoted,
+        review_on=review_on or None,
+        review_due=note.text("review_due").lower() == "true" or "" < review_on <= dt.date.today().isoformat(),
     )
 
 

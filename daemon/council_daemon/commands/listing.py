@@ -12,6 +12,7 @@ from council_daemon.commands.terminal import one_line, say, say_json
 
 def list_sessions(
     unpromoted: Annotated[bool, typer.Option("--unpromoted", help="Only outcomes that can still be promoted.")] = False,
+    due: Annotated[bool, typer.Option("--due", help="Only sessions whose review is due.")] = False,
     vault: VaultOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -20,14 +21,21 @@ def list_sessions(
     \b
     Examples:
       council-daemon list --vault ~/Notes
+      council-daemon list --due
       council-daemon list --unpromoted --json
     """
-    rows = council_daemon.list_sessions(vault, unpromoted=unpromoted)
+    rows = council_daemon.list_sessions(vault, unpromoted=unpromoted, due=due)
     if as_json:
         say_json([asdict(row) for row in rows])
     elif not rows:
-        say("Nothing waits to be promoted." if unpromoted else "There are no sessions yet.", error=True)
+        nothing = "Nothing waits to be promoted." if unpromoted else "There are no sessions yet."
+        say("No review is due." if due else nothing, error=True)
     else:
         width = max(len(row.id) for row in rows)
+        state_width = max(len("cancelled"), *(len(_state(row)) for row in rows))
         # The question comes last, where wide and right-to-left scripts cannot push a column aside.
-        say("\n".join(f"{one_line(r.id):<{width}}  {one_line(r.status):<9}  {one_line(r.problem)}" for r in rows))
+        say("\n".join(f"{one_line(r.id):<{width}}  {_state(r):<{state_width}}  {one_line(r.problem)}" for r in rows))
+
+
+def _state(row: "council_daemon.SessionSummary") -> str:
+    return one_line(f"{row.status}, review due" if row.review_due else row.status)

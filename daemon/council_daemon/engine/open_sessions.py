@@ -16,7 +16,9 @@ from council_daemon.engine.runner import Runner
 from council_daemon.engine.status import status_of
 from council_daemon.engine.throttle import Throttle
 from council_daemon.faults import Fault, as_fault
+from council_daemon.protocol.material import Request
 from council_daemon.protocol.receipts import Receipt
+from council_daemon.reports import journal
 from council_daemon.reports.status import Status
 from council_daemon.vault import filing, gates
 from council_daemon.vault.daemon_note import Entry
@@ -49,6 +51,9 @@ class OpenSessions:
         self._homeless: dict[str, Runner] = {}
         """By first name: sessions whose folder went while replies were on their way."""
         self.troubles: dict[str, Entry] = {}
+        self._reviews: dict[str, tuple[Request, Path]] = {}
+        """Reviews that have opened, by the key of an alert that waits for any others of the same day."""
+        self._looking_at_all = False
         self.namesakes: list[Entry] = []
 
     @property
@@ -79,6 +84,14 @@ class OpenSessions:
             return False
 
     async def look_at_all(self) -> None:
+        self._looking_at_all = True
+        try:
+            await self._look_at_each()
+        finally:
+            self._looking_at_all = False
+        self._announce_reviews()
+
+    async def _look_at_each(self) -> None:
         deps = self._deps
         for id in sorted({*deps.vault.session_ids(), *self._open, *deps.summaries.by_id, *self.troubles}):
             if id in self._open or not deps.summaries.is_at_rest(deps.vault, id, deps.today.isoformat()):
@@ -246,6 +259,7 @@ class OpenSessions:
             problem = runner.session.request.problem
             self.troubles[id] = Entry(deps.vault.relative(note), faults[0], label=problem)
             deps.alert("stuck", f"{id} {faults[0].cause}", runner.session.request, note)
+        self._announce_reviews()
         deps.changed()
 
     def _report_unreadable(self, runner: Runner) -> None:
@@ -261,7 +275,11 @@ class OpenSessions:
         news = (status.state, status.gate and status.gate.number, bool(status.faults))
         if status.gate:
             note = gates.path(pages, status.gate)
-            self._deps.alert("needs you", f"{pages.id} {note.name}", pages.session.request, note)
+            key = f"{pages.id} {note.name}"
+            if status.gate.gate.kind == "review":
+                self._reviews[key] = (pages.session.request, note)
+            else:
+                self._deps.alert("needs you", key, pages.session.request, note)
         if news == each.announced:
             return
         if status.faults:
@@ -272,6 +290,17 @@ class OpenSessions:
             log.info("%s: decided. Read %s", pages.id, pages.vault.relative(pages.path("outcome")))
         each.announced = news
 
+    def _announce_reviews(self) -> None:
+        """Raise one alert for the reviews that have opened, once no session can be about to add another."""
+        deps = self._deps
+        decided = (each for each in self._open.values() if each.runner.session.decided)
+        if self._looking_at_all or any(each.runner.is_in_the_vault or each.writer.is_pending for each in decided):
+            return
+        with deps.alerts.as_one("reviews are due.", deps.vault.council / "Council.md"):
+            for key, (request, note) in self._reviews.items():
+                deps.alert("needs you", key, request, note)
+        self._reviews.clear()
+
     def _summarise(self, each: _Open, status: Status) -> None:
         runner, deps = each.runner, self._deps
         verdict = runner.session.verdict
@@ -280,7 +309,10 @@ class OpenSessions:
         only_waits = not runner.due or (runner.gate is not None and len(runner.due) == 1)  # For its review.
         finished = status.state in ("done", "cancelled") and only_waits and not (runner.busy or status.faults)
         stamps = each.stamps if finished else None
-        summary = summaries.summarise(runner.id, runner.session, promotable=status.promotable, wake=wake, stamps=stamps)
+        decision = journal.entry(runner.session, runner.pages.links, status)
+        summary = summaries.summarise(
+            runner.id, runner.session, promotable=status.promotable, wake=wake, stamps=stamps, decision=decision
+        )
         deps.summaries.put(summary)
         if finished:
             self._drop(runner.id)

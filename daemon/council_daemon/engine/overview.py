@@ -10,6 +10,7 @@ from council_daemon.engine.open_sessions import OpenSessions
 from council_daemon.engine.summaries import Summary
 from council_daemon.faults import Fault, as_fault
 from council_daemon.protocol.scores import Contribution, track_record
+from council_daemon.reports import journal
 from council_daemon.reports.daemon import MOST_UNPROMOTED, DaemonNote, Entry, Owner, shortlist
 from council_daemon.vault.daemon_note import write_daemon_note
 from council_daemon.vault.members import read_members
@@ -23,7 +24,7 @@ class Overview:
     def __init__(self, deps: Dependencies, intake: Intake, sessions: OpenSessions) -> None:
         self._deps, self._intake, self._sessions = deps, intake, sessions
         self._receipts_written = -1
-        self._scored: list[Contribution] | None = None
+        self._scored: tuple[list[Contribution], list[journal.Entry]] | None = None
         self._told: set[str] = set()
 
     def publish(self, owner: Owner, notices: Iterable[Fault | None]) -> bool:
@@ -79,12 +80,13 @@ class Overview:
         """A fault here is for `Daemon.md` to tell, and must not keep that from being written."""
         vault = self._deps.vault
         contributions = [summary.contribution for summary in reversed(newest_first) if summary.contribution]
-        if contributions != self._scored or not track_record_note(vault).exists():
+        decisions = [summary.decision for summary in newest_first if summary.decision]
+        if (contributions, decisions) != self._scored or not track_record_note(vault).exists():
             try:
                 with as_fault():
-                    write_track_record(vault, track_record(contributions))
+                    write_track_record(vault, track_record(contributions), decisions)
             except Fault as fault:
                 self._scored = None
                 return [Fault(f"The track record is not up to date. {fault.cause}", fault.remedy)]
-            self._scored = contributions
+            self._scored = (contributions, decisions)
         return []

@@ -12,6 +12,7 @@ from council_daemon.obsidian.links import Link
 from council_daemon.protocol.receipts import question_hash
 from council_daemon.protocol.scores import Contribution, contribution
 from council_daemon.protocol.session import Session
+from council_daemon.reports import journal
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.questions import links_of, words_of
 
@@ -50,11 +51,20 @@ class Summary:
     """The bill over the uncorrected estimate, or 0 if the two cannot be compared."""
     contribution: Contribution | None
     """What the session adds to the track record."""
+    decision: journal.Entry | None
     stamps: Stamps | None = None
     """Set once nothing more is due. While the files still have these, the session need not be opened."""
 
 
-def summarise(id: str, session: Session, *, promotable: bool, wake: str, stamps: Stamps | None) -> Summary:
+def summarise(
+    id: str,
+    session: Session,
+    *,
+    promotable: bool,
+    wake: str,
+    stamps: Stamps | None,
+    decision: journal.Entry | None = None,
+) -> Summary:
     request = session.request
     return Summary(
         id=id,
@@ -73,6 +83,7 @@ def summarise(id: str, session: Session, *, promotable: bool, wake: str, stamps:
         wake=wake,
         cost_ratio=cost_ratio(session),
         contribution=contribution(session),
+        decision=decision,
         stamps=stamps,
     )
 

@@ -12,6 +12,10 @@ class Throttle:
         self._timer: asyncio.TimerHandle | None = None
         self._last = -INTERVAL
 
+    @property
+    def is_pending(self) -> bool:
+        return self._timer is not None
+
     def soon(self) -> None:
         """Write at once, or a second after the last write if that is later."""
         if self._timer is None:

@@ -5,7 +5,8 @@ import hashlib
 import logging
 import queue
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -28,9 +29,11 @@ _LOOKALIKES = str.maketrans("@<>[]`", "＠‹›()'")
 
 @dataclass(frozen=True)
 class _Alert:
-    name: str
     title: str
-    body: str
+    bodies: dict[str, str]
+    """What it says of each occasion, by the occasion's name."""
+    several: str = ""
+    """What it says instead, after their number, if more than one of them is news."""
 
 
 class Alerts:
@@ -43,6 +46,7 @@ class Alerts:
         self._first_pause = 30 * retry_seconds
         self._queue: queue.SimpleQueue[_Alert | threading.Event | None] = queue.SimpleQueue()
         self._seen: set[str] = set()
+        self._gathered: list[_Alert] | None = None
         self.notice: Fault | None = None
         if self._urls:
             threading.Thread(target=self._work, name="alerts", daemon=True).start()
@@ -52,7 +56,20 @@ class Alerts:
         name = f"{kind}\n{key}"
         if self._urls and name not in self._seen:
             self._seen.add(name)
-            self._queue.put(_Alert(name, f"Council: {kind}", f"{_plain(title)}\n{self._link(note)}"))
+            put = self._queue.put if self._gathered is None else self._gathered.append
+            put(_Alert(f"Council: {kind}", {name: f"{_plain(title)}\n{self._link(note)}"}))
+
+    @contextmanager
+    def as_one(self, several: str, note: Path) -> Iterator[None]:
+        """Make one alert of all that are sent in this block: their number, `several`, and a link to `note`."""
+        gathered = self._gathered = []
+        try:
+            yield
+        finally:
+            self._gathered = None
+        if gathered:
+            bodies = {name: body for alert in gathered for name, body in alert.bodies.items()}
+            self._queue.put(_Alert(gathered[0].title, bodies, f"{several}\n{self._link(note)}"))
 
     async def flush(self, seconds: float = 3) -> None:
         """Wait until every alert so far has been tried, but no longer than `seconds`."""
@@ -102,14 +119,19 @@ class Alerts:
                     self.notice, pause = setup_fault, self._first_pause
 
     def _deliver(self, alert: _Alert, url: str, channel: "Apprise") -> bool:
-        receipt = self._state_folder / "alerts" / hashlib.sha256(ascii((alert.name, url)).encode()).hexdigest()[:32]
-        if receipt.exists():
+        news = [name for name in alert.bodies if not self._receipt(name, url).exists()]
+        if not news:
             return True
-        if not channel.notify(title=alert.title, body=alert.body, body_format="text"):
+        body = f"{len(news)} {alert.several}" if news[1:] else alert.bodies[news[0]]
+        if not channel.notify(title=alert.title, body=body, body_format="text"):
             return False
         files.make_folder(self._state_folder, mode=0o700)
-        files.create(receipt, "", within=self._state_folder)
+        for name in news:
+            files.create(self._receipt(name, url), "", within=self._state_folder)
         return True
+
+    def _receipt(self, name: str, url: str) -> Path:
+        return self._state_folder / "alerts" / hashlib.sha256(ascii((name, url)).encode()).hexdigest()[:32]
 
 
 def open_channels(urls: Sequence[str]) -> tuple[dict[str, "Apprise"], Fault | None]:

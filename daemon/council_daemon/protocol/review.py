@@ -38,6 +38,11 @@ def concluding_gate(session: Session) -> str | None:
     return next((name for name in _reviews(session) if session.pick(name, "did") not in ("", "not-yet")), None)
 
 
+def latest_pick(session: Session, key: str) -> str:
+    """The last choice that the user made for an item of any review."""
+    return next(filter(None, (session.pick(name, key) for name in reversed(_reviews(session)))), "")
+
+
 def date_in_force(session: Session) -> dt.date | None:
     """The date given with the last "not yet", unless the user has changed the outcome's date since."""
     if not session.decided or session.has("filed/review"):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from council_daemon.protocol.scores import COIN_FLIP, ENOUGH_FORECASTS, Band, Score, TrackRecord
+from council_daemon.reports.journal import Journal
 from council_daemon.reports.render import Report
 
 
@@ -10,6 +11,7 @@ from council_daemon.reports.render import Report
 class TrackRecordNote(Report):
     layout = "track-record"
 
+    journal: Journal
     record: TrackRecord
     folder: str
     """What comes before a name in a link to one of the council's notes."""
@@ -52,9 +54,9 @@ class Chart(Report):
     dots: list[Dot]
 
 
-def report(record: TrackRecord, folder: str) -> TrackRecordNote:
+def report(record: TrackRecord, folder: str, journal: Journal) -> TrackRecordNote:
     changed = record.changed.total()
-    return TrackRecordNote(record, folder, debates=changed + record.kept.total(), debates_changed=changed)
+    return TrackRecordNote(journal, record, folder, debates=changed + record.kept.total(), debates_changed=changed)
 
 
 def chart(record: TrackRecord) -> Chart:

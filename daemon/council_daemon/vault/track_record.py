@@ -1,12 +1,13 @@
 """`Track record.md`, with its chart and one small note per scored member for the Base to read."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from council_daemon import files
 from council_daemon.faults import Fault
 from council_daemon.obsidian import notes
 from council_daemon.protocol.scores import TrackRecord
-from council_daemon.reports import track_record
+from council_daemon.reports import journal, track_record
 from council_daemon.reports.render import lay_out
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.reserved_names import refuse_users_own
@@ -16,7 +17,8 @@ def track_record_note(vault: Vault) -> Path:
     return vault.council / "Track record.md"
 
 
-def write_track_record(vault: Vault, record: TrackRecord) -> None:
+def write_track_record(vault: Vault, record: TrackRecord, decisions: Sequence[journal.Entry] = ()) -> None:
+    """Give the newest decision first."""
     folder = vault.council / "track-record"
     prefix = f"{vault.folder}/".removeprefix("./")
 
@@ -33,7 +35,7 @@ def write_track_record(vault: Vault, record: TrackRecord) -> None:
     elif chart.is_file():
         files.remove(chart)
 
-    note = lay_out(track_record.report(record, prefix))
+    note = lay_out(track_record.report(record, prefix, journal.report(decisions)))
     _keep(vault, track_record_note(vault), "council-track-record", note)
 
 
