@@ -23,7 +23,7 @@ ROLES = {
     "Members: ballot": ("ballot",),
     "Members: memory": ("memory",),
     "Scribe": ("digest", "tie"),
-    "Synthesizer": ("synthesis",),
+    "Synthesizer": ("synthesis", "repair"),
     "Auditor": (),  # And any task that is not listed.
 }
 WORDY = 1.6
@@ -57,7 +57,7 @@ def _hold(rig, **options):
     before = len(rig.api.calls)
     request = rig.ask(**options)
     session = rig.session_of(request, reaching="questions-1")
-    shown = re.search(rf"\[x\] {options['depth']}.*?\$([\d.]*\d)", session.read("questions-1"), re.IGNORECASE)
+    shown = re.search(rf"At {options['depth']} depth.*?\$([\d.]*\d)", session.read("questions-1"))
     session.send()
     rig.session_of(request, reaching="turns/done")
     rig.until(lambda: session.state == "done")
