@@ -31,6 +31,8 @@ _COPY = r"(?: \d+| \(.*\)|\.sync-conflict-.*)?\.md"
 _LISTS_EVERY_SESSION = re.compile(rf"(?:daemon|requests|track record){_COPY}")
 _MEMORY = re.compile(rf"members/([^/]+)/(?:journal|on-the-user|revisit){_COPY}")
 _TYPES_WITHOUT_SESSIONS = {"council-request", "council-member", "council-persona", "council-home"}
+_OPENS_WITH_A_PROPERTY = re.compile(r"---\s*\n[^\n:]+:(?:\s|$)")
+_MAY_GUARD = re.compile(r"""\b(?:council|hunch)["' ]*:|council-""", re.IGNORECASE)
 _COPY_WHAT_MATTERS = "Copy what the council should know into a note of your own, and link that."
 
 
@@ -100,7 +102,7 @@ class Access:
 
         text = notes.read_text(file, limit)
         notes.refuse_conflict_markers(text)
-        note = notes.parse(text)
+        note = _parse(text)
         refuse_by_mark(note)
         if self.member and _memory_of(self.vault, path) == folded(self.member):
             return Readable(file, text, note)
@@ -250,6 +252,19 @@ def session_of_copy(note: Note) -> str | None:
 def session_named(text: str) -> str | None:
     found = _SESSION_ID.search(text)
     return found[0] if found else None
+
+
+def _parse(text: str) -> Note:
+    """Prose under a rule looks like broken properties. It passes as text, unless it might hold a ban or a hunch."""
+    is_prose = not _OPENS_WITH_A_PROPERTY.match(text) and not _MAY_GUARD.search(text)
+    try:
+        note = notes.parse(text)
+    except notes.Unreadable:
+        if not is_prose:
+            raise
+        return Note({}, text)
+    is_heading = is_prose and not note.properties and notes.split(text)[0].strip()  # To YAML, it is a comment.
+    return Note({}, text) if is_heading else note
 
 
 def _memory_of(vault: Vault, path: str) -> str | None:

@@ -97,12 +97,17 @@ class Reader:
         return unplaced.model_copy(update={"problem": problem})
 
     def _screened(self, candidate: Candidate) -> Candidate:
+        if candidate.problem:
+            return candidate
         try:
-            if not candidate.problem and (found := self.access.check(candidate.path)).file and not found.note:
+            found = self.access.check(candidate.path)
+            size = len(found.text)
+            if found.file and not found.note:
                 self._format(found.file)
+                size = found.file.stat().st_size
         except Fault as fault:
             return candidate.model_copy(update={"problem": str(fault)})
-        return candidate
+        return candidate.model_copy(update={"size": min(size, MAX_TEXT_BYTES)})
 
     def _read(self, named: Source, part: str) -> Source:
         found = self.access.check(named.path)

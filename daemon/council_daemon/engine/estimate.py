@@ -12,7 +12,7 @@ from council_daemon.faults import Fault
 from council_daemon.models.profile import Profile
 from council_daemon.models.providers.claude_request import SEARCHES_PER_REQUEST, cost_of_tools
 from council_daemon.models.spend.prices import estimate_tokens
-from council_daemon.protocol import step_names
+from council_daemon.protocol import also_read, interview, step_names
 from council_daemon.protocol.depth import DEPTHS
 from council_daemon.protocol.interview import seating
 from council_daemon.protocol.material import DepthName, Source
@@ -113,7 +113,9 @@ def ballot_money(session: Session, settings: Settings) -> float:
 def _cost_and_wait(real: Session, depth: DepthName, settings: Settings) -> tuple[float, float]:
     """Dollars for the whole session, and seconds until its outcome, without the follow-up round."""
     usd = seconds = 0.0
-    readable = {"sources": sum(map(source_tokens, (*real.request.sources, *real.request.unread)))}
+    ticked = also_read.offerable(real) if interview.is_held(real) else []
+    also = (Source(name=each.name, kind=each.kind, size=each.size) for each in ticked)
+    readable = {"sources": sum(map(source_tokens, (*real.request.sources, *real.request.unread, *also)))}
     for session, calls in rehearse(real, depth):
         waves = list(_waves(session, calls, readable, settings))
         usd += sum(wave.usd for wave in waves)

@@ -19,7 +19,7 @@ _INLINE = re.compile(
       (?P<comment> %% | <!-- | --> )
     | \\. | (?P<ticks>`++) (?: .{1,5000}? (?<!`)(?P=ticks)(?!`) )?
     | (?P<embed>!)? (?:
-          \[\[ (?!\[) (?P<wiki> (?:[^\[\]\n]|\[[^\[\]\n]{0,200}+\]){1,1000}+ ) \] (?:\]|(?![(,]))
+          \[\[ (?!\[) (?P<wiki> (?:[^\[\]\n]|\[[^\[\]\n]{0,200}+\]){1,1000}+ ) \] (?:\]|(?!\(|,[ ]?\[))
         | \[ (?P<words> (?:[^\[\]]|\[[^\[\]]*+\]){0,1000}+ ) \]
           \( [ ]*+ (?P<address> <[^<>\n]{1,1000}+>[^()\n]{0,300}+ | (?:[^()\n]|\([^()\n]{0,200}+\)){1,2000}+ ) \)
       )
@@ -138,9 +138,19 @@ def _link(match: re.Match[str]) -> Link | None:
         target = match["wiki"].replace("\\|", "|").partition("|")[0].strip()
         return _from_address(target) if "://" in target else _from_name(target)
     if match["bare"]:
-        return _from_address(match["bare"].rstrip(".,;:!?)'*_"))
+        return _from_address(_without_closing_punctuation(match["bare"]))
     address = match["address"] or match["defined"] or match["attribute"]
     return _from_address(_TITLE.sub("", address).strip().strip("<>")) if address else None
+
+
+def _without_closing_punctuation(address: str) -> str:
+    """Obsidian leaves the brackets of a file's name unescaped, so one that was opened in the address stays."""
+    address = address.rstrip(".,;:!?'*")
+    return (
+        address[:-1].rstrip(".,;:!?'*")
+        if address.endswith(")") and address.count(")") > address.count("(")
+        else address
+    )
 
 
 def _from_address(address: str) -> Link | None:

@@ -20,7 +20,8 @@ def without_encoded_data(text: str) -> str:
     def kept(found: re.Match[str]) -> str:
         run = found["run"]
         is_plain = run and not all(re.search(letters, run) for letters in ("[a-z]", "[A-Z]", "[0-9]"))
-        return found[0] if is_plain else LEFT_OUT
+        scheme = "data:" * found[0].startswith("data:")  # Without it, what is left would pass for a file's name.
+        return found[0] if is_plain else scheme + LEFT_OUT
 
     return _ENCODED.sub(kept, text)
 

@@ -25,7 +25,7 @@ class NotRead:
 
 def with_suggestions(session: Session, gate: Gate, suggestions: Iterable[Candidate] = ()) -> Gate:
     """The interview with its "Also read?" after the Moderator's questions, if there is anything to offer."""
-    linked, sources = _offerable(session), _of_request(session)
+    linked, sources = offerable(session), _of_request(session)
     known = {each.path for each in sources} | {each.path for each in _linked(session, sources)}
     new = {each.path: each for each in suggestions if each.path not in known and not each.problem}
     offered = _told_apart([*linked, *list(new.values())[: max(0, MAX_WITH_SUGGESTIONS - len(linked))]])
@@ -57,8 +57,8 @@ def without_unticked(gate: Gate, answered: Answered) -> Answered:
 
 def not_offered(session: Session) -> list[NotRead]:
     """What the interview names, because it cannot offer it."""
-    request, offerable = session.request, _offerable(session)
-    files = (each for each in _linked(session, _of_request(session)) if each not in offerable)
+    request, offered = session.request, offerable(session)
+    files = (each for each in _linked(session, _of_request(session)) if each not in offered)
     pages = (each for each in request.addresses if each not in pasted.offered(request))
     return [*(_file(each, "not offered") for each in files), *(_page(session, each) for each in pages)]
 
@@ -81,7 +81,8 @@ def _of_request(session: Session) -> tuple[Source, ...]:
     return (*session.request.sources, *session.request.unread)
 
 
-def _offerable(session: Session) -> list[Candidate]:
+def offerable(session: Session) -> list[Candidate]:
+    """What comes ticked."""
     return [each for each in _linked(session, _of_request(session)) if not each.problem][:MAX_LINKED]
 
 

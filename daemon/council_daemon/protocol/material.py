@@ -68,6 +68,8 @@ class Candidate(Data):
     part: str = ""
     """The heading or block, if only that is meant."""
     kind: SourceKind = "note"
+    size: int = 0
+    """Roughly, for the estimate."""
     why: str = ""
     """A few words on why it is offered."""
     linked: bool = False
