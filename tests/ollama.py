@@ -21,7 +21,8 @@ def real_ollama(folder, *, context=8192, source="HuggingFaceTB/SmolLM2-135M-Inst
     assert program, "Ollama is not installed: put it on PATH, or run `make test-ollama` with micromamba."
     # A copy, because Ollama refuses the symbolic links in Hugging Face's cache.
     shutil.copytree(weights.on_disk(source) or weights.download(source, print), folder / "source")
-    (folder / "Modelfile").write_text(f"FROM {folder / 'source'}\n")
+    # More threads spin while they wait for a core that is shared.
+    (folder / "Modelfile").write_text(f"FROM {folder / 'source'}\nPARAMETER num_thread 1\n")
     address = "127.0.0.1", free_port()
     environment = {
         "PATH": os.environ["PATH"],
