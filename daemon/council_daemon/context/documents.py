@@ -16,7 +16,7 @@ from council_daemon.faults import Fault
 Format = Literal["text", "page", "canvas", "office", "pdf", "pdf-text", "image"]
 
 MAX_FILE_BYTES = 50 * 2**20
-MAX_UNPACKED_BYTES = 100 * 2**20
+MAX_UNPACKED_BYTES = 50 * 2**20
 MAX_MEMORY_BYTES = 768 * 2**20
 MAX_SECONDS = 60
 MAX_PDF_PAGES = 100
