@@ -10,7 +10,8 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
-from tests.desk import QUESTION, SEND, Desk, tick
+from council_daemon.vault.paths import Vault
+from tests.desk import QUESTION, SEND, Desk, SessionFolder, save, tick
 from tests.fake_api import EarlyClose, HttpError, Reply
 from tests.host.test_alerts import phone  # noqa: F401
 from tests.trials import SMALL, billed, changes_nothing, in_mid_call, money_adds_up, records, step_of, wipe_state
@@ -18,6 +19,15 @@ from tests.trials import SMALL, billed, changes_nothing, in_mid_call, money_adds
 CAP = 0.5
 FAULTS = [HttpError(529), HttpError(402, "billing_error"), EarlyClose(), Reply(stop_reason="refusal"), {"answer": 1}]
 JOBS = st.sampled_from("AB")
+
+
+class MovingDesk(Desk):
+    """Its council's folder may move, and the settings are not told."""
+
+    @property
+    def sessions(self):
+        vault = Vault(self.root, self.council.name)
+        return [SessionFolder(vault.session_folders.of(id)) for id in vault.session_ids()]
 
 
 class Household(RuleBasedStateMachine):
@@ -28,28 +38,31 @@ class Household(RuleBasedStateMachine):
         wipe_state()
         api.calls.clear()
         script.rules.clear()
-        self.desk, self.script, self.seen = Desk(root, api), script, seen
+        self.desk, self.script, self.seen = MovingDesk(root, api), script, seen
         self.desk.settings |= {"monthly_cap": CAP, "retry_seconds": 0.001}
         self.names = itertools.count()
-        self.requests = {job: self.desk.ask(f"Take job {job}?", name=job, box=" ", **SMALL) for job in "AB"}
+        self.requests = {job: self.desk.ask(self.question(job), name=job, box=" ", **SMALL) for job in "AB"}
         self.consented, self.history = set(), []
         self.send("A", "needed")
 
+    def question(self, job):
+        return f"Take job {job}?"
+
     def session(self, job):
-        return next((session for session in self.desk.sessions if f"job-{job.lower()}" in session.id), None)
+        return next((each for each in self.desk.sessions if f"Take job {job}?" in each.read("turns/request")), None)
 
     def users_notes(self):
-        theirs = ("*.md", "Council/sessions/*/steer.md", "Council/sessions/*/questions-*.md", "Council/*/*/persona.md")
+        theirs = ("*.md", "*/sessions/**/steer.md", "*/sessions/**/questions-*.md", "*/members/*/persona.md")
         return {path: path.read_bytes() for pattern in theirs for path in self.desk.root.glob(pattern)}
 
     @rule(job=JOBS, interrupt=st.sampled_from(["never", "needed"]))
     def send(self, job, interrupt):
-        self.desk.ask(f"Take job {job}?", name=self.requests[job].stem, **SMALL | {"interrupt": interrupt})
+        self.desk.ask(self.question(job), name=self.requests[job].stem, **SMALL | {"interrupt": interrupt})
         self.consented.add(job)
 
     @rule(job=JOBS, task=st.sampled_from(["interview", "brief", "turn"]), budget=st.sampled_from([0.1, 10]))
     def send_and_stop_the_daemon_in_mid_call(self, job, task, budget):
-        self.desk.ask(f"Take job {job}?", name=self.requests[job].stem, **SMALL, budget=budget)
+        self.desk.ask(self.question(job), name=self.requests[job].stem, **SMALL, budget=budget)
         self.consented.add(job)
         with in_mid_call(self.script, task) as asked, self.desk.watching(on_rest=asked.set):
             asked.wait(60)
@@ -77,7 +90,8 @@ class Household(RuleBasedStateMachine):
     @rule(data=st.data(), share=st.sampled_from([0, 0.5, 1]))
     def sync_brings_back_an_old_or_partial_note(self, data, share):
         path, content = data.draw(st.sampled_from(self.history))
-        path.write_bytes(content[: int(len(content) * share)])
+        if path.parent.exists():
+            path.write_bytes(content[: int(len(content) * share)])
 
     @rule()
     def lose_the_state_folder(self):
@@ -106,7 +120,7 @@ class Household(RuleBasedStateMachine):
         assert billed(desk) <= CAP
         assert money_adds_up(desk)
 
-        kept = [*desk.council.glob("[DR]*.md"), *desk.council.glob("sessions/*/status.md")]
+        kept = [*desk.council.glob("[DR]*.md"), *desk.council.glob("sessions/**/status.md")]
         notes = {path: path.read_bytes() for path in kept} | {
             p: b for p, b in theirs.items() if "members" not in p.parts
         }
@@ -123,6 +137,81 @@ def test_the_promises_hold_through_edits_sync_glitches_api_faults_and_restarts(d
     )
     run_state_machine_as_test(lambda: Household(next(roots), desk.api, script, seen), settings=effort)
     assert seen.keys() >= {"waiting", "done", "budget", "unanswered-1"}
+
+
+class TidyHousehold(Household):
+    """The user also moves things, and has backups."""
+
+    def __init__(self, root, *others):
+        self.linked, self.backup = root / "Jobs" / "Offer.md", None
+        save(self.linked, "It pays more.")
+        super().__init__(root, *others)
+
+    def question(self, job):
+        return f"Take job {job}? See [[{self.linked.parent.name}/Offer]]."
+
+    @rule(job=JOBS)
+    def archive_a_request_and_its_note_as_obsidian_does(self, job):
+        old, new = self.linked.parent.name, f"Archive {next(self.names)}"
+        self.linked = self.linked.parent.rename(self.desk.root / new) / self.linked.name
+        self.rename_or_copy(job, keep=False)
+        for note in self.desk.root.glob("*.md"):
+            save(note, note.read_text().replace(f"[[{old}/", f"[[{new}/"))
+
+    @rule()
+    def rename_the_council(self):
+        self.desk.council = self.desk.council.rename(self.desk.root / f"{next(self.names)} Council")
+
+    @precondition(lambda self: self.session("A"))
+    @rule(rename=st.booleans())
+    def shelve_a_session(self, rename):
+        session, shelf = self.session("A"), self.desk.council / "sessions" / f"Shelf {next(self.names)}"
+        shelf.mkdir()
+        session.path.rename(shelf / (f"Job {shelf.name}" if rename else session.id))
+
+    @precondition(lambda self: self.backup)
+    @rule()
+    def restore_a_backup_and_think_better_of_it(self):
+        root, calls = self.desk.root, len(self.desk.calls())
+        present = root.rename(root.with_name(f"{root.name}-present"))
+        shutil.copytree(self.backup, root)
+        self.desk.run()
+        assert self.desk.calls()[calls:] == []
+        shutil.rmtree(root)
+        present.rename(root)
+
+    @invariant()
+    def the_promises_hold(self):
+        root, paid = self.desk.root, billed(self.desk)
+        before = shutil.copytree(root, root.with_name(f"{root.name}-backup-{next(self.names)}"))
+        super().the_promises_hold()
+        if billed(self.desk) > paid:  # So this backup has paid work still to do.
+            self.backup = before
+
+
+def test_they_hold_when_things_are_moved_and_restored_too(desk, script, tmp_path):
+    roots = (tmp_path / f"vault-{number}" for number in itertools.count())
+    effort = settings(
+        max_examples=3, stateful_step_count=10, phases=[Phase.generate], suppress_health_check=HealthCheck
+    )
+    run_state_machine_as_test(lambda: TidyHousehold(next(roots), desk.api, script, Counter()), settings=effort)
+
+
+def test_they_hold_through_a_life_with_every_kind_of_move(desk, script, tmp_path):
+    """The seeded runs may leave some out."""
+    house = TidyHousehold(tmp_path / "house", desk.api, script, Counter())
+    house.the_promises_hold()
+    for move in (
+        house.restore_a_backup_and_think_better_of_it,
+        lambda: house.shelve_a_session(rename=True),
+        lambda: house.archive_a_request_and_its_note_as_obsidian_does("A"),
+        house.rename_the_council,
+        lambda: house.session("A").send(),
+        house.restore_a_backup_and_think_better_of_it,
+    ):
+        move()
+        house.the_promises_hold()
+    assert [session.state for session in house.desk.sessions] == ["done"]
 
 
 def test_each_alert_is_sent_once(desk, monkeypatch, phone):  # noqa: F811

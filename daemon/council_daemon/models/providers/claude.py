@@ -41,7 +41,6 @@ class Claude:
         self._workspace = settings.workspace_id
         self._client: AsyncAnthropic | None = None
         self._warming = threading.Lock()
-        self._single_file = asyncio.Lock()
         self._may_fetch = True
 
     def warm(self) -> None:
@@ -154,8 +153,6 @@ class Claude:
         """Add a message for each request: one, unless the server pauses its web tools and there is room to go on."""
         model = self._model(prompt.model)
         client, key = await self._connect()
-        async with self._single_file:  # Or all of a wave's requests would be built before the first of them left.
-            await asyncio.sleep(0)
         request = claude_request.request_for(prompt, model, fetch=self._may_fetch)
         read = 0
         for _ in range(claude_request.WEB_REQUESTS):
