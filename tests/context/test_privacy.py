@@ -10,7 +10,7 @@ import pytest
 
 from tests.canaries import SMALL, asked_next, canaries, sent
 from tests.council import THREADS
-from tests.desk import QUESTION, SEND, properties, save, tick, type_under, untick
+from tests.desk import QUESTION, SEND, properties, save, tick, type_under, untick, wait_for
 from tests.fake_api import HttpError
 from tests.fake_openai import FakeOpenAI
 
@@ -457,3 +457,33 @@ def test_an_exclusion_that_matches_nothing_stops_every_link(desk, entry):
     session = desk.decide(f"{QUESTION} [[Monday]]", **SMALL)
     assert not sent(desk.calls())
     assert all("names no folder" in note for note in (desk.daemon_note, session.read("outcome")))
+
+
+def test_an_unticked_suggestion_reaches_no_model_not_even_its_name(desk):
+    desk.write("Setup", "Three domains. #mail")
+    desk.write("CANARY_folder/CANARY_name", "Our mailbox is full. CANARY_text")
+    desk.write("CANARY_backlink", "See [[Setup]].")
+    desk.write("CANARY_tagged", "#mail")
+    desk.write("Prices", "Fastmail costs more now. CANARY_ticked")
+    desk.write("CANARY_never", "---\ncouncil: never\n---\nFastmail mailbox")
+    desk.ask(f"{QUESTION} [[Setup]]", **SMALL)
+    with desk.watching():
+        first = wait_for(lambda: desk.sessions[0].gates and desk.sessions[0])
+    offered = first.gate.read_text()
+    assert canaries(offered) == {"folder", "name", "backlink", "tagged"}
+    assert all(why in offered for why in ("matches “mailbox”", "links to Setup", "shares the tag mail"))
+    assert not sent(desk.calls())
+
+    save(first.gate, offered.replace("- [ ] [[CANARY_tagged", "- [[CANARY_tagged"))  # A slip of the thumb.
+    first.send("Prices")
+    desk.run()
+    assert (first.state, sent(desk.calls("turn"))) == ("done", {"ticked"})
+    asked_next(desk, f"{FOLLOW_UP} [[{first.id}/questions-1]]", follows=f"[[{first.id}/outcome]]")
+    assert sent(desk.calls()) == {"ticked"}
+
+
+def test_nothing_is_suggested_when_the_setting_is_off(desk):
+    desk.settings["suggest"] = False
+    desk.write("Prices", "Fastmail costs more now.")
+    desk.ask(**SMALL)
+    assert "Also read?" not in desk.run().gate.read_text()

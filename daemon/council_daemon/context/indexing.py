@@ -29,7 +29,8 @@ _LONGEST_TEXT = 200_000
 """Of a longer note, only this many characters are indexed."""
 _NOT_UTF8 = re.compile(r"[\ud800-\udfff]")
 """In a file's name. No link can lead to such a file."""
-_NO_WORDS = re.compile(r"(?:https?://|data:)[^\s)]++|[A-Za-z0-9+/=]{40,}+")
+_NO_WORDS = re.compile(r"(?:https?://|data:)[^\s)]++")
+"""Web addresses, and pasted pictures."""
 
 
 @dataclass(frozen=True)

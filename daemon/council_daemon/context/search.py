@@ -20,6 +20,8 @@ _WORD = re.compile(
     rf"([{_HAN}]+)|([{_KATAKANA}{_THAI}]+)|([{_HANGUL}]{{1,2}})[{_HANGUL}]*"
     rf"|((?:[^\W\d_\u3040-\u30ff{_HAN}{_THAI}{_HANGUL}]|[\u0900-\u0963\u0981-\u0dff]){{2,}})"
 )
+_ENDINGS = re.compile(r"['’](?<=\w.)(?<!\b[cdjlmnst].)[a-z]+")
+"""After an apostrophe, as in English and Turkish. In French the word itself stands there."""
 _ARABIC_AFFIXES = re.compile(r"^(?:[وبفك]?ال|لل)(?=...)|(?<=...)(?:ات|ها|نا|تي|ي|ة|ه)$")
 _ENGLISH = frozenset(["the", "should", "my", "or", "what", "which", "how", "and", "for", "with", "it"])
 
@@ -80,7 +82,10 @@ def words(text: str) -> Iterator[str]:
     text = text.casefold()
     if not text.isascii():
         text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text))).replace("ı", "i")
-    text = re.sub(r"\be-|(?<=\w)['’](?<!\b[cdjlmnst]['’])[a-z]+", lambda found: "e" * (found[0] == "e-"), text)
+    text = _ENDINGS.sub("", re.sub(r"e-(?<!\we-)", "e", text))
+    if text.isascii():  # The same words, several times as fast.
+        yield from re.findall(r"[a-z]{2,}", text)
+        return
     for han, unspaced, hangul, word in _WORD.findall(text):
         if run := han or unspaced:  # These scripts put no spaces between words, so overlapping pieces stand in.
             size = 2 if han else 3

@@ -131,7 +131,7 @@ async def _in_a_process(update: Update) -> None:
         *(sys.executable, "-P", "-m", indexing.__name__),
         stdin=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.PIPE,
-        start_new_session=True,  # Ctrl-C is for the daemon, which then ends the child.
+        process_group=0,  # Ctrl-C is for the daemon, which then ends the child.
     )
     try:
         _, complaint = await child.communicate(job)

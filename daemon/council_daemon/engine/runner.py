@@ -15,6 +15,7 @@ from functools import partial
 from council_daemon.engine import actions, calls, request_edits
 from council_daemon.engine.dependencies import Dependencies
 from council_daemon.engine.results import NextIn, Result
+from council_daemon.engine.suggesting import with_suggestions
 from council_daemon.faults import Fault, as_fault
 from council_daemon.files import WriteFailed
 from council_daemon.protocol.council import next_steps
@@ -263,7 +264,8 @@ class Runner:
             case Call():
                 return await self._call(step)
             case Ask():
-                return await self._deps.workers.run(actions.hear, self._deps, self.pages, step)
+                ask = await with_suggestions(self._deps, self.session, step)
+                return await self._deps.workers.run(actions.hear, self._deps, self.pages, ask)
             case Act():
                 return await actions.perform(self._deps, self.pages, step)
             case Decide():

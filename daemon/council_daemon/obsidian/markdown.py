@@ -115,7 +115,7 @@ def without_comments(text: str) -> str:
             )
         return "" if found["comment"] else found[0]
 
-    return _CODE_OR_COMMENT.sub(kept, text)
+    return _CODE_OR_COMMENT.sub(kept, text) if "%%" in text or "<!--" in text else text
 
 
 def without_links(text: str) -> str:

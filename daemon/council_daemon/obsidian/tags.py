@@ -5,7 +5,7 @@ import re
 from council_daemon.obsidian.links import folded
 from council_daemon.obsidian.notes import Note
 
-_TAG_OR_CODE = re.compile(r"```.*?```|`[^`\n]*+`|(?<!\S)#([\w/-]++)", re.DOTALL)
+_TAG_OR_CODE = re.compile(r"```.*?```|`[^`\n]*+`|#(?<!\S#)([\w/-]++)", re.DOTALL)
 
 
 def tags_of(note: Note) -> set[str]:
