@@ -18,13 +18,14 @@ async def with_suggestions(deps: Dependencies, session: Session, ask: Ask) -> As
         return ask
     request = session.request
     sources = (*request.sources, *request.unread)
-    files = (*sources, *request.candidates, *(embed for source in sources for embed in source.embeds))
+    offered = (*request.candidates, *(embed for source in sources for embed in source.embeds))
+    paths = (request_path(deps, request), *(each.path for each in sources), *(each.path for each in offered))
     search = partial(
         suggest,
         access=deps.access(request),
         question=" ".join((request.question, *request.options)),
         search_words=session.interview.search_words,
-        linked=list(dict.fromkeys((request_path(deps, request), *(file.path for file in files if file.path)))),
+        linked=list(dict.fromkeys(filter(None, paths))),
     )
     found = await deps.indexer.search(search) or []
     candidates = [candidate_at(each.path).model_copy(update={"why": _why(each)}) for each in found]
