@@ -134,6 +134,7 @@ def test_edits_reformatting_and_deletions_are_not_out_of_date(vault):
 
 def test_every_file_of_an_older_template_is_named_even_after_reformatting(vault):
     furniture = [path for path in set_up(vault) if not path.is_relative_to(vault.members)]
+    furniture.remove(vault.council / "About me.md")  # It holds the user's words, so no newer one should replace it.
     for path in furniture:
         text = re.sub(r"(council_template\W+)\d+", r"\g<1>0", path.read_text())
         path.write_text(yaml.safe_dump(yaml.safe_load(text)) if path.suffix == ".base" else text)

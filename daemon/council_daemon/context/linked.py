@@ -17,6 +17,7 @@ from council_daemon.protocol.material import Request, Source
 from council_daemon.protocol.receipts import Receipts
 from council_daemon.protocol.session import Session
 from council_daemon.roles.templates import template
+from council_daemon.vault import about_me, setup
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.send_box import send_boxes
 
@@ -30,7 +31,7 @@ def gather(access: Access, request: Request, text: str, origin: str, used: Seque
 
 
 def of_request(access: Access, request: Request) -> tuple[Source, ...]:
-    """The session that it follows, and then the links in its question."""
+    """The session that it follows, the links in its question, and the user's profile."""
     return _of_request(_reader(access, request), request, ())
 
 
@@ -72,7 +73,11 @@ def _of_request(reader: sources.Reader, request: Request, used: Sequence[Source]
         first_record = vault.session_folders.find(request.follows) / "turns" / "request.md"
         found = reader.read([sources.candidate_at(vault.relative(first_record))])
     earlier = tuple(source.model_copy(update={"name": "the earlier session"}) for source in found)
-    return earlier + reader.gather(request.question, request.path, (*used, *found))
+    in_question = reader.gather(request.question, request.path, (*used, *found))
+    profile = (
+        sources.candidate_at(vault.relative(path)) for path in about_me.written_in(vault, setup.blank_about_me())
+    )
+    return earlier + in_question + reader.read(profile, (*used, *found, *in_question))
 
 
 def _or_as_it_was(now: Source, request: Request) -> Source:

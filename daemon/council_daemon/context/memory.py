@@ -18,12 +18,16 @@ MAX_MEMORY_BYTES = 32 * 2**20
 
 _BYTES_PER_TOKEN = 3
 _CACHED_NOTES = 64
+_SHARE_OF_REPORTS = 0.25
+_NEWEST_REPORTS = 3
+_REPORTS_PER_FACT = 3
 _CLOCK_STEP_SECONDS = 2
 _CUT = " [… the rest did not fit]"
 
 _INTRO = re.compile(r"\A\s*> ?\[!info\].*(?:\n>.*)*", re.IGNORECASE)
 _TICKED = re.compile(r"^([ \t]*+)(?:[-+*]|\d+[.)]) +\[[^ \]]\](?: .*)?$(?:\n\1[ \t].*)*\n?", re.MULTILINE)
 _FIELD_LABEL = re.compile(r"^(?:[-+*] )?(?:\*\*[^*\n]{1,40}(?::\*\*|\*\*:)|(?:[\w'-]+ ){0,3}[\w'-]+:)", re.MULTILINE)
+_REPORTED = re.compile(r"^[-+*] +[*_]*The user said on (\d{4}-\d\d-\d\d):.*(?:\n(?![-+*] ).+)*", re.MULTILINE)
 _PARAGRAPH_OR_ITEM = re.compile(r"\n\n+|\n(?=[-+*] )")
 
 
@@ -34,6 +38,8 @@ class Recall:
     revisit: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     """Notes that could not be read, each with its cause and fix."""
+    reported: list[str] = field(default_factory=list)
+    """What the user said after a verdict, newest first. It outranks the rest."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +50,10 @@ class _Memory:
     session: str | None
     title: str
     body: str
+    reported_on: str = ""
+    """The day, if these are words that the user said after a verdict."""
+    place: int = 0
+    """Where they stand in their entry, which orders those of one day."""
 
     @cached_property
     def text(self) -> str:
@@ -82,10 +92,25 @@ def recall(
             recalled.problems.append(f"{path}: {fault}")
             continue
         ranked = [m for m in ranked if local or m.section.is_open_to(vendors)]
-        allowed = (m.text for m in ranked if local or not (m.section.local or (m.session and is_local(m.session))))
-        chosen += _fitting(allowed, int(room * share))
+        allowed = [m for m in ranked if local or not (m.section.local or (m.session and is_local(m.session)))]
+        chosen += _fitting((m.text for m in allowed if not m.reported_on), int(room * share))
         room -= sum(len(text.encode()) for text in chosen)
+        if reports := [m for m in allowed if m.reported_on]:
+            recalled.reported.extend(
+                _chosen_reports(reports, "\n".join((question, *chosen)), int(room * _SHARE_OF_REPORTS))
+            )
+            room -= sum(len(text.encode()) for text in recalled.reported)
     return recalled
+
+
+def _chosen_reports(reports: list[_Memory], recalled: str, room: int) -> list[str]:
+    """The very latest, then those that bear on what is `recalled`, so that a stale fact comes with its correction."""
+    newest = sorted(reports, key=lambda m: (m.reported_on, m.place), reverse=True)
+    index = Index([("", m.body.partition(":")[2]) for m in newest])
+    relevant = (n for line in recalled.splitlines() for n in index.relevant(line)[:_REPORTS_PER_FACT])
+    order = dict.fromkeys((*range(len(newest))[:_NEWEST_REPORTS], *relevant, *range(len(newest))))
+    fitting = zip(order, _fitting((newest[n].text for n in order), room), strict=False)
+    return [text for _, text in sorted(fitting)]
 
 
 def release() -> None:
@@ -145,6 +170,12 @@ def _memories(vault: Vault, text: str, name: str) -> Iterator[_Memory]:
         if is_preamble:
             title, body = "", _INTRO.sub("", body)
         body = without_links(body).strip()
+        if name == "on-the-user":
+            session = section.session(vault)
+            yield from (
+                _Memory(section, session, "", said[0], said[1], said.start()) for said in _REPORTED.finditer(body)
+            )
+            body = _REPORTED.sub("", body).strip()
         if not section.target:
             paragraphs = filter(None, map(str.strip, _PARAGRAPH_OR_ITEM.split(body)))
             yield from (_Memory(section, None, title, paragraph) for paragraph in paragraphs)

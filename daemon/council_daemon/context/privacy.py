@@ -16,7 +16,7 @@ from council_daemon.protocol.reach import Reach
 from council_daemon.protocol.receipts import Receipts
 from council_daemon.settings import Settings
 from council_daemon.settings.values import YES_NO
-from council_daemon.vault import sessions
+from council_daemon.vault import about_me, sessions
 from council_daemon.vault.pages import Pages
 from council_daemon.vault.paths import Vault
 
@@ -30,7 +30,7 @@ _SESSION_ID = re.compile(r"\d{4}-\d\d-\d\d_[\w-]+")
 _COPY = r"(?: \d+| \(.*\)|\.sync-conflict-.*)?\.md"
 _LISTS_EVERY_SESSION = re.compile(rf"(?:daemon|requests|track record){_COPY}")
 _MEMORY = re.compile(rf"members/([^/]+)/(?:journal|on-the-user|revisit){_COPY}")
-_TYPES_WITHOUT_SESSIONS = {"council-request", "council-member", "council-persona", "council-home"}
+_TYPES_WITHOUT_SESSIONS = {"council-request", "council-member", "council-persona", "council-home", about_me.TYPE}
 _OPENS_WITH_A_PROPERTY = re.compile(r"---\s*\n[^\n:]+:(?:\s|$)")
 _MAY_GUARD = re.compile(r"""\b(?:council|hunch)["' ]*:|council-""", re.IGNORECASE)
 _COPY_WHAT_MATTERS = "Copy what the council should know into a note of your own, and link that."

@@ -14,6 +14,7 @@ from council_daemon.context import documents, privacy
 from council_daemon.faults import Fault
 from council_daemon.obsidian import links, notes, unseen
 from council_daemon.protocol.material import Candidate, Source
+from council_daemon.vault import about_me
 from council_daemon.vault.paths import Vault
 
 _KB, _MB = 2**10, 2**20
@@ -146,6 +147,10 @@ class Reader:
         return "pdf-text" if format == "pdf" and not self.takes_pdfs else format
 
     def _note(self, named: Source, note: notes.Note, part: str) -> Source:
+        if about_me.is_profile(note):
+            named, note = named.model_copy(update={"about_user": True}), about_me.own_words(note)
+            if not note.body and not note.properties:
+                raise Fault("It holds only comments, which are not read.", "Write outside the comments' percent signs.")
         body = unseen.without_encoded_data(note.body)
         text = links.excerpt(body, part) if part else f"{_header(note)}{body.strip()}".strip()
         if text is None:

@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from council_daemon.context import linked, memory
+from council_daemon.context import linked, memory, privacy
 from council_daemon.engine import request_edits, start
 from council_daemon.engine.dependencies import Dependencies
 from council_daemon.engine.estimate import estimates
@@ -70,9 +70,19 @@ def _perform_in_session(deps: Dependencies, pages: Pages, act: Act) -> Result:
             filing.promote(pages)
         case "review":
             notices = filing.review_note(pages)
+        case "remember":
+            notices = _remember(deps, pages, act.subjects[0])
         case _:
             assert_never(act.action)
     return Result(act.name, Mark(), notices=tuple(notices))
+
+
+def _remember(deps: Dependencies, pages: Pages, step: str) -> list[str]:
+    try:
+        deps.access(pages.session.request).check(privacy.Earlier(pages.id))
+    except Fault as fault:
+        return [f"The members will not remember what you said. {fault.cause}"]
+    return filing.reported_words(pages, step)
 
 
 async def _start_another(deps: Dependencies, pages: Pages, act: Act) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from council_daemon import files
 from council_daemon.faults import Fault
-from council_daemon.vault import setup
+from council_daemon.vault import about_me, setup
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.reserved_names import refuse_users_own
 
@@ -18,6 +18,7 @@ def prepare(vault: Vault) -> None:
         setup.set_up(vault)
     if fault := absence(vault):
         raise fault
+    about_me.offer(vault, setup.blank_about_me())  # Release 1 set its vaults up without one.
     files.sweep(vault.council, deep=False)  # It may be the whole vault.
     for folder in (vault.members, vault.decisions, vault.council / "templates"):
         if not folder.is_symlink():

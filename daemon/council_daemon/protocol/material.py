@@ -104,6 +104,8 @@ class Source(Data):
     converted: bool = False
     """The model gets a decrypted or scaled copy. `sha256` is the original's, and `size` and `media_type` the copy's."""
     embeds: tuple[Candidate, ...] = ()
+    about_user: bool = False
+    """It is the user's profile, `About me.md`."""
 
 
 class Lack(Data):

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import count
 
 from council_daemon.faults import Fault
-from council_daemon.protocol import step_names
+from council_daemon.protocol import reported, step_names
 from council_daemon.protocol.dates import read_future_date
 from council_daemon.protocol.gates import Answer, Gate, Item, pick
 from council_daemon.protocol.records import Reminder
@@ -18,6 +18,7 @@ _WAITS = {"week": "1 week", "month": "1 month", "quarter": "3 months"}
 
 def review(session: Session) -> Stages:
     """Ask on the day, or when a tripwire is ticked, until the answer is not "not yet". Then only a tripwire asks."""
+    settled = session.has("filed/review")  # Release 1 did not remember what was said up to there.
     for number in count(1):
         name = step_names.numbered("review", number)
         if not session.has(name):
@@ -26,7 +27,9 @@ def review(session: Session) -> Stages:
             yield [Decide(name, _reminder(session))]
         if question := _question(session, name):
             yield [question, *_changes(session, name)]
+        yield [] if settled else reported.to_remember(session, name)
         if name == concluding_gate(session):
+            settled = False
             yield [] if session.has("filed/review") else _changes(session, name)
             yield [Act("filed/review", "review")]
         if session.answer(name, "reconvene").ticked:

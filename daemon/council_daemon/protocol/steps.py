@@ -12,7 +12,7 @@ Task = str
 
 Action = Literal[
     "estimate", "facts", "sources", "experts", "research", "transcript", "worksheet", "outcome",
-    "memory", "promote", "review", "ask-again", "reconvene",
+    "memory", "promote", "review", "remember", "ask-again", "reconvene",
 ]  # fmt: skip
 
 

@@ -1,7 +1,7 @@
 """The entries that a session adds to a member's memory notes."""
 
 import datetime as dt
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from council_daemon.protocol import step_names
 from council_daemon.protocol.records import Verdict
@@ -18,12 +18,22 @@ class MemoryEntry(Report):
     title: str
     local: bool
     kept_to: tuple[str, ...]
-    body: Phrase
+    body: Phrase | None
+
+
+@dataclass(frozen=True)
+class ReportedLine(Report):
+    """`context.memory` knows such a line by its opening words."""
+
+    layout = "memory-reported"
+
+    date: dt.date
+    words: str
 
 
 def entries(session: Session, member: str) -> dict[str, MemoryEntry]:
     """By the name of the note that takes each. The journal gets one even if the member's memory call failed."""
-    request, tally, positions = session.request, session.tally, session.final.positions
+    tally, positions = session.tally, session.final.positions
     written = session.get(step_names.memory(member), Memory)
     bodies = {
         "journal": Phrase(
@@ -40,6 +50,10 @@ def entries(session: Session, member: str) -> dict[str, MemoryEntry]:
         bodies["on-the-user"] = Phrase("on_the_user", facts=written.on_the_user)
     if written and written.revisit:
         bodies["revisit"] = Phrase("revisit", questions=written.revisit)
-    date = session.need("verdict", Verdict).date
-    kept_to = request.vendors if request.confined else ()
-    return {note: MemoryEntry(date, request.title, request.reach.local, kept_to, body) for note, body in bodies.items()}
+    return {note: replace(bare_entry(session), body=body) for note, body in bodies.items()}
+
+
+def bare_entry(session: Session) -> MemoryEntry:
+    """Only the heading, which says how far the entry may travel."""
+    request, date = session.request, session.need("verdict", Verdict).date
+    return MemoryEntry(date, request.title, request.reach.local, request.vendors if request.confined else (), None)

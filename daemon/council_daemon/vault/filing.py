@@ -5,16 +5,16 @@ from contextlib import contextmanager
 
 from council_daemon import files
 from council_daemon.faults import Fault
-from council_daemon.protocol import audit, research
+from council_daemon.protocol import audit, reported, research
 from council_daemon.reports import material, review, status, sums, transcripts
 from council_daemon.reports import outcome as outcomes
 from council_daemon.reports.canvas import canvas
 from council_daemon.reports.links import copies
-from council_daemon.reports.memory import entries
+from council_daemon.reports.memory import ReportedLine, bare_entry, entries
 from council_daemon.reports.render import Report
 from council_daemon.reports.tornado import tornado
 from council_daemon.vault import memory
-from council_daemon.vault.members import folder_of
+from council_daemon.vault.members import folder_of, read_members
 from council_daemon.vault.pages import Pages
 from council_daemon.vault.setup import blank_memory
 
@@ -89,6 +89,25 @@ def review_note(pages: Pages) -> list[str]:
         line = pages.render(review.line(session, member))
         with _noted(notices, f"members/{member}/journal.md got no line on the review."):
             memory.annotate(pages.vault, folder_of(pages.vault, session.members[member]) / "journal.md", pages.id, line)
+    return notices
+
+
+def reported_words(pages: Pages, step: str) -> list[str]:
+    """Add what the user said to every resident's `on-the-user.md`, since any of them may hold a stale fact."""
+    session, vault = pages.session, pages.vault
+    heading = pages.render(bare_entry(session))
+    lines = [pages.render(ReportedLine(said.date, said.words)) for said in reported.said_in(session, step)]
+    residents = [persona for persona in read_members(vault)[0] if persona.voting]
+    journals = [folder_of(vault, each) / "journal.md" for each in residents if each.slug in session.final.positions]
+    if journals and not any(memory.has_entry(vault, journal, pages.id) for journal in journals):
+        return ["The members will not remember what you said, since they have forgotten this session."]
+    notices: list[str] = []
+    for member in residents:
+        with _noted(notices, f"members/{member.slug}/on-the-user.md did not get what you said."):
+            path = folder_of(vault, member) / "on-the-user.md"
+            memory.remember(vault, path, pages.id, heading, blank_memory(member.slug, member.name, path.name))
+            for line in lines:
+                memory.annotate(vault, path, pages.id, line)
     return notices
 
 

@@ -124,6 +124,12 @@ def annotate(vault: Vault, path: Path, session_id: str, line: str) -> bool:
         return path.is_file() and _edit(vault, path, append)
 
 
+def has_entry(vault: Vault, path: Path, session_id: str) -> bool:
+    text = path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
+    names = _names(vault, session_id)
+    return any(section.session(vault) in names for section in sections(text))
+
+
 def forget(vault: Vault, session_id: str) -> list[Path]:
     """Remove a session's entries from every memory note, and from sync's copies of them. Return those that changed."""
     names = _names(vault, session_id)

@@ -9,6 +9,7 @@ from pathlib import Path
 from council_daemon import files
 from council_daemon.faults import Fault
 from council_daemon.obsidian import inert, notes
+from council_daemon.vault import about_me
 from council_daemon.vault.paths import Vault
 
 EXAMPLE_QUESTION = "Should I self-host my email or use Fastmail?"
@@ -38,7 +39,8 @@ def set_up(vault: Vault, *, example: bool = False) -> list[Path]:
     if example:
         wanted[vault.council / "Example request.md"] = _example(vault)
     wanted |= _furniture(vault)
-    created = [
+    created = about_me.offer(vault, blank_about_me())  # Before the home note, which says that this was done.
+    created += [
         path
         for path, text in wanted.items()
         if files.create(path, text, within=_snippets(vault) if path.suffix == ".css" else vault.council)
@@ -75,6 +77,10 @@ def blank_memory(slug: str, name: str, filename: str) -> str:
     return model.replace("slug: holt", f"slug: {_quoted(slug)}").replace("Magnus Holt", inert.line(name))
 
 
+def blank_about_me() -> str:
+    return _read(_TEMPLATE / about_me.FILE)
+
+
 def shipped_persona(slug: str) -> str:
     """The text of a shipped member's persona.md."""
     return _read(_TEMPLATE / "members" / slug / "persona.md")
@@ -101,12 +107,13 @@ def _members(vault: Vault) -> dict[Path, str]:
 
 
 def _furniture(vault: Vault) -> dict[Path, str]:
-    """Everything shipped but the members. The Bases come last, since `is_set_up` goes by them."""
+    """Everything shipped but the members and `About me.md`. The Bases come last, since `is_set_up` goes by them."""
     snippets = {_snippets(vault) / path.name: _read(path) for path in sorted(_SNIPPETS.glob("*.css"))}
     return snippets | {
         vault.council / path.relative_to(_TEMPLATE): _relinked(path, vault)
         for pattern in ("*.md", "templates/*.md", "*.base")
         for path in sorted(_TEMPLATE.glob(pattern))
+        if path.name != about_me.FILE
     }
 
 

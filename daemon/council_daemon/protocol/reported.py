@@ -1,0 +1,32 @@
+"""What the user tells the council after a verdict. The members remember it, and it outranks their older notes."""
+
+import datetime as dt
+from dataclasses import dataclass
+
+from council_daemon.protocol import step_names
+from council_daemon.protocol.session import Session
+from council_daemon.protocol.steps import Act, Step
+
+_NOT_REMEMBERED = ("hunch", "when")
+"""Items of a review: no model sees the hunch, and the date of the next review is no news."""
+
+
+@dataclass(frozen=True)
+class Reported:
+    date: dt.date
+    words: str
+
+
+def said_in(session: Session, step: str) -> list[Reported]:
+    """The user's own words in a review."""
+    if not session.said(step):
+        return []
+    date = session.records[step_names.answer(step_names.offer(step))].at.date()
+    typed = (answer.own_words for item, answer in session.said(step) if item.key not in _NOT_REMEMBERED)
+    return [Reported(date, words) for words in (*typed, *session.remarks(step)) if words]
+
+
+def to_remember(session: Session, step: str) -> list[Step]:
+    if session.request.private or not said_in(session, step):
+        return []
+    return [Act(step_names.filed(f"{step}-remembered"), "remember", (step,))]

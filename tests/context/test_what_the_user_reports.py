@@ -1,0 +1,85 @@
+"""What the user says after a verdict reaches later sessions, ahead of older memory and only as far as it may."""
+
+import datetime as dt
+
+import pytest
+
+import council_daemon
+from council_daemon.context.memory import recall
+from tests.canaries import SMALL, asked_next, canaries, sent
+from tests.desk import save, type_under
+
+LATER = "Should I buy a flat?"
+
+
+def reviewed(desk, script, words, did="I followed", **options):
+    script.on("memory", times=2, on_the_user=["Has savings of CANARY_stale."])
+    session = desk.decide(**SMALL | {"web": False} | options)
+    desk.today += dt.timedelta(100)
+    desk.run()
+    type_under(session.gate, "How did it go", words)
+    session.send(did)
+    desk.run()
+    return session
+
+
+def recalled(desk, member="holt", **options):
+    return recall(desk.vault, member, LATER, **{"local": False, "is_local": lambda _: False} | options)
+
+
+@pytest.mark.parametrize("did", ["I followed", "Not yet"])
+def test_a_new_figure_comes_ahead_of_the_stale_one_until_the_session_is_forgotten(desk, script, did):
+    session = reviewed(desk, script, "My savings are down to CANARY_fresh.", did)
+    before = desk.snapshot()
+    desk.run()
+    assert desk.snapshot() == before
+
+    _, calls = asked_next(desk, LATER)
+    turn = next(str(call.body) for call in calls if call.task == "turn")
+    assert turn.index("outranks every note") < turn.index(f"said on {desk.today}") < turn.index("stale")
+    assert not sent(call for call in calls if call.task in ("topics", "research"))
+    members = [folder.name for folder in desk.vault.members.iterdir() if (folder / "journal.md").exists()]
+    assert len(members) > 2 and all(canaries(str(recalled(desk, each).reported)) == {"fresh"} for each in members)
+
+    council_daemon.forget(desk.root, session.id)
+    assert not any(canaries(desk.memory(each, "on-the-user")) for each in members)
+
+
+def test_what_is_said_of_a_private_session_is_not_remembered(desk, script):
+    reviewed(desk, script, "CANARY_private", private=True)
+    assert not canaries("".join(path.read_text() for path in desk.vault.members.glob("*/*.md")))
+
+
+def test_what_is_said_of_a_session_that_was_kept_to_one_vendor_stays_with_it(desk, script):
+    reviewed(desk, script, "CANARY_kept", provider="claude")
+    assert canaries(str(recalled(desk).reported)) == {"kept"}
+    assert not canaries(str(recalled(desk, vendors=["claude", "openai"])))
+
+
+def test_a_forgotten_session_is_not_brought_back_by_its_review(desk):
+    session = desk.decide(**SMALL | {"web": False})
+    council_daemon.forget(desk.root, session.id)
+    desk.today += dt.timedelta(100)
+    desk.run()
+    type_under(session.gate, "How did it go", "CANARY_late")
+    session.send("I followed")
+    desk.run()
+    assert not canaries(desk.memory("holt", "on-the-user")) and "forgotten this session" in session.read("status")
+
+
+def test_a_correction_is_not_crowded_out_by_later_talk_and_a_local_one_stays_local(desk):
+    def entry(day, mark, *lines):
+        return f"## {day} — [[Council/sessions/{day}_x/outcome|Why?]]{mark}\n" + "".join(f"{line}\n" for line in lines)
+
+    chatter = (f"- **The user said on 2026-03-01:** “Remark {n}, on the weather in spring.”" for n in range(200))
+    entries = [
+        entry("2026-04-01", " (local)", "- **The user said on 2026-04-02:** “CANARY_local”"),
+        entry("2026-03-01", "", *chatter),
+        entry("2026-02-01", "", "* __The user said on 2026-02-02:__ “My savings are\n  now CANARY_fresh.”"),
+        entry("2026-01-01", "", "- Has savings of 40,000."),
+    ]
+    save(desk.vault.members / "holt/on-the-user.md", "\n".join(entries))
+    found = recalled(desk)
+    assert "Remark 199" in found.reported[0] and len(found.reported) < 100 and "40,000" in found.on_the_user[0]
+    assert canaries(str(found)) == {"fresh"}
+    assert canaries(recalled(desk, local=True).reported[0]) == {"local"}
