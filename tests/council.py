@@ -17,7 +17,7 @@ EXPERTS = ["Ada Marlowe", "Bo Lindqvist", "Chidi Nwosu", "Dana Petrov", "Eli San
 
 def member_of(call):
     found = re.search(r"^You are .* \(([\w-]+)\)\.$", call.own, re.MULTILINE)
-    return found[1] if found and call.task in ("turn", "ballot", "memory") else None
+    return found[1] if found and call.task in ("turn", "ballot", "memory", "reply") else None
 
 
 def round_of(call):
@@ -219,8 +219,17 @@ class Script:
             "minority_view": "Running it yourself teaches you what a provider hides.",
             "revisit_conditions": ["The price passes $10 a month", "Two outages of over an hour in a year"],
             "open_risks": ["Nobody checked the import of old folders."],
+            "because": "the news leaves the cost of lost mail where it was.",
             "review_in_days": 90,
             "forecasts": ["No mail is lost in the move", "You spend under an hour a month on mail"],
+        }
+
+    def reply(self, call, member, round):
+        asked = call.own.rpartition("<message>\n")[2].partition("\n</message>")[0]
+        return {
+            "answer": f"{member or 'Moderator'} on {len(asked.split())} words.",
+            "what_if": [],
+            "full_answer_of": [],
         }
 
     def memory(self, call, member, round):

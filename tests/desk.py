@@ -104,6 +104,15 @@ class SessionFolder:
     def send(self, *labels):
         tick(self.gate, *labels, SEND)
 
+    @property
+    def talk(self):
+        return self / "talk.md"
+
+    def say(self, *messages):
+        """Write each in the last box of the talk, tick it, and leave a new box."""
+        lines = "".join(f"- [x] {message}\n" for message in messages)
+        save(self.talk, f"{self.read('talk').removesuffix('- [ ] ' + chr(10))}{lines}- [ ] \n")
+
     def add_fact(self, fact):
         save(self.steer, f"{self.read('steer')}- [x] {fact}\n")
 

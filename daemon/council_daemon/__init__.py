@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from council_daemon.api.listing import SessionSummary, list_sessions
     from council_daemon.api.reading import Outcome, SessionReport, read_session
     from council_daemon.api.serving import serve
+    from council_daemon.api.talking import Replied, Said, say
     from council_daemon.engine.stopping import Stop
     from council_daemon.faults import Fault
     from council_daemon.models.call import (
@@ -47,6 +48,8 @@ __all__ = [
     "Prompt",
     "Provider",
     "ProviderDown",
+    "Replied",
+    "Said",
     "SessionReport",
     "SessionSummary",
     "Settings",
@@ -60,6 +63,7 @@ __all__ = [
     "load_settings",
     "promote",
     "read_session",
+    "say",
     "serve",
 ]
 
@@ -70,6 +74,7 @@ _NAMES_IN = {
     "api.reading": ("Outcome", "SessionReport", "read_session"),
     "api.serving": ("serve",),
     "engine.stopping": ("Stop",),
+    "api.talking": ("Replied", "Said", "say"),
     "faults": ("Fault",),
     "models.call": (
         "Attachment",

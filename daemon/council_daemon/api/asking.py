@@ -62,7 +62,7 @@ def ask(
         "criteria": _listed(criteria),
     }
     path = write_request(opened, settings, question, properties, draft=draft)
-    return Asked(path, sent=not draft, served_by=_serving_host(opened))
+    return Asked(path, sent=not draft, served_by=serving_host(opened))
 
 
 def _listed(values: Sequence[str]) -> list[str]:
@@ -70,7 +70,7 @@ def _listed(values: Sequence[str]) -> list[str]:
     return [values] if isinstance(values, str) else list(values)
 
 
-def _serving_host(vault: Vault) -> str | None:
+def serving_host(vault: Vault) -> str | None:
     """`Daemon.md` still says "serving" after a crash, so a daemon on this machine is also checked for."""
     owner = read_owner(vault)
     if not owner or not owner.serving:

@@ -30,6 +30,8 @@ class SessionSummary:
     review_on: str | None = None
     review_due: bool = False
     """Also if the day has come while no daemon was running to open the review."""
+    superseded_by: str | None = None
+    """The id of the session whose verdict stands in place of this one's."""
 
 
 def list_sessions(
@@ -69,6 +71,7 @@ def read_summary(vault: Vault, id: str) -> SessionSummary:
         verdict=note.text("verdict") or None,
         promoted=promoted,
         promotable=note.text("promotable").lower() == "true" and not promoted,
+        superseded_by=later[1] if (later := re.search(r"([^/]+)/outcome\b", note.text("superseded_by"))) else None,
         review_on=review_on or None,
         review_due=note.text("review_due").lower() == "true" or "" < review_on <= dt.date.today().isoformat(),
     )

@@ -65,6 +65,8 @@ def report_on(pages: Pages) -> SessionReport:
     summary, outcome = read_summary(pages.vault, pages.id), _outcome(pages) if session.decided else None
     if outcome and not request.private:  # `status.md` may be behind the records, or written by an earlier release.
         summary = replace(summary, verdict=outcome.verdict)
+    if session.superseded:
+        summary = replace(summary, superseded_by=pages.vault.session_folders.find(session.superseded.by).name)
     return SessionReport(
         summary=summary,
         folder=pages.folder,

@@ -11,7 +11,7 @@ from council_daemon.api.vaults import NeedsAnEdit
 from council_daemon.commands.options import JsonOption, VaultOption
 from council_daemon.commands.terminal import say, say_json
 
-_NO_DAEMON = "No daemon is serving this vault, so nothing happens until you start one: council-daemon run"
+NO_DAEMON = "No daemon is serving this vault, so nothing happens until you start one: council-daemon run"
 
 
 def ask(
@@ -46,7 +46,7 @@ def ask(
     """
     asked = council_daemon.ask(
         vault,
-        _from_stdin() if question in (None, "-") else str(question),
+        from_stdin("question") if question in (None, "-") else str(question),
         depth=depth,
         cast=cast or (),
         options=option or (),
@@ -67,13 +67,13 @@ def ask(
     say(f"Wrote {asked.path}")
     if draft:
         say("It is a draft: nothing leaves this machine until you tick Send in it.")
-    say(f"The daemon on {asked.served_by} is serving this vault." if asked.served_by else _NO_DAEMON)
+    say(f"The daemon on {asked.served_by} is serving this vault." if asked.served_by else NO_DAEMON)
 
 
-def _from_stdin() -> str:
+def from_stdin(what: str) -> str:
     if sys.stdin.isatty():
-        say("Type your question, then press Ctrl-D on a line of its own.", error=True)
+        say(f"Type your {what}, then press Ctrl-D on a line of its own.", error=True)
     try:
         return sys.stdin.buffer.read().decode("utf-8-sig")
     except UnicodeDecodeError:
-        raise NeedsAnEdit("The question is not UTF-8 text.", "Save it again with the UTF-8 encoding.") from None
+        raise NeedsAnEdit(f"The {what} is not UTF-8 text.", "Save it again with the UTF-8 encoding.") from None

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from council_daemon.api.vaults import NeedsAnEdit
-from council_daemon.commands import ask, board, demo, doctor, forget, listing, outcome, run, service
+from council_daemon.commands import ask, board, demo, doctor, forget, listing, outcome, run, service, talk
 from council_daemon.commands.terminal import say
 from council_daemon.faults import Fault
 
@@ -21,6 +21,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "ask": ask.ask,
     "list": listing.list_sessions,
     "show": outcome.show,
+    "say": talk.say,
     "board": board.board,
     "timeline": board.timeline,
     "promote": outcome.promote,

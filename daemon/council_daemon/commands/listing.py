@@ -34,8 +34,14 @@ def list_sessions(
         width = max(len(row.id) for row in rows)
         state_width = max(len("cancelled"), *(len(_state(row)) for row in rows))
         # The question comes last, where wide and right-to-left scripts cannot push a column aside.
-        say("\n".join(f"{one_line(r.id):<{width}}  {_state(r):<{state_width}}  {one_line(r.problem)}" for r in rows))
+        say("\n".join(f"{one_line(r.id):<{width}}  {_state(r):<{state_width}}  {_question(r)}" for r in rows))
 
 
 def _state(row: "council_daemon.SessionSummary") -> str:
+    if row.superseded_by:
+        return "superseded"
     return one_line(f"{row.status}, review due" if row.review_due else row.status)
+
+
+def _question(row: "council_daemon.SessionSummary") -> str:
+    return one_line(f"{row.problem} (see {row.superseded_by})" if row.superseded_by else row.problem)

@@ -33,6 +33,8 @@ def show(session: SessionOrLatest = None, vault: VaultOption = None, as_json: Js
         say_json(asdict(report.summary) | {"question": report.question, "outcome": outcome})
         return
     lines = [wrapped(one_line(report.title)), one_line(f"{report.summary.id} · {report.summary.status}")]
+    if later := report.summary.superseded_by:
+        lines += ["", one_line(f"Superseded. For the verdict that stands: council-daemon show {later}")]
     if outcome:
         plan = [" ".join((step["action"], *step["branches"])) for step in outcome.get("steps", ())]
         for name, title in _SECTIONS.items():

@@ -77,6 +77,10 @@ class Access:
         except OSError as error:
             raise Fault(f"It cannot be opened: {error.strerror}.", "Let the daemon's user read it.") from None
 
+    def check_own(self, pages: Pages) -> None:
+        """Raise a Fault if the user has kept a session's own notes back, so that it may not be sent again."""
+        self._refuse_withdrawn(pages)
+
     def started_by(self, path: str) -> str | None:
         """The latest session that the request at a vault path has started."""
         receipt = self.receipts.at(path)
@@ -149,12 +153,13 @@ class Access:
         return Readable(session=id)
 
     def _refuse_withdrawn(self, pages: Pages) -> None:
-        """A session's records repeat its request and its outcome, so a ban on any of those notes covers them too."""
+        """A session's records repeat its request, outcome and talk, so a ban on any of those notes covers them too."""
         vault, request = self.vault, pages.session.request
         receipt = self.receipts.of(request.session)
         for name, note in (
             ("request", vault.root / (receipt.path if receipt else request.path)),
             ("outcome", pages.path("outcome")),
+            ("talk", pages.path("talk")),
             ("decision", vault.decision(pages.id)),
         ):
             try:

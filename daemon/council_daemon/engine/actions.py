@@ -3,16 +3,17 @@
 from typing import assert_never
 
 from council_daemon.context import linked, memory, privacy
-from council_daemon.engine import request_edits, start
+from council_daemon.engine import request_edits, start, talking
 from council_daemon.engine.dependencies import Dependencies
 from council_daemon.engine.estimate import estimates
 from council_daemon.engine.results import Result
 from council_daemon.faults import Fault
-from council_daemon.protocol import step_names
+from council_daemon.protocol import reconsidering, step_names
 from council_daemon.protocol.gates import Offered
+from council_daemon.protocol.messages import Replaced
 from council_daemon.protocol.records import Facts, Mark
 from council_daemon.protocol.steps import Act, Ask
-from council_daemon.vault import filing, gates
+from council_daemon.vault import filing, gates, sessions
 from council_daemon.vault.pages import Pages
 
 
@@ -30,16 +31,18 @@ def hear(deps: Dependencies, pages: Pages, ask: Ask) -> Result | None:
 
 
 async def perform(deps: Dependencies, pages: Pages, act: Act) -> Result:
-    if act.action in ("ask-again", "reconvene"):
+    if act.action in ("ask-again", "reconvene", "reconsider"):
         return Result(act.name, Mark(detail=await _start_another(deps, pages, act)))
     result = await deps.workers.run(_perform_in_session, deps, pages, act)
     if act.action == "outcome":
         deps.alert("decided", pages.id, pages.session.request, pages.path("outcome"))
+    for name in result.data.sessions if isinstance(result.data, Replaced) else ():
+        deps.look_at(deps.vault.session_folders.find(name).name)
     return result
 
 
 def _perform_in_session(deps: Dependencies, pages: Pages, act: Act) -> Result:
-    assert act.action not in ("ask-again", "reconvene")
+    assert act.action not in ("ask-again", "reconvene", "reconsider")
     session, notices = pages.session, []
     match act.action:
         case "estimate":
@@ -51,6 +54,13 @@ def _perform_in_session(deps: Dependencies, pages: Pages, act: Act) -> Result:
                 deps.access(session.request), session.request, "\n\n".join(act.subjects), steer, session.sources
             )
             return Result(act.name, Facts(lines=act.subjects, sources=sources))
+        case "hear":
+            return Result(act.name, talking.hear(deps, pages))
+        case "carry":
+            earlier = sessions.load(deps.vault, session.request.follows, deps.today)
+            return Result(act.name, reconsidering.carried_from(earlier.session))
+        case "supersede":
+            return Result(act.name, talking.supersede(deps, pages))
         case "sources":
             filing.sources(pages)
         case "experts":
@@ -101,6 +111,8 @@ def _prepare_another(deps: Dependencies, pages: Pages, act: Act, origin: str) ->
     path = request_edits.request_path(deps, request)
     if act.action == "reconvene":
         return start.reconvene(deps, pages, path, origin)
+    if act.action == "reconsider":
+        return start.reconsider(deps, pages, pages.session.messages[int(act.subjects[0]) - 1], path, origin)
     note = request_edits.note_now(deps, request)
     if note is None:
         raise Fault("The request note is gone.", "Put it back, or write a new request in other words.")

@@ -24,7 +24,7 @@ from council_daemon.models.call import (
 )
 from council_daemon.models.dispatch import Account
 from council_daemon.models.profile import Profile
-from council_daemon.protocol import outage
+from council_daemon.protocol import outage, talk
 from council_daemon.protocol.evidence import checked
 from council_daemon.protocol.records import Bill, Failure, Mark, Outage, Shortfall
 from council_daemon.protocol.session import Session
@@ -51,7 +51,7 @@ async def make(deps: Dependencies, session: Session, call: Call, wanted: Callabl
             assignment = assign(session, call, profile)
             memory = await _memory(deps, session, call, profile)
             attachments, lost = (
-                await deps.workers.run(attachments_of, deps.vault, session.sources)
+                await deps.workers.run(attachments_of, deps.vault, talk.sources_for(session, call))
                 if assignment.reads_sources
                 else ((), [])
             )
@@ -82,7 +82,12 @@ async def make(deps: Dependencies, session: Session, call: Call, wanted: Callabl
         if isinstance(fault, OverBudget) and not call.dispensable:
             cap = settings.session_cap if fault.limit == "session" else settings.monthly_cap
             shortfall = Shortfall(
-                limit=fault.limit, spent=fault.spent, needed=fault.needed, cap=cap, in_debate=not session.close
+                limit=fault.limit,
+                spent=fault.spent,
+                needed=fault.needed,
+                cap=cap,
+                in_debate=not session.close,
+                message=call.round if call.task == "reply" else None,
             )
             return Result(NextIn("budget"), shortfall, bill)
         if isinstance(fault, TooLong) and "sources" in task_of(call).reads:

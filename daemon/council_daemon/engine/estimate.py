@@ -79,7 +79,11 @@ def cost_ratio(session: Session) -> float:
     if not (session.has("done") and session.close and session.close.reason == "planned"):
         return 0
     plan = session.plan
-    if plan.declined or (plan.residents, plan.experts) != seating(session, session.request.cast, plan.depth):
+    if (
+        session.messages
+        or plan.declined
+        or (plan.residents, plan.experts) != seating(session, session.request.cast, plan.depth)
+    ):
         return 0
     assumed = session.need("estimates", Estimates).depths[plan.depth].assumed_usd
     return session.cost_usd / assumed if assumed else 0

@@ -23,7 +23,7 @@ from council_daemon.reports.status import Status
 from council_daemon.vault import filing, gates
 from council_daemon.vault.daemon_note import Entry
 from council_daemon.vault.session_folders import first_name, has_records
-from council_daemon.vault.status import write_status
+from council_daemon.vault.status import KEPT, write_status
 
 log = logging.getLogger(__name__)
 
@@ -70,7 +70,7 @@ class OpenSessions:
         each = self._open.get(id)
         if each and each.runner.turns.folder.parent != folder:
             return False
-        if path.name == "status.md":
+        if path.name in KEPT:
             if each:
                 return each.stamps.status == summaries.stamps(deps.vault, id).status
             return deps.summaries.is_at_rest(deps.vault, id, deps.today.isoformat())
@@ -247,6 +247,8 @@ class OpenSessions:
                 first_showing = not runner.pages.path("status").exists()
                 if status.state not in ("done", "cancelled") or runner.records_written or first_showing:
                     filing.steer(runner.pages)
+                    if runner.session.decided and runner.session.request.is_format_2:
+                        filing.talk(runner.pages)
                 write_status(runner.pages, status)
                 each.stamps = replace(each.stamps, status=summaries.stamps(deps.vault, id).status)
                 self._announce(each, status)

@@ -56,7 +56,7 @@ def settle(request: Request, earlier: Request | None, settings: Settings, *, nam
 
 def dealt_anew(deps: Dependencies, request: Request) -> Request:
     """Turn the deal by one place for each mixed session before this, so that no persona is tied to a vendor."""
-    if not request.deal:
+    if not request.deal or request.reconsiders:
         return request
     known = deps.summaries.by_id  # A session that was opened a moment ago is not in it yet.
     places = sum(row.session not in known or known[row.session].mixed for row in deps.receipts.rows) % len(request.deal)

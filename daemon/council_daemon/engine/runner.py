@@ -27,6 +27,7 @@ from council_daemon.reports.render import dollars
 from council_daemon.vault import controls
 from council_daemon.vault.pages import Pages
 from council_daemon.vault.records import Damaged, Turns
+from council_daemon.vault.talk import read_inbox
 
 log = logging.getLogger(__name__)
 
@@ -152,7 +153,7 @@ class Runner:
             self.faults |= {"outcome": fault} if fault else {}
             swept = self._deps.settings.auto_promote and verdict.date < wishes.today
             wishes = replace(wishes, promote=wishes.promote or swept or pages.vault.decision(self.id).exists())
-        self.session = Session(self.turns.unbroken, wishes)
+        self.session = Session(self.turns.unbroken, replace(wishes, inbox=read_inbox(pages)))
 
     def _reread_request(self) -> None:
         note = None if self.session.ended else request_edits.reread(self._deps, self.session.request)

@@ -6,15 +6,18 @@ Preparing a request reads the vault, and is done beside the loop. `open_session`
 import datetime as dt
 import time
 from dataclasses import dataclass, replace
+from itertools import cycle
 from typing import Any
 
 from council_daemon import files
-from council_daemon.context import linked, privacy
+from council_daemon.context import carrying, linked, privacy
 from council_daemon.engine import readers
 from council_daemon.engine.dependencies import Dependencies
 from council_daemon.faults import Fault
+from council_daemon.protocol.addressing import reason_to_reconsider, seated_members
 from council_daemon.protocol.admission import read_cast, refuse_over_cap
 from council_daemon.protocol.material import Request
+from council_daemon.protocol.messages import Message
 from council_daemon.protocol.receipts import Receipt, question_hash
 from council_daemon.protocol.records import Record
 from council_daemon.protocol.session import Controls, Session
@@ -49,7 +52,7 @@ def from_note(
     asked = {"path": path, "question": note.question, "title": note.title, "confirmed": confirmed, "origin": origin}
     prepared = _prepare(deps, asked | options, read_links=confirmed)
     request = linked.with_other_links(deps.access(prepared.request), prepared.request, note.note)
-    return replace(prepared, request=request)
+    return replace(prepared, request=_with_earlier_sources(deps, request))
 
 
 def reconvene(deps: Dependencies, earlier: Pages, path: str, origin: str) -> Prepared:
@@ -57,7 +60,39 @@ def reconvene(deps: Dependencies, earlier: Pages, path: str, origin: str) -> Pre
     deps.access(earlier.session.request).check(privacy.Earlier(earlier.id))
     asked = earlier.session.request.model_dump(include={"question", "title", "cast", "candidates", "addresses"})
     again = {"path": path, "origin": origin, "confirmed": False, "follows": earlier.id}
-    return _prepare(deps, asked | again, read_links=False, read_followed=True)
+    prepared = _prepare(deps, asked | again, read_links=False, read_followed=True)
+    return replace(prepared, request=_with_earlier_sources(deps, prepared.request))
+
+
+def _with_earlier_sources(deps: Dependencies, request: Request) -> Request:
+    """The interview offers what the followed session read, if this one may read that session."""
+    if not request.follows:
+        return request
+    offered = carrying.to_offer(deps.access(request), request.follows)
+    return request.model_copy(update={"candidates": (*request.candidates, *offered)})
+
+
+def reconsider(deps: Dependencies, earlier: Pages, message: Message, path: str, origin: str) -> Prepared:
+    """The same request, before the same council on the same models, with the user's reason."""
+    session, before = earlier.session, earlier.session.request
+    dealt = dict(zip(session.members, cycle(before.deal)))
+    changes = {
+        "format": FORMAT,
+        "date": deps.today,
+        "path": path,
+        "origin": origin,
+        "confirmed": True,
+        "interrupt": "never",
+        "follows": before.session,
+        "reconsiders": reason_to_reconsider(message.text),
+        "budget": min(before.budget, deps.settings.session_cap),
+        "deal": tuple(dealt[persona.slug] for persona in seated_members(session)) if dealt else (),
+        "hunch": "",
+    }
+    request = before.model_copy(update=changes | dict.fromkeys(("unread", "candidates", "addresses"), ()))
+    access = deps.access(request)
+    access.check_own(earlier)
+    return Prepared(request.model_copy(update={"sources": carrying.carried(access, request, session)}), ())
 
 
 def _prepare(deps: Dependencies, asked: dict[str, Any], *, read_links: bool, read_followed: bool = False) -> Prepared:

@@ -15,7 +15,7 @@ def status_of(deps: Dependencies, runner: Runner) -> Status:
     holds = {call: hold_on(deps, session, call) for call in (*runner.in_flight, *runner.due) if isinstance(call, Call)}
     hold = next(filter(None, holds.values()), None)
     faults = [*filter(None, [runner.halt]), *runner.faults.values(), *(gates.troubles(pages, gate) if gate else ())]
-    faults += controls.unclear(session.controls)
+    faults += (*controls.unclear(session.controls), *session.controls.inbox.troubles)
 
     state: State
     if session.has("cancel"):
@@ -35,10 +35,11 @@ def status_of(deps: Dependencies, runner: Runner) -> Status:
         hold=hold,
         faults=tuple({str(fault): fault for fault in faults}.values()),
         activity=deps.activity if session.request.reach.local or not deps.dispatcher.is_sending else "",
-        promotable=session.decided and not session.request.private and not session.has("promotion"),
+        promotable=session.decided and not (session.request.private or session.superseded or session.has("promotion")),
         review_on=date_in_force(session),
         late_gates=tuple(gates.sent_too_late(pages)),
         question_changed=runner.question_changed,
+        replying=any(call.task == "reply" for call in runner.in_flight),
         stopped=stopped,
         unrecorded_usd=deps.ledger.unrecorded(account_name(session), session.cost_usd),
     )

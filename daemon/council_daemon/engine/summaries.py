@@ -1,7 +1,9 @@
 """A summary of each session. Those of finished ones are cached, so that a thousand of them do not slow the start."""
 
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import count, takewhile
 from pathlib import Path
 
 from pydantic import TypeAdapter
@@ -9,12 +11,15 @@ from pydantic import TypeAdapter
 from council_daemon import files
 from council_daemon.engine.estimate import cost_ratio
 from council_daemon.obsidian.links import Link
+from council_daemon.protocol import step_names
 from council_daemon.protocol.receipts import question_hash
 from council_daemon.protocol.scores import Contribution, contribution
 from council_daemon.protocol.session import Session
 from council_daemon.reports import journal
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.questions import links_of, words_of
+from council_daemon.vault.status import KEPT
+from council_daemon.vault.talk import SAID
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,7 @@ class Stamps:
     users_notes: tuple[int, ...]
     first_record: int
     status: int
+    """Of all the notes that the daemon keeps up to date."""
 
 
 @dataclass(frozen=True)
@@ -91,19 +97,32 @@ def summarise(
 def stamps(vault: Vault, id: str) -> Stamps:
     folder = str(vault.session_folders.of(id))
     decision = f"{vault.council}/decisions/decision-{id}.md"
-    notes = (f"{folder}/steer.md", f"{folder}/outcome.md", decision, *_gates(folder))
+    notes = (decision, *_users_notes(folder), *_from_later_sessions(folder))
     return Stamps(
-        folder, tuple(map(_stamp, notes)), _stamp(f"{folder}/turns/request.md"), _stamp(f"{folder}/status.md")
+        folder,
+        tuple(map(_stamp, notes)),
+        _stamp(f"{folder}/turns/request.md"),
+        sum(_stamp(f"{folder}/{name}") for name in KEPT),
     )
 
 
-def _gates(folder: str) -> list[str]:
-    """The paths of a session's gates and of sync's copies of them, which may hold the answer to a review."""
+def _users_notes(folder: str) -> list[str]:
+    """What the user can tick or write in a session, with sync's copies, which may hold an answer or a message."""
     try:
         names = os.listdir(folder)  # noqa: PTH208
     except OSError:
         return []
-    return [f"{folder}/{name}" for name in sorted(names) if name.startswith("questions-")]
+    return [
+        f"{folder}/{name}"
+        for name in sorted(names)
+        if name.startswith(("steer.md", "outcome.md", "questions-", "talk", SAID))
+    ]
+
+
+def _from_later_sessions(folder: str) -> Iterator[str]:
+    """The records that say that its verdict was replaced. They are written while it is at rest."""
+    paths = (f"{folder}/turns/{step_names.numbered('superseded', number)}.md" for number in count(1))
+    return takewhile(os.path.lexists, paths)
 
 
 def _stamp(path: str) -> int:

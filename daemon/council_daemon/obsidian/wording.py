@@ -7,7 +7,7 @@ Obsidian itself rewrites a link's target when a note is renamed.
 import html
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from council_daemon.obsidian.markdown import parser
 from council_daemon.obsidian.task_plugins import without_fields, without_stamps
@@ -42,6 +42,11 @@ def wording(text: str) -> str:
 def reads_as(now: str, before: str) -> bool:
     """Whether the text of a box says what it said before, whatever fields and tags it has been given since."""
     return wording(without_fields(now, own=before)) == wording(without_stamps(before))
+
+
+def as_known(text: str, known: Sequence[str]) -> str:
+    """A box's text in the letters of the one among `known` that says the same, or else as it is."""
+    return text if text in known else next((old for old in known if reads_as(text, old)), text)
 
 
 def after(opening: str, text: str) -> str | None:

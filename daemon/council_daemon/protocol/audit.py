@@ -15,9 +15,6 @@ from council_daemon.protocol.worksheet import Sums, Worksheet, work_out
 
 SECOND_WORKSHEET = "worksheet-2"
 
-_worked_out = lru_cache(maxsize=16)(work_out)
-"""Every prompt holds the sums, and finding their break-evens takes tens of milliseconds."""
-
 
 class Correction(Data):
     quote: str
@@ -96,6 +93,11 @@ def sums(session: Session) -> Sums | None:
     return _worked_out(found) if (found := sheet(session)) else None
 
 
+def sums_if(session: Session, changes: tuple[tuple[str, float], ...]) -> Sums | None:
+    """The sums with other values for some inputs, by name."""
+    return _worked_out(found, changes) if (found := sheet(session)) else None
+
+
 def flaws(session: Session) -> list[Judged]:
     repair = session.get("repair", Synthesis)
     mends = {mend.flaw: mend for mend in (repair.flaws if repair else ())}
@@ -120,6 +122,12 @@ def unchecked(session: Session) -> list[str]:
         "check": not session.has("check"),
     }
     return [task for task, is_missing in missing.items() if is_missing]
+
+
+@lru_cache(maxsize=64)
+def _worked_out(worksheet: Worksheet, changes: tuple[tuple[str, float], ...] = ()) -> Sums:
+    """Every prompt holds the sums, and finding their break-evens takes tens of milliseconds."""
+    return work_out(worksheet, dict(changes))
 
 
 def _dispensable(session: Session, step: str, task: str) -> list[Step]:

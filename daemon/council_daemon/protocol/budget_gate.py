@@ -22,6 +22,6 @@ def settle_budget(session: Session) -> Stages:
     choices = [
         *(raises if raises and shortfall.limit == "session" else ["retry"]),
         *(["vote"] if session.complete_rounds and not session.close else []),
-        "stop",
+        "drop" if shortfall.message else "stop",
     ]
     yield from ask(session, name, Gate(kind="budget", items=(pick("budget", choices),), about=(name,)))

@@ -2,12 +2,12 @@
 
 import datetime as dt
 
-from council_daemon.protocol import audit, interview, research, step_names
+from council_daemon.protocol import audit, hearing, interview, reconsidering, research, step_names, talk
 from council_daemon.protocol.budget_gate import settle_budget
 from council_daemon.protocol.checkpoint import checkpoint, disengaged
 from council_daemon.protocol.gates import Gate, pick
 from council_daemon.protocol.outage import outage_gate
-from council_daemon.protocol.paperwork import paperwork
+from council_daemon.protocol.paperwork import paperwork, source_filings
 from council_daemon.protocol.records import Close, Facts, Mark, Round, Verdict
 from council_daemon.protocol.review import review
 from council_daemon.protocol.session import Session
@@ -25,11 +25,13 @@ def next_steps(session: Session) -> list[Step]:
         wishes.append(Act("ask-again", "ask-again"))
     if controls.promote and session.decided and not session.request.private:
         wishes.append(Act("promotion", "promote"))
+    if not controls.pause:
+        wishes += hearing.listen(session)
 
     if session.has("cancel"):
         due = []
     elif session.has("done"):
-        due = [] if controls.pause else first_due(session, review(session))
+        due = [] if controls.pause else _afterwards(session)
     elif not session.decided and (controls.cancel or _chose(session, "stop")):
         due = [Decide("cancel", Mark())]
     elif controls.pause:
@@ -40,7 +42,18 @@ def next_steps(session: Session) -> list[Step]:
     return list({step.name: step for step in (*due, *wishes) if not session.has(step.name)}.values())
 
 
+def _afterwards(session: Session) -> list[Step]:
+    """The talk and the review go on side by side."""
+    return [
+        *first_due(session, talk.answering(session)),
+        *source_filings(session),
+        *first_due(session, review(session)),
+    ]
+
+
 def _council(session: Session) -> Stages:
+    if session.request.reconsiders:
+        yield from reconsidering.carry_over(session)
     if session.new_facts and not session.close:
         yield [Act(step_names.numbered("facts", len(session.series("facts", Facts)) + 1), "facts", session.new_facts)]
     if session.complete_rounds and not session.close and (session.controls.call_vote or _chose(session, "vote")):
@@ -106,6 +119,7 @@ def _conclude(session: Session) -> Stages:
     days = session.synthesis.review_in_days if session.synthesis else DEFAULT_REVIEW_DAYS
     yield [Decide("verdict", Verdict(winner=session.winner, date=today, review_on=today + dt.timedelta(days)))]
     yield [Act("filed/outcome", "outcome")]
+    yield reconsidering.supersede(session)
 
     if not session.request.private:
         residents = [member for member in session.final.positions if not session.members[member].expert]

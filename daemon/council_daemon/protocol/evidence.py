@@ -5,11 +5,13 @@ Every note, command and later prompt is made from the records, so a mark made he
 
 import math
 import re
+from collections.abc import Iterator
 from typing import Any, TypeVar
 
 from council_daemon.protocol import audit, briefing, research
 from council_daemon.protocol.citations import UNVERIFIED, Citable, addresses_in, marked
 from council_daemon.protocol.material import Data
+from council_daemon.protocol.messages import Reply
 from council_daemon.protocol.replies import Research
 from council_daemon.protocol.session import Session
 from council_daemon.protocol.worksheet import Input
@@ -20,7 +22,20 @@ USER, GUESS = "user", "guess"
 """The sources of an input that are not a note's name."""
 
 _NOT_PROSE = {
-    *("member", "vote", "stance", "option", "options", "criteria", "name", "formula", "unit", "slug", "quote"),
+    *(
+        "member",
+        "full_answer_of",
+        "vote",
+        "stance",
+        "option",
+        "options",
+        "criteria",
+        "name",
+        "formula",
+        "unit",
+        "slug",
+        "quote",
+    ),
     *("threads", "topics", "gaps", "search_words", "evidence"),
 }
 """Fields that are matched or searched for, and so must stay as they are."""
@@ -46,14 +61,14 @@ def citable(session: Session) -> Citable:
     return Citable(
         texts=texts,
         opaque=[source.name for source in read if not source.text],
-        other_texts=[*said, *answers],
+        other_texts=[*said, *answers, *_said_since_the_vote(session)],
         addresses=[*found, *(address for text in said for address in addresses_in(text))],
     )
 
 
 def checked(reply: D, session: Session) -> D:
     """The reply, with each quotation, source, web address and input that does not check out marked as unverified."""
-    if not session.request.is_format_2:
+    if not session.request.is_format_2 and not isinstance(reply, Reply):
         return reply
     known = citable(session)
     if isinstance(reply, Research):  # It quotes pages, of which code sees only the addresses.
@@ -106,4 +121,13 @@ def _states(text: str, value: float) -> bool:
 
 def _users_words(session: Session) -> list[str]:
     request, answers = session.request, [each.answer for each in briefing.clarifications(session)]
-    return [request.question, *request.options, *answers, *session.facts]
+    return [request.question, *request.options, *answers, *session.facts, *(each.text for each in session.messages)]
+
+
+def _said_since_the_vote(session: Session) -> Iterator[str]:
+    """A reply may quote the outcome, or an earlier reply."""
+    if session.decided and (plan := session.synthesis):
+        yield from (plan.verdict, plan.why, plan.first_step, plan.minority_view)
+        yield from (*plan.open_risks, *plan.revisit_conditions, *(draft.text for draft in plan.drafts))
+        yield from (text for step in plan.steps for text in (step.action, *step.branches))
+    yield from (record.data.answer for record in session.records.values() if isinstance(record.data, Reply))

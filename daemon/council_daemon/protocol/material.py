@@ -107,6 +107,10 @@ class Source(Data):
     about_user: bool = False
     """It is the user's profile, `About me.md`."""
 
+    def withheld(self, reason: str) -> "Source":
+        """Only its name and the reason, if there is a reason."""
+        return Source(name=self.name, path=self.path, kind=self.kind, problem=reason) if reason else self
+
 
 class Lack(Data):
     """Something that one of a session's vendors cannot do, so that the whole session does without it."""
@@ -145,6 +149,8 @@ class Request(Data):
     embedded: bool = False
     budget: float = 10
     follows: str = ""
+    reconsiders: str = ""
+    """The user's reason, if Reconsider started this session from the talk of the one that it follows."""
     hunch: str = ""
     personas: tuple[Persona, ...] = ()
     """Everyone in `members/`, voting or not."""

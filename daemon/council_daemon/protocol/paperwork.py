@@ -3,6 +3,7 @@
 from council_daemon.protocol import audit, research, step_names
 from council_daemon.protocol.gates import Answered
 from council_daemon.protocol.material import Request
+from council_daemon.protocol.messages import Heard
 from council_daemon.protocol.records import Facts
 from council_daemon.protocol.session import Session
 from council_daemon.protocol.stages import attempts
@@ -16,11 +17,7 @@ def paperwork(session: Session) -> list[Step]:
     )
     digests = attempts(session, summaries)
 
-    filings: list[tuple[str, Action, str]] = []
-    for step, record in session.records.items():
-        if isinstance(record.data, Request | Answered | Facts) and record.data.sources:
-            filings.append((step_names.sources_of(step), "sources", step))
-    filings += [
+    filings: list[tuple[str, Action, str]] = [
         (step_names.expert(slug), "experts", slug) for slug, persona in session.members.items() if persona.expert
     ]
     for run in (1, 2) if session.has("plan") else ():
@@ -34,4 +31,14 @@ def paperwork(session: Session) -> list[Step]:
     if session.close and ended > 1 and not digests:
         filings.append(("revised-answers", "transcript", "revised-answers"))
     acts = (Act(step_names.filed(name), action, (subject,)) for name, action, subject in filings)
-    return [*digests, *(act for act in acts if not session.has(act.name))]
+    return [*digests, *source_filings(session), *(act for act in acts if not session.has(act.name))]
+
+
+def source_filings(session: Session) -> list[Step]:
+    """A copy of each source is filed as soon as it has been read."""
+    acts = (
+        Act(step_names.filed(step_names.sources_of(step)), "sources", (step,))
+        for step, record in session.records.items()
+        if isinstance(record.data, Request | Answered | Facts | Heard) and record.data.sources
+    )
+    return [act for act in acts if not session.has(act.name)]

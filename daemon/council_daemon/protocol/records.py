@@ -110,6 +110,8 @@ class Shortfall(Data):
     """The most that the settings allow for the limit that was reached."""
     in_debate: bool
     """Calling the vote then settles it: the ballot has money kept back."""
+    message: int | None = None
+    """The message of the talk that it left waiting."""
 
 
 @stored_as("outage")

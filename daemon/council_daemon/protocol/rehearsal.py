@@ -34,6 +34,8 @@ def _usual(step: Step, session: Session, real: Session) -> Data:
             return step.data
         case Act(action="estimate"):
             return Estimates(depths=dict.fromkeys(DEPTHS, Estimate(usd=0, minutes=0)))
+        case Act(action="carry"):
+            return real.records[step.name].data
         case Call(task="interview"):
             return real.interview
         case Call(task="audit"):

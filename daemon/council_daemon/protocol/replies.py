@@ -1,5 +1,6 @@
 """What the models said, once it has been validated. `roles/` asks for these shapes."""
 
+import datetime as dt
 from typing import Literal
 
 from council_daemon.protocol.material import Data, DepthName, Persona, Shape, stored_as
@@ -65,6 +66,8 @@ class Research(Data):
     summary: str
     uncertainty: str
     evidence: tuple[Evidence, ...]
+    accessed: dt.date | None = None
+    """Set if it was carried over, and so is older than its record."""
 
 
 class Critique(Data):
@@ -200,6 +203,10 @@ class Synthesis(Data):
     same_advice: tuple[str, ...] = ()
     """Members who named another stance than the winner, and yet advise the same."""
     flaws: tuple[Mend, ...] = ()
+    because: str = ""
+    """Why a verdict that was reconsidered stands, or has changed."""
+    replaces_earlier: bool = False
+    """A follow-up's verdict takes the place of the earlier session's."""
 
 
 @stored_as("memory")

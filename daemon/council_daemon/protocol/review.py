@@ -18,6 +18,8 @@ _WAITS = {"week": "1 week", "month": "1 month", "quarter": "3 months"}
 
 def review(session: Session) -> Stages:
     """Ask on the day, or when a tripwire is ticked, until the answer is not "not yet". Then only a tripwire asks."""
+    if session.superseded:  # The verdict that replaced it has a review of its own.
+        return
     settled = session.has("filed/review")  # Release 1 did not remember what was said up to there.
     for number in count(1):
         name = step_names.numbered("review", number)
@@ -48,7 +50,7 @@ def latest_pick(session: Session, key: str) -> str:
 
 def date_in_force(session: Session) -> dt.date | None:
     """The date given with the last "not yet", unless the user has changed the outcome's date since."""
-    if not session.decided or session.has("filed/review"):
+    if not session.decided or session.superseded or session.has("filed/review"):
         return None
     in_outcome = session.controls.review_on
     delays = [n for n in _reviews(session) if session.pick(n, "did") == "not-yet" and not _question(session, n)]

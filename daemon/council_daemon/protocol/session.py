@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count, takewhile
 from typing import TypeVar
@@ -13,6 +13,7 @@ from council_daemon.protocol.criteria import equally
 from council_daemon.protocol.depth import Depth
 from council_daemon.protocol.gates import Answer, Answered, Item, Offered
 from council_daemon.protocol.material import Criterion, Data, Persona, Request, Shape, Source
+from council_daemon.protocol.messages import Heard, Inbox, Message, Superseded
 from council_daemon.protocol.records import (
     Close,
     Estimates,
@@ -33,7 +34,7 @@ D = TypeVar("D", bound=Data)
 
 @dataclass(frozen=True)
 class Controls:
-    """What the user can change at any moment, in `steer.md` and `outcome.md`, and the day."""
+    """What the user can change at any moment, in `steer.md`, `outcome.md` and `talk.md`, and the day."""
 
     today: dt.date
     pause: bool = False
@@ -47,6 +48,7 @@ class Controls:
     tripwires: tuple[str, ...] = ()
     unclear_ticks: tuple[str, ...] = ()
     """The marked boxes in `steer.md` that are neither a switch nor a fact."""
+    inbox: Inbox = field(default_factory=Inbox)
 
 
 @dataclass(frozen=True)
@@ -174,7 +176,10 @@ class Session:
         """The same, with what they said before they were read again."""
         carriers = (record.data for record in self.records.values())
         return tuple(
-            source for data in carriers if isinstance(data, Request | Answered | Facts) for source in data.sources
+            source
+            for data in carriers
+            if isinstance(data, Request | Answered | Facts | Heard)
+            for source in data.sources
         )
 
     # What the user said
@@ -235,6 +240,14 @@ class Session:
         """Those that have been ticked and recorded."""
         seen = (record.data for record in self.records.values())
         return tuple(tripwire for data in seen if isinstance(data, Reminder) for tripwire in data.tripwires)
+
+    @cached_property
+    def heard(self) -> list[Heard]:
+        return self.series("talk", Heard)
+
+    @cached_property
+    def messages(self) -> tuple[Message, ...]:
+        return tuple(message for heard in self.heard for message in heard.messages)
 
     # The debate
 
@@ -313,6 +326,11 @@ class Session:
     @property
     def decided(self) -> bool:
         return self.has("filed/outcome")
+
+    @property
+    def superseded(self) -> Superseded | None:
+        """Names the session whose verdict stands in place of this one's, if there is one."""
+        return next(reversed(self.series("superseded", Superseded)), None)
 
     @property
     def ended(self) -> bool:

@@ -10,7 +10,7 @@ RESEARCH_PLAN, RESEARCH_REPLAN = "research-1/plan", "research-1/replan"
 
 _ATTEMPT = re.compile(r"(?P<call>.*?)(?P<fresh>\.fresh)?(?P<failed>\.failed-\d+)?")
 _NUMBERED = re.compile(r"(.+?)-(\d+)(?:\..*)?")
-_TASK_OF_A_MEMBER = {"round": "turn", "vote": "ballot", "memory": "memory"}
+_TASK_OF_A_MEMBER = {"round": "turn", "vote": "ballot", "memory": "memory", "reply": "reply"}
 _TASK_OF_A_LEAF = {"plan": "topics", "replan": "topics", "merge": "merge", "wildcard": "experts"}
 
 
@@ -27,7 +27,7 @@ class StepName:
 
     @property
     def member(self) -> str | None:
-        """Whose turn, ballot or memory it is."""
+        """Whose turn, ballot, memory or reply it is."""
         return self.leaf if self.leaf and self.family in _TASK_OF_A_MEMBER else None
 
     @property
@@ -65,6 +65,11 @@ def ballot(member: str) -> str:
 
 def memory(member: str) -> str:
     return f"memory/{member}"
+
+
+def reply(message: int, member: str) -> str:
+    """The Moderator's has no member."""
+    return f"reply-{message}/{member}".rstrip("/")
 
 
 def merge(round: int) -> str:
@@ -142,3 +147,12 @@ def changes(review: str) -> str:
 
 def reconvened(review: str) -> str:
     return f"{review}.reconvened"
+
+
+def is_reconvened(step: str) -> bool:
+    return step.endswith(".reconvened")
+
+
+def reconsidered(message: int) -> str:
+    """That a message started a new session."""
+    return f"reconsider-{message}"

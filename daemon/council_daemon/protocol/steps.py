@@ -13,6 +13,7 @@ Task = str
 Action = Literal[
     "estimate", "facts", "sources", "experts", "research", "transcript", "worksheet", "outcome",
     "memory", "promote", "review", "remember", "ask-again", "reconvene",
+    "hear", "reconsider", "carry", "supersede",
 ]  # fmt: skip
 
 
@@ -24,6 +25,7 @@ class Call:
     task: Task
     member: str = ""
     round: int = 0
+    """Or the run of research, or the number of the message to reply to."""
     subject: str = ""
     """The research topic, or the kind of wildcard that the user asked for."""
     attempt: int = 1

@@ -20,6 +20,7 @@ class BriefNote(Report):
     title: str
     question: str
     interviewed: bool
+    reconsiders: bool
     from_interview: list[Clarification]
     options: tuple[str, ...]
     shows_assumptions: bool
@@ -44,6 +45,7 @@ def report(session: Session, to: Links) -> BriefNote:
         title=request.title,
         question=request.question,
         interviewed="interview" in session.gates,
+        reconsiders=bool(request.reconsiders),
         from_interview=by_phase.pop(0, []),
         options=session.options,
         shows_assumptions=bool(session.assumptions) or not session.attended,

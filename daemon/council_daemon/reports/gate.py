@@ -106,6 +106,9 @@ def _opening(session: Session, gate: Gate) -> Phrase:
             shortfall = session.need(gate.about[0], Shortfall)
             if shortfall.limit == "month":
                 return Phrase("monthly_cap", title=title, shortfall=shortfall)
+            if shortfall.message:
+                at_cap = "retry" in gate.items[0].choices
+                return Phrase("talk_budget", title=title, shortfall=shortfall, budget=session.budget, at_cap=at_cap)
             likely = session.estimated_usd if session.estimated_usd > shortfall.spent else 0
             at_cap = "retry" in gate.items[0].choices
             return Phrase(

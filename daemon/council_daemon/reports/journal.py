@@ -71,7 +71,7 @@ def entry(session: Session, to: Links, status: Status) -> Entry | None:
         reviewed=session.has("filed/review"),
         review_on=status.review_on,
         open_review=gate.number if gate and gate.gate.kind == "review" else None,
-        superseded_by="",
+        superseded_by=session.superseded.by if session.superseded else "",
     )
 
 

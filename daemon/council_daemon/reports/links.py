@@ -52,8 +52,8 @@ class Links:
     def council(self, note: str, label: object = "", *, cell: bool = False) -> Markup:
         return link(f"{self.council_folder}/{note}".removeprefix("./"), label, cell=cell)
 
-    def other_session(self, name: str, label: object) -> Markup:
-        return self.council(f"sessions/{self.locate(name)}/status", label)
+    def other_session(self, name: str, label: object, note: str = "status") -> Markup:
+        return self.council(f"sessions/{self.locate(name)}/{note}", label)
 
     def turn(self, number: int, member: str, label: object = "") -> Markup:
         """A link to the turn that counts, labelled with the member's name unless a label is given."""

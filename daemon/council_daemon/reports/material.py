@@ -49,7 +49,7 @@ def research(session: Session, call: Call) -> ResearchNote:
         summary=found.summary,
         cited=[page for page in found.evidence if page.cited],
         uncited=[page for page in found.evidence if not page.cited],
-        accessed=record.at.date(),
+        accessed=found.accessed or record.at.date(),
         uncertainty=found.uncertainty,
         notices=record.notices,
     )

@@ -42,7 +42,7 @@ def paragraphs(session: Session, next_review: dt.date | None) -> Iterator[Phrase
     elif next_review:
         yield Phrase("review", date=next_review)
     for step in session.records:
-        if step == "ask-again" or step.endswith(".reconvened"):
+        if step == "ask-again" or step_names.is_reconvened(step) or step_names.parse(step).family == "reconsider":
             yield Phrase("asked_again", id=session.need(step, Mark).detail)
 
 

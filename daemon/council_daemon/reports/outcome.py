@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from council_daemon.obsidian import inert
-from council_daemon.protocol import also_read, audit, briefing, checkpoint, progress, research
+from council_daemon.protocol import also_read, audit, briefing, checkpoint, progress, reconsidering, research
 from council_daemon.protocol.audit import Judged
 from council_daemon.protocol.convergence import Position
 from council_daemon.protocol.figures import Spread, spread
@@ -49,6 +49,8 @@ class Outcome(Report):
     warnings: advice.Warnings
     unchecked: list[str]
     """The Auditor's tasks that gave nothing."""
+    ruling: reconsidering.Ruling | None
+    follows: str
     card: Card
     voices: Voices
     findings: advice.Findings
@@ -107,6 +109,8 @@ def report(session: Session, to: Links, *, promoted: bool = False, request_path:
         request=request_path or request.path,
         warnings=advice.warnings(session),
         unchecked=audit.unchecked(session),
+        ruling=reconsidering.ruling(session),
+        follows=request.follows,
         card=_card(session),
         voices=voices.report(session),
         findings=advice.findings_of(session),

@@ -94,7 +94,7 @@ def _event(session: Session, record: Record) -> str:
     """What a `Mark` says has happened."""
     name = step_names.parse(record.step)
     if name.family != "filed":
-        return "ask-again" if record.step.endswith(".reconvened") else name.family
+        return "ask-again" if step_names.is_reconvened(record.step) else name.family
     note = step_names.parse(name.leaf)
     filed = note.family.partition("-")[0]
     had_something = {

@@ -33,6 +33,8 @@ class Status:
     review_on: dt.date | None
     late_gates: tuple[int, ...]
     question_changed: bool
+    replying: bool = False
+    """A reply to a message is on its way."""
     stopped: bool = False
     """The daemon was stopped while the session had work to do."""
     unrecorded_usd: float = 0
@@ -48,6 +50,7 @@ class StatusNote(Report):
     status: Status
     banner: Phrase | None
     has_brief: bool
+    has_talk: bool
     local: bool
     cost_usd: float
     budget: float
@@ -80,6 +83,7 @@ def report(session: Session, to: Links, status: Status, format: int) -> StatusNo
         status=status,
         banner=_banner(session, status),
         has_brief=session.has("plan"),
+        has_talk=session.decided and session.request.is_format_2,
         local=request.reach.local,
         cost_usd=session.cost_usd + status.unrecorded_usd,
         budget=session.budget,
@@ -104,6 +108,8 @@ def _banner(session: Session, status: Status) -> Phrase | None:
     """The callout at the top. It names a macro in `layouts/status-banners.md`."""
     if status.state == "cancelled":
         return Phrase("cancelled")
+    if session.superseded:
+        return Phrase("superseded", by=session.superseded)
     if session.decided:
         return Phrase("decided", verdict=verdict.sentence(session), blocked=verdict.report(session).blocked)
     if session.controls.pause:
@@ -128,7 +134,7 @@ def _banner(session: Session, status: Status) -> Phrase | None:
 
 
 def _frontmatter(session: Session, to: Links, status: Status, format: int) -> dict[str, Any]:
-    request, gate = session.request, status.gate
+    request, gate, later = session.request, status.gate, session.superseded
     stuck = status.hold or status.stopped or (status.faults and status.state == "paused")
     return {
         "type": "council-status",
@@ -144,6 +150,7 @@ def _frontmatter(session: Session, to: Links, status: Status, format: int) -> di
         "cost_usd": session.cost_usd + status.unrecorded_usd,
         "verdict": verdict.sentence(session) if session.decided and not request.private else None,
         "outcome": to.note("outcome") if session.decided else None,
+        "superseded_by": to.other_session(later.by, "", "outcome") if later else None,
         "promoted": session.has("promotion"),
         "promotable": status.promotable,
         "review_on": status.review_on,

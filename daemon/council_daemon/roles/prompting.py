@@ -21,7 +21,7 @@ from council_daemon.settings import Settings
 _SHORTER_AND_SHORTER = (None, *(2**power for power in range(19, 6, -1)))
 _SAFETY = 1.2  # Token counts are estimates.
 _CLOSING_TAG = re.compile(
-    r"</(?=\s*(question|brief|source|research|answer|corrections|worksheet|findings|plan|persona|memory|you_said)\b)",
+    r"</(?=\s*(question|brief|source|research|answer|corrections|worksheet|findings|plan|persona|memory|message|you_said)\b)",
     re.IGNORECASE,
 )
 
@@ -108,7 +108,7 @@ def compose(
         schema=schema,
         attachments=attachments,
         web=not assignment.reply,
-        wave=bool(call.member) and len(session.members) > 1,
+        wave=task_of(call).recurs or (bool(call.member) and len(session.members) > 1),
     )
     cut = f"Shortened to fit the model's context, so the end was left out: {', '.join(sorted(quote.shortened))}."
     return prompt, [cut] if quote.shortened else []

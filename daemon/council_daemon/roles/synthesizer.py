@@ -3,7 +3,7 @@
 from typing import Any, get_args
 
 from council_daemon.models.profile import Profile
-from council_daemon.protocol import audit, findings
+from council_daemon.protocol import audit, findings, reconsidering
 from council_daemon.protocol.convergence import Position
 from council_daemon.protocol.replies import Fate, Synthesis
 from council_daemon.protocol.session import Session
@@ -38,10 +38,15 @@ def _plan(title: str, session: Session, profile: Profile, **last: Any) -> Form:
     }
     if not session.request.private:
         fields["forecasts"] = several(line(200), min(most, 3))
+    if session.request.reconsiders:
+        fields["because"] = or_else(line(160), "")
+    elif session.request.follows and not reconsidering.asks_the_same(session) and not profile.tiny:
+        fields["replaces_earlier"] = or_else(bool, False)
     dissent = _dissent(session)
     return form(
         shape(title, **fields, **last),
         Synthesis.model_validate,
+        ruling=reconsidering.ruling(session),
         dissenter=dissent[0] if dissent else None,
         brief_plan=session.plan.depth == "quick" or profile.small,
     )

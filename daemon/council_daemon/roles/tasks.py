@@ -1,13 +1,13 @@
 """The table of tasks: all that differs from one kind of call to another, but for when the protocol makes it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from council_daemon.models.profile import Profile
 from council_daemon.protocol import research, step_names
 from council_daemon.protocol.session import Session
 from council_daemon.protocol.steps import Call
-from council_daemon.roles import auditor, member, moderator, researcher, scribe, synthesizer
+from council_daemon.roles import auditor, member, moderator, replying, researcher, scribe, synthesizer
 from council_daemon.roles.assignment import Effort, Form, Role
 
 
@@ -37,12 +37,25 @@ class Task:
     effort: Effort = "low"
     reads: tuple[str, ...] = ()
     """What its prompt holds beside the brief: "sources", and the tasks whose replies it quotes at length."""
+    recurs: bool = False
+    """The user may well ask for another within minutes, so even a lone call caches what they share."""
 
 
 _SHORT = Length(200, 130)
 _PLAN = Length(1500, 500, per_seat=80)
 _EVIDENCE = ("sources", "audit", "research", "worksheet")
 _DEBATE = (*_EVIDENCE, "turn")
+_REPLY = Task(
+    role="moderator",
+    title="{member}'s reply to message {number}",
+    form=replying.reply,
+    prompt="reply",
+    length=Length(300, 150),
+    max_tokens=6000,
+    effort="medium",
+    reads=(*_DEBATE, "synthesis"),
+    recurs=True,
+)
 
 TASKS = {
     "interview": Task(
@@ -101,11 +114,15 @@ TASKS = {
     "repair": Task(
         "synthesizer", "The repair of the plan", synthesizer.repair, "synthesis", _PLAN, 12_000, "medium", _DEBATE
     ),
+    "reply": _REPLY,
+    "member's reply": replace(_REPLY, role="member"),
 }
 
 
 def task_of(call: Call) -> Task:
     """A turn after the blind round is a task of its own, `debate`: it reads more, and has a stronger model."""
+    if call.task == "reply" and call.member:
+        return TASKS["member's reply"]
     return TASKS["debate" if call.task == "turn" and call.round > 1 else call.task]
 
 
@@ -116,7 +133,7 @@ def title(session: Session, step: str) -> str | None:
         return None
     topics = (each.call.subject for each in research.findings(session) if each.call.name == name.call)
     return TASKS[name.task].title.format(
-        member=session.members[name.member].name if name.member else "",
+        member=session.members[name.member].name if name.member else "The Moderator",
         number=name.number,
         topic=next(topics, "").rstrip(".。") if name.task == "research" else "",
     )

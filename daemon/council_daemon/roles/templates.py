@@ -2,7 +2,7 @@
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
-from council_daemon.protocol import audit, briefing, findings, interview, research
+from council_daemon.protocol import audit, briefing, findings, interview, reconsidering, research, talk
 
 _environment = Environment(
     loader=PackageLoader("council_daemon.roles", "prompts"),
@@ -19,6 +19,8 @@ _environment.globals |= {
     "research_notes": research.findings,
     "findings": findings.raised,
     "audit": audit,
+    "talk": talk,
+    "earlier_answers": reconsidering.earlier_answers,
 }
 _environment.filters["number"] = lambda value: f"{round(value, 4):,.10g}"
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from council_daemon.faults import Fault
 from council_daemon.obsidian import markdown, notes
 from council_daemon.obsidian.markdown import Box, Outline, comparable
-from council_daemon.obsidian.wording import after, reads_as
+from council_daemon.obsidian.wording import after, as_known
 from council_daemon.protocol.dates import read_date
 from council_daemon.protocol.session import Controls
 
@@ -88,10 +88,7 @@ def _switch(box: Box) -> str | None:
 
 
 def _as_heard(texts: Iterable[str], heard: Sequence[str]) -> tuple[str, ...]:
-    def same(text: str) -> str:
-        return text if text in heard else next((old for old in heard if reads_as(text, old)), text)
-
-    return tuple(dict.fromkeys(map(same, texts)))
+    return tuple(dict.fromkeys(as_known(text, heard) for text in texts))
 
 
 def _under(note: Outline, title: str) -> list[Box]:

@@ -12,6 +12,7 @@ from council_daemon.reports.canvas import canvas
 from council_daemon.reports.links import copies
 from council_daemon.reports.memory import ReportedLine, bare_entry, entries
 from council_daemon.reports.render import Report
+from council_daemon.reports.talk import StandingNote, TalkNote
 from council_daemon.reports.tornado import tornado
 from council_daemon.vault import memory
 from council_daemon.vault.members import folder_of, read_members
@@ -22,6 +23,11 @@ from council_daemon.vault.setup import blank_memory
 def steer(pages: Pages) -> None:
     if not pages.path("steer").exists():
         _file(pages, "steer", status.steer(pages.session))
+
+
+def talk(pages: Pages) -> None:
+    if not pages.path("talk").exists():
+        _file(pages, "talk", TalkNote(pages.session.request.title))
 
 
 def sources(pages: Pages) -> None:
@@ -54,6 +60,8 @@ def worksheet(pages: Pages) -> None:
 
 def outcome(pages: Pages, request_path: str = "") -> None:
     files.create(pages.folder / "board.canvas", canvas(pages.session, pages.links), within=pages.folder)
+    talk(pages)
+    _file(pages, "standing", StandingNote(pages.session.superseded))
     _file(pages, "outcome", outcomes.report(pages.session, pages.links, request_path=request_path))
 
 
@@ -63,6 +71,7 @@ def promote(pages: Pages) -> bool:
         raise Fault("A private session cannot be promoted.", "Copy what you want to keep from its outcome.")
     if not pages.session.decided:
         raise Fault("This session has no outcome yet.", "Promote it once it has one.")
+    _file(pages, "standing", StandingNote(pages.session.superseded))  # An outcome of release 1 had none.
     decision = pages.render(outcomes.report(pages.session, pages.links, promoted=True))
     return files.create(pages.vault.decision(pages.id), decision, within=pages.vault.council)
 

@@ -77,7 +77,10 @@ def _strays(pages: Pages, offered: Offered) -> list[Fault]:
     """Conflict copies and renamed copies of an open gate that were sent. They may hold the only answer."""
     found = []
     for note in sorted(pages.folder.glob("*.md")):
-        own = re.fullmatch(r"questions-\d+|status|steer|brief|worksheet|votes|outcome|review|\w+-answers", note.stem)
+        own = re.fullmatch(
+            r"questions-\d+|status|steer|brief|worksheet|talk|replies|standing|votes|outcome|review|\w+-answers",
+            note.stem,
+        )
         earlier = re.match(rf"questions-(?!{offered.number}\b)\d+", note.stem)
         try:
             if not own and not earlier and read_answers(offered, notes.read_text(note)):

@@ -1,14 +1,21 @@
-"""The two notes that the daemon keeps up to date for each session: `status.md` and `brief.md`."""
+"""The notes that the daemon keeps up to date for each session."""
 
 from council_daemon import files
-from council_daemon.reports import brief
+from council_daemon.reports import brief, talk
 from council_daemon.reports.status import Status, report
 from council_daemon.vault.pages import Pages
 from council_daemon.vault.records import FORMAT
+
+KEPT = ("status.md", "replies.md", "standing.md")
+"""Those that are put right at once, if they are edited or deleted."""
 
 
 def write_status(pages: Pages, status: Status) -> None:
     session, links = pages.session, pages.links
     if session.has("plan"):
         files.replace(pages.path("brief"), pages.render(brief.report(session, links)), within=pages.folder)
+    if session.messages or pages.path("talk").exists():
+        files.replace(pages.path("replies"), pages.render(talk.replies(session, status)), within=pages.folder)
+    if session.superseded or (session.decided and session.request.is_format_2):
+        files.replace(pages.path("standing"), pages.render(talk.StandingNote(session.superseded)), within=pages.folder)
     files.replace(pages.path("status"), pages.render(report(session, links, status, FORMAT)), within=pages.folder)

@@ -1,0 +1,119 @@
+"""Saying something to a session. Each message is a new file, so no note is edited."""
+
+import time
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from council_daemon.api.asking import serving_host
+from council_daemon.api.naming import open_session
+from council_daemon.api.vaults import NeedsAnEdit, VaultPath
+from council_daemon.faults import Fault
+from council_daemon.protocol import talk
+from council_daemon.protocol.addressing import addressed
+from council_daemon.protocol.messages import Message
+from council_daemon.protocol.session import Session
+from council_daemon.protocol.stages import first_due
+from council_daemon.protocol.steps import Ask
+from council_daemon.reports.figures import figure
+from council_daemon.reports.talk import Answer, exchange
+from council_daemon.settings import Settings
+from council_daemon.vault import controls
+from council_daemon.vault.pages import Pages
+from council_daemon.vault.records import Turns
+from council_daemon.vault.talk import write_said
+
+_POLL_SECONDS = 0.2
+
+
+@dataclass(frozen=True)
+class Replied:
+    member: str | None
+    """None for the Moderator."""
+    name: str
+    text: str
+    supposed: dict[str, str]
+    """After a "what if", the inputs that were changed, by label."""
+    sums: dict[str, dict[str, str]]
+    """And what code then worked out, by the result's label and the option."""
+
+
+@dataclass(frozen=True)
+class Said:
+    id: str
+    """The session's."""
+    path: Path
+    served_by: str | None
+    """The machine whose daemon serves the vault. With none, nothing happens until one is started."""
+    replies: list[Replied] = field(default_factory=list)
+    """Like the next two, it is filled in only after waiting."""
+    notices: list[str] = field(default_factory=list)
+    """Whatever was not sent, read or answered, with the fix."""
+    reconsidered_in: str | None = None
+    """The session that the message started."""
+
+
+def say(
+    vault: VaultPath,
+    message: str,
+    session: str | None = None,
+    *,
+    wait: bool = False,
+    timeout: float = 600,
+    settings: Settings | None = None,
+) -> Said:
+    """Send a message to a session, or to the latest. `wait` waits for its reply, for up to `timeout` seconds."""
+    pages, text = open_session(session, vault, settings), message.strip()
+    if not text:
+        raise NeedsAnEdit("The message is empty.", "Give one as the argument, or on standard input.")
+    understood = addressed(pages.session, Message(number=0, date=pages.session.controls.today, text=text))
+    if understood.kind == "refused":
+        raise NeedsAnEdit(f"The message was not sent. {understood.cause}", understood.remedy)
+    said = Said(pages.id, write_said(pages, text), serving_host(pages.vault))
+    return _once_answered(pages, said, time.monotonic() + timeout) if wait else said
+
+
+def _once_answered(pages: Pages, said: Said, deadline: float) -> Said:
+    turns = Turns(pages.folder)
+    while True:
+        served = serving_host(pages.vault)  # Before reading, in case the daemon answers and then stops.
+        turns.refresh()
+        session = Session(turns.records, pages.session.controls)
+        message = next((each for each in session.messages if each.file == said.path.stem), None)
+        if message and not talk.still_due(session, message):
+            came = exchange(session, message)
+            return replace(
+                said,
+                replies=[_replied(session, answer) for answer in came.answers],
+                notices=[str(notice).strip() for notice in came.notices],
+                reconsidered_in=came.reconsidered_in or None,
+            )
+        cause = _why_not(replace(pages, session=session)) if served else "No daemon is serving this vault."
+        if cause or time.monotonic() > deadline:
+            remedy = f"The message is kept, so do not send it again. Its reply will be in {pages.path('replies')}"
+            raise Fault(cause or "No reply has come yet.", remedy)
+        time.sleep(_POLL_SECONDS)
+
+
+def _why_not(pages: Pages) -> str:
+    """Why the reply waits for the user, if it does."""
+    session = pages.session
+    if controls.read_steer(pages.path("steer"), session.controls, ended=True).pause:
+        return "The session is paused: untick Pause in its steer.md."
+    for step in first_due(session, talk.answering(session)):
+        if isinstance(step, Ask) and (offered := session.offers.get(step.offer_name)):
+            return f"The budget is spent: to raise it, answer {pages.path(f'questions-{offered.number}')}"
+    return ""
+
+
+def _replied(session: Session, answer: Answer) -> Replied:
+    what_if = answer.what_if
+    return Replied(
+        member=answer.member or None,
+        name=session.members[answer.member].name if answer.member else "The Moderator",
+        text=answer.text,
+        supposed={each.label: figure(value, each.unit) for each, value in what_if.changes} if what_if else {},
+        sums={
+            row.label: {cell.option: "?" if cell.value is None else figure(cell.value, cell.unit) for cell in row.cells}
+            for row in (what_if.rows if what_if else ())
+        },
+    )

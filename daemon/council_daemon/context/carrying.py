@@ -1,0 +1,70 @@
+"""Sources that a session has read already, when they are to be sent again: the user may have withdrawn one since."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from council_daemon.context import linked, privacy, sources
+from council_daemon.context.privacy import Access
+from council_daemon.faults import Fault
+from council_daemon.obsidian import links
+from council_daemon.protocol.material import Candidate, Request, Source
+from council_daemon.protocol.session import Session
+
+
+def withheld(access: Access, read: Sequence[Source]) -> dict[str, str]:
+    """Why each of these may no longer be read, by its name. One that cannot be found may have been hidden."""
+    found, files = {}, links.Files(access.vault.root)
+    for source in (each for each in read if not each.problem):
+        try:
+            access.check(_whereabouts(access, files, source))
+        except Fault as fault:
+            found[source.name] = str(fault)
+    return found
+
+
+def carried(access: Access, request: Request, earlier: Session) -> tuple[Source, ...]:
+    """A Reconsider's sources: an account of the earlier session, and all that it read and that is not now withheld."""
+    fresh = linked.of_request(access, request.model_copy(update={"question": ""}))
+    names = {each.name: earlier.request.follows for each in fresh if each.kind == "session"}
+    read = [each for each in earlier.sources if not each.problem and each.path not in (new.path for new in fresh)]
+    reasons = withheld(access, read)
+    kept = (each.withheld(reasons.get(each.name, "")) for each in read)
+    return (*fresh, *(each.model_copy(update={"name": names.get(each.name) or each.name}) for each in kept))
+
+
+def to_offer(access: Access, earlier: str) -> tuple[Candidate, ...]:
+    """An earlier session's sources, for the interview of one that follows it."""
+    try:
+        access.check(privacy.Earlier(earlier))
+    except Fault:  # The interview says why, where it lists that session.
+        return ()
+    read, files, found = access.load(earlier).session.sources, links.Files(access.vault.root), []
+    for source in (each for each in read if not each.problem and each.kind != "session"):
+        with suppress(Fault):  # Nobody linked it this time, so not even its name is given.
+            path = _whereabouts(access, files, source)
+            access.check(path)
+            offered = sources.candidate_at(path, source.name.partition("#")[2])
+            found.append(offered.model_copy(update={"why": "read by the earlier session", "linked": True}))
+    return tuple(found)
+
+
+def of_message(access: Access, request: Request, text: str, origin: str, read: Sequence[Source]) -> tuple[Source, ...]:
+    """What a message's links bring. A file that has changed since the session read it is read again."""
+    as_they_are = linked.gather(access, request, text, origin, ())
+    contents = {(each.path, each.text, each.sha256) for each in read}
+    changed = {each.path for each in as_they_are if (each.path, each.text, each.sha256) not in contents}
+    used = [
+        each.model_copy(update={"path": f"{each.path} as it was"}) if each.path in changed else each for each in read
+    ]
+    refused = tuple(each for each in as_they_are if each.problem and each in read)
+    return (*linked.gather(access, request, text, origin, used), *refused) if as_they_are else ()
+
+
+def _whereabouts(access: Access, files: links.Files, source: Source) -> str:
+    """A file that has moved is looked for by its name, as Obsidian would."""
+    if (access.vault.root / source.path).exists():
+        return source.path
+    for link in links.find(f"[[{source.path.rpartition('/')[2]}]]") if source.kind != "session" else ():
+        if path := files.path_of(link, source.path):
+            return path
+    raise Fault("It was renamed or deleted, so nothing shows that it may still be read.", "Link it again.")

@@ -1,0 +1,224 @@
+"""`talk.md`, which is the user's; `replies.md`, which it embeds; and `standing.md`, which the outcome embeds."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Self
+
+from markupsafe import Markup
+
+from council_daemon.faults import Fault
+from council_daemon.obsidian import inert
+from council_daemon.protocol import audit, hearing, progress, step_names, talk
+from council_daemon.protocol.addresses import addresses_in
+from council_daemon.protocol.addressing import MAX_LENGTH, seated_members
+from council_daemon.protocol.material import Source
+from council_daemon.protocol.messages import Message, Reply, Superseded
+from council_daemon.protocol.records import Mark
+from council_daemon.protocol.session import Session
+from council_daemon.protocol.steps import Call
+from council_daemon.protocol.worksheet import Input, Row
+from council_daemon.reports import sums
+from council_daemon.reports.render import Phrase, Report
+from council_daemon.reports.status import Status
+
+_SHOWN_OF_A_LONG_MESSAGE = 200
+_AGAIN = "To send it again, untick it, wait a few seconds, and tick it."
+
+
+@dataclass(frozen=True)
+class WhatIf:
+    """The worksheet with other values, as code worked it out."""
+
+    changes: list[tuple[Input, float]]
+    """Each input as it was, and its supposed value."""
+    sums: sums.SumsReport
+    rows: tuple[Row, ...]
+    leader: str
+    leader_before: str
+
+
+@dataclass(frozen=True)
+class Answer:
+    member: str
+    text: str
+    what_if: WhatIf | None = None
+    is_quoted: bool = False
+    """It is the member's final answer, from the records."""
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """One message, and all that has come of it."""
+
+    text: str
+    read: list[Source]
+    answers: list[Answer]
+    notices: list[Fault]
+    """Whatever was not sent, read or answered."""
+    reconsidered_in: str
+    waits_for: list[str] | None
+    """Whose replies are still to come. None once nothing more is due."""
+
+
+@dataclass(frozen=True)
+class TalkNote(Report):
+    layout = "talk"
+
+    title: str
+
+
+@dataclass(frozen=True)
+class SaidNote(Report):
+    layout = "said"
+
+    id: str
+    text: Markup
+
+    @classmethod
+    def of(cls, id: str, text: str) -> Self:
+        """The user's Markdown, links and all, without a command for Templater."""
+        return cls(id, Markup(inert.terminal(text).strip().replace("<%", "< %")))
+
+
+@dataclass(frozen=True)
+class RepliesNote(Report):
+    layout = "replies"
+
+    members: list[str]
+    example: str
+    has_sums: bool
+    max_length: int
+    exchanges: list[tuple[Exchange, Phrase | None]]
+    """Each with what it is waiting for, if anything."""
+    troubles: tuple[Fault, ...]
+    unheard: Phrase | None
+    superseded: Superseded | None
+    cost_usd: float | None
+    """None for a local session."""
+    budget: float
+
+
+@dataclass(frozen=True)
+class StandingNote(Report):
+    layout = "standing"
+
+    superseded: Superseded | None
+
+
+def replies(session: Session, status: Status) -> RepliesNote:
+    exchanges = [exchange(session, message) for message in session.messages]
+    first_due = next((each for each in exchanges if each.waits_for is not None), None)
+    members = [persona.slug for persona in seated_members(session)] if session.decided else []
+    return RepliesNote(
+        members=members,
+        example=next(iter(members), ""),
+        has_sums=audit.sheet(session) is not None,
+        max_length=MAX_LENGTH,
+        exchanges=[(each, _wait(session, status, each, is_next=each is first_due)) for each in exchanges],
+        troubles=session.controls.inbox.troubles,
+        unheard=_unheard(session, status),
+        superseded=session.superseded,
+        cost_usd=None if session.request.reach.local else session.cost_usd,
+        budget=session.budget,
+    )
+
+
+def exchange(session: Session, message: Message) -> Exchange:
+    text, due = message.text, talk.still_due(session, message)
+    started = session.get(step_names.reconsidered(message.number), Mark)
+    return Exchange(
+        text=text if len(text) <= MAX_LENGTH else f"{text[:_SHOWN_OF_A_LONG_MESSAGE]}…",
+        read=[source for source in _linked(session, message) if not source.problem],
+        answers=list(_answers(session, message)),
+        notices=[*_not_read(session, message), *_not_answered(session, message), *_not_sent(session, message)],
+        reconsidered_in=started.detail if started else "",
+        waits_for=[step.member for step in due if isinstance(step, Call)] if due else None,
+    )
+
+
+def _answers(session: Session, message: Message) -> Iterator[Answer]:
+    quoted = list(message.to) if message.kind == "full_answer" else []
+    for member, reply in talk.replies(session, message).items():
+        yield Answer(member, reply.answer, _what_if(session, reply))
+        quoted += reply.full_answer_of
+    for member in dict.fromkeys(quoted):
+        yield Answer(member, session.final.positions[member].turn.answer, is_quoted=True)
+
+
+def _what_if(session: Session, reply: Reply) -> WhatIf | None:
+    before, after = audit.sums(session), talk.what_if(session, reply)
+    if not (before and after):
+        return None
+    supposed = {each.name: each.value for each in reply.what_if}
+    return WhatIf(
+        changes=[(each, supposed[each.name]) for each in before.inputs if each.name in supposed],
+        sums=replace(sums.report(after, after.rows, []), steady=""),
+        rows=after.rows,
+        leader=after.deciding.leader if after.deciding else "",
+        leader_before=before.deciding.leader if before.deciding else "",
+    )
+
+
+def _linked(session: Session, message: Message) -> list[Source]:
+    by_name = {source.name: source for source in session.sources}
+    return [by_name[name] for name in message.links]
+
+
+def _not_read(session: Session, message: Message) -> Iterator[Fault]:
+    earlier = {name for each in session.messages[: message.number - 1] for name in each.withheld}
+    unread = {source.name: source.problem for source in _linked(session, message) if source.problem}
+    for name, why in (unread | {name: why for name, why in message.withheld.items() if name not in earlier}).items():
+        yield Fault(f"{name} was not read.", why)
+    known = {source.path for source in session.sources}
+    for embed in (each for source in _linked(session, message) for each in source.embeds if each.path not in known):
+        yield Fault(f"{embed.name}, {embed.why}, was not read.", embed.problem or "Link it in a new message.")
+    if message.kind in ("question", "reconsider") and addresses_in(message.text):
+        yield Fault("Web addresses are not opened here.", "Paste what matters into a note, and link that.")
+
+
+def _not_answered(session: Session, message: Message) -> Iterator[Fault]:
+    if message.kind == "refused":
+        yield Fault(f"Not sent. {message.cause}", message.remedy)
+    again = _AGAIN if talk.came_to_nothing(session, message) and not message.file else "Ask again in a new message."
+    due = {step.name for step in talk.still_due(session, message)}
+    for call in talk.calls(message):
+        if call.name not in due and (failure := progress.failures(session).get(call.name)):
+            name = session.members[call.member].name if call.member else "The Moderator"
+            yield Fault(f"{name} could not reply. {failure.cause}", f"{failure.remedy} {again}")
+    if talk.is_dropped(session, message):
+        yield Fault("You left this unanswered when the budget was spent.", again)
+    recorded = (session.records[call.name] for call in talk.calls(message) if session.has(call.name))
+    yield from (Fault(notice, "") for notice in dict.fromkeys(each for record in recorded for each in record.notices))
+
+
+def _not_sent(session: Session, message: Message) -> Iterator[Fault]:
+    lines = Counter(each.edited_to is None for each in hearing.latest(session).ticked if each.message == message.number)
+    if lines[False]:
+        remedy = "To send the new words, untick the line, wait a few seconds, and tick it."
+        yield Fault("You edited this line after ticking it, and an edit sends nothing.", remedy)
+    if lines[True] > 1 and message.text:
+        yield Fault("These words stand beside more than one tick, and count once.", "To ask again, reword them.")
+
+
+def _wait(session: Session, status: Status, exchange: Exchange, *, is_next: bool) -> Phrase | None:
+    if exchange.waits_for is None:
+        return None
+    if not is_next:
+        return Phrase("queued")
+    if status.gate and status.gate.gate.kind == "budget":
+        return Phrase("out_of_budget", gate=status.gate.number)
+    if status.hold:
+        return Phrase("held", fault=status.hold)
+    if status.replying:
+        return Phrase("thinking", members=exchange.waits_for)
+    if status.faults:
+        return Phrase("held", fault=status.faults[0])
+    return Phrase("paused" if session.controls.pause else "waiting")
+
+
+def _unheard(session: Session, status: Status) -> Phrase | None:
+    """Why something that the user wrote has no line of its own."""
+    if (session.controls.pause or status.faults) and hearing.news(session).messages:
+        return Phrase("paused") if session.controls.pause else Phrase("held", fault=status.faults[0])
+    return Phrase("loose_text") if session.controls.inbox.has_loose_text else None

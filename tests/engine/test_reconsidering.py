@@ -1,0 +1,140 @@
+"""Reconsider, follow-ups, and the verdicts that they replace."""
+
+import datetime as dt
+from collections import Counter
+
+import pytest
+
+import council_daemon
+from tests.canaries import canaries, sent
+from tests.council import SELF_HOST
+from tests.desk import properties, tick, untick
+from tests.fake_openai import FakeOpenAI
+from tests.trials import SMALL, changes_nothing
+
+pytestmark = pytest.mark.usefixtures("watched")
+
+
+def reconsider(desk, session, reason="the price has doubled."):
+    """The new session, and the calls that it made."""
+    before = len(desk.calls())
+    session.say(f"Reconsider: {reason}")
+    return desk.run(), desk.calls()[before:]
+
+
+def follows(session):
+    return {"follows": f"[[Council/sessions/{session.id}/outcome]]", "name": "Next"}
+
+
+def test_reconsider_is_one_round_and_a_ballot_on_all_that_the_session_had(desk, script):
+    desk.write("Offer", "CANARY_offer")
+    options = {"depth": "standard", "web": True, "interrupt": "needed", "hunch": "CANARY_hunch"}
+    first = desk.decide("Should I move my mail? [[Offer]]", **SMALL | options)
+    first.send("This week")
+    desk.run()
+    first.say("What about CANARY_talk?")
+    desk.run()
+    desk.today += dt.timedelta(3)
+    script.stances = dict.fromkeys(("holt", "vaasa"), SELF_HOST)
+    second, calls = reconsider(desk, first, "CANARY_reason")
+
+    once = dict.fromkeys(("audit", "digest", "synthesis", "check"), 1)
+    assert Counter(call.task for call in calls) == {"turn": 2, "ballot": 2, "memory": 2} | once
+    for turn in (call for call in calls if call.task == "turn"):
+        assert sent([turn]) == {"offer", "talk", "reason"}
+        assert turn.model == desk.calls("turn", round=1)[0].model
+        for part in ("This week", "What the pages say", "Answer 2 of holt"):
+            assert part in turn.text
+    assert (second.state, second.gates, second.outcome["participants"]) == ("done", [], ["holt", "vaasa"])
+    assert "has changed**, because the news" in second.read("outcome").partition("\n# ")[2].split("\n")[2]
+    assert "2026-12-25" in next((second / "research").iterdir()).read_text()
+    assert second.id in first.read("replies")
+    assert changes_nothing(desk)
+
+
+def test_everything_leads_to_the_verdict_that_stands(desk, script):
+    first = desk.decide(**SMALL)
+    tick(first.steer, "Promote")
+    desk.run()
+    outcome, embed = first.read("outcome"), f"![[Council/sessions/{first.id}/standing]]"
+    second, _ = reconsider(desk, first)
+    assert "stands**, because" in second.read("outcome")
+    assert "Reconsidered, and it stands" in first.read("standing")
+
+    script.stances = dict.fromkeys(("holt", "vaasa"), SELF_HOST)
+    third, _ = reconsider(desk, second, "it doubled again.")
+    for earlier in (first, second):
+        assert earlier.status["superseded_by"] == f"[[Council/sessions/{third.id}/outcome]]"
+        assert f"Superseded. Go by [[Council/sessions/{third.id}/outcome|" in earlier.read("standing")
+    assert first.read("outcome") == outcome
+    assert embed in outcome
+    assert embed in desk.vault.decision(first.id).read_text()
+    listed = {row.id: row.superseded_by for row in council_daemon.list_sessions(desk.root)}
+    assert listed == {first.id: third.id, second.id: third.id, third.id: None}
+
+    assert reconsider(desk, first, "once more.")[1] == []
+    assert "that session's talk" in first.read("replies")
+
+    desk.today += dt.timedelta(100)
+    desk.run()
+    assert [each.status["review_due"] for each in (first, second, third)] == [False, False, True]
+
+
+@pytest.mark.parametrize("replaces", [False, True])
+def test_a_follow_up_replaces_the_verdict_only_if_it_decides_the_same_matter(desk, script, replaces):
+    first = desk.decide(**SMALL)
+    script.on("synthesis", replaces_earlier=replaces)
+    desk.decide("How do I move the old folders?", **SMALL, **follows(first))
+    assert ("superseded_by" in first.status, "review_on" in first.status) == (replaces, not replaces)
+
+
+def test_what_is_carried_over_is_checked_again(desk):
+    for name in ("Kept", "Marked", "Work/Hidden", "Unticked"):
+        desk.write(name, f"CANARY_{name.rpartition('/')[2].lower()}")
+    first = desk.decide("Should I? [[Kept]] [[Marked]] [[Hidden]] [[Unticked]]", **SMALL)
+    desk.write("Marked", "---\ncouncil: never\n---\nCANARY_marked")
+    desk.settings["exclude"] = "Work"
+
+    second, calls = reconsider(desk, first)
+    assert sent(calls) == {"kept", "unticked"}
+    assert "council: never" in second.read("outcome")
+
+    before = len(desk.calls())
+    third = desk.decide("And after that?", **SMALL | {"interrupt": "needed"}, **follows(first))
+    assert sent(desk.calls()[before:]) == set()
+    assert "Hidden" not in third.gate.read_text()
+    untick(third.gate, "Unticked")
+    third.send()
+    desk.run()
+    assert sent(desk.calls()[before:]) == {"kept"}
+
+
+def test_a_private_talk_stays_private(desk, caplog):
+    caplog.set_level("INFO")
+    first = desk.decide("Should I tell them of CANARY_question?", **SMALL | {"web": True}, private=True)
+    first.say("And CANARY_talk?")
+    second, calls = reconsider(desk, first, "CANARY_reason")
+
+    assert not any(call.tools or call.task == "memory" for call in calls)
+    notes = [path for path in desk.council.rglob("*.md") if path.read_text().startswith("---")]
+    outside = [path.read_text() for path in notes if not path.is_relative_to(desk.vault.sessions)]
+    assert canaries(str([caplog.text, outside, second.id, [properties(path) for path in notes]])) == set()
+
+    before = len(desk.calls())
+    desk.decide(f"What of [[{first.id}/talk]] and [[{first.id}/replies]]?", name="Next", **SMALL)
+    assert sent(desk.calls()[before:]) == set()
+
+
+def test_a_local_talk_stays_local(desk, script):
+    with FakeOpenAI(script) as server:
+        desk.settings |= {"local_url": server.url, "local_model": "mine"}
+        first = desk.decide("Should I tell them of CANARY_question?", **SMALL, provider="local")
+        first.say("@holt and CANARY_talk?")
+        reconsider(desk, first, "CANARY_reason")
+        assert (desk.calls(), sent(server.calls)) == ([], {"question", "talk", "reason"})
+
+        hosted = desk.decide("Should I move to Oslo?", name="Next", **SMALL)
+        hosted.say(f"@holt what of [[{first.id}/talk]] and [[{first.id}/replies]]?")
+        desk.run()
+    assert (len(desk.calls("reply")), sent(desk.calls())) == (1, set())
+    assert "belongs to a local session" in hosted.read("replies")
