@@ -7,7 +7,7 @@ import sys
 import time
 import traceback
 
-from tests.benchmarks import attachment, endurance, money, peers, response, stall, suggestions, waves
+from tests.benchmarks import attachment, endurance, money, peers, response, stall, suggestions, talk, waves
 from tests.benchmarks.figures import Figure, Table, table_of
 
 ROWS = {
@@ -17,6 +17,7 @@ ROWS = {
         waves.memory,
         stall.stall,
         response.tick,
+        talk.talk,
         response.start,
         endurance.idle,
         suggestions.index,

@@ -17,6 +17,7 @@ WORDS = {
     "ballot": {"rationale": 45},
     "digest": {"summary": 60},
     "synthesis": {"verdict": 30, "why": 70, "first_step": 30, "minority_view": 70},
+    "reply": {"answer": 150},
     "memory": {"gist": 30, "lesson": 30},
 }
 VOCABULARY = re.findall(
