@@ -39,10 +39,10 @@ def test_the_command_follows_the_file_keeps_the_old_on_a_bad_edit_and_lets_the_e
 def test_a_cap_or_an_exclusion_stops_the_very_next_call(desk, script, line, state):
     desk.write("Health/Scan", "It is benign.")
     desk.ask("Should I move? [[Scan]]", **SMALL)
-    script.on("brief", reply=lambda call, usual: edit(line) or usual)
+    script.on("interview", reply=lambda call, usual: edit(line) or usual)
     with reloading(desk):
         wait_for(lambda: desk.sessions[0].state == state)
-    assert [call.task for call in desk.calls()] == ["interview", "brief"]
+    assert [call.task for call in desk.calls()] == ["interview"]
 
 
 def test_an_exclusion_outlasts_an_editor_that_empties_the_file_to_save_it(desk):
