@@ -24,7 +24,7 @@ from council_daemon.vault.scan import Scan
 
 WHOLE_VAULT = ""
 
-_BATCH = 500
+_BATCH = 2000
 _LONGEST_TEXT = 200_000
 """Of a longer note, only this many characters are indexed."""
 _NOT_UTF8 = re.compile(r"[\ud800-\udfff]")

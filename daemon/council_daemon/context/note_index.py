@@ -126,10 +126,22 @@ class NoteIndex:
         query = f"SELECT path, score FROM ({ranked}) AS ranked JOIN notes ON id = ranked.rowid"
         return dict(self._database.execute(query, (" OR ".join(terms), limit)))
 
-    def matching(self, term: str, among: Collection[str], *, in_title: bool = False) -> list[str]:
-        marks = ", ".join("?" * len(among))
-        query = f"SELECT path FROM notes WHERE path IN ({marks}) AND id IN (SELECT rowid FROM words(?))"
-        return self._column(query, *among, f"title: ({term})" if in_title else term)
+    @contextmanager
+    def narrowed(self, paths: Collection[str]) -> Iterator["NoteIndex"]:
+        """An index in memory with only these notes' words. Asking it about each term is much faster."""
+        marks = ", ".join("?" * len(paths))
+        query = f"SELECT id, path, title, body FROM notes JOIN words ON words.rowid = id WHERE path IN ({marks})"
+        with closing(sqlite3.connect(":memory:")) as few:
+            few.executescript(_TABLES)
+            for id, path, title, body in self._database.execute(query, list(paths)):
+                few.execute("INSERT INTO notes (id, path) VALUES (?, ?)", (id, path))
+                few.execute("INSERT INTO words (rowid, title, body) VALUES (?, ?, ?)", (id, title, body))
+            few.commit()
+            yield NoteIndex(few)
+
+    def matching(self, term: str, *, in_title: bool = False) -> list[str]:
+        query = "SELECT path FROM notes WHERE id IN (SELECT rowid FROM words(?))"
+        return self._column(query, f"title: ({term})" if in_title else term)
 
     def linking_to(self, target: str, limit: int) -> list[str]:
         """The newest notes with a link that fits the target, which is a whole path spelled as in `Entry.links`."""

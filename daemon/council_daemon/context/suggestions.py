@@ -21,7 +21,7 @@ _FEW = 25
 """A word, link or tag that no more notes than this share says something about each, in a vault of any size."""
 _RARE_SHARE, _COMMON_SHARE = 0.01, 0.1
 """Of a large vault's notes. A word that stands in more than the second is no reason to offer one."""
-_MOST_ROWS = 40_000
+_MOST_ROWS = 20_000
 """Ranking costs time for each note that holds a word, so the commonest words are left out beyond this many."""
 _WEAKEST = 0.25
 """Of the best match's score. What falls below is left out, even if there is room."""
@@ -73,13 +73,14 @@ def _by_words(index: NoteIndex, question: str, keywords: str, linked: Sequence[s
     found = {path: Suggestion(path, score) for path, score in scores.items() if path not in linked}
     reasons: defaultdict[str, float] = defaultdict(float)
     spelling, chosen = as_typed(f"{keywords} {question}"), set(words(keywords))
-    for word, count in counts.items():
-        weight = (1 if count <= max(_FEW, size * _RARE_SHARE) else 0.5) / (1 if word in chosen else needed)
-        holders = index.matching(wanted[word], found)
-        for path in holders:
-            found[path].words.append(spelling.get(word, word))
-        for path in (*holders, *index.matching(wanted[word], holders, in_title=True)):
-            reasons[path] += weight
+    with index.narrowed(found) as few:
+        for word, count in counts.items():
+            weight = (1 if count <= max(_FEW, size * _RARE_SHARE) else 0.5) / (1 if word in chosen else needed)
+            holders = few.matching(wanted[word])
+            for path in holders:
+                found[path].words.append(spelling.get(word, word))
+            for path in (*holders, *few.matching(wanted[word], in_title=True)):
+                reasons[path] += weight
     fitting = [each for path, each in found.items() if round(reasons[path], 2) >= 1]
     best = max((each.score for each in fitting), default=1)
     for each in fitting:
