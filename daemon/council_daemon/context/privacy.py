@@ -172,6 +172,8 @@ class Access:
 
 def ordinary_file(vault: Vault, path: str) -> Path:
     file = vault.root / real_path(vault, path)
+    if not file.exists():
+        raise Fault("It was moved, renamed or deleted.", "Link it again where it is now.")
     if not file.is_file():
         raise Fault("It is not an ordinary file.", "Put a copy of the file in the vault.")
     return file
