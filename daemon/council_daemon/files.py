@@ -103,9 +103,10 @@ def check_room(path: Path, *, within: Path) -> None:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
 
-def sweep(folder: Path, *, deep: bool = True) -> None:
-    """Delete the temporary files that a crash left."""
-    for parent, _, names in os.walk(folder):
+def sweep(folder: Path, *, deep: bool = True, spare: str = "") -> None:
+    """Delete the temporary files that a crash left. `spare` names a folder in which another process may be writing."""
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if name != spare]
         for name in fnmatch.filter(names, _STAGED.format("?" * 12)):
             with suppress(OSError):
                 Path(parent, name).unlink()

@@ -29,6 +29,14 @@ def test_each_message_is_a_new_file_and_is_bought_once(desk, cli, session):
     assert session.read("replies").index("Moderator on") < session.read("replies").index("holt on")
 
 
+def test_the_daemon_does_not_sweep_away_a_message_that_is_being_written(desk, cli, session):
+    cli("say", "Why?")
+    staged = session / "said" / ".council-0123456789ab.tmp"
+    staged.write_text("Half a mess")
+    desk.run()
+    assert staged.exists()
+
+
 def test_wait_prints_the_reply_with_the_sums_that_code_did(desk, script, cli, session):
     script.on("reply", times=1, answer="It flips.", what_if=[{"name": "Monthly fee", "value": 30}])
     with desk.watching():

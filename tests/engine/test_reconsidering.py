@@ -128,7 +128,7 @@ def test_a_private_talk_stays_private(desk, caplog):
 def test_a_local_talk_stays_local(desk, script):
     with FakeOpenAI(script) as server:
         desk.settings |= {"local_url": server.url, "local_model": "mine"}
-        first = desk.decide("Should I tell them of CANARY_question?", **SMALL, provider="local")
+        first = desk.decide("Should I tell them? CANARY_question", **SMALL, provider="local")
         first.say("@holt and CANARY_talk?")
         reconsider(desk, first, "CANARY_reason")
         assert (desk.calls(), sent(server.calls)) == ([], {"question", "talk", "reason"})

@@ -51,6 +51,18 @@ def test_a_tick_shows_thinking_and_then_the_reply_in_the_same_view(desk, script,
     assert changes_nothing(desk)
 
 
+def test_after_a_stop_only_the_reply_that_was_on_its_way_is_asked_for_again(desk, script, session):
+    session.say("One?")
+    desk.run()
+    with in_mid_call(script, "reply", times=1) as asked, desk.watching():
+        session.say("Two?", "Three?")
+        assert asked.wait(60)
+    assert "thinking" not in session.read("replies")
+    assert "[!tip]- " in session.read("replies")
+    desk.run()
+    assert messages(desk) == ["One?", "Two?", "Two?", "Three?"]
+
+
 def test_a_reply_sees_the_whole_session_and_the_talk_so_far(desk):
     desk.write("Offer", "CANARY_offer")
     desk.write("Later", "CANARY_later")

@@ -26,7 +26,7 @@ def carried(access: Access, request: Request, earlier: Session) -> tuple[Source,
     """A Reconsider's sources: an account of the earlier session, and all that it read and that is not now withheld."""
     fresh = linked.of_request(access, request.model_copy(update={"question": ""}))
     names = {each.name: earlier.request.follows for each in fresh if each.kind == "session"}
-    read = [each for each in earlier.sources if not each.problem and each.path not in (new.path for new in fresh)]
+    read = [each for each in earlier.sources if not (each.problem or each.about_user)]  # The profile is read afresh.
     reasons = withheld(access, read)
     kept = (each.withheld(reasons.get(each.name, "")) for each in read)
     return (*fresh, *(each.model_copy(update={"name": names.get(each.name) or each.name}) for each in kept))
@@ -39,7 +39,7 @@ def to_offer(access: Access, earlier: str) -> tuple[Candidate, ...]:
     except Fault:  # The interview says why, where it lists that session.
         return ()
     read, files, found = access.load(earlier).session.sources, links.Files(access.vault.root), []
-    for source in (each for each in read if not each.problem and each.kind != "session"):
+    for source in (each for each in read if not (each.problem or each.about_user or each.kind == "session")):
         with suppress(Fault):  # Nobody linked it this time, so not even its name is given.
             path = _whereabouts(access, files, source)
             access.check(path)

@@ -24,6 +24,7 @@ from council_daemon.vault import filing, gates
 from council_daemon.vault.daemon_note import Entry
 from council_daemon.vault.session_folders import first_name, has_records
 from council_daemon.vault.status import KEPT, write_status
+from council_daemon.vault.talk import SAID
 
 log = logging.getLogger(__name__)
 
@@ -144,7 +145,7 @@ class OpenSessions:
         stamps = summaries.stamps(vault, id)  # Before reading, so that an edit meanwhile is not taken as seen.
         if id not in self._open:
             runner = self._runner_for(folder)
-            files.sweep(folder)
+            files.sweep(folder, spare=SAID)
             self._open[id] = _Open(runner, Throttle(partial(self._publish, id)), stamps)
         each = self._open[id]
         each.stamps = stamps
@@ -307,8 +308,9 @@ class OpenSessions:
         runner, deps = each.runner, self._deps
         verdict = runner.session.verdict
         sweep = verdict.date + dt.timedelta(1) if verdict and status.promotable and deps.settings.auto_promote else None
-        wake = min((day.isoformat() for day in (None if status.gate else status.review_on, sweep) if day), default="")
-        only_waits = not runner.due or (runner.gate is not None and len(runner.due) == 1)  # For its review.
+        in_review = status.gate and status.gate.gate.kind == "review"
+        wake = min((day.isoformat() for day in (None if in_review else status.review_on, sweep) if day), default="")
+        only_waits = not runner.due or (runner.gate is not None and len(runner.due) == 1)  # For a review or a budget.
         finished = status.state in ("done", "cancelled") and only_waits and not (runner.busy or status.faults)
         stamps = each.stamps if finished else None
         decision = journal.entry(runner.session, runner.pages.links, status)

@@ -30,7 +30,7 @@ def status_of(deps: Dependencies, runner: Runner) -> Status:
     return Status(
         state="waiting" if stopped else state,
         request=request_edits.request_path(deps, session.request),
-        gate=None if is_put_off(session) else gate,
+        gate=None if gate and gate.gate.kind == "review" and is_put_off(session) else gate,
         thinking=tuple(call.member for call in runner.in_flight if call.member and not holds[call]),
         hold=hold,
         faults=tuple({str(fault): fault for fault in faults}.values()),
