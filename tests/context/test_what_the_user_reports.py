@@ -83,3 +83,22 @@ def test_a_correction_is_not_crowded_out_by_later_talk_and_a_local_one_stays_loc
     assert "Remark 199" in found.reported[0] and len(found.reported) < 100 and "40,000" in found.on_the_user[0]
     assert canaries(str(found)) == {"fresh"}
     assert canaries(recalled(desk, local=True).reported[0]) == {"local"}
+
+
+def test_what_is_said_in_talk_is_remembered_unless_it_was_refused_or_private(desk):
+    session = desk.decide(**SMALL | {"web": False})
+    private = desk.decide(LATER, name="Private", **SMALL | {"private": True})
+    session.say("My savings are down to CANARY_fresh. Does that matter?")
+    session.say("@nobody CANARY_refused")
+    private.say("CANARY_private")
+    desk.run()
+    assert canaries(str(recalled(desk))) == canaries(str(recalled(desk).reported)) == {"fresh"}
+
+
+def test_the_journal_leads_from_a_replaced_verdict_to_the_one_that_stands(desk):
+    first = desk.decide(**SMALL | {"web": False})
+    first.say("Reconsider: the price has doubled.")
+    second = desk.run()
+    journal = (desk.council / "Track record.md").read_text()
+    assert f"**Replaced** by [[Council/sessions/{second.id}/outcome|" in journal and journal.count("Review on") == 1
+    assert "the price has doubled" in recalled(desk).reported[0]

@@ -2,7 +2,7 @@
 
 import datetime as dt
 
-from council_daemon.protocol import audit, hearing, interview, reconsidering, research, step_names, talk
+from council_daemon.protocol import audit, hearing, interview, reconsidering, reported, research, step_names, talk
 from council_daemon.protocol.budget_gate import settle_budget
 from council_daemon.protocol.checkpoint import checkpoint, disengaged
 from council_daemon.protocol.gates import Gate, pick
@@ -47,6 +47,7 @@ def _afterwards(session: Session) -> list[Step]:
     return [
         *first_due(session, talk.answering(session)),
         *source_filings(session),
+        *reported.from_talk(session),
         *first_due(session, review(session)),
     ]
 

@@ -3,7 +3,7 @@
 import datetime as dt
 from dataclasses import dataclass
 
-from council_daemon.protocol import step_names
+from council_daemon.protocol import step_names, talk
 from council_daemon.protocol.session import Session
 from council_daemon.protocol.steps import Act, Step
 
@@ -18,7 +18,10 @@ class Reported:
 
 
 def said_in(session: Session, step: str) -> list[Reported]:
-    """The user's own words in a review."""
+    """The user's own words in a review, or in the message of the talk that is named `message-N`."""
+    if (name := step_names.parse(step)).family == "message":
+        message = session.messages[name.number - 1]
+        return [Reported(message.date, message.text)]
     if not session.said(step):
         return []
     date = session.records[step_names.answer(step_names.offer(step))].at.date()
@@ -26,7 +29,14 @@ def said_in(session: Session, step: str) -> list[Reported]:
     return [Reported(date, words) for words in (*typed, *session.remarks(step)) if words]
 
 
+def from_talk(session: Session) -> list[Step]:
+    """A message is remembered once it is answered, so that no reply waits for the members' notes."""
+    sent = (each for each in session.messages if each.kind != "full_answer" and not talk.came_to_nothing(session, each))
+    answered = (step_names.numbered("message", each.number) for each in sent if not talk.still_due(session, each))
+    return [step for name in answered for step in to_remember(session, name)]
+
+
 def to_remember(session: Session, step: str) -> list[Step]:
     if session.request.private or not said_in(session, step):
         return []
-    return [Act(step_names.filed(f"{step}-remembered"), "remember", (step,))]
+    return [Act(step_names.filed(f"reported-{step}"), "remember", (step,))]
