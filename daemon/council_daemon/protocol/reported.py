@@ -19,7 +19,7 @@ class Reported:
 
 def said_in(session: Session, step: str) -> list[Reported]:
     """The user's own words in a review, or in the message of the talk that is named `message-N`."""
-    if (name := step_names.parse(step)).family == "message":
+    if (name := step_names.parse(step)).family == "message" and name.number:
         message = session.messages[name.number - 1]
         return [Reported(message.date, message.text)]
     if not session.said(step):
