@@ -113,6 +113,10 @@ class SessionFolder:
         lines = "".join(f"- [x] {message}\n" for message in messages)
         save(self.talk, f"{self.read('talk').removesuffix('- [ ] ' + chr(10))}{lines}- [ ] \n")
 
+    def send_quick(self):
+        """Answer the interview at quick depth, whether or not the request has settled that."""
+        self.send(*["Quick"] * ("] Quick" in self.gate.read_text(encoding="utf-8")))
+
     def add_fact(self, fact):
         save(self.steer, f"{self.read('steer')}- [x] {fact}\n")
 

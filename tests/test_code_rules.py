@@ -12,7 +12,7 @@ PACKAGE = ROOT / "daemon" / "council_daemon"
 TREES = {path.relative_to(PACKAGE).as_posix(): ast.parse(path.read_bytes()) for path in sorted(PACKAGE.rglob("*.py"))}
 
 PURE = {
-    *("ast", "contextlib", "keyword", "operator", "simpleeval", "types"),
+    *("ast", "bisect", "contextlib", "keyword", "operator", "simpleeval", "types"),
     *("collections", "dataclasses", "datetime", "difflib", "enum", "fractions", "functools", "hashlib", "itertools"),
     *("math", "re", "statistics", "typing", "unicodedata", "council_daemon", "dateutil", "pydantic", "slugify"),
 }
@@ -67,6 +67,7 @@ def test_what_is_imported_is_what_is_declared():
     }
     providers = packages_distributions()
     imported = {normal(providers.get(module, [module])[0]) for module in modules}
+    imported.add("requests")  # Apprise sends with it, and it is declared only for its SOCKS extra.
     assert imported == set(
         map(normal, [*project["dependencies"], *extras["local"], *extras["vendors"], *extras["notify"]])
     )

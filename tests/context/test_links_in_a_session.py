@@ -150,7 +150,7 @@ def test_a_citation_becomes_a_link_to_what_was_read_and_an_invented_one_does_not
     script.on("turn", answer="Move. [[mail setup]] [[fastmail-reliability]] [[Diary]]")
     session = desk.decide(f"{QUESTION} [[Mail setup]]", **SMALL)
 
-    answer = next(line for line in session.read("outcome").splitlines() if line.startswith("Move."))
+    answer = next(line for line in session.read("outcome").splitlines() if line.startswith("> Move."))
     cited = [desk.root / f"{target}.md" for target in re.findall(r"\[\[([^|\]]+)", answer)]
     assert [note.parent for note in cited] == [session / "sources", session / "research"]
     assert all(note.is_file() for note in cited)

@@ -187,7 +187,7 @@ def test_a_private_session_stays_private_when_it_is_asked_again_followed_or_reco
     desk.run()
     review(desk, first, "Reconvene")
     for waiting in desk.sessions[1:]:
-        waiting.send("Quick")
+        waiting.send_quick()
     asked_next(desk, "And CANARY_later?", follows=f"[[{first.id}/outcome]]", private=False, web=True)
     desk.ask("Or CANARY_changed?", private=True)
     desk.run()
@@ -250,7 +250,7 @@ def test_no_model_sees_a_hunch_in_its_session_or_any_later_one(desk, on_show):
     review(desk, first, "Reconvene")
     assert len(desk.sessions) == 3
     for waiting in desk.sessions[1:]:
-        waiting.send("Quick")
+        waiting.send_quick()
     asked_next(desk, f"{FOLLOW_UP} {links_to_everything(desk, first)}")
     asked_next(desk, "And the calendar?", name="Last", follows=f"[[{first.id}/outcome]]")
 

@@ -76,7 +76,9 @@ def test_a_model_without_a_price_is_refused_until_the_settings_give_one(desk, mo
     assert (desk.decide(**SMALL), desk.calls()) == (None, [])
     assert "claude-haiku-99 has no known price" in desk.daemon_note
     monkeypatch.setenv("COUNCIL_PRICES", "{claude-haiku-99: {input: 1, output: 5}}")
-    assert desk.run().state == "done"
+    session = desk.run()
+    assert (session.gate_kinds, desk.calls()) == (["failure"], []), "it starts, and finds for free that there is none"
+    assert "no model claude-haiku-99" in session.gate.read_text()
 
 
 def test_spend_is_shown_in_the_status_the_outcome_and_the_daemons_note(desk, long_winded):

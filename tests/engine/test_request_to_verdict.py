@@ -36,7 +36,7 @@ def test_a_question_goes_through_every_phase_to_a_verdict(desk):
         assert f"{member} finds it the simplest." in session.read("votes")
         assert desk.memory(member).count(f"[[Council/sessions/{session.id}/outcome|") == 1
     assert session.read("initial-answers").count(f"{session.id}/research/fastmail-reliability|") == 10
-    assert "Answer 2 of vaasa: Use Fastmail.\n\nIt fails less." in session.read("outcome")
+    assert "> Answer 2 of vaasa: Use Fastmail.\n>\n> It fails less." in session.read("outcome")
     expected = {
         "type": "council-session",
         "date": desk.today,
@@ -244,7 +244,7 @@ def test_each_wave_writes_its_prefix_once_and_reads_it_nine_times(desk):
 )
 def test_each_role_runs_on_its_model(desk, sonnet, opus, haiku):
     if "4" in sonnet:
-        desk.settings |= {f"{role}_model": sonnet for role in ("moderator", "researcher", "member")}
+        desk.settings |= {f"{role}_model": sonnet for role in ("moderator", "researcher", "member", "auditor")}
         desk.settings |= {"debate_model": opus, "synthesizer_model": opus, "scribe_model": haiku}
     assert desk.decide(cast=["holt", "vale"]).state == "done"
     assert {call.status for call in desk.calls()} == {200}

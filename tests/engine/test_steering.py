@@ -6,6 +6,7 @@ import threading
 
 import pytest
 
+from council_daemon.obsidian import markdown, notes
 from tests.council import FASTMAIL, SELF_HOST, TEN, stances
 from tests.desk import properties, save, tick, type_under, untick, wait_for
 from tests.fake_api import Reply
@@ -15,23 +16,21 @@ SECTIONS = [
     "Verdict",
     "Decision card",
     "Why",
+    "Plan",
+    "Open risks",
+    "Minority view & revisit conditions",
+    "What was assumed",
     "Winner",
     "Position timeline",
     "What was debated",
-    "Minority view & revisit conditions",
-    "Open risks",
-    "Open questions raised at vote",
     "Vote tally",
-    "What was read",
-    "Cost so far",
     "Appendix",
 ]
 
 
 def sections(text):
-    return [
-        name for title in re.findall(r"^## (.*)", text, re.MULTILINE) for name in SECTIONS if title.startswith(name)
-    ]
+    titles = [heading.text for heading in markdown.outline(notes.split(text)[1]).headings if heading.level == 2]
+    return [title.partition(" — ")[0] for title in titles]
 
 
 def top(session):
@@ -59,9 +58,9 @@ class TestDepth:
         assert 0 < float(rows[0][2]) < float(rows[1][2]) < float(rows[2][2])
         assert "you can switch back" in gate
 
-    def test_irreversible_ticks_deep_whatever_was_asked_and_warns_if_overruled(self, desk, script):
+    def test_irreversible_ticks_deep_and_warns_if_overruled(self, desk, script):
         script.on("interview", irreversible=True, depth_reason="A sold house stays sold.")
-        desk.ask(depth="quick", web=False)
+        desk.ask(web=False)
         session = desk.run()
         assert re.search(r"- \[x\] \W*Deep", session.gate.read_text())
         assert "A sold house stays sold." in session.gate.read_text()
@@ -280,7 +279,7 @@ class TestSteering:
         tick(session.steer, "Promote")
         desk.run()
         decision = desk.council / f"decisions/decision-{session.id}.md"
-        assert sections(decision.read_text()) == SECTIONS[:-1]
+        assert sections(decision.read_text()) == [*SECTIONS[:-1], "The record"]
         assert properties(decision)["type"] == "council-decision"
         assert session.id not in desk.daemon_note
         decision.unlink()
@@ -318,10 +317,10 @@ def test_the_board_shows_who_is_thinking_and_a_vote_called_mid_round_keeps_what_
     assert "Answer 2 of vale" in desk.calls("ballot")[0].text
 
 
-def test_the_outcome_has_every_section_even_without_the_synthesizer(desk, script):
+def test_without_the_synthesizer_the_outcome_lacks_only_its_sections(desk, script):
     script.on("synthesis", reply=Reply("{", stop_reason="max_tokens"))
     session = desk.decide(depth="quick")
-    assert sections(session.read("outcome")) == SECTIONS
+    assert sections(session.read("outcome")) == [name for name in SECTIONS if name not in ("Plan", "What was debated")]
     assert "Synthesizer" in session.read("outcome")
     assert session.state == "done"
 

@@ -42,11 +42,11 @@ brief:
   good_answer: Settles whether regular time with Dad is worth saving €150 a month instead of €700, and whether
     the Fridays would really be free. Says what to tell the manager within two weeks.
 
-audit:
+audit/auditor:
 - corrections: []
   numbers_matter: true
 
-worksheet:
+worksheet/auditor:
 - inputs:
   - {name: pay_five, label: Pay on five days, value: 3400, low: 3400, high: 3400, unit: €/month, source: My figures}
   - {name: pay_four, label: Pay on four days, value: 2850, low: 2800, high: 2900, unit: €/month, source: My figures}
@@ -63,7 +63,7 @@ worksheet:
     unit: €
   - {label: Savings in a year, option: Stay on five days, formula: savings + 12 * (pay_five - spending), unit: €}
 
-check:
+check/auditor:
 - flaws:
   - problem: The plan counts on saving €150 a month, but leaves out the fares to your father, which take about €45.
     fix: Find €50 a month in your spending before you sign.
@@ -1018,6 +1018,7 @@ synthesis:
     - If two clients are handed over in writing, accept.
     - If you must keep all ten, decline, and book one Friday a month as leave.
   - action: Put the first eight Fridays in your father's calendar and in your work calendar.
+    branches: []
   drafts:
   - to: your manager
     text: |-

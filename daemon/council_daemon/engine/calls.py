@@ -52,7 +52,7 @@ async def make(deps: Dependencies, session: Session, call: Call, wanted: Callabl
             memory = await _memory(deps, session, call, profile)
             attachments, lost = (
                 await deps.workers.run(attachments_of, deps.vault, talk.sources_for(session, call))
-                if assignment.reads_sources
+                if assignment.reads_sources and session.sources
                 else ((), [])
             )
             prompt, shortened = compose(session, call, assignment, profile, memory=memory, attachments=attachments)
@@ -119,11 +119,11 @@ async def _memory(deps: Dependencies, session: Session, call: Call, profile: Pro
     request = session.request
     if not call.member or request.private or session.members[call.member].expert:
         return None
-    try:
-        folder = await deps.workers.run(folder_of, deps.vault, session.members[call.member])
-    except Fault as fault:
-        return Recall(problems=[f"{session.members[call.member].name} answered without memory. {fault}"])
-    async with deps.recalling:
+    async with deps.recalling:  # One at a time, so a wave's calls go on in seating order.
+        try:
+            folder = await deps.workers.run(folder_of, deps.vault, session.members[call.member])
+        except Fault as fault:
+            return Recall(problems=[f"{session.members[call.member].name} answered without memory. {fault}"])
         return await deps.workers.run(
             recall,
             deps.vault,

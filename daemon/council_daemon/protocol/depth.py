@@ -19,7 +19,7 @@ class Depth:
 
 
 DEPTHS: dict[DepthName, Depth] = {
-    "quick": Depth(rounds=1, follow_up=False, residents=3, experts=(3, 3), topics=(1, 2)),
+    "quick": Depth(rounds=1, follow_up=False, residents=3, experts=(3, 3), topics=(1, 3)),
     "standard": Depth(rounds=2, follow_up=True, residents=MAX_SEATS, experts=(4, 6), topics=(5, 6)),
     "deep": Depth(rounds=3, follow_up=True, residents=MAX_SEATS, experts=(5, 8), topics=(5, 10)),
 }

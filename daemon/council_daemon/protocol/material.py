@@ -186,7 +186,8 @@ class Request(Data):
 
     @property
     def reach(self) -> Reach:
-        return Reach(frozenset(self.vendors or [self.provider]) - {"local"}, self.web, self.private, self.confined)
+        vendors = () if self.provider == "local" else self.vendors or (self.provider,)
+        return Reach(frozenset(vendors), self.web, self.private, self.confined)
 
     @property
     def problem(self) -> str:

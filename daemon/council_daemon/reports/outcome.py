@@ -82,6 +82,8 @@ class Outcome(Report):
     research: dict[str, str]
     """The topic of each research note, by the note's name."""
     web: bool
+    spare_threads: int
+    """How many more threads the user allowed than this depth has topics for."""
     failures: list[parts.FailedStep]
     idle_turns: list[tuple[int, str]]
     """The round and member of each turn that a fresh start did not mend."""
@@ -139,6 +141,7 @@ def report(session: Session, to: Links, *, promoted: bool = False, request_path:
         sources=session.sources,
         research={found.name: found.call.subject for found in research.findings(session) if found.research},
         web=request.reach.web,
+        spare_threads=max(0, len(session.plan.threads) - session.depth.topics[1]),
         failures=list(parts.failures(session).values()),
         idle_turns=[(round.number, member) for round, member in seats if checkpoint.disengaged(session, round, member)],
         unheard=parts.unheard(session),
