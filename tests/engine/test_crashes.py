@@ -83,7 +83,7 @@ def test_kill_9_at_a_hundred_moments(desk, script):
     assert changes_nothing(desk)
 
 
-def test_systemd_hears_a_heartbeat_during_a_long_call_and_sigterm_ends_it(desk, script, tmp_path_factory):
+def test_systemd_hears_a_heartbeat_during_a_long_call_and_a_second_sigterm_ends_it(desk, script, tmp_path_factory):
     address = str(tmp_path_factory.mktemp("sd") / "notify")
     desk.ask(**SMALL)
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd, in_mid_call(script, "synthesis") as asked:
@@ -95,6 +95,9 @@ def test_systemd_hears_a_heartbeat_during_a_long_call_and_sigterm_ends_it(desk, 
             while not asked.is_set():
                 systemd.recv(99)
             assert {systemd.recv(99) for _ in range(12)} == {b"WATCHDOG=1"}
+            daemon.terminate()
+            while b"EXTEND_TIMEOUT_USEC" not in systemd.recv(99):
+                pass
             daemon.terminate()
             assert daemon.wait(20) == 0  # The reply is still being held back.
     assert properties(desk.council / "Daemon.md")["serving"] is False

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from council_daemon.vault.records import FORMAT
 from council_daemon.faults import Fault
 from tests.canaries import SMALL
 from tests.desk import Desk, save
@@ -48,7 +49,7 @@ def test_receipts_may_gain_a_field_but_a_later_format_is_left_alone(desk):
     save(receipts, receipts.read_text().replace('"gone": false', '"gone": false, "later": 1'))
     assert desk.run() is None
 
-    save(receipts, receipts.read_text().replace('"format": 1', '"format": 2'))
+    save(receipts, receipts.read_text().replace(f'"format": {FORMAT}', f'"format": {FORMAT + 1}'))
     before = desk.snapshot()
     with pytest.raises(Fault, match="newer version"):
         desk.run()

@@ -30,7 +30,7 @@ def at_full_length(schema, reply):
 def test_a_local_session_and_a_claude_session_run_side_by_side(desk, server):
     desk.write("Health", "CANARY_note")
     desk.ask("Should I tell them about CANARY_local? [[Health]]", name="Local", interrupt="never", **LOCAL)
-    desk.decide("Should I move to CANARY_hosted?", **SMALL)
+    desk.decide("Should I move to CANARY_hosted?", **SMALL | {"cast": ["vire"]})  # A shared member may recall it.
     hosted, local = desk.sessions
 
     assert (hosted.state, local.state) == ("done", "done")

@@ -202,7 +202,7 @@ def test_a_tripwire_opens_the_review_at_once_and_a_later_one_offers_to_reconvene
     resolve(session, "came true", "did not")
     session.send("I followed", "Well")
     on(desk, DUE)
-    filed = (session.read("review"), desk.memory("holt"), track(desk))
+    filed = (session.read("review"), desk.memory("holt"), track(desk).partition("## Forecasts")[2])
     assert (len(session.gates), PRICE in filed[0]) == (1, True)
 
     tick(session / "outcome.md", OUTAGES)
@@ -210,7 +210,7 @@ def test_a_tripwire_opens_the_review_at_once_and_a_later_one_offers_to_reconvene
     type_under(session.gate, "How did it go?", "Down all of Tuesday.")
     session.send("Badly", "Reconvene")
     again = desk.run()
-    assert (session.read("review"), desk.memory("holt"), track(desk)) == filed
+    assert (session.read("review"), desk.memory("holt"), track(desk).partition("## Forecasts")[2]) == filed
     assert (len(session.gates), again.gate_kinds) == (2, ["interview"])
     again.send("Quick")
     desk.run()

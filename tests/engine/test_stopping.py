@@ -80,7 +80,7 @@ def test_a_reply_that_takes_too_long_is_abandoned(desk, script):
 
 def test_a_program_that_cancels_does_not_wait(desk, script):
     desk.ask(**SMALL)
-    with in_mid_call(script, "brief", times=1) as asked:
+    with in_mid_call(script, "interview", times=1) as asked:
         with desk.watching() as task:
             asked.wait(60)
         assert task.cancelled()

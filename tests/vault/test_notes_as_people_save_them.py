@@ -92,9 +92,12 @@ def test_an_answered_gate(desk, interview, how):
         {
             "question-1": ([], "by March,\nor *April* at worst"),
             "question-2": (["Reliability", "Cost"], ""),
+            "options": (["Use Fastmail", "Self-host"], ""),
+            "assumptions": (["The mailbox is for one person."], ""),
             "depth": (["quick", "standard"], ""),
             "seats": (["residents"], ""),
             "interrupt": (["needed"], ""),
+            "anything_else": ([], ""),
         },
         "",
     )

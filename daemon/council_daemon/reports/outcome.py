@@ -44,7 +44,7 @@ class Outcome(Report):
     promotable: bool
     small_model: bool
     verdict: verdict.VerdictReport
-    request: str
+    request_path: str
     """The vault path of the request's note."""
     warnings: advice.Warnings
     unchecked: list[str]
@@ -108,7 +108,7 @@ def report(session: Session, to: Links, *, promoted: bool = False, request_path:
         promotable=not request.private,
         small_model=request.embedded,
         verdict=verdict.report(session),
-        request=request_path or request.path,
+        request_path=request_path or request.path,
         warnings=advice.warnings(session),
         unchecked=audit.unchecked(session),
         ruling=reconsidering.ruling(session),
