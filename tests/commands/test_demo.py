@@ -2,6 +2,7 @@ import os
 import re
 import socket
 import tempfile
+from importlib.resources import files
 
 import pytest
 import typer
@@ -38,6 +39,18 @@ def test_it_plays_a_whole_session_and_says_that_it_is_scripted(tmp_path):
     assert OWN_WORDS in session.read("brief")
     assert "It feels irresponsible" in session.read("outcome")
 
+    interview, outcome = session.read("questions-1"), session.read("outcome")
+    assert re.search(r"- \[x] \[\[One-to-one with Marta.*\n- \[ ] \[\[Birthday ideas", interview)
+    assert "Lentil soup" not in interview
+    assert len(list((session / "sources").iterdir())) == 3
+    assert outcome.index("It costs €7,320") < outcome.index("## Verdict") < outcome.index("This isn't my acceptance")
+    assert not [note for note in vault.rglob("*.md") if "(unverified)" in note.read_text(encoding="utf-8")]
+    assert "overlooked" not in outcome.lower()
+
+    script = files("council_daemon.demo").joinpath("replies.yaml").read_text(encoding="utf-8")
+    for figure, note in (("€6,110", "outcome"), ("22.1%", "outcome"), ("€8,460", "replies")):
+        assert (figure in session.read(note), figure in printed, figure in script) == (True, True, False)
+
     assert len(re.findall(r"^Round [12] · ", printed, re.MULTILINE)) == 20
     assert printed.count("→") == 1
     assert "\x1b" not in printed
@@ -58,6 +71,7 @@ def test_it_ignores_the_users_setup_and_leaves_only_its_vault(tmp_path, monkeypa
     scratch.mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     reached = []
     monkeypatch.setattr(socket.socket, "connect", lambda _, address: reached.append(address))
     monkeypatch.setenv("ANTHROPIC_API_KEY", "dummy")

@@ -57,7 +57,9 @@ def test_a_dead_observer_is_replaced_long_before_the_rescan(desk):
     others = set(threading.enumerate())
     with desk.watching():
         watch(desk)
-        (emitter,) = wait_for(lambda: [each for each in {*threading.enumerate()} - others if isinstance(each, EventEmitter)])
+        (emitter,) = wait_for(
+            lambda: [each for each in {*threading.enumerate()} - others if isinstance(each, EventEmitter)]
+        )
         emitter.stop()
         emitter.join()
         desk.ask(**SMALL)

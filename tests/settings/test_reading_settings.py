@@ -176,7 +176,11 @@ def test_the_manual_lists_every_setting_as_the_code_has_it():
     rows = []
     for setting in dataclasses.fields(Settings):
         default = getattr(Settings(), setting.name)
-        shown = "none" if default in (None, [], {}) else f"`{str(default).lower() if isinstance(default, bool) else default}`"
+        shown = (
+            "none"
+            if default in (None, [], {})
+            else f"`{str(default).lower() if isinstance(default, bool) else default}`"
+        )
         rows.append(f"| `{setting.name}` | {shown} | {setting.metadata['description']} |")
     table = "|---|---|---|\n" + "\n".join(rows) + "\n\n"
     manual = (Path(__file__).parents[2] / "docs" / "settings.md").read_text()

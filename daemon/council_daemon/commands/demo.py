@@ -11,9 +11,12 @@ from council_daemon.commands.terminal import say, wrapped
 from council_daemon.faults import Fault
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable
 
     from council_daemon.demo.play import Play
+    from council_daemon.protocol.replies import Synthesis
+    from council_daemon.protocol.session import Session
+    from council_daemon.protocol.worksheet import Row
     from council_daemon.vault.pages import Pages
 
 _REPLY_SECONDS = 2.6
@@ -36,7 +39,7 @@ def demo(
     """
     import asyncio
 
-    from council_daemon.demo.play import GUIDE, OWN_WORDS, TICKS, Play
+    from council_daemon.demo.play import FOUND_NOTE, GUIDE, OWN_WORDS, TICKS, Play
     from council_daemon.demo.provider import NOTICE
 
     root = _empty_folder(folder)
@@ -46,13 +49,16 @@ def demo(
     _tell(f"The request: {_load(play).session.request.question}")
     play.answer_interview()
     _tell(f"In the interview note, the asker types “{OWN_WORDS}” and ticks: {' · '.join(TICKS)}.")
+    _tell(f"Under “Also read?” it offers a note that they had not linked, “{FOUND_NOTE}”. They tick that, and Send.")
 
     session = (_watch_live if sys.stdout.isatty() else _watch_in_lines)(play).session
     if not session.synthesis:
         raise Fault("The demo stopped before its verdict.", f"{play.folder / 'status.md'} says why.")
     say("")
-    _tell(f"The verdict: {session.synthesis.verdict}")
-    _tell(f"The asker's hunch, which the council never saw: {session.request.hunch}")
+    _tell_outcome(session, session.synthesis)
+    play.talk_back()
+    asyncio.run(play.run())
+    _tell_talk(_load(play).session)
     _tell(f"Those replies were scripted. Open this folder as a vault in Obsidian, and read “{GUIDE}”:")
     say(str(root))
 
@@ -128,5 +134,46 @@ def _board(pages: "Pages") -> str:
     return board_text(report_on(pages))
 
 
-def _tell(paragraph: str) -> None:
-    say(f"{wrapped(paragraph)}\n")
+def _tell_outcome(session: "Session", plan: "Synthesis") -> None:
+    from council_daemon.protocol import audit
+    from council_daemon.reports.figures import figure
+
+    slips = (f"“{each.quote}” {each.correction}" for each in audit.corrections(session))
+    _tell("The Auditor corrects the request:", *slips)
+    _tell(f"The verdict: {plan.verdict}")
+    if sums := audit.sums(session):
+        break_evens = (
+            f"With “{each.input.label}” {each.side} {figure(each.value, each.input.unit)}, “{each.leader}” leads."
+            for each in sums.break_evens
+        )
+        _tell("The sums for the offer as it stands, done by code:", *_figures(sums.rows), *break_evens)
+    steps = (plan.first_step, *(" ".join((step.action, *step.branches)) for step in plan.steps))
+    _tell("The plan:", *(f"- {step}" for step in steps))
+    for draft in plan.drafts:
+        _tell(f"The draft, to {draft.to}:", draft.text)
+    _tell(f"The asker's hunch, which the council never saw: {session.request.hunch}")
+
+
+def _tell_talk(session: "Session") -> None:
+    from council_daemon.reports.talk import exchange
+
+    for message in session.messages:
+        _tell(f"Later, the asker talks back: {message.text}")
+        for answer in exchange(session, message).answers:
+            _tell("The Moderator:", answer.text)
+            if answer.what_if:
+                _tell("Code does the sums again:", *_figures(answer.what_if.rows))
+
+
+def _figures(rows: "Iterable[Row]") -> list[str]:
+    from council_daemon.reports.figures import figure
+
+    lines = []
+    for row in rows:
+        cells = (f"{figure(cell.value, cell.unit)} ({cell.option})" for cell in row.cells if cell.value is not None)
+        lines.append(f"{row.label}: {' or '.join(cells)}")
+    return lines
+
+
+def _tell(paragraph: str, *indented: str) -> None:
+    say("\n".join([wrapped(paragraph), *(wrapped(text, "  ") for text in indented), ""]))

@@ -1,4 +1,4 @@
-"""The demo's plot: a fictional user asks, answers the interview, and gets a verdict."""
+"""The demo's plot: a fictional user asks, answers the interview, gets a verdict, and talks back."""
 
 import json
 import os
@@ -20,11 +20,15 @@ from council_daemon.vault.paths import Vault
 from council_daemon.vault.setup import set_up
 
 GUIDE = "Start here.md"
-TICKS = ("Time with Dad", "Steady, as far as I know", "I haven't asked", "Send to the council")
+TICKS = ("Time with Dad", "Steady, as far as I know", "I haven't asked")
 OWN_WORDS = "He is rebuilding his old boat, and keeps saying it's a two-person job."
+FOUND_NOTE = "One-to-one with Marta"
+"""The request does not link it. The search of the vault has to offer it."""
+MESSAGE = "Dad said yes, and so did Marta. What if work takes only 10% of my Friday?"
 
 _MODEL = "scripted"
-_STATE_VARIABLES = ("XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA")
+_NOTES = resources.files(__package__) / "notes"
+_STATE_VARIABLES = ("XDG_STATE_HOME", "XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA")
 
 
 class Play:
@@ -43,18 +47,22 @@ class Play:
         """Write the request, and run until the council waits at its interview."""
         set_up(self.vault)
         self._add(".obsidian/appearance.json", json.dumps({"enabledCssSnippets": ["council"]}))
-        for name in ("My figures.md", "Four-day week.md"):
-            self._add(name, _shipped(name))
+        for note in _NOTES.iterdir():
+            if note.name != GUIDE:
+                self._add(note.name, _shipped(note.name))
         await self.run()
         self._add(GUIDE, Template(_shipped(GUIDE)).substitute(session=self.vault.relative(self.folder)))
 
     def answer_interview(self) -> None:
         files.edit(self.folder / "questions-1.md", _filled_in, within=self.vault.root)
 
+    def talk_back(self) -> None:
+        files.edit(self.folder / "talk.md", _with_message, within=self.vault.root)
+
     async def run(self) -> None:
         """Do all that can be done, under the demo's own settings: the user's are never loaded."""
         models = dict.fromkeys((f"{role}_model" for role in ROLES), _MODEL)
-        settings = Settings(prices={_MODEL: Price(0, 0)}, **models)  # type: ignore[arg-type]
+        settings = Settings(prices={_MODEL: Price(0, 0)}, settle_seconds=0, **models)  # type: ignore[arg-type]
         with _throwaway_state():
             await serve(self.vault, settings, once=True, providers={"claude": self._provider})
 
@@ -63,19 +71,23 @@ class Play:
 
 
 def _shipped(name: str) -> str:
-    return (resources.files(__package__) / "notes" / name).read_text(encoding="utf-8")
+    return (_NOTES / name).read_text(encoding="utf-8")
 
 
 def _filled_in(note: bytes) -> bytes:
     text = note.decode().replace("In your own words:", f"In your own words: {OWN_WORDS}", 1)
-    for label in TICKS:
+    for label in (*TICKS, f"[[{FOUND_NOTE}", "Send to the council"):
         text = text.replace(f"- [ ] {label}", f"- [x] {label}", 1)
     return text.encode()
 
 
+def _with_message(note: bytes) -> bytes:
+    return note.replace(b"- [ ]", f"- [x] {MESSAGE}\n- [ ]".encode(), 1)
+
+
 @contextmanager
 def _throwaway_state() -> Iterator[None]:
-    """Keeps the lock and the ledger out of the user's state folder, which platformdirs finds by these variables."""
+    """Keeps the lock, the ledger and the index out of the user's folders, which platformdirs finds by these variables."""
     before = {name: os.environ[name] for name in _STATE_VARIABLES if name in os.environ}
     with TemporaryDirectory(prefix="council-state-") as folder:
         os.environ.update(dict.fromkeys(_STATE_VARIABLES, folder))

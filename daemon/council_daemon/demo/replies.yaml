@@ -27,13 +27,14 @@ interview:
   - Your spending stays at €2,700 a month.
   - Your father needs no care or money from you at present.
   - The offer may not be repeated if you decline it.
-  depth_reason: A four-day week means €550 less a month, and can be undone, but only with your manager's approval.
+  depth_reason: It takes a fifth of your salary, and there are good reasons on both sides.
   irreversible: false
   depth: standard
   best_fit:
   - holt
   - vale
   - koskela
+  search_words: [dad, father, clients, accounts, manager, workload, part-time]
 
 brief:
 - options:
@@ -43,31 +44,39 @@ brief:
     the Fridays would really be free. Says what to tell the manager within two weeks.
 
 audit/auditor:
-- corrections: []
+- corrections:
+  - quote: I can always go back to five days
+    problem: Clause 4 lets you apply to return, and leaves the answer to your manager.
+    correction: You can only ask. Clause 4 of the offer lets your manager say no.
+    how_to_check: Read clause 4, and ask HR whether any policy gives you a right to return.
+  - quote: It would cost me €6,600 a year
+    problem: That is 12 × €550 of pay. The employer's pension payment also falls, by €60 a month, or €720 a year.
+    correction: It costs €7,320. You left out €720 of your employer's pension payments.
+    how_to_check: Compare the pension row of your figures with clause 1.
   numbers_matter: true
 
 worksheet/auditor:
 - inputs:
   - {name: pay_five, label: Pay on five days, value: 3400, low: 3400, high: 3400, unit: €/month, source: My figures}
-  - {name: pay_four, label: Pay on four days, value: 2850, low: 2800, high: 2900, unit: €/month, source: My figures}
+  - {name: pay_four, label: Pay on four days, value: 2850, low: 2850, high: 2850, unit: €/month, source: My figures}
+  - {name: pension_five, label: Pension on five days, value: 300, low: 300, high: 300, unit: €/month, source: My figures}
+  - {name: pension_four, label: Pension on four days, value: 240, low: 240, high: 240, unit: €/month, source: My figures}
+  - {name: leave_five, label: Leave on five days, value: 25, low: 25, high: 25, unit: days, source: My figures}
+  - {name: leave_four, label: Leave on four days, value: 20, low: 20, high: 20, unit: days, source: My figures}
   - {name: spending, label: Spending, value: 2700, low: 2550, high: 2950, unit: €/month, source: My figures}
-  - {name: savings, label: Savings now, value: 8100, low: 8100, high: 8100, unit: €, source: My figures}
-  - {name: visits, label: Extra visits, value: 3, low: 1, high: 4, unit: a month, source: guess}
-  - {name: fare, label: Cost of a visit, value: 15, low: 8, high: 30, unit: €, source: guess}
+  - {name: lost, label: Friday lost to work, value: 35, low: 5, high: 70, unit: '%', source: guess}
+  - {name: free_day, label: Worth of a free day, value: 200, low: 100, high: 400, unit: €, source: guess}
   results:
-  - {label: Saved a month, option: Take the four-day week, formula: pay_four - spending - visits * fare, unit: €}
-  - {label: Saved a month, option: Stay on five days, formula: pay_five - spending, unit: €}
-  - label: Savings in a year
+  - label: A year of Fridays is worth
     option: Take the four-day week
-    formula: savings + 12 * (pay_four - spending - visits * fare)
+    formula: (52 - leave_five + leave_four) * (1 - lost / 100) * free_day
     unit: €
-  - {label: Savings in a year, option: Stay on five days, formula: savings + 12 * (pay_five - spending), unit: €}
-
-check/auditor:
-- flaws:
-  - problem: The plan counts on saving €150 a month, but leaves out the fares to your father, which take about €45.
-    fix: Find €50 a month in your spending before you sign.
-    blocking: false
+  - label: A year of Fridays is worth
+    option: Stay on five days
+    formula: 12 * (pay_five - pay_four + pension_five - pension_four)
+    unit: €
+  - {label: Saved a month, option: Take the four-day week, formula: pay_four - spending, unit: €}
+  - {label: Saved a month, option: Stay on five days, formula: pay_five - spending, unit: €}
 
 turn/tavsan:
 - answer: >-
@@ -77,7 +86,7 @@ turn/tavsan:
 
     Here is the trick as the audience sees it. In one hand, a man of 79 and half a boat. In the other, a savings
     account. Pick one, and feel either reckless or heartless. Lovely work. Now come backstage and see who
-    gains: a firm that pays a fifth less and has said nothing about a fifth fewer clients.
+    gains: a firm that pays a fifth less and leaves your duties as they are. [[The offer]]
 
 
     Cover the boat with your thumb. What remains is a pay cut with the workload unmentioned. Then reverse
@@ -96,6 +105,8 @@ turn/tavsan:
   conviction: 60
   headline: Keep the pay, and spend twelve days of your own leave on Dad.
   concession: One Friday a month is a visit, and will not rebuild a boat.
+  findings:
+  - One Friday a month can come out of your leave, at no cost. You let six days lapse last year.
   questions_for_user: []
   research_gaps: []
 - critiques:
@@ -250,7 +261,7 @@ turn/holt:
     costs removes the whole surplus. The landlord is paid first, and is not interested in boats.
 
 
-    Examine the exit. You may return to five days with the approval of a manager who will by then have spent
+    Examine the exit. It is "at your manager's discretion" [[The offer]], and she will by then have spent
     the saving. That is a hope, and I have never managed to enforce one. Your evidence on job security is
     "as far as I know", a phrase I have heard from a good many witnesses.
 
@@ -261,6 +272,9 @@ turn/holt:
   conviction: 75
   headline: Three months of savings and no right of return is too thin.
   concession: The offer may not be there in a year, and nor may his health.
+  findings:
+  - A rise of 6% in your spending would remove the whole surplus of €150.
+  - Your savings cover three months, and the offer gives you no right to your old salary.
   questions_for_user: []
   research_gaps: []
 - critiques:
@@ -346,6 +360,8 @@ turn/vale:
   conviction: 80
   headline: “A two-person job” is an invitation. Accept it while he is well.
   concession: Fear about money can spoil the very days that it was spent on.
+  findings:
+  - Nobody has asked your father. If he hears the price first, he may refuse for your sake.
   questions_for_user: []
   research_gaps: []
 - critiques:
@@ -419,8 +435,8 @@ turn/prochazka:
     Orders:
 
 
-    1. Monday. Book twenty minutes with the manager. Bring two client names. Four fifths of the pay, four
-    fifths of the list: eight.
+    1. Monday. Book twenty minutes with Marta. She needs two accounts for Jonas and cannot find them.
+    [[One-to-one with Marta]] Bring two. Four fifths of the pay, four fifths of the list: eight.
 
     2. Wednesday. Send an email that says what was agreed and who covers Fridays. Get a yes in reply. Then
     sign.
@@ -440,6 +456,8 @@ turn/prochazka:
   conviction: 70
   headline: Sign, but only after two of your ten clients are moved.
   concession: Three months of money is a short rope if the job goes.
+  findings:
+  - Marta needs two settled accounts for Jonas, so your request solves a problem of hers.
   questions_for_user: []
   research_gaps: []
 - critiques:
@@ -472,7 +490,7 @@ turn/prochazka:
 
     1. Tonight. Telephone your father. Ask: every Friday, nine o'clock, yes or no.
 
-    2. Monday. Manager, twenty minutes. First term: two clients go to a named person, who also takes Friday
+    2. Monday. Manager, twenty minutes. First term: two clients go to Jonas, who also takes Friday
     calls. Second term: after six months you may return to five days, on your own notice.
 
     3. Wednesday. Both terms in an email. Get the yes. Sign.
@@ -509,9 +527,9 @@ turn/vaasa:
     of leave, so 47. That is about €156 a day, all from your own figures. [[My figures]]
 
 
-    But the days are impure. You answered messages on seven of your last ten days off. Guess that each such
-    day is half spoiled: then 35% leaks away, about 31 clean days remain, and the price is about €240. Push
-    my guess to the extremes. With no leak it is €156; if every touched day is ruined, 14 days remain at about
+    But the days are impure. You answered messages on seven of your last ten days off. If each such
+    day is half spoiled, we get the worksheet's 35% leaking away: about 31 clean days remain, and the price is about €240. Push
+    that guess to the extremes. With no leak it is €156; if every touched day is ruined, 14 days remain at about
     €520 each.
 
 
@@ -560,22 +578,22 @@ turn/vaasa:
     the value of time.
 
 
-    Redo it. With ten clients I guessed that 35% of the time leaks back to work, making a clean day about
-    €240. With eight and someone covering, guess 10%: about 42 clean days at €173. Twelve days of booked leave
+    Redo it. With ten clients we guessed that 35% of the time leaks back to work, making a clean day about
+    €240. With eight and Jonas covering, guess 10%: about 42 clean days at €173. Twelve days of booked leave
     are cheaper, certainly, but they are the kind of day that you have been observed to give up.
 
 
     For the value I now have no measurement, only a comparison. A day of your work brings €156 at the margin,
     and the supply of such days runs for years. The supply of boat-building days with a man of 79 is short
-    and shrinking. My guess is €250, and you should substitute your own.
+    and shrinking. The worksheet's guess of €200 seems modest, and you should substitute your own.
 
 
-    At that value the answer flips when the leak passes 38%. With ten clients you would be almost exactly
-    there, so if the list stays at ten, do not bother.
+    At that value the answer flips when the leak passes 22%. With ten clients you would be well beyond
+    it, so if the list stays at ten, do not bother.
   stance: Take the four-day week
   conviction: 60
-  headline: I misread the lapsed leave. With eight clients, Fridays are worth €173.
-  concession: The €250 value of a day with him is my guess, and the result rests on it.
+  headline: I misread the lapsed leave. With eight clients, a Friday costs only €173.
+  concession: The €200 value of a day with him is a guess, and the result rests on it.
   what_changed: 'Koskela''s point about the choir: the lapsed leave measures a dislike of asking, not the
     worth of a day. Prochazka''s eight clients then cut the price from €240 to €173.'
   questions_for_user: []
@@ -695,6 +713,8 @@ turn/vire:
   conviction: 50
   headline: Savings buy freedom that no manager has to approve.
   concession: In fifteen years your father is 94, and my best world may come too late for him.
+  findings:
+  - If software thins out your trade, a part-time post may be the first to go.
   questions_for_user: []
   research_gaps: []
 - critiques:
@@ -779,6 +799,8 @@ turn/tintori:
   conviction: 65
   headline: The same ten clients for less pay is not a day off.
   concession: The honest Saturday has been available all along, and produced nine visits.
+  findings:
+  - Clause 3 leaves your duties unchanged, so as written you keep all ten clients on 80% of the salary.
   questions_for_user: []
   research_gaps: []
 - critiques:
@@ -808,8 +830,8 @@ turn/tintori:
     The plan now in fashion is that you will ask for eight clients and get it in writing. I have seen many
     things in writing. We had it in writing that the art room would be heated. Describe it flatly: a person
     who could not find a good week to ask for six days that were already theirs will go in on Monday and negotiate.
-    [[My figures]] And the manager, who did not move one client for your colleague, will find somebody with
-    room for two.
+    [[My figures]] And Jonas, who has room for two this month, will have ten of his own within the
+    year.
 
 
     Suppose that it is even agreed. In the fourth month someone resigns, and there is a client with nowhere
@@ -864,6 +886,8 @@ turn/koskela:
   conviction: 60
   headline: You keep fixed appointments and waste loose leave. Fix the day.
   concession: The only colleague who has tried this works most of her Fridays.
+  findings:
+  - You answered messages on seven of ten days off, so someone else must be named for Fridays.
   questions_for_user: []
   research_gaps: []
 - critiques:
@@ -888,8 +912,8 @@ turn/koskela:
     critique: Your picture is accurate for ten clients. But Saturdays have been tried, and the result was
       nine.
   answer: >-
-    Take the four-day week, on one condition: two of your ten clients are handed to a named colleague before
-    the first Friday. Then make that day a standing appointment at the boat.
+    Take the four-day week, on one condition: two of your ten clients are handed to Jonas before
+    the first Friday. Marta is already looking for two. [[One-to-one with Marta]] Then make that day a standing appointment at the boat.
 
 
     Your own record is the reason. Leave that you had to ask for lapsed, six days of it. Choir, which is fixed
@@ -898,7 +922,7 @@ turn/koskela:
     not paid, with your father standing in the yard, is the nearest thing to choir on offer.
 
 
-    Do it in this order. Ask him whether he wants you every week. Then ask your manager, once, by email if
+    Do it in this order. Ask him whether he wants you every week. Then ask Marta, once, by email if
     that is easier, for eight clients, cover on Fridays and a right to return to five days. Insist on the
     clients; the rest is worth asking for. Leave the work phone at the office on Thursdays. On ships we did
     not ask tired people to remember a valve. We wired it shut.
@@ -977,7 +1001,7 @@ ballot/prochazka:
 
 ballot/vaasa:
 - rationale: It rests on the user's observed behaviour and fixes the variable that flips the result. Mine
-    needs a guessed €250.
+    needs a guessed €200.
   vote: koskela
   questions_for_user: []
 
@@ -1006,32 +1030,36 @@ ballot/koskela:
   questions_for_user: []
 
 synthesis:
-- verdict: Take the four-day week, but only if two of your ten clients are handed over first. Make Friday
-    a standing date with your father.
-  why: 'You keep time that is fixed and lose time that you must ask for: two years of choir without a miss,
-    against six days of lapsed leave. You would still save €150 a month, and his boat-building years will
-    not wait. [[My figures]]'
-  first_step: Ask your father whether he wants you there every Friday.
+- &plan
+  verdict: Take the four-day week, but only if two of your ten clients go to Jonas first. Make Friday a standing
+    date with your father.
+  why: You keep time that is fixed, like choir, and lose time that you must ask for. With ten clients, work
+    would eat too much of Friday to justify the price. But Marta needs two accounts for Jonas, so you have
+    something to trade. [[My figures]] [[One-to-one with Marta]]
+  first_step: Ask your father whether he wants you every Friday. Don't mention the money.
   steps:
-  - action: Send your manager the draft below this week, so that there is time for a second round.
+  - &ask_marta
+    action: If he does, send Marta the draft below this week.
     branches:
-    - If two clients are handed over in writing, accept.
+    - If clause 3 is changed to eight clients, accept.
     - If you must keep all ten, decline, and book one Friday a month as leave.
-  - action: Put the first eight Fridays in your father's calendar and in your work calendar.
+  - &fix_the_day
+    action: Give your father the first eight dates, and leave the work phone at the office on Thursdays.
+    branches: []
+  - action: Move €150 to savings each payday.
     branches: []
   drafts:
-  - to: your manager
-    text: |-
-      Hi [name],
-
-      Thank you for the offer of a four-day week. I would like to take it, and I want it to work for my clients too.
-      Could we agree three things first?
-
-      1. Two of my ten clients move to a colleague before I start.
-      2. Someone covers the other eight on Fridays.
-      3. I may return to five days, with three months' notice.
-
-      I can bring a handover plan on [day].
+  - to: Marta
+    text: I am glad to accept the four-day week. Could Jonas take two of my clients, and cover Fridays? I would
+      also like a right to return to five days.
+  findings:
+  - {numbers: [5, 7, 8], summary: The workload must shrink before you sign., fate: in_plan, note: Step 1 and the draft.}
+  - {numbers: [3], summary: You have no right to return., fate: in_plan, note: The draft asks for one.}
+  - {numbers: [4], summary: Your father has not been asked., fate: in_plan, note: It is the first step.}
+  - {numbers: [1], summary: Leave can buy a Friday a month., fate: in_plan, note: It is the fallback in step 1.}
+  - {numbers: [2], summary: The surplus is thin., fate: risk, note: A tripwire watches your savings.}
+  - {numbers: [6], summary: Software may thin out your trade., fate: set_aside, note: 'Nothing in your notes points
+      to it, and Vire withdrew it.'}
   debated:
   - The lapsed leave looked like proof that you do not value free days. The choir suggests that you dislike
     asking, and that reading changed one mind (Vaasa, after Koskela).
@@ -1041,25 +1069,64 @@ synthesis:
     and his able years cannot (Holt, against Okafor and Vale).
   - Twelve Fridays of booked leave would cost nothing. The objection that prevailed is that you would hand
     them back in busy weeks (Tavşan, against Koskela).
-  minority_view: Three months of savings and a margin of €150 is too little for someone with one income and
-    no right to go back. Stay on five days for a year, spend leave on your father meanwhile, and start with
-    six months in the bank, which would also pay for time off if he fell ill (Magnus Holt).
+  minority_view: Three months of savings is too little for someone with one income and no right to go back.
+    Stay on five days for a year, spend leave on your father meanwhile, and start with six months in the bank
+    (Magnus Holt).
   revisit_conditions:
   - Your client list goes back above eight
   - Your savings fall below €6,750
-  - You work on three Fridays in any eight weeks
   - Your father's health changes, or he wants fewer visits
   open_risks:
-  - Neither your manager nor your father has been asked, and the plan needs a yes from both.
-  - The verdict treats a right to return as optional. Without it, asking for the fifth day back may get a
-    no (Holt, Prochazka).
+  - The verdict treats a right to return as optional. Without one, the lower salary may be permanent.
   - A 6% rise in your spending would remove the whole €150 surplus.
-  - Nobody checked the effect on promotion, redundancy pay or your eventual pension.
+  - Nobody checked the effect on promotion or redundancy pay.
   review_in_days: 180
   forecasts:
   - You have eight clients or fewer
   - You have spent at least 15 Fridays with your father
   - Your savings are at least €8,100
+
+check/auditor:
+- flaws:
+  - problem: The draft opens by accepting. Under clause 2 an email does that, and binds you to all ten clients.
+    fix: Ask for the changes first, and say that this is not yet an acceptance.
+    blocking: true
+  - problem: The plan saves the whole €150 surplus, and leaves nothing for a weekly two-hour round trip.
+    fix: Keep some back for the fares.
+    blocking: false
+
+repair:
+- <<: *plan
+  steps:
+  - *ask_marta
+  - *fix_the_day
+  - action: Move €100 to savings each payday, and keep €50 for the fares.
+    branches: []
+  drafts:
+  - to: Marta
+    text: |-
+      Hi Marta,
+
+      You were looking for two settled accounts for Jonas. I can offer [client] and [client], with a proper handover.
+
+      That would also make the four-day week work. This isn't my acceptance yet: could the letter first say that
+
+      1. I keep eight clients (clause 3),
+      2. Jonas covers them on Fridays, and
+      3. I may return to five days on three months' notice (clause 4)?
+
+      Do you have twenty minutes on [day]?
+  flaws:
+  - {flaw: 1, mended: true, how: 'The draft now asks for the changes, and says that it is not an acceptance.'}
+  - {flaw: 2, mended: true, how: Step 3 keeps €50 a month for the fares.}
+
+reply:
+- what_if:
+  - {name: lost, value: 10}
+  answer: >-
+    Then four days comes out ahead, since 10% is well under the break-even of 22%. But don't accept yet. The
+    letter still says "Your duties and targets are unchanged" [[The offer]], and a yes by email would bind
+    you to that. Get the new clause 3 first, and ask again about the right to return.
 
 memory/tavsan:
 - gist: Keep full pay and book twelve Fridays of leave in one request.
