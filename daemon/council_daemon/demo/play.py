@@ -87,7 +87,7 @@ def _with_message(note: bytes) -> bytes:
 
 @contextmanager
 def _throwaway_state() -> Iterator[None]:
-    """Keeps the lock, the ledger and the index out of the user's folders, which platformdirs finds by these variables."""
+    """Keeps the lock, ledger and index out of the user's folders, which platformdirs finds by these variables."""
     before = {name: os.environ[name] for name in _STATE_VARIABLES if name in os.environ}
     with TemporaryDirectory(prefix="council-state-") as folder:
         os.environ.update(dict.fromkeys(_STATE_VARIABLES, folder))
