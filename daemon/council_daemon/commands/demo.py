@@ -146,7 +146,7 @@ def _tell_outcome(session: "Session", plan: "Synthesis") -> None:
             f"With “{each.input.label}” {each.side} {figure(each.value, each.input.unit)}, “{each.leader}” leads."
             for each in sums.break_evens
         )
-        _tell("The sums for the offer as it stands, done by code:", *_figures(sums.rows), *break_evens)
+        _tell("The sums, done by code:", *_figures(sums.rows), *break_evens)
     steps = (plan.first_step, *(" ".join((step.action, *step.branches)) for step in plan.steps))
     _tell("The plan:", *(f"- {step}" for step in steps))
     for draft in plan.drafts:

@@ -67,11 +67,11 @@ worksheet/auditor:
   - {name: lost, label: Friday lost to work, value: 35, low: 5, high: 70, unit: '%', source: guess}
   - {name: free_day, label: Worth of a free day, value: 200, low: 100, high: 400, unit: €, source: guess}
   results:
-  - label: A year of Fridays is worth
+  - label: A year's Fridays, as offered
     option: Take the four-day week
     formula: (52 - leave_five + leave_four) * (1 - lost / 100) * free_day
     unit: €
-  - label: A year of Fridays is worth
+  - label: A year's Fridays, as offered
     option: Stay on five days
     formula: 12 * (pay_five - pay_four + pension_five - pension_four)
     unit: €
@@ -1033,13 +1033,13 @@ synthesis:
 - &plan
   verdict: Take the four-day week, but only if two of your ten clients go to Jonas first. Make Friday a standing
     date with your father.
-  why: You keep time that is fixed, like choir, and lose time that you must ask for. With ten clients, work
-    would eat too much of Friday to justify the price. But Marta needs two accounts for Jonas, so you have
-    something to trade. [[My figures]] [[One-to-one with Marta]]
+  why: You keep time that is fixed, like choir, and lose time that you must ask for. As offered, the sums favour
+    five days, because ten clients would eat about a third of each Friday. With eight, that should fall below the
+    break-even. And Marta needs two accounts for Jonas, so you have something to trade. [[My figures]] [[One-to-one with Marta]]
   first_step: Ask your father whether he wants you every Friday. Don't mention the money.
   steps:
   - &ask_marta
-    action: If he does, send Marta the draft below this week.
+    action: If your father says yes, send Marta the draft below this week.
     branches:
     - If clause 3 is changed to eight clients, accept.
     - If you must keep all ten, decline, and book one Friday a month as leave.
