@@ -10,7 +10,7 @@ from pathlib import Path
 
 import yaml
 
-from council_daemon.engine.loop import serve
+from council_daemon.engine.serving import serve
 from council_daemon.settings.loading import load_settings
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.setup import set_up

@@ -42,7 +42,7 @@ MOVES = {
     "service.heartbeat": "host.heartbeat",
     "service.intake": "engine.intake",
     "service.lock": "host.lock",
-    "service.loop": "engine.loop",
+    "service.loop": "engine.serving",
     "service.opening": "engine.start",
     "service.ownership": "host.ownership",
     "service.presence": "engine.presence",

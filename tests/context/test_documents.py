@@ -142,6 +142,6 @@ def test_documents_and_photographs_reach_the_members_and_the_outcome_says_what_w
 
 
 def test_the_daemon_itself_imports_none_of_the_libraries():
-    program = "import sys, council_daemon.engine.loop; print(*sys.modules)"
+    program = "import sys, council_daemon.engine.serving; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
     assert not {"anydoc", "trafilatura", "lxml", "PIL", "pillow_heif", "pypdf"} & set(modules.split())

@@ -9,7 +9,7 @@ import threading
 
 import anthropic  # noqa: F401
 
-from council_daemon.engine.loop import serve
+from council_daemon.engine.serving import serve
 from council_daemon.reports import render
 from council_daemon.roles import templates
 from council_daemon.settings.loading import load_settings

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from council_daemon.api.vaults import VaultPath, open_vault, read_settings
-from council_daemon.engine import loop
+from council_daemon.engine import serving
 from council_daemon.engine.stopping import Stop
 from council_daemon.models.call import Provider
 from council_daemon.settings import Settings
@@ -30,7 +30,7 @@ async def serve(
     if settings is None:
         settings, reload = read_settings(), reload or load_settings
     opened = open_vault(vault, settings)
-    await loop.serve(
+    await serving.serve(
         opened,
         settings,
         once=once,

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from council_daemon import files
 from council_daemon.demo.provider import Scripted
-from council_daemon.engine.loop import serve
+from council_daemon.engine.serving import serve
 from council_daemon.faults import Fault
 from council_daemon.roles.assignment import ROLES
 from council_daemon.settings import Settings

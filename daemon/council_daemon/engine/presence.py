@@ -1,13 +1,94 @@
-"""Whether the council's folder is there to be served."""
+"""Whether there is a council to serve: its folder is there, wherever it has moved, and no other machine claims it."""
 
+import logging
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from council_daemon import files
-from council_daemon.faults import Fault
+from council_daemon.engine.dependencies import Dependencies
+from council_daemon.engine.intake import Intake
+from council_daemon.engine.schedule import Schedule
+from council_daemon.faults import Fault, as_fault
+from council_daemon.host import ownership
+from council_daemon.protocol.receipts import Receipts
+from council_daemon.reports.daemon import Owner
+from council_daemon.vault.council_folder import find_council
+from council_daemon.vault.receipts import read_receipts
+from council_daemon.vault.scan import Scan
 from council_daemon.vault import about_me, setup
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.reserved_names import refuse_users_own
+
+log = logging.getLogger(__name__)
+
+
+class Presence:
+    def __init__(self, deps: Dependencies, schedule: Schedule, intake: Intake, *, take_over: bool) -> None:
+        self._deps, self._schedule, self._intake, self._take_over = deps, schedule, intake, take_over
+        self.owner: Owner | None = None
+        """This machine's claim on the vault. None until the daemon has entered it."""
+        self.taken_over: Fault | None = None
+        """Set when another machine has claimed the vault since. Nothing more may be written."""
+        self.missing: Fault | None = None
+        """Why the council's folder could not be served when `is_there` last looked."""
+        self._told_missing = False
+
+    def enter(self) -> None:
+        """Claim the vault, set it up if need be, and read its receipts."""
+        deps, vault = self._deps, self._deps.vault
+        owner = ownership.claim(vault, take_over=self._take_over)
+        served_before = vault.daemon_note.exists()
+        prepare(vault)
+        receipts = read_receipts(vault)
+        self.owner, deps.receipts = owner, receipts or Receipts()
+        if served_before and receipts is None:  # A request whose session was deleted would look new.
+            log.warning("Requests.md is missing or damaged, and is rebuilt from the sessions that are still there.")
+            self._intake.suspect_renames()
+            deps.history.release_absent(vault)
+
+    def leave(self) -> None:
+        """From now on, `Daemon.md` says that the daemon has stopped."""
+        self.owner = self.owner and replace(self.owner, serving=False)
+
+    def check_owner(self) -> None:
+        try:
+            if self.owner:
+                ownership.yield_to_later_claim(self._deps.vault, self.owner)
+        except Fault as fault:
+            self.taken_over = fault
+            self._schedule.wake()
+
+    def is_there(self) -> bool:
+        """Look for the council's folder. If it has gone, look again soon."""
+        missing = absence(self._deps.vault)
+        if missing and not self.missing:  # It may only have been renamed, which shows once the vault is still.
+            self._deps.stillness.unsettle((), self._deps.settings.settle_seconds)
+            self._schedule.wake()
+        if missing:
+            self._schedule.rescan_soon()
+        self.missing = missing
+        return not missing
+
+    async def follow_council(self) -> None:
+        """Its folder may have been renamed or moved. The sessions go on there, with the replies on their way."""
+        deps = self._deps
+        with as_fault():
+            found = await deps.workers.run(find_council, deps.vault)
+        if found != deps.vault:
+            log.info("The council's folder is now %s.", found.folder)
+            deps.vault, self._intake.scan = found, Scan(found)
+            deps.receipts.revision += 1
+            self._schedule.rescan_now()
+
+    def tell_if_gone(self, trouble: Fault | None) -> None:
+        """Log and alert once, since no note can say it. `trouble` is why the search for it broke off, if it did."""
+        deps = self._deps
+        missing = absence(deps.vault) if self.owner else None
+        if missing and not self._told_missing:
+            log.warning("%s", trouble or missing)
+            deps.alerts.send("stuck", f"{deps.today} gone", "The vault is gone.", deps.vault.daemon_note)
+        self._told_missing = bool(missing)
 
 
 def prepare(vault: Vault) -> None:
