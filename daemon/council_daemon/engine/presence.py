@@ -13,12 +13,12 @@ from council_daemon.faults import Fault, as_fault
 from council_daemon.host import ownership
 from council_daemon.protocol.receipts import Receipts
 from council_daemon.reports.daemon import Owner
-from council_daemon.vault.council_folder import find_council
-from council_daemon.vault.receipts import read_receipts
-from council_daemon.vault.scan import Scan
 from council_daemon.vault import about_me, setup
+from council_daemon.vault.council_folder import find_council
 from council_daemon.vault.paths import Vault
+from council_daemon.vault.receipts import read_receipts
 from council_daemon.vault.reserved_names import refuse_users_own
+from council_daemon.vault.scan import Scan
 
 log = logging.getLogger(__name__)
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 from council_daemon.models.call import Provider
+from council_daemon.models.providers.claude import Claude
 from council_daemon.models.providers.embedded import Embedded
 from council_daemon.models.providers.local_server import LocalServer
-from council_daemon.models.providers.claude import Claude
 from council_daemon.models.providers.vendor import VendorProvider
 from council_daemon.settings import Settings
 from council_daemon.settings.key import load_key
