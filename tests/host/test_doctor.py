@@ -121,7 +121,7 @@ def test_a_personas_own_model_is_checked_too(vault):
 def test_an_older_template_is_only_a_warning(vault):
     (vault.council / "Council.md").write_text("%% council_template: 0 %%")
     code, [finding] = examine(vault.root)
-    assert (code, "Council/Council.md comes from an older version" in finding) == (0, True)
+    assert (code, "Council/Council.md comes from an older version, and you have edited it" in finding) == (0, True)
 
 
 def test_a_local_council_checks_its_server_and_never_calls_claude(vault, api, monkeypatch):

@@ -3,6 +3,7 @@
 python tests/obsidian/judges.py VAULT PICTURE.png WIDTH light|dark NOTE...
 """
 
+import html
 import json
 import re
 import subprocess
@@ -11,6 +12,8 @@ import tempfile
 from pathlib import Path
 
 PHONE, DESKTOP = 390, 900
+SCREEN = 844
+"""The height of that phone."""
 GUTTER = 16
 
 
@@ -24,7 +27,7 @@ def properties(root):
 
 
 def render(root, note, theme="light"):
-    return _node("render.mjs", root, note, theme)
+    return _pages(root, [note], theme)[0]
 
 
 def prettier(root, wrap):
@@ -36,15 +39,24 @@ def screenshot(root, notes, picture, width=PHONE, theme="light", height=1200, sc
     """An approximate picture of some notes side by side, as the reading view would show them."""
     window = f"--window-size={len(notes) * (width + GUTTER) + GUTTER},{height + 2 * GUTTER}"
     zoom = f"--force-device-scale-factor={scale}"
-    pages = [render(root, note, theme) for note in notes]
-    _browse(pages, width, height, window, zoom, f"--screenshot={Path(picture).resolve()}")
+    _browse(_pages(root, notes, theme), width, height, window, zoom, f"--screenshot={Path(picture).resolve()}")
 
 
 def overflows(root, notes):
     """By how many pixels each note is wider than a phone."""
-    report = "<script>parent.postMessage([name, document.documentElement.scrollWidth - innerWidth], '*')</script>"
-    page = _browse([render(root, note) + report for note in notes], PHONE, 800, "--dump-dom")
-    return {notes[int(index)]: int(pixels) for index, pixels in re.findall(r'data-(\d+)="(-?\d+)"', page)}
+    return {note: found["overflow"] for note, found in measure(root, notes).items()}
+
+
+def measure(root, notes):
+    """What measure.js finds in each note, on a phone."""
+    script = f"<script>{(Path(__file__).parent / 'measure.js').read_text(encoding='utf-8')}</script>"
+    page = _browse([each + script for each in _pages(root, notes, "light")], PHONE, SCREEN, "--dump-dom")
+    found = dict(re.findall(r'data-(\d+)="([^"]+)"', page))
+    return {note: json.loads(html.unescape(found[str(index)])) for index, note in enumerate(notes)}
+
+
+def _pages(root, notes, theme):
+    return json.loads(_node("render.mjs", root, theme, *notes))
 
 
 def _browse(pages, width, height, *options):

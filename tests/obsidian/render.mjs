@@ -1,5 +1,5 @@
-// node render.mjs VAULT NOTE [light|dark]
-// Prints a page that approximates Obsidian's reading view: Quartz's Markdown, theme.css and the vault's snippets.
+// node render.mjs VAULT light|dark NOTE...
+// Prints a JSON list of pages that approximate Obsidian's reading view: Quartz's Markdown, theme.css and the vault's snippets.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { ObsidianFlavoredMarkdown } from "@quartz-community/obsidian-flavored-markdown";
@@ -11,9 +11,8 @@ import { unified } from "unified";
 import { find, readVault } from "./vault.mjs";
 import { evaluateBase } from "./views.mjs";
 
-const [root, target, theme = "light"] = process.argv.slice(2);
+const [root, theme, ...targets] = process.argv.slice(2);
 const vault = readVault(root);
-const note = find(vault, target);
 
 const escaped = (text) => String(text).replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 
@@ -24,7 +23,7 @@ function cell(value) {
   return link ? `<a href="${escaped(link[1])}">${escaped(link[2] || link[1])}</a>` : escaped(value ?? "");
 }
 
-function baseView(base, name) {
+function baseView(note, base, name) {
   const { views, errors } = evaluateBase(vault, find(vault, base), note);
   const view = name ? views[name] : Object.values(views)[0];
   if (!view || errors.length) throw new Error(`Cannot draw ${base}#${name}: ${JSON.stringify(errors)}`);
@@ -38,48 +37,61 @@ function baseView(base, name) {
     <table><tr>${headings}</tr>${rows.join("")}</table></div>`;
 }
 
-/** Quartz leaves embeds to later stages of its own, so Bases and SVG images are filled in here. */
-function fillEmbeds() {
-  return function fill(node) {
-    node.children?.forEach(fill);
-    if (node.type !== "wikilink" || !node.embedded) return;
-    if (node.path.endsWith(".base")) {
-      Object.assign(node, { type: "html", value: baseView(node.path, node.heading || undefined), data: {} });
-    } else if (node.path.endsWith(".svg")) {
-      const image = readFileSync(path.join(root, node.path), "base64");
-      Object.assign(node, { type: "html", value: `<img src="data:image/svg+xml;base64,${image}">`, data: {} });
-    }
-  };
+/** Quartz leaves embeds to later stages of its own, so Bases, SVG images and notes are filled in here. */
+async function embed(note, { path: target, heading }) {
+  if (target.endsWith(".base")) return baseView(note, target, heading || undefined);
+  if (target.endsWith(".svg")) return `<img src="data:image/svg+xml;base64,${readFileSync(path.join(root, target), "base64")}">`;
+  const inner = find(vault, target);
+  return `<div class="internal-embed markdown-embed"><div class="markdown-embed-title">${escaped(inner.basename)}</div>
+    <div class="markdown-embed-content"><div class="${classes(inner)}">${await body(inner)}</div></div></div>`;
 }
 
-const obsidian = ObsidianFlavoredMarkdown({ enableCheckbox: true, mermaid: false });
-const site = { allSlugs: [], cfg: { configuration: {} } };
-const body = await unified()
-  .use(remarkParse)
-  .use(remarkGfm)
-  .use(fillEmbeds)
-  .use(obsidian.markdownPlugins(site))
-  .use(remarkRehype, { allowDangerousHtml: true })
-  .use(obsidian.htmlPlugins(site))
-  .use(rehypeStringify)
-  .process({ value: note.body, data: { slug: note.basename } });
+function body(note) {
+  const fill = async (node) => {
+    for (const child of node.children ?? []) await fill(child);
+    if (node.type === "wikilink" && node.embedded) Object.assign(node, { type: "html", value: await embed(note, node), data: {} });
+  };
+  const obsidian = ObsidianFlavoredMarkdown({ enableCheckbox: true, mermaid: false });
+  const site = { allSlugs: [], cfg: { configuration: {} } };
+  return unified()
+    .use(remarkParse)
+    .use(remarkGfm)
+    .use(() => fill)
+    .use(obsidian.markdownPlugins(site))
+    .use(remarkRehype, { allowDangerousHtml: true })
+    .use(obsidian.htmlPlugins(site))
+    .use(rehypeStringify)
+    .process({ value: note.body, data: { slug: note.basename } });
+}
+
+const classes = (note) => `markdown-preview-view markdown-rendered ${escaped([note.properties.cssclasses ?? []].flat().join(" "))}`;
 
 const snippets = path.join(root, ".obsidian", "snippets");
 const sheets = [
   new URL("theme.css", import.meta.url),
   ...(existsSync(snippets) ? readdirSync(snippets) : []).map((name) => path.join(snippets, name)),
 ];
-const properties = Object.entries(note.properties).map(
-  ([name, value]) => `<span>${escaped(name)}</span><span>${cell(value?.constructor === Object ? JSON.stringify(value) : value)}</span>`,
-);
+// Obsidian's own typeface, so that a note is as long on one machine as on another.
+const fonts = ["normal", "italic"].map((style) => {
+  const file = new URL(`node_modules/@fontsource-variable/inter/files/inter-latin-wght-${style}.woff2`, import.meta.url);
+  const source = `url(data:font/woff2;base64,${readFileSync(file, "base64")})`;
+  return `@font-face { font-family: Inter; font-style: ${style}; font-weight: 100 900; src: ${source} }`;
+});
 
-console.log(`<!doctype html>
+async function page(note) {
+  const properties = Object.entries(note.properties).map(
+    ([name, value]) => `<span>${escaped(name)}</span><span>${cell(value?.constructor === Object ? JSON.stringify(value) : value)}</span>`,
+  );
+  return `<!doctype html>
 <meta charset="utf-8">
 <title>${escaped(note.basename)}</title>
-${sheets.map((sheet) => `<style>${readFileSync(sheet, "utf8")}</style>`).join("\n")}
+${[...fonts, ...sheets.map((sheet) => readFileSync(sheet, "utf8"))].map((css) => `<style>${css}</style>`).join("\n")}
 <body class="theme-${theme}">
-<main class="markdown-preview-view markdown-rendered ${escaped([note.properties.cssclasses ?? []].flat().join(" "))}">
+<main class="${classes(note)}">
 <div class="inline-title">${escaped(note.basename)}</div>
 <div class="metadata-container"><div class="metadata-properties">${properties.join("")}</div></div>
-${body}
-</main>`);
+${await body(note)}
+</main>`;
+}
+
+console.log(JSON.stringify(await Promise.all(targets.map((target) => page(find(vault, target))))));

@@ -1,5 +1,5 @@
 // A vault's files as Obsidian indexes them, with properties read by the YAML library that it bundles.
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import path from "node:path";
 import YAML from "yaml";
 
@@ -33,6 +33,7 @@ function readFile(root, filePath) {
     name: ext === ".md" ? name : base,
     basename: name,
     ext: ext.slice(1),
+    size: statSync(path.join(root, filePath)).size,
     tags: [],
     links: [...text.matchAll(WIKILINK)].map((link) => link[1]),
     properties: {},

@@ -25,20 +25,27 @@ if TYPE_CHECKING:
 def init(
     vault: Annotated[Path, typer.Argument(help="The vault. It is made if it does not exist.")],
     example: Annotated[bool, typer.Option("--example", help="Add an example request, as a draft.")] = False,
+    update: Annotated[
+        bool, typer.Option("--update", help="Also replace an earlier version's files, unless you have edited them.")
+    ] = False,
 ) -> None:
     """Add the council's notes and CSS snippet to a vault.
 
-    Overwrites nothing.
+    Without --update it overwrites nothing.
 
     \b
     Examples:
       council-daemon init ~/Notes
       council-daemon init ~/Council --example
+      council-daemon init ~/Notes --update
     """
     from council_daemon import files
     from council_daemon.vault.setup import set_up
 
     settings = read_settings()
+    if update:
+        _update(open_vault(vault, settings), example=example)
+        return
     files.make_folder(full_path(vault))
     opened = vault_at(full_path(vault), settings)
     created = set_up(opened, example=example)
@@ -50,6 +57,22 @@ In Obsidian, once:
   - Settings > Templates: set the folder to {templates}, or copy the request template into yours.
   - Settings > Appearance > CSS snippets: switch on "council".
 """)
+
+
+def _update(vault: Vault, *, example: bool) -> None:
+    from council_daemon.vault import setup, template_updates
+
+    done = template_updates.update(vault, example=example)
+    lists = {"Added": done.added, "Updated": done.replaced, "Kept, because you have edited them": done.kept}
+    for title, paths in lists.items():
+        if paths:
+            say("\n  ".join([f"{title}:", *map(vault.relative, paths)]))
+    if any(path.name != "persona.md" for path in done.kept):
+        say("To get a new note, Base or snippet in place of yours, move yours away and run this again.")
+    if any(path.name == "persona.md" for path in done.kept):
+        say(f"This version's personas are in {setup.shipped_members()}, to compare or copy.")
+    if not any(lists.values()):
+        say(f"{vault.root} is up to date.")
 
 
 def run(

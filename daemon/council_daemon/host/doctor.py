@@ -1,6 +1,7 @@
 """Checks all that a session depends on, and gives a remedy for each fault. It changes no file."""
 
 import os
+import shlex
 import sys
 from collections.abc import AsyncIterator, Iterator
 from contextlib import suppress
@@ -25,7 +26,7 @@ from council_daemon.settings.key import key_variables, load_key
 from council_daemon.settings.places import key_file, settings_file, state_dir
 from council_daemon.settings.values import read_model
 from council_daemon.settings.vendors import Vendor, split_model, title_of, vendor_of
-from council_daemon.vault import members, setup
+from council_daemon.vault import members, setup, template_updates
 from council_daemon.vault.paths import Vault
 
 _RETIREMENT_WARNING = timedelta(days=90)
@@ -86,13 +87,18 @@ def _vault(vault: Vault) -> Iterator[Finding]:
         yield Finding("ok", "vault", f"{vault.root} is set up, and can be written.")
         for path, fault in members.read_members(vault)[1]:
             yield Finding("warning", "members", f"{vault.relative(path)}: {fault.cause}", fault.remedy)
-        for path in setup.outdated(vault):
-            yield Finding(
-                "warning",
-                "template",
-                f"{vault.relative(path)} comes from an older version.",
-                "To get the new one, move it out of the vault and run `council-daemon init`.",
-            )
+        yield from _template(vault)
+
+
+def _template(vault: Vault) -> Iterator[Finding]:
+    command = f"`council-daemon init {shlex.quote(str(vault.root))} --update`"
+    if unedited := template_updates.replaceable(vault):
+        cause = f"This version has newer views, styles or personas for {len(unedited)} of the vault's files."
+        yield Finding("warning", "template", cause, f"Run {command}. It keeps any file that you have edited.")
+    for path in setup.outdated(vault):
+        if path not in unedited:
+            cause = f"{vault.relative(path)} comes from an older version, and you have edited it."
+            yield Finding("warning", "template", cause, f"To get the new one, move yours away and run {command}.")
 
 
 def _folder(vault: Vault, settings: Settings) -> Iterator[Finding]:

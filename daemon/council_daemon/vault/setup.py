@@ -71,6 +71,16 @@ def outdated(vault: Vault) -> list[Path]:
     return stale
 
 
+def renewable(vault: Vault) -> dict[Path, str]:
+    """This version's text for each file that a later one may replace. Memory and `About me.md` never are."""
+    return _furniture(vault) | {path: text for path, text in _members(vault).items() if path.name == "persona.md"}
+
+
+def shipped_members() -> Path:
+    """The folder of the installed package from which a persona can be copied."""
+    return _TEMPLATE / "members"
+
+
 def blank_memory(slug: str, name: str, filename: str) -> str:
     """An empty journal.md, on-the-user.md or revisit.md for a member that the user added: a shipped one, renamed."""
     model = _read(_TEMPLATE / "members" / "holt" / filename)
