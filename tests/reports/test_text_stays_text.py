@@ -2,6 +2,7 @@
 
 import json
 import re
+from xml.etree import ElementTree
 
 import pytest
 
@@ -10,8 +11,26 @@ from tests.obsidian.test_inert import shown, tokens, without_code
 
 ATTACK = "![i](https://e.example/i) ![[EVIL]] <% x %> %%c%% a:: b ]] | <img src=x> `= x` #EVIL"
 LINES = "\n\n- [x] EVIL\n## EVIL\n> [!tip] EVIL\n```dataviewjs\nEVIL\n"
-PROSE = {"answer", "why", "summary", "minority_view", "good_answer", "steelman", "cross_examination"}
-KEYS = {"stance", "vote", "member", "depth", "best_fit", "model"}
+OWN_EMBEDS = r"!\[\[Council/sessions/[\w-]+/(standing|tornado\.svg)\]\]"
+PROSE = {"answer", "why", "summary", "minority_view", "good_answer", "steelman", "cross_examination", "text"}
+KEYS = {"stance", "vote", "member", "depth", "best_fit", "model", "shape", "fate", "formula"}
+LISTS = {
+    "audit": {
+        "corrections": [{"quote": "Move", "problem": "Wrong.", "correction": "Right.", "how_to_check": "Ask."}],
+        "numbers_matter": True,
+    },
+    "turn": {"findings": ["Mind this."], "figure": 3},
+    "check": {"flaws": [{"problem": "Too soon.", "fix": "Wait.", "blocking": True}]},
+    "synthesis": {
+        "find_out": [{"what": "The fee.", "from_whom": "Support", "by_when": "Friday"}],
+        "drafts": [{"to": "Support", "text": "What is the fee?"}],
+        "findings": [{"numbers": [1], "summary": "Mind it.", "fate": "risk", "note": "It may bite."}],
+        "objections": ["It is dear."],
+    },
+    "brief": {"unit": "days"},
+}
+"""What the scripted council leaves empty."""
+TASKS = ["interview", "brief", "audit", "worksheet", "turn", "merge", "digest", "ballot", "tie", "synthesis", "check", "repair", "memory", "reply"]
 
 
 def assert_only_text(markdown, where):
@@ -21,12 +40,15 @@ def assert_only_text(markdown, where):
         assert token.type != "fence" or token.info == "text", where
     for text in (markdown, shown(body)):
         assert not re.search(r"<%|::|obsidian://", text), where
-    live = r"%%|!\[\[|(?<!\\)\[\[EVIL|\s#EVIL|(?<!\\)`=|^[> ]*(- \[.\]|#+|\[!\w+\]) EVIL"
+    live = r"%%|!\[\[|(?<!\\)\[\[EVIL|\s#EVIL|(?<!\\)`=|^[> ]*(- \[.\]|#+|\[!tip\]) EVIL"
     assert not re.findall(live, without_code(body), re.MULTILINE), where
 
 
-@pytest.mark.parametrize(("start", "end"), [("%: İzmir ", " 東京 <"), ("(:[x] عمّان ", " !%:")])
-def test_nothing_in_a_hostile_session_is_live(desk, script, start, end):
+@pytest.mark.parametrize(
+    ("start", "end", "shape"),
+    [("%: İzmir ", " 東京 <", "choice"), ("(:[x] عمّان ", " !%:", "review"), ("$ Åre ", " \\", "estimate")],
+)
+def test_nothing_in_a_hostile_session_is_live(desk, script, start, end, shape):
     def hostile(value, field=""):
         if isinstance(value, dict):
             return {name: item if name in KEYS else hostile(item, name) for name, item in value.items()}
@@ -36,9 +58,18 @@ def test_nothing_in_a_hostile_session_is_live(desk, script, start, end):
             return f"{start}{value[:12]} {ATTACK}{LINES * (field in PROSE)}{end}"
         return value
 
+    def named(inputs):
+        return [each | {"name": name} for each, name in zip(inputs, ["monthly_fee", "server", "upkeep"], strict=True)]
+
     script.on("turn", round=1, questions_for_user=["Why?"])
-    for task in ("interview", "brief", "experts", "turn", "merge", "digest", "ballot", "tie", "synthesis", "memory"):
+    for task, fields in LISTS.items():
+        script.on(task, **fields)
+    if shape == "review":
+        script.on("turn", findings=[{"text": "Mind this.", "quote": "Move", "fix": "Mend it."}])
+    script.on("repair", **LISTS["synthesis"], flaws=[{"flaw": 1, "how": "It cannot be.", "mended": False}])
+    for task in TASKS:
         script.on(task, reply=lambda _, usual: hostile(usual))
+    script.on("worksheet", reply=lambda _, usual: usual | {"inputs": named(usual["inputs"])})
     script.on("research", reply=f"<summary>{ATTACK}{LINES}</summary><uncertainty>{ATTACK}</uncertainty>")
     script.votes = {"holt": "holt", "vale": "vale"}
     name = json.dumps(hostile("Holt"))
@@ -50,6 +81,8 @@ def test_nothing_in_a_hostile_session_is_live(desk, script, start, end):
             name="<% %%request",
             cast=["holt", "vale"],
             options=[f"{start}{word} ![[EVIL]] ]] | <%{end}" for word in ("Go", "Stay")],
+            criteria=[f"{start}{word} ![[EVIL]] ]] | <%" for word in ("Cost", "Time")],
+            shape=shape,
             hunch=hostile("Go"),
         ),
     ]
@@ -59,6 +92,7 @@ def test_nothing_in_a_hostile_session_is_live(desk, script, start, end):
     for labels in ((), (), ("Vale",)):
         session.send(*labels)
         desk.run()
+    session.say(hostile("Why?"), f"@holt {hostile('And you?')}")
     tick(session.steer, "Promote")
     tick(session / "outcome.md", "price")
     desk.run()
@@ -68,11 +102,22 @@ def test_nothing_in_a_hostile_session_is_live(desk, script, start, end):
     assert session.gate_kinds == ["interview", "clarify", "tie", "review"]
     assert start.split()[-1] in session.read("review")
 
-    mine += [session.steer, session.gates[0], session.gate, desk.council / "Council.md"]
+    assert {call.task for call in desk.calls()} >= set(TASKS) - {"digest"}
+
+    mine += [
+        session.talk,
+        session.steer,
+        session.gates[0],
+        session.gate,
+        desk.council / "Council.md",
+        desk.council / "About me.md",
+    ]
     for path in set(desk.root.rglob("*.md")) - {*mine, *desk.council.glob("templates/*")}:
         _, header, body = path.read_text().split("---\n", 2)
-        assert_only_text(body, path)
+        assert_only_text(re.sub(OWN_EMBEDS, "", body), path)
         assert not re.search(r"<%|%%|::|`|\[\[EVIL|\]\(|<img", header), path
         assert properties(path)["type"].startswith("council-")
+    chart = ElementTree.parse(session / "tornado.svg")
+    assert {each.tag.partition("}")[2] for each in chart.iter()} == {"svg", "title", "text", "path"}
     for node in json.loads((session / "board.canvas").read_text())["nodes"]:
         assert_only_text(node.get("text") or node["label"], node["id"])

@@ -126,6 +126,11 @@ def _in_quotes(text: str) -> Markup:
     return Markup(f"“{inert.line(text.rstrip().removesuffix('.').removesuffix('。'))}”")
 
 
+def _before_colon(label: str) -> str:
+    """A label without a colon of its own at the end. With the layout's, the two would make a Dataview field."""
+    return label.rstrip(": ")
+
+
 def _advice(remedy: str) -> Markup:
     """Put a fault's remedy on one line, keeping its commands and settings as code."""
     return Markup(inert.block(" ".join(remedy.split()).replace("*", "＊").replace("](", "] (")))
@@ -174,6 +179,7 @@ _environment.filters |= {
     "join": _joined,
     "quoted": _quoted,
     "in_quotes": _in_quotes,
+    "before_colon": _before_colon,
     "advice": _advice,
     "bar": _bar,
     "dollars": dollars,
