@@ -30,7 +30,8 @@ LISTS = {
     "brief": {"unit": "days"},
 }
 """What the scripted council leaves empty."""
-TASKS = ["interview", "brief", "audit", "worksheet", "turn", "merge", "digest", "ballot", "tie", "synthesis", "check", "repair", "memory", "reply"]
+TASKS = ["interview", "brief", "audit", "worksheet", "turn", "merge", "digest", "ballot", "tie"]
+TASKS += ["synthesis", "check", "repair", "memory", "reply"]
 
 
 def assert_only_text(markdown, where):

@@ -1,5 +1,6 @@
 """A vault written by a release opens whole in every later one. The vaults beside this file are never edited."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -18,7 +19,14 @@ TICKS = {
     "failure": [],
     "budget": ["Raise"],
     "review": ["followed", "came true"],
+    "outage": ["Reseat"],
 }
+SESSIONS = {"format-1": set(TICKS) - {"outage"}, "format-2": {*TICKS, "talk"}}
+"""Each session is named for its gate. The one named talk has had one reply, and is owed another."""
+
+
+def waiting(desk):
+    return {name: session for session in desk.sessions if (name := session.id.partition("_")[2]) != "talk"}
 
 
 def test_the_current_format_has_a_vault():
@@ -30,28 +38,43 @@ def released(request, desk):
     """As on a new machine, with no state."""
     shutil.rmtree(desk.root)
     shutil.copytree(request.param, desk.root)
+    desk.expected = SESSIONS[request.param.name]
     return desk
 
 
-def test_opening_it_buys_nothing_and_leaves_each_session_at_its_gate(released):
+def test_opening_it_buys_only_what_is_owed_and_leaves_each_session_at_its_gate(released):
     released.run()
-    assert not released.calls()
-    assert sorted(properties(session.gate)["gate"] for session in released.sessions) == sorted(TICKS)
-    for session in released.sessions:
+    assert [call.task for call in released.calls()] == ["reply"] * ("talk" in released.expected)
+    assert waiting(released).keys() == released.expected - {"talk"}
+    for name, session in waiting(released).items():
+        assert properties(session.gate)["gate"] == name
         assert session.gate.stem in session.status["waiting_on"]
     assert "## Sessions that need a fix" not in released.daemon_note
 
 
 def test_every_session_can_be_finished(released):
     kept = {path: path.read_bytes() for path in [*released.root.glob("*.md"), *released.root.rglob("turns/**/*.md")]}
-    for session in released.sessions:
-        session.send(*TICKS[properties(session.gate)["gate"]])
+    for name, session in waiting(released).items():
+        session.send(*TICKS[name])
     released.run()
 
-    assert len(released.sessions) == len(TICKS)
+    assert len(released.sessions) == len(released.expected)
     for session in released.sessions:
         assert (session.state, session.status.get("waiting_on")) == ("done", None)
         assert released.memory("holt").count(f"{session.id}/outcome") == 1
     assert properties(released.council / "Track record.md")["forecasts"] == 1
     assert not released.calls("interview")
     assert {path: path.read_bytes() for path in kept} == kept
+
+
+@pytest.mark.parametrize("released", VAULTS[1:], ids=lambda vault: vault.name, indirect=True)
+def test_a_talk_goes_on_where_it_stopped(released):
+    (session,) = [session for session in released.sessions if session.id.endswith("talk")]
+    session.say("One more thing?")
+    released.run()
+    assert re.findall(r"\w+ on \d+ words", session.read("replies")) == [
+        "holt on 6 words",
+        "Moderator on 5 words",
+        "Moderator on 3 words",
+    ]
+    assert len(released.calls()) == 2

@@ -1,4 +1,4 @@
-"""Writes a vault with a session waiting at each kind of gate. Run it once for each new format, and commit the vault.
+"""Writes a vault with a session waiting at each kind of gate, and one in mid-talk. Run it once for each new format.
 
 python -m tests.vaults.write tests/vaults/format-2
 """
@@ -10,11 +10,15 @@ import sys
 import tempfile
 from pathlib import Path
 
+import pytest
+
 from tests.council import FASTMAIL, SELF_HOST, Script
 from tests.desk import Desk, save, tick
-from tests.fake_api import FakeAPI, Reply
+from tests.fake_api import FakeAPI, HttpError, Reply
+from tests.fake_vendors import serving
 
 MEMBERS = ("holt", "vaasa", "vale")
+NO_CREDIT = HttpError(402, "billing_error")
 
 
 def fill(desk, script):
@@ -24,6 +28,8 @@ def fill(desk, script):
         desk.ask(f"{gate}? [[Mail setup]]", name=gate, **{"depth": "quick", "web": False} | options)
         script.rules.clear()
         script.stances, script.votes = {}, {}
+        script.on("audit", numbers_matter=True)
+        script.on("turn", member="vaasa", findings=["The domain must stay in your own name."])
 
     def past_the_interview():
         desk.run().send()
@@ -54,6 +60,19 @@ def fill(desk, script):
     desk.run()
     ask("budget", interrupt="never", budget=0.15)
     desk.run()
+    ask("talk", interrupt="never")
+    talking = desk.run()
+    talking.say("@holt why not do it myself?")
+    desk.run()
+    with pytest.MonkeyPatch.context() as patch, serving(patch, script, "openai") as apis:
+        apis["openai"].outage = NO_CREDIT
+        desk.settings["member_models"] = "claude-sonnet-5-6, openai:gpt-6.2-sol"
+        ask("outage", interrupt="never", provider="mixed")
+        desk.run()
+        # Last, so that the message has been heard and no later run answers it.
+        script.on("reply", reply=NO_CREDIT)
+        talking.say("And if the fee doubles?")
+        desk.run()
 
 
 def main(root):
