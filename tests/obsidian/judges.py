@@ -37,9 +37,13 @@ def prettier(root, wrap):
 
 def screenshot(root, notes, picture, width=PHONE, theme="light", height=1200, scale=1):
     """An approximate picture of some notes side by side, as the reading view would show them."""
-    window = f"--window-size={len(notes) * (width + GUTTER) + GUTTER},{height + 2 * GUTTER}"
+    screenshot_pages(_pages(root, notes, theme), picture, width, height, scale)
+
+
+def screenshot_pages(pages, picture, width=PHONE, height=1200, scale=1):
+    window = f"--window-size={len(pages) * (width + GUTTER) + GUTTER},{height + 2 * GUTTER}"
     zoom = f"--force-device-scale-factor={scale}"
-    _browse(_pages(root, notes, theme), width, height, window, zoom, f"--screenshot={Path(picture).resolve()}")
+    _browse(pages, width, height, window, zoom, f"--screenshot={Path(picture).resolve()}")
 
 
 def overflows(root, notes):

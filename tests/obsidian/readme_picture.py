@@ -1,21 +1,47 @@
-"""Redraw docs/images/outcome.png from the demo. Needs Node and chromium.
+"""Redraw the manual's pictures, in docs/images, from the demo. Needs Node and chromium.
 
 python -m tests.obsidian.readme_picture
 """
 
+import json
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+from PIL import Image
+
 from tests.obsidian import judges
 
-PICTURE = Path(__file__).parents[2] / "docs" / "images" / "outcome.png"
+IMAGES = Path(__file__).parents[2] / "docs" / "images"
+PICTURES = {
+    "outcome": (judges.SCREEN, ["outcome#Outcome", "outcome#Plan", "talk#Talk"]),
+    "interview": (600, ["questions-1#Before", "questions-1#Also read?"]),
+    "board": (600, ["status#The board", "status#Stay on five days"]),
+    "verdict": (720, ["outcome#Outcome", "outcome#Plan", "outcome#The sums"]),
+    "talk": (720, ["talk#Talk", "worksheet#What moves"]),
+}
+"""Each picture's height and its screens: a note, scrolled to the first heading that holds these words."""
+
+
+def screen(root, session, place):
+    note, _, words = place.partition("#")
+    script = f"""<script>document.fonts.ready.then(() => {{
+        document.querySelectorAll("[data-callout=example]").forEach((draft) => draft.classList.remove("is-collapsed"));
+        document.body.style.paddingBottom = "100vh";
+        document.querySelector(".inline-title").remove();
+        const headings = [...document.querySelectorAll("h1, h2, h3")];
+        const heading = headings.find((each) => each.innerText.includes({json.dumps(words)}));
+        scrollTo(0, heading.getBoundingClientRect().top - 12);
+    }})</script>"""
+    return judges.render(root, f"{session}/{note}") + script
+
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as root:
         subprocess.run([sys.executable, "-m", "council_daemon", "demo", "--fast", "--folder", root], check=True)
         session = next(Path(root).glob("Council/sessions/*")).relative_to(root)
-        PICTURE.parent.mkdir(exist_ok=True)
-        notes = [f"{session}/{note}" for note in ("questions-1", "status", "outcome")]
-        judges.screenshot(root, notes, PICTURE, height=844, scale=0.8)
+        for name, (height, places) in PICTURES.items():
+            picture = IMAGES / f"{name}.png"
+            judges.screenshot_pages([screen(root, session, place) for place in places], picture, height=height)
+            Image.open(picture).convert("RGB").quantize(128, Image.Quantize.FASTOCTREE).save(picture, optimize=True)

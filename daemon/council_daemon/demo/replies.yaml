@@ -67,11 +67,11 @@ worksheet/auditor:
   - {name: lost, label: Friday lost to work, value: 35, low: 5, high: 70, unit: '%', source: guess}
   - {name: free_day, label: Worth of a free day, value: 200, low: 100, high: 400, unit: €, source: guess}
   results:
-  - label: A year's Fridays, as offered
+  - label: Worth of a year's Fridays
     option: Take the four-day week
     formula: (52 - leave_five + leave_four) * (1 - lost / 100) * free_day
     unit: €
-  - label: A year's Fridays, as offered
+  - label: Worth of a year's Fridays
     option: Stay on five days
     formula: 12 * (pay_five - pay_four + pension_five - pension_four)
     unit: €

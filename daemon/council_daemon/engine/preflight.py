@@ -1,4 +1,7 @@
-"""Before a council sits, every model that it will need is checked, as far as that is free."""
+"""Before a council sits, every model that it will need is checked, as far as that is free.
+
+For Claude that is a look-up and a count of one word. A check that cannot be made, as behind a gateway, stops nothing.
+"""
 
 import asyncio
 

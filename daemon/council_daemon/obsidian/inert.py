@@ -2,6 +2,15 @@
 
 Each function is for one kind of place. Whatever could act there is escaped and the rest is left alone, so prose still
 reads well in source mode.
+
+Plugins also look inside code, and MathJax can do more than typeset, so these change:
+
+- `<%` becomes `< %` anywhere. `::` becomes `: :` in prose, and in code where it could be a Dataview field.
+- Inline code that starts with `=` or `$=` has that sign put before it. A block that does gets a first line, `(code)`.
+- A fence in a language that is not known to be only highlighted, such as `dataviewjs` or `mermaid`, becomes a `text`
+  fence with the language named above it. Indented code becomes a fence.
+- LaTeX's round and square brackets become `$` and `$$`. A formula with a command that is not known to only typeset
+  becomes plain text. Prices such as "$5 and $10" stay prices.
 """
 
 import re

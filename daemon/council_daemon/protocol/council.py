@@ -1,4 +1,13 @@
-"""A council, from top to bottom. `next_steps` replays it over a session's records and stops at what is still due."""
+"""A council, from top to bottom. `next_steps` replays it over a session's records and stops at what is still due.
+
+The order guards against known habits of models in debate:
+
+- Copies of one model conform. So round 1 is blind, members never see a tally, and the minority is always reported.
+- Extra rounds drift. So every call restates the brief, and only something new earns the follow-up round.
+- Stated confidence inflates. So each member has one vote, and conviction is never shown as a probability.
+- Order and authorship sway a vote. So each member starts at a different answer and gives reasons before voting, and
+  the tally is also shown without self-votes.
+"""
 
 import datetime as dt
 

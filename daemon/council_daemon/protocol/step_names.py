@@ -1,6 +1,14 @@
 """The names of steps, which are also the paths of their records. They are built and taken apart here alone.
 
 A step that happens once has a plain name, such as `brief` or `close`, and needs no function.
+
+- A model's reply: `interview`, `audit`, `worksheet`, `research-1/topic-2`, `round-2/holt`, `vote/holt`, `synthesis`,
+  `check`, `repair`, `memory/holt`. A failed attempt ends in `.failed-1`, and a fresh start in `.fresh`.
+- A gate as offered and as answered: `gates/tie`, `gates/tie.answered`. After that its note is never read again.
+- A ruling by code: `plan`, `seats`, `round-2`, `close`, `verdict`, `cancel`, `done`.
+- The talk: `talk-1` holds new messages; `reply-1`, `reply-1/holt` and `reconsider-1` are what came of message 1.
+- `request` is the request as it was sent, and `filed/outcome` says that a note was written.
+- `carried` is what a Reconsider took over, and `replaced` the verdicts that it replaced, which get a `superseded-1`.
 """
 
 import re

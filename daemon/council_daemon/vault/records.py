@@ -1,4 +1,12 @@
-"""The records in a session's `turns/` folder. Only a record's JSON block counts; its prose is for people."""
+"""The records in a session's `turns/` folder. Only a record's JSON block counts; its prose is for people.
+
+The block has these keys:
+
+- `format`: 2, or 1 from release 1. A record of a later format pauses its session.
+- `step`, `kind`, `at`: its name (see `step_names`), the shape of its `data` (see `KINDS`), and when it was made.
+- `previous`: the step recorded before it. A break in this chain pauses the session, so nothing lost is bought again.
+- `bill`, `notices`: the model, tokens and dollars of a call, and anything that the reader should know.
+"""
 
 import datetime as dt
 import json

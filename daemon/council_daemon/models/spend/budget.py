@@ -1,4 +1,9 @@
-"""No attempt is sent until its worst case fits under the session's budget and the monthly cap."""
+"""No attempt is sent until its worst case fits under the session's budget and the monthly cap.
+
+The worst case is the whole prompt with no cache hit, and a reply that runs to its limit. It is written to the ledger
+before the attempt, and the real cost then replaces it. So fewer calls run at once near a limit. After a crash the worst
+case stands until the session is next opened. A call counts in the month in which it began.
+"""
 
 import logging
 from collections.abc import AsyncIterator
