@@ -17,6 +17,8 @@ test: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy --platform darwin --cache-dir .mypy_cache/darwin & \
+		$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32; windows=$$?; wait $$! && exit $$windows
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/pytest -q -n auto
 

@@ -12,11 +12,13 @@ import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TextIO
 
 from council_daemon.faults import Fault
 
 _STAGED = ".council-{}.tmp"
 _ROOM_FOR_A_NOTE = 256 * 1024
+_LONGEST_LOG = 5 * 2**20
 _CANNOT_SYNC_FOLDERS = {errno.EINVAL, errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOSYS, errno.EBADF, errno.EACCES}
 _REMEDIES = {
     errno.ENOSPC: "Free some disk space.",
@@ -89,6 +91,16 @@ def remove(path: Path) -> None:
     """Delete one of the daemon's own files, if it is there."""
     with _explained(path):
         path.unlink(missing_ok=True)
+
+
+def open_log(path: Path) -> TextIO:
+    """Open a log to add to. One that has grown long is first set aside, in place of the one before."""
+    make_folder(path.parent, mode=0o700)
+    with suppress(OSError):
+        if path.stat().st_size > _LONGEST_LOG:
+            path.replace(path.with_suffix(".old.log"))
+    with _explained(path):
+        return path.open("a", encoding="utf-8", errors="replace", buffering=1)
 
 
 def check_room(path: Path, *, within: Path) -> None:

@@ -48,7 +48,7 @@ MOVES = {
     "service.presence": "engine.presence",
     "service.sitting": "engine.runner",
     "service.surprises": "faults",
-    "service.systemd": "host.autostart",
+    "service.systemd": "host.autostart.systemd",
     "service.throttle": "engine.throttle",
     "service.watcher": "host.watcher",
     "vault.attachments": "context.documents",

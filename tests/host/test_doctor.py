@@ -139,7 +139,7 @@ def test_an_installed_service_that_has_failed_is_a_fault(vault, tmp_path, monkey
     (tmp_path / "systemctl").write_text("#!/bin/sh\nprintf 'MainPID=0\\nActiveState=failed\\nUnitFileState=enabled'")
     (tmp_path / "systemctl").chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
-    autostart.install(vault.root)
+    autostart.for_system().install(vault.root)
     code, findings = examine(vault.root)
     assert (code, "journalctl" in findings[0], "No key is stored" in findings[1]) == (1, True, True)
 

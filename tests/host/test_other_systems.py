@@ -12,8 +12,13 @@ from watchdog import events
 
 from council_daemon import files
 from council_daemon.api.vaults import open_vault
+from council_daemon.faults import Fault
 from council_daemon.host.watcher import _Hints
 from council_daemon.settings import Settings
+from council_daemon.settings.loading import load_settings
+from council_daemon.settings.places import key_file, settings_file
+from council_daemon.settings.reloading import LiveSettings
+from tests.desk import save, wait_for
 from tests.trials import SMALL
 
 
@@ -80,3 +85,33 @@ def test_the_embedded_runtime_is_installed_only_where_it_has_a_wheel(system, mac
     project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
     [runtime] = [Requirement(line) for line in project["optional-dependencies"]["local"] if "mistralrs" in line]
     assert runtime.marker.evaluate({"sys_platform": system, "platform_machine": machine}) is has_wheel
+
+
+def test_a_ledger_beside_the_settings_is_no_change_of_settings():
+    settings_file().parent.mkdir(parents=True)
+    live = LiveSettings(Settings(), None)
+    live.refresh()
+    settings_file().with_name("ledger.sqlite").touch()
+    assert not live.refresh()
+    key_file("openai").touch()
+    assert live.refresh()
+
+
+def test_a_service_makes_no_council_on_another_drive_under_the_same_letter(desk, monkeypatch, tmp_path):
+    desk.run()
+    desk.root.rename(tmp_path / "unplugged")
+    desk.write("Holiday photos", "Somebody else's stick.")
+    monkeypatch.setenv("NOTIFY_SOCKET", "unheard")
+    with pytest.raises(Fault, match="Mount it"):
+        desk.run()
+    assert [path.name for path in desk.root.iterdir()] == ["Holiday photos.md"]
+
+
+def test_new_settings_make_no_council_where_the_drive_was(desk, tmp_path):
+    edited = load_settings(**desk.settings, polling=True)
+    reload = lambda: edited if settings_file().exists() else load_settings(**desk.settings)  # noqa: E731
+    with pytest.raises(Fault, match="Mount it"), desk.watching(reload=reload) as daemon:
+        desk.root.rename(tmp_path / "unplugged")
+        save(settings_file(), "polling: true")
+        wait_for(daemon.done)
+    assert not desk.root.exists()

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from council_daemon.faults import Fault
 from council_daemon.host.spelling import as_on_disk
-from council_daemon.vault.council_folder import find_council
+from council_daemon.vault.council_folder import find_council, is_blank
 from council_daemon.vault.paths import Vault
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def open_vault(path: VaultPath, settings: "Settings") -> Vault:
             "No vault was named.", "Give its path (with --vault, for most commands), or set `vault` in the settings."
         )
     root = full_path(root)
-    if not (root.is_dir() and any(root.iterdir())) and was_served(root):
+    if is_blank(root) and was_served(root):
         raise Fault(
             f"The vault at {root} is gone or empty, though it was served before.",
             "Mount it or put it back. To start afresh there, run `council-daemon init` on it.",

@@ -11,6 +11,9 @@ from council_daemon.settings.key import key_variables, load_key, store_key
 from council_daemon.settings.places import key_file, settings_file
 from council_daemon.settings.vendors import CLAUDE, LOCAL, VENDORS, title_of
 
+KEEP_PRIVATE = "" if sys.platform == "win32" else " (chmod 600)"
+"""On Windows the settings' folder is the user's alone already."""
+
 
 def has_key(vendor: str) -> bool:
     try:
@@ -63,7 +66,7 @@ def offer_to_store_for_service(vendor: str, *, needed: bool) -> None:
     if key:
         _store(key, vendor)
     else:
-        say(f"The service has no key for {title}. Its sessions wait until you put one in {file} (chmod 600).")
+        say(f"The service has no key for {title}. Its sessions wait until you put one in {file}{KEEP_PRIVATE}.")
 
 
 def _ask(question: str) -> str:

@@ -1,7 +1,6 @@
 """`council-daemon init` and `run`."""
 
 import gc
-import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -115,9 +114,9 @@ def run(
 def _make_if_new(root: Path) -> None:
     """Make a missing vault, unless it may be on a drive that is not mounted: an empty one would hide the real one."""
     from council_daemon import files
+    from council_daemon.host.heartbeat import is_service
 
-    as_service = "NOTIFY_SOCKET" in os.environ
-    if not root.exists() and root.parent.is_dir() and not as_service and not was_served(root):
+    if not root.exists() and root.parent.is_dir() and not is_service() and not was_served(root):
         files.make_folder(root)
         say(f"Made a new vault at {root}.")
 
@@ -134,7 +133,7 @@ def _provider_with_a_key(settings: "Settings", *, may_choose: bool) -> str:
         say(f"No {title_of(name)} key was found, in {key_variables(name)[0]} or the key file.")
         if may_choose and vendors == (CLAUDE,):
             return keys.choose_provider()
-        say(f"Sessions with {title_of(name)} wait until you put one in {key_file(name)} (chmod 600).")
+        say(f"Sessions with {title_of(name)} wait until you put one in {key_file(name)}{keys.KEEP_PRIVATE}.")
         say("Or use a local model: add --provider local.")
     return settings.provider
 

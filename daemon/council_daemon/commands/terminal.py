@@ -53,8 +53,11 @@ class _WithoutWords(logging.Formatter):
 
 def log_to_terminal() -> None:
     """One plain line for each event. The journal adds its own times."""
+    from council_daemon.host.autostart import job
+
+    times = "%H:%M:%S" if sys.stdout.isatty() else "%Y-%m-%d %H:%M:%S" if job.is_this_process() else None
     ours = _Lines()
-    ours.setFormatter(logging.Formatter("%(asctime)s %(message)s" if sys.stdout.isatty() else None, "%H:%M:%S"))
+    ours.setFormatter(logging.Formatter("%(asctime)s %(message)s" if times else None, times))
     logger = logging.getLogger("council_daemon")
     logger.handlers, logger.propagate = [ours], False
     logger.setLevel(logging.INFO)

@@ -37,6 +37,7 @@ class Loop:
         *,
         once: bool,
         take_over: bool,
+        may_seed: bool,
         now: Clock,
         providers: Mapping[str, Provider],
     ) -> None:
@@ -62,11 +63,15 @@ class Loop:
         )
         self._schedule = Schedule(settings, deps.today)
         self._intake, self._sessions = Intake(deps), OpenSessions(deps)
-        self._presence = Presence(deps, self._schedule, self._intake, take_over=take_over)
+        self._presence = Presence(deps, self._schedule, self._intake, take_over=take_over, may_seed=may_seed)
         self._changes = Changes(deps, self._schedule, self._presence, self._intake, self._sessions)
         self._obstacles = Obstacles(deps, git)
         self._overview = Overview(deps, self._intake, self._sessions)
         self._notes = Throttle(self._publish)
+
+    @property
+    def has_entered(self) -> bool:
+        return self._presence.owner is not None
 
     async def run(self, on_ready: Callable[[], None], on_rest: Callable[[], object]) -> None:
         await self._start(on_ready)

@@ -11,10 +11,12 @@ from council_daemon.engine.intake import Intake
 from council_daemon.engine.schedule import Schedule
 from council_daemon.faults import Fault, as_fault
 from council_daemon.host import ownership
+from council_daemon.host.heartbeat import is_service
+from council_daemon.host.lock import vault_state_dir
 from council_daemon.protocol.receipts import Receipts
 from council_daemon.reports.daemon import Owner
 from council_daemon.vault import about_me, setup
-from council_daemon.vault.council_folder import find_council
+from council_daemon.vault.council_folder import find_council, is_blank
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.receipts import read_receipts
 from council_daemon.vault.reserved_names import refuse_users_own
@@ -24,8 +26,11 @@ log = logging.getLogger(__name__)
 
 
 class Presence:
-    def __init__(self, deps: Dependencies, schedule: Schedule, intake: Intake, *, take_over: bool) -> None:
-        self._deps, self._schedule, self._intake, self._take_over = deps, schedule, intake, take_over
+    def __init__(
+        self, deps: Dependencies, schedule: Schedule, intake: Intake, *, take_over: bool, may_seed: bool
+    ) -> None:
+        self._deps, self._schedule, self._intake = deps, schedule, intake
+        self._take_over, self._may_seed = take_over, may_seed
         self.owner: Owner | None = None
         """This machine's claim on the vault. None until the daemon has entered it."""
         self.taken_over: Fault | None = None
@@ -39,7 +44,7 @@ class Presence:
         deps, vault = self._deps, self._deps.vault
         owner = ownership.claim(vault, take_over=self._take_over)
         served_before = vault.daemon_note.exists()
-        prepare(vault)
+        prepare(vault, may_seed=self._may_seed)
         receipts = read_receipts(vault)
         self.owner, deps.receipts = owner, receipts or Receipts()
         if served_before and receipts is None:  # A request whose session was deleted would look new.
@@ -91,11 +96,21 @@ class Presence:
         self._told_missing = bool(missing)
 
 
-def prepare(vault: Vault) -> None:
+def may_seed(vault: Vault) -> bool:
+    """Whether a daemon that starts now may make a council where there is none. Ask before taking the vault's lock.
+
+    Nobody watches a service start, and what it finds may be a bare mount point, or another drive under the same letter.
+    """
+    return not is_service() or not (is_blank(vault.root) or vault_state_dir(vault.root).is_dir())
+
+
+def prepare(vault: Vault, *, may_seed: bool = True) -> None:
     """Set the vault up if it never was, and clear away what a crash left outside the sessions."""
     refuse_users_own(vault.daemon_note, "council-daemon")
     refuse_users_own(vault.receipts_note, "council-receipts")
     if not setup.is_set_up(vault):
+        if not may_seed and (fault := absence(vault)):
+            raise Fault(fault.cause, "Mount it or put it back. To start afresh there, run `council-daemon init`.")
         setup.set_up(vault)
     if fault := absence(vault):
         raise fault

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from contextlib import aclosing
 
+from council_daemon.engine import presence
 from council_daemon.engine.dependencies import Clock, local_time
 from council_daemon.engine.loop import Loop
 from council_daemon.engine.schedule import pulse_seconds
@@ -34,20 +35,31 @@ async def serve(
     `reload` is called for new settings whenever their file changes.
     """
     stop, live = stop or Stop(), LiveSettings(settings, reload)
+    may_seed = presence.may_seed(vault)
     with serve_alone(vault.root):
         while not stop.asked.is_set():
             live.refresh()
             try:
-                loop = Loop(vault, live, stop, once=once, take_over=take_over, now=now, providers=providers or {})
+                loop = Loop(
+                    vault,
+                    live,
+                    stop,
+                    once=once,
+                    take_over=take_over,
+                    may_seed=may_seed,
+                    now=now,
+                    providers=providers or {},
+                )
                 async with aclosing(loop), until(loop.wound_down()):
                     await loop.run(on_ready, on_rest)
                 if not loop.outdated.is_set():
                     return
                 take_over, on_ready = False, lambda: None
+                may_seed = may_seed and not loop.has_entered
             except ownership.ServedElsewhere as elsewhere:
                 if once:
                     raise
-                take_over = False
+                take_over = may_seed = False
                 heartbeat.ready()
                 async with until(stop.asked.wait()):
                     await ownership.stand_by(vault, elsewhere, pulse_seconds(settings))

@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import sys
 from collections.abc import AsyncIterator, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -133,10 +132,9 @@ def _alerts(settings: Settings) -> Iterator[Finding]:
 
 
 def _service(settings: Settings) -> Iterator[Finding]:
-    if sys.platform != "linux":
-        return
+    service = autostart.for_system()
     try:
-        status = autostart.status()
+        status = service.status()
     except Fault as fault:
         yield Finding.of("service", fault)
         return
@@ -146,7 +144,7 @@ def _service(settings: Settings) -> Iterator[Finding]:
     if status.running:
         yield Finding("ok", "service", f"Running (pid {status.pid}).")
     else:
-        remedy = f"Start it with `systemctl --user restart council-daemon`. {autostart.READ_THE_LOG}"
+        remedy = f"Start it again with `council-daemon service install VAULT`. Its log says why: {service.log()}"
         yield Finding("fault", "service", f"Installed, but not running ({status.state}).", remedy)
     for name in lineup.vendors_in_use(settings):
         if name not in settings.servers and not key_file(name).exists():
@@ -157,7 +155,7 @@ def _service(settings: Settings) -> Iterator[Finding]:
                 text,
                 "Run `council-daemon service install` on a terminal, which offers to store it.",
             )
-    if advice := autostart.lingering_advice():
+    if advice := service.lingering_advice():
         yield Finding.of("service", advice, "warning")
 
 

@@ -1,15 +1,24 @@
-"""What the daemon tells systemd (see sd_notify(3)). Outside a service, none of this does anything."""
+"""What the daemon tells whoever started it as a service (for systemd, see sd_notify(3)). Otherwise it does nothing."""
 
 import asyncio
 import logging
 import os
 import socket
+import sys
+
+from council_daemon.host.autostart import job
 
 log = logging.getLogger(__name__)
 
 
+def is_service() -> bool:
+    return "NOTIFY_SOCKET" in os.environ or job.is_this_process()
+
+
 def ready() -> None:
     _tell("READY=1")
+    if job.is_this_process():
+        job.tell("active")
 
 
 def stopping() -> None:
@@ -34,7 +43,7 @@ async def beat() -> None:
 
 def _tell(message: str) -> None:
     address = os.environ.get("NOTIFY_SOCKET", "")
-    if not address.startswith(("/", "@")):
+    if sys.platform == "win32" or not address.startswith(("/", "@")):
         return
     try:
         with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as channel:

@@ -37,7 +37,7 @@ def serve_alone(vault_root: Path) -> Iterator[None]:
     except Timeout:
         raise AlreadyServed(
             f"Another daemon{_process(pid_file)} already serves {vault_root}.",
-            "Let it work, or stop it first. If it is the service: systemctl --user stop council-daemon",
+            "Let it work, or stop it first. If it is the service: council-daemon service uninstall",
         ) from None
     except OSError as error:
         raise Fault(f"Could not lock {folder}: {error.strerror}.", "Let the daemon's user write there.") from None
@@ -51,11 +51,14 @@ def serve_alone(vault_root: Path) -> Iterator[None]:
 
 def is_served(vault_root: Path) -> bool:
     """Whether a daemon on this machine holds the vault. Asking never keeps one from starting."""
-    running = vault_state_dir(vault_root) / _RUNNING
-    if not running.parent.is_dir():
+    return is_held(vault_state_dir(vault_root) / _RUNNING)
+
+
+def is_held(lock: Path) -> bool:
+    if not lock.parent.is_dir():
         return False
     try:
-        with FileLock(running, timeout=0.05):  # Long enough for another caller of this function to let go.
+        with FileLock(lock, timeout=0.05):  # Long enough for another caller of this function to let go.
             return False
     except Timeout:
         return True

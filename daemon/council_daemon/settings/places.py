@@ -26,6 +26,11 @@ def cache_dir() -> Path:
     return platformdirs.user_cache_path(_APP, appauthor=False)
 
 
+def log_file() -> Path:
+    """Where the service logs on macOS and Windows. Under systemd it logs to the journal."""
+    return platformdirs.user_log_path(_APP, appauthor=False) / "daemon.log"
+
+
 def read_if_there(path: Path) -> str:
     try:
         return path.read_text(encoding="utf-8-sig")

@@ -13,6 +13,8 @@ from council_daemon.settings.places import read_if_there, settings_file
 _FIXED = ("vault", "folder")
 """They say what is served, so they count from the next start."""
 _LOOKED_UP_EACH_TIME = ("exclude", "suggest", "provider", "budget", "session_cap", "monthly_cap", "sessions_per_hour")
+_SETTINGS_AND_KEYS = (".yaml", ".yml", "api-key")
+"""On macOS and Windows the ledger shares their folder, and changes with every call."""
 _SAVING_SECONDS = 1
 """An editor may empty or remove the file while it saves. The defaults would lift `exclude` for that moment."""
 
@@ -29,7 +31,7 @@ class LiveSettings:
         self._blank_since: float | None = 0  # At the start, a blank file is no save in progress.
 
     def refresh(self) -> bool:
-        """Return whether any file in the settings' folder has changed. This is cheap when none has."""
+        """Return whether the settings or a key have changed. This is cheap when none has."""
         stamps = _stamps()
         if stamps == self._stamps:
             return False
@@ -89,7 +91,8 @@ def _differences(old: Settings, new: Settings) -> list[str]:
 
 def _stamps() -> object:
     try:
-        stats = {path.name: path.stat() for path in settings_file().parent.iterdir() if path.exists()}
+        ours = (path for path in settings_file().parent.iterdir() if path.name.lower().endswith(_SETTINGS_AND_KEYS))
+        stats = {path.name: path.stat() for path in ours if path.exists()}
     except OSError as error:
         return error.errno
     return {name: (stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for name, stat in stats.items()}

@@ -7,6 +7,14 @@ from pathlib import Path
 from council_daemon.faults import Fault
 from council_daemon.vault.paths import Vault
 
+_LITTER = {".ds_store", ".localized", ".directory", "desktop.ini", "thumbs.db", "lost+found"}
+"""What a system puts into any folder."""
+
+
+def is_blank(root: Path) -> bool:
+    """Whether a folder is missing or holds nothing, like the place where a drive is not mounted."""
+    return not root.is_dir() or all(path.name.lower() in _LITTER for path in root.iterdir())
+
 
 def find_council(expected: Vault) -> Vault:
     """The vault with its council where it is now. That is where it was expected, unless there is one elsewhere."""

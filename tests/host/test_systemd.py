@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 from council_daemon.commands.service import app
 from council_daemon.faults import Fault
-from council_daemon.host import autostart
+from council_daemon.host.autostart import systemd
 from council_daemon.settings.places import key_file
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="systemd")
@@ -46,8 +46,8 @@ def service(*arguments):
 @pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="needs systemd-analyze")
 @pytest.mark.parametrize("name", ["My notes", "100%h ${HOME} $$", 'Zoë\'s "idées" 日本', "a\\n ; b\\"])
 def test_systemd_accepts_the_unit_and_reads_the_path_back_unchanged(tmp_path, name):
-    unit = tmp_path / autostart.UNIT
-    unit.write_text(autostart.unit_text(Path("/vaults", name)))
+    unit = tmp_path / systemd.UNIT
+    unit.write_text(systemd.unit_text(Path("/vaults", name)))
     verify = ["systemd-analyze", "--user", "--recursive-errors=no", "verify", unit]
     environment = os.environ | {"XDG_RUNTIME_DIR": str(tmp_path), "SYSTEMD_LOG_LEVEL": "debug"}
     done = subprocess.run(verify, env=environment, capture_output=True, text=True)
@@ -60,15 +60,15 @@ def test_systemd_accepts_the_unit_and_reads_the_path_back_unchanged(tmp_path, na
 @pytest.mark.parametrize("name", ["a\nExecStartPre=/bin/true", "a\rb", "not-utf8-\udcff"])
 def test_a_path_cannot_add_a_line_to_the_unit(name):
     with pytest.raises(Fault, match="Rename the folder"):
-        autostart.unit_text(Path("/vaults", name))
+        systemd.unit_text(Path("/vaults", name))
 
 
 def test_install_starts_the_service_and_uninstall_removes_it(vault, calls):
     assert "is running" in service("install", vault).output
-    assert f'run "{vault}"' in autostart.unit_file().read_text()
+    assert f'run "{vault}"' in systemd.unit_file().read_text()
     assert "pid 42" in service("status").output
     service("uninstall")
-    assert not autostart.unit_file().exists()
+    assert not systemd.unit_file().exists()
     assert [call.split()[1] for call in calls()] == ["daemon-reload", "enable", "restart", "disable", "daemon-reload"]
     assert service("status").exit_code == 1
     assert "not installed" in service("uninstall").output
@@ -77,17 +77,17 @@ def test_install_starts_the_service_and_uninstall_removes_it(vault, calls):
 def test_print_changes_nothing_and_names_what_the_service_will_not_see(vault, monkeypatch):
     monkeypatch.setenv("COUNCIL_MONTHLY_CAP", "5")
     result = service("install", vault, "--print")
-    assert result.stdout == autostart.unit_text(Path(vault))
+    assert result.stdout == systemd.unit_text(Path(vault))
     assert f"XDG_CONFIG_HOME={os.environ['XDG_CONFIG_HOME']}" in result.stdout
     assert "will not see COUNCIL_MONTHLY_CAP" in result.stderr
-    assert not autostart.unit_file().exists()
+    assert not systemd.unit_file().exists()
 
 
 def test_the_shells_key_is_neither_put_in_the_unit_nor_stored_unasked(vault, monkeypatch):
     monkeypatch.setenv("ANTHROPIC_API_KEY", "hunter22")
     output = service("install", vault).output
     assert "has no key" in output
-    assert "hunter22" not in output + autostart.unit_file().read_text()
+    assert "hunter22" not in output + systemd.unit_file().read_text()
     assert not key_file().exists()
 
 
@@ -125,10 +125,9 @@ def test_without_a_user_systemd_no_unit_is_left_behind(vault, monkeypatch):
     monkeypatch.setenv("FAILING", "show")
     with pytest.raises(Fault, match="council-daemon run VAULT"):
         service("install", vault)
-    assert not autostart.unit_file().exists()
+    assert not systemd.unit_file().exists()
 
 
-@pytest.mark.parametrize(("platform", "advice"), [("darwin", "launchd"), ("win32", "Task Scheduler")])
-def test_other_systems_are_told_what_to_do_instead(platform, advice):
-    with pytest.raises(Fault, match=advice):
-        autostart.require(platform)
+def test_a_system_with_no_service_is_told_what_to_do_instead():
+    with pytest.raises(Fault, match="council-daemon run VAULT"):
+        systemd.require("freebsd14")
