@@ -14,6 +14,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
+from council_daemon import placeholders
 from council_daemon.faults import Fault
 
 _STAGED = ".council-{}.tmp"
@@ -50,7 +51,7 @@ def make_folder_below(path: Path, *, within: Path) -> None:
 
 def create(path: Path, content: str | bytes, *, within: Path) -> bool:
     """Write a new file. Return False, and leave it alone, if something is there already."""
-    if os.path.lexists(path):
+    if placeholders.exists(path):
         return False
     with _staged(path, content, within) as staged:
         try:
@@ -131,6 +132,7 @@ def _staged(path: Path, content: str | bytes, within: Path, mode: int | None = N
     """Yield a hidden, synced twin of `path` for the caller to move into place."""
     with _explained(path):
         _confine(path, within)
+        placeholders.require(path)  # Or the cloud would keep both, as a conflict.
         path.parent.mkdir(parents=True, exist_ok=True)
         staged = path.with_name(_STAGED.format(secrets.token_hex(6)))
         try:
@@ -176,5 +178,6 @@ def _explained(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        placeholders.require(path)
         remedy = _REMEDIES.get(error.errno or 0, "Check that the daemon's user may write there.")
         raise WriteFailed(f"Could not write {path.parent.name}/{path.name}: {error.strerror}.", remedy) from error

@@ -7,6 +7,7 @@ from council_daemon.context import linked, privacy, sources
 from council_daemon.context.privacy import Access
 from council_daemon.faults import Fault
 from council_daemon.obsidian import links
+from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol.material import Candidate, Request, Source
 from council_daemon.protocol.session import Session
 
@@ -17,6 +18,8 @@ def withheld(access: Access, read: Sequence[Source]) -> dict[str, str]:
     for source in (each for each in read if not each.problem):
         try:
             access.check(_whereabouts(access, files, source))
+        except NotDownloaded:
+            raise
         except Fault as fault:
             found[source.name] = str(fault)
     return found

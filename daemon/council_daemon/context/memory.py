@@ -6,11 +6,13 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
+from council_daemon import placeholders
 from council_daemon.context import privacy
 from council_daemon.context.search import Index
 from council_daemon.faults import Fault
 from council_daemon.moves import formerly
 from council_daemon.obsidian.markdown import without_links
+from council_daemon.placeholders import NotDownloaded
 from council_daemon.vault import memory
 from council_daemon.vault.paths import Vault
 
@@ -88,6 +90,8 @@ def recall(
         except OSError as error:
             recalled.problems.append(f"{path}: It cannot be opened: {error.strerror}. Let the daemon's user read it.")
             continue
+        except NotDownloaded:
+            raise
         except Fault as fault:
             recalled.problems.append(f"{path}: {fault}")
             continue
@@ -185,6 +189,7 @@ def _memories(vault: Vault, text: str, name: str) -> Iterator[_Memory]:
 
 
 def _text(vault: Vault, slug: str, path: str) -> str:
+    placeholders.require(vault.root / path)
     stat = (vault.root / path).stat()
     if stat.st_size > MAX_MEMORY_BYTES:
         raise Fault(f"It is over the limit of {MAX_MEMORY_BYTES >> 20} MB.", "Move its old entries to another note.")

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
+from council_daemon import placeholders
 from council_daemon.faults import Fault
 from council_daemon.obsidian import notes
 from council_daemon.obsidian.links import folded
@@ -162,6 +163,7 @@ class Access:
             ("talk", pages.path("talk")),
             ("decision", vault.decision(pages.id)),
         ):
+            placeholders.require(note)
             try:
                 if note.is_file():
                     refuse_by_place(vault, vault.relative(note), self.settings.exclude)
@@ -172,6 +174,7 @@ class Access:
 
 def ordinary_file(vault: Vault, path: str) -> Path:
     file = vault.root / real_path(vault, path)
+    placeholders.require(file)
     if not file.exists():
         raise Fault("It was moved, renamed or deleted.", "Link it again where it is now.")
     if not file.is_file():

@@ -8,6 +8,7 @@ from council_daemon.engine.dependencies import Dependencies
 from council_daemon.engine.estimate import estimates
 from council_daemon.engine.results import Result
 from council_daemon.faults import Fault
+from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol import reconsidering, step_names
 from council_daemon.protocol.gates import Offered
 from council_daemon.protocol.messages import Replaced
@@ -90,6 +91,8 @@ def _perform_in_session(deps: Dependencies, pages: Pages, act: Act) -> Result:
 def _remember(deps: Dependencies, pages: Pages, step: str) -> list[str]:
     try:
         deps.access(pages.session.request).check(privacy.Earlier(pages.id))
+    except NotDownloaded:
+        raise
     except Fault as fault:
         return [f"The members will not remember what you said. {fault.cause}"]
     return filing.reported_words(pages, step)

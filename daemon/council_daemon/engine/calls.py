@@ -24,6 +24,7 @@ from council_daemon.models.call import (
 )
 from council_daemon.models.dispatch import Account
 from council_daemon.models.profile import Profile
+from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol import outage, talk
 from council_daemon.protocol.evidence import checked
 from council_daemon.protocol.records import Bill, Failure, Mark, Outage, Shortfall
@@ -67,7 +68,7 @@ async def make(deps: Dependencies, session: Session, call: Call, wanted: Callabl
             return Result(
                 call.name, checked(assignment.read(completion), session), _bill(model, completion.usage), notices
             )
-    except WriteFailed:
+    except (WriteFailed, NotDownloaded):
         raise
     except Fault as fault:
         paid = completion or (fault.paid if isinstance(fault, Unanswered) else None)

@@ -8,10 +8,12 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
+from council_daemon import placeholders
 from council_daemon.engine import same_question, start
 from council_daemon.engine.dependencies import Dependencies
 from council_daemon.faults import Fault, as_fault
 from council_daemon.obsidian import notes
+from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol.receipts import Ruling, question_hash
 from council_daemon.vault.daemon_note import Entry
 from council_daemon.vault.receipts import read_receipts
@@ -66,16 +68,21 @@ class Intake:
     def look(self, paths: Iterable[Path]) -> None:
         vault, receipts = self._deps.vault, self._deps.receipts
         quiet = (vault.root / path for path, (_, ready) in self._settling.items() if ready <= time.monotonic())
-        claiming, vanished = [], []
-        for path in {*paths, *quiet}:
+        claiming, vanished, changed = [], [], set(paths)
+        for path in {*changed, *quiet, *(self._awaiting_downloads() if changed else ())}:
             name = vault.relative(path)
             self._forget(name)
             try:
+                placeholders.require(path)
                 if claims_request(path):
                     claiming.append(path)
                     continue
+            except NotDownloaded as fault:
+                self._name_unreadable(path, fault)
+                continue
             except OSError as error:
-                self._name_unreadable(path, error)
+                remedy = "Let the daemon's user read it and its folder."
+                self._name_unreadable(path, Fault(f"It cannot be read: {error.strerror}.", remedy))
                 continue
             self._settling.pop(name, None)
             if not os.path.lexists(path) and receipts.vanish(name):
@@ -106,11 +113,15 @@ class Intake:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
 
-    def _name_unreadable(self, path: Path, error: OSError) -> None:
+    def _awaiting_downloads(self) -> list[Path]:
+        """Any note that changes may be the one that these were waiting for."""
+        waiting = (name for name, entry in self.refusals.items() if isinstance(entry.fault, NotDownloaded))
+        return [self._deps.vault.root / name for name in waiting]
+
+    def _name_unreadable(self, path: Path, fault: Fault) -> None:
         name = self._deps.vault.relative(path)
         self._settling.pop(name, None)
         if not self.scan.is_off_limits(path, self.scan.template_folders()):
-            fault = Fault(f"It cannot be read: {error.strerror}.", "Let the daemon's user read it and its folder.")
             self.refusals[name] = Entry(name, fault)
 
     def _judge(self, path: Path) -> RequestNote | None:
@@ -123,6 +134,7 @@ class Intake:
             with as_fault():
                 if notes.is_conflict_copy(path):
                     raise Fault("It is a sync conflict copy.", "Move any newer text into the original, and delete it.")
+                placeholders.require(deps.vault.receipts_note)
                 note, status = read_request(path), path.stat()
         except Fault as fault:
             if not os.path.lexists(path):  # It went while it was being read.

@@ -5,11 +5,14 @@ import os
 import time
 from contextlib import suppress
 
+from council_daemon import placeholders
 from council_daemon.engine.dependencies import Dependencies
 from council_daemon.engine.stillness import is_arriving
 from council_daemon.faults import Fault
 from council_daemon.host.git import Git
+from council_daemon.placeholders import NotDownloaded
 from council_daemon.vault.daemon_note import remove_waiting_note, waiting_note, write_waiting_note
+from council_daemon.vault.paths import Vault
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +33,7 @@ _AWAITS_SYNC = Fault(
     "The vault is an empty Syncthing folder, so the daemon waits for the first sync.",
     "If there is nothing to come, run `council-daemon init` on it.",
 )
+_AWAITS_DOWNLOAD = placeholders.not_downloaded("The council's folder, its Daemon.md or its Requests.md")
 
 
 class Obstacles:
@@ -40,7 +44,7 @@ class Obstacles:
 
     @property
     def waits_for_user(self) -> bool:
-        return self.current in (_REBASING, _OLDER_COMMIT, _AWAITS_SYNC)
+        return self.current in (_REBASING, _OLDER_COMMIT, _AWAITS_SYNC, _AWAITS_DOWNLOAD)
 
     async def look(self, *, first: bool) -> Fault | None:
         """Before its `first` work the daemon has watched nothing, so it asks the files what has been happening."""
@@ -65,6 +69,8 @@ class Obstacles:
             return _REBASING if time.monotonic() > self._since + _PATIENCE * seconds else _GIT_AT_WORK
         if git.is_writing:
             return _GIT_AT_WORK
+        if not _is_downloaded(deps.vault):
+            return _AWAITS_DOWNLOAD
         if git.is_on_no_branch and deps.history.is_ahead_of(deps.vault):
             return _OLDER_COMMIT
         if first and os.path.lexists(deps.vault.root / ".stfolder") and not any(deps.vault.root.glob("[!.]*")):
@@ -72,3 +78,13 @@ class Obstacles:
         if first and self.current is _AWAITS_SYNC:  # The first few files are not yet a burst.
             time.sleep(seconds)
         return _ARRIVING if first and is_arriving(deps.vault, seconds) else None
+
+
+def _is_downloaded(vault: Vault) -> bool:
+    """Without these the daemon cannot tell who serves the vault, or which requests have had their session."""
+    try:
+        for path in (vault.council, vault.members, vault.sessions, vault.daemon_note, vault.receipts_note):
+            placeholders.require(path)
+    except NotDownloaded:
+        return False
+    return True

@@ -1,8 +1,10 @@
 """Edits to a request after it was sent. They change nothing in its session, so the user must not think they did."""
 
+from council_daemon import placeholders
 from council_daemon.context.privacy import refuse_by_place
 from council_daemon.engine.dependencies import Dependencies
 from council_daemon.faults import Fault
+from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol.material import Request
 from council_daemon.protocol.receipts import question_hash
 from council_daemon.protocol.session import Session
@@ -18,6 +20,7 @@ def request_path(deps: Dependencies, request: Request) -> str:
 
 def note_now(deps: Dependencies, request: Request) -> RequestNote | None:
     file = deps.vault.root / request_path(deps, request)
+    placeholders.require(file)
     return read_request(file) if file.is_file() and file.resolve().is_relative_to(deps.vault.root) else None
 
 
@@ -25,6 +28,8 @@ def reread(deps: Dependencies, request: Request) -> RequestNote | None:
     """The note, unless it is gone, unreadable (`Daemon.md` tells of that), or has moved on to another question."""
     try:
         note = note_now(deps, request)
+    except NotDownloaded:
+        raise
     except (Fault, FileNotFoundError):
         return None
     latest = deps.receipts.at(request_path(deps, request))

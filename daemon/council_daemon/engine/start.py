@@ -22,7 +22,7 @@ from council_daemon.protocol.receipts import Receipt, question_hash
 from council_daemon.protocol.records import Record
 from council_daemon.protocol.session import Controls, Session
 from council_daemon.vault import sessions
-from council_daemon.vault.members import read_members
+from council_daemon.vault.members import downloaded_members
 from council_daemon.vault.pages import Pages
 from council_daemon.vault.questions import words_of
 from council_daemon.vault.records import FORMAT, Turns
@@ -98,7 +98,7 @@ def reconsider(deps: Dependencies, earlier: Pages, message: Message, path: str, 
 def _prepare(deps: Dependencies, asked: dict[str, Any], *, read_links: bool, read_followed: bool = False) -> Prepared:
     vault, settings, now = deps.vault, deps.settings, deps.now()
     _refuse_flood(deps)
-    personas, broken = read_members(vault)
+    personas, broken = downloaded_members(vault)
     request = Request.model_validate(
         {"provider": settings.provider, "budget": min(settings.budget, settings.session_cap)}
         | asked

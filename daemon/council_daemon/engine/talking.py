@@ -7,6 +7,7 @@ from council_daemon.context.privacy import Access
 from council_daemon.engine import request_edits
 from council_daemon.engine.dependencies import Dependencies
 from council_daemon.faults import Fault
+from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol import hearing, reconsidering, step_names
 from council_daemon.protocol.material import Source
 from council_daemon.protocol.messages import Heard, Message, Replaced, Superseded
@@ -39,6 +40,8 @@ def _unless_withdrawn(deps: Dependencies, access: Access, pages: Pages, message:
     request = pages.session.request
     try:
         access.check_own(pages)
+    except NotDownloaded:
+        raise
     except Fault as fault:
         return message.refused(fault)
     try:

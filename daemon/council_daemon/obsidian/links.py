@@ -11,6 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from urllib.parse import parse_qs, unquote
 
+from council_daemon import placeholders
 from council_daemon.faults import Fault
 from council_daemon.obsidian import markdown, notes
 
@@ -87,7 +88,8 @@ class Files:
                 if entry.is_dir(follow_symlinks=False):
                     folders.append(f"{folder}{entry.name}/")
                 else:
-                    paths_by_name[folded(entry.name)].append(folder + entry.name)
+                    name = placeholders.real_name(entry.name)
+                    paths_by_name[folded(name)].append(folder + name)
         return paths_by_name
 
     @cached_property
@@ -192,7 +194,7 @@ def _aliases(file: Path) -> set[str]:
 def _visible(folder: str) -> Iterator[os.DirEntry[str]]:
     try:
         with os.scandir(folder) as entries:
-            yield from (entry for entry in entries if entry.name[0] != ".")
+            yield from (entry for entry in entries if not placeholders.real_name(entry.name).startswith("."))
     except OSError:  # A link into a folder that cannot be listed is reported as leading nowhere.
         return
 

@@ -8,6 +8,7 @@ from typing import Any
 import yaml
 from frontmatter.default_handlers import YAMLHandler
 
+from council_daemon import placeholders
 from council_daemon.faults import Fault
 
 MAX_NOTE_BYTES = 1024 * 1024
@@ -53,8 +54,11 @@ def read_text(path: Path, limit: int = MAX_NOTE_BYTES) -> str:
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
         raise Unreadable("It is not saved as UTF-8.", "Save it again with the UTF-8 encoding.") from None
-    except (PermissionError, IsADirectoryError) as error:
-        raise Unreadable(f"It cannot be opened: {error.strerror}.", "Let the daemon's user read it.") from None
+    except OSError as error:
+        placeholders.require(path)
+        if isinstance(error, PermissionError | IsADirectoryError):
+            raise Unreadable(f"It cannot be opened: {error.strerror}.", "Let the daemon's user read it.") from None
+        raise
 
 
 def read(path: Path, limit: int = MAX_NOTE_BYTES) -> Note:

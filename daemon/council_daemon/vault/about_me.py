@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from council_daemon import files
+from council_daemon import files, placeholders
 from council_daemon.faults import Fault
 from council_daemon.obsidian import markdown, notes
 from council_daemon.obsidian.notes import Note
@@ -32,6 +32,7 @@ def offer(vault: Vault, template: str) -> list[Path]:
 
 def written_in(vault: Vault, template: str) -> list[Path]:
     """The note, if it has its type and the user has added to it. Whether it may be read is not decided here."""
+    placeholders.require(vault.council / FILE)
     return [path for path in _named_so(vault) if path.is_file() and _has_additions(path, template)]
 
 

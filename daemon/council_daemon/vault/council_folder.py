@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from council_daemon import placeholders
 from council_daemon.faults import Fault
 from council_daemon.vault.paths import Vault
 
@@ -21,7 +22,7 @@ def find_council(expected: Vault) -> Vault:
     if _holds_council(expected):
         return expected
     found = list(_councils_in(expected.root))
-    served = [vault for vault in found if vault.receipts_note.exists()]
+    served = [vault for vault in found if placeholders.exists(vault.receipts_note)]
     if len(found := served or found) > 1:
         names = " and ".join(sorted(vault.folder for vault in found))
         raise Fault(
@@ -33,7 +34,8 @@ def find_council(expected: Vault) -> Vault:
 
 def _holds_council(vault: Vault) -> bool:
     """A move may leave empty folders or a note of the daemon's behind, and those do not count."""
-    return any(vault.members.glob("*/journal.md")) or any(vault.sessions.glob("**/turns/request.md"))
+    journals = placeholders.glob(vault.members, "*/journal.md")
+    return any(journals) or any(placeholders.glob(vault.sessions, "**/turns/request.md"))
 
 
 def _councils_in(root: Path) -> Iterator[Vault]:
@@ -44,5 +46,7 @@ def _councils_in(root: Path) -> Iterator[Vault]:
         if "members" in inside or "sessions" in inside:
             vault = Vault(root, Path(folder).relative_to(root).as_posix())
             # People have members and journals of their own, so one of the council's files must be there too.
-            if (vault.receipts_note.exists() or any(vault.council.glob("council-*.base"))) and _holds_council(vault):
+            if (
+                placeholders.exists(vault.receipts_note) or any(vault.council.glob("council-*.base"))
+            ) and _holds_council(vault):
                 yield vault

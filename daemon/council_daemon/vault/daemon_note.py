@@ -6,6 +6,7 @@ from pathlib import Path
 from council_daemon import files
 from council_daemon.faults import Fault
 from council_daemon.obsidian import notes
+from council_daemon.placeholders import NotDownloaded
 from council_daemon.reports.daemon import DaemonNote, WaitingNote
 from council_daemon.reports.daemon import Entry as Entry
 from council_daemon.reports.daemon import Owner as Owner
@@ -37,6 +38,6 @@ def write_waiting_note(vault: Vault, fault: Fault) -> None:
 
 
 def remove_waiting_note(vault: Vault) -> None:
-    with suppress(OSError):
+    with suppress(OSError, NotDownloaded):
         if notes.read(waiting_note(vault)).type == "council-waiting":
             files.remove(waiting_note(vault))

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from council_daemon import files
 from council_daemon.faults import Fault
+from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol import audit, reported, research
 from council_daemon.reports import material, review, status, sums, transcripts
 from council_daemon.reports import outcome as outcomes
@@ -15,7 +16,7 @@ from council_daemon.reports.render import Report
 from council_daemon.reports.talk import StandingNote, TalkNote
 from council_daemon.reports.tornado import tornado
 from council_daemon.vault import memory
-from council_daemon.vault.members import folder_of, read_members
+from council_daemon.vault.members import downloaded_members, folder_of
 from council_daemon.vault.pages import Pages
 from council_daemon.vault.setup import blank_memory
 
@@ -106,7 +107,7 @@ def reported_words(pages: Pages, step: str) -> list[str]:
     session, vault = pages.session, pages.vault
     heading = pages.render(bare_entry(session))
     lines = [pages.render(ReportedLine(said.date, said.words)) for said in reported.said_in(session, step)]
-    residents = [persona for persona in read_members(vault)[0] if persona.voting]
+    residents = [persona for persona in downloaded_members(vault)[0] if persona.voting]
     journals = [folder_of(vault, each) / "journal.md" for each in residents if each.slug in session.final.positions]
     if journals and not any(memory.has_entry(vault, journal, pages.id) for journal in journals):
         return ["The members will not remember what you said, since they have forgotten this session."]
@@ -126,7 +127,7 @@ def _noted(notices: list[str], loss: str) -> Iterator[None]:
     try:
         yield
     except Fault as fault:
-        if type(fault) is files.WriteFailed:
+        if type(fault) in (files.WriteFailed, NotDownloaded):
             raise
         notices.append(f"{loss} {fault}")
 

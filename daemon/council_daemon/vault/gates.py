@@ -9,6 +9,7 @@ from council_daemon.faults import Fault
 from council_daemon.obsidian import inert, notes
 from council_daemon.obsidian.markdown import outline
 from council_daemon.obsidian.notes import Unreadable
+from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol.gates import Answered, Gate, Item, Offered
 from council_daemon.reports.gate import report
 from council_daemon.vault.answers import read_answers
@@ -44,7 +45,7 @@ def troubles(pages: Pages, offered: Offered) -> list[Fault]:
     note = path(pages, offered)
     try:
         marks = [box.mark for box in send_boxes(outline(notes.read_text(note)))]
-    except (Unreadable, FileNotFoundError):  # `read` deals with both.
+    except (Unreadable, NotDownloaded, FileNotFoundError):  # `read` deals with these.
         marks = [" "]
     remedy = 'End it with the line "- [x] Send to the council", or delete the note to get it afresh.'
     found = [] if marks else [Fault(f"{note.name} has no Send box.", remedy)]
@@ -61,7 +62,7 @@ def sent_too_late(pages: Pages) -> list[int]:
         overtaken = session.close and step.startswith("gates/checkpoint")
         if offered.gate.kind == "review" or not (heard or overtaken):
             continue
-        with suppress(Unreadable, FileNotFoundError):
+        with suppress(Unreadable, NotDownloaded, FileNotFoundError):
             said = read_answers(offered, notes.read_text(path(pages, offered)))
             if said and not (heard and _gist(said) <= _gist(heard)):
                 late.append(offered.number)
@@ -86,7 +87,7 @@ def _strays(pages: Pages, offered: Offered) -> list[Fault]:
             if not own and not earlier and read_answers(offered, notes.read_text(note)):
                 remedy = f"Copy them into {path(pages, offered).name}, and tick Send there."
                 found.append(Fault(f"{note.name} holds answers, but it is a copy, which is not read.", remedy))
-        except (Unreadable, FileNotFoundError):
+        except (Unreadable, NotDownloaded, FileNotFoundError):
             continue
     return found
 

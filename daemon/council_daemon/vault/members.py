@@ -6,8 +6,10 @@ import unicodedata
 from functools import cache, lru_cache
 from pathlib import Path
 
+from council_daemon import placeholders
 from council_daemon.faults import Fault
 from council_daemon.obsidian import notes
+from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol.material import EXPERTS, RESIDENTS, Persona
 from council_daemon.settings.values import YES_NO
 from council_daemon.vault.paths import Vault
@@ -61,6 +63,15 @@ def read_members(vault: Vault) -> tuple[tuple[Persona, ...], list[tuple[Path, Fa
     return tuple(persona for _, persona in seated), faults
 
 
+def downloaded_members(vault: Vault) -> tuple[tuple[Persona, ...], list[tuple[Path, Fault]]]:
+    """As `read_members`, but raises NotDownloaded rather than leave out a member who is still in the cloud."""
+    personas, faults = read_members(vault)
+    for path, fault in faults:
+        if isinstance(fault, NotDownloaded):
+            raise placeholders.not_downloaded(vault.relative(path))
+    return personas, faults
+
+
 @cache
 def _shipped_auditor() -> Persona:
     return _persona(AUDITOR, notes.parse(shipped_persona(AUDITOR)))
@@ -69,7 +80,7 @@ def _shipped_auditor() -> Persona:
 def folder_of(vault: Vault, persona: Persona) -> Path:
     """A seated member's folder, which may have been renamed since the session began. Raises Fault if it is gone."""
     folder = vault.members / persona.slug
-    if os.path.lexists(folder / "persona.md"):
+    if placeholders.exists(folder / "persona.md"):
         return folder
     namesakes = [each.slug for each in read_members(vault)[0] if each.name == persona.name]
     if len(namesakes) == 1:
@@ -81,7 +92,7 @@ def folder_of(vault: Vault, persona: Persona) -> Path:
 
 def _persona_note(folder: Path) -> Path | None:
     """A folder's persona.md, or None. Deleting that note is how a member retires and keeps its journal."""
-    if (folder / "persona.md").is_file():
+    if (folder / "persona.md").is_file() or placeholders.has_stub(folder / "persona.md"):
         return folder / "persona.md"
     if not folder.is_dir():
         return None

@@ -14,7 +14,7 @@ from urllib.parse import unquote
 
 from filelock import FileLock, Timeout
 
-from council_daemon import files
+from council_daemon import files, placeholders
 from council_daemon.faults import Fault
 from council_daemon.obsidian.markdown import without_links
 from council_daemon.obsidian.notes import Unreadable
@@ -120,11 +120,13 @@ def annotate(vault: Vault, path: Path, session_id: str, line: str) -> bool:
         end += len(text[end : entry.end]) - len(text[end : entry.end].lstrip(" \t"))
         return text[:end] + _newline(text) + line + text[end:]
 
+    placeholders.require(path)
     with _one_writer():
         return path.is_file() and _edit(vault, path, append)
 
 
 def has_entry(vault: Vault, path: Path, session_id: str) -> bool:
+    placeholders.require(path)
     text = path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
     names = _names(vault, session_id)
     return any(section.session(vault) in names for section in sections(text))
@@ -146,7 +148,7 @@ def forget(vault: Vault, session_id: str) -> list[Path]:
 
     changed, faults = [], []
     with _one_writer():
-        for path in sorted(vault.members.glob("*/*.md")):
+        for path in sorted(placeholders.glob(vault.members, "*/*.md")):
             try:
                 if path.name.lower().startswith(NOTES) and _edit(vault, path, remove):
                     changed.append(path)

@@ -15,9 +15,10 @@ import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from council_daemon import files
+from council_daemon import files, placeholders
 from council_daemon.faults import Fault
 from council_daemon.obsidian import markdown, notes
+from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol.records import KINDS, Bill, Record
 from council_daemon.reports.record import BareRecord, kind_of, report
 from council_daemon.reports.render import lay_out
@@ -39,6 +40,10 @@ class _Newer(Damaged):
     """A later release wrote the record, in a format that this one cannot read."""
 
 
+class _InTheCloud(Damaged, NotDownloaded):
+    """A record has not been downloaded."""
+
+
 class Turns:
     """One session's records, read again only where a file has changed."""
 
@@ -52,13 +57,16 @@ class Turns:
     def refresh(self) -> None:
         if self.folder.is_symlink():
             raise Damaged("Its turns folder is a symbolic link.", "Put the real folder in its place.")
-        found, damage, stamps = dict(self.records), [], {}
+        found, damage, stamps = dict(self.records), list[Damaged](), {}
         for step, stat in _notes_below(self.folder):
             stamps[step] = stat.st_mtime_ns, stat.st_size
             if self._stamps.get(step) == stamps[step]:
                 continue
             try:
                 record = _read(self.folder / f"{step}.md")
+            except NotDownloaded as fault:
+                damage.append(_InTheCloud(f"The record {fault.cause}", fault.remedy))
+                stamps[step] = 0, -1
             except (Fault, FileNotFoundError) as fault:
                 remedy = fault.remedy if isinstance(fault, _Newer) else _remedy(step)
                 damage.append(Damaged(f"The record turns/{step}.md is empty or cannot be read.", remedy))
@@ -173,12 +181,13 @@ def _notes_below(folder: Path | str, prefix: str = "") -> Iterator[tuple[str, os
     try:
         with os.scandir(folder) as entries:
             for entry in entries:
-                if entry.name.startswith(".") or notes.is_conflict_copy(Path(entry.name)):
+                name = placeholders.real_name(entry.name)
+                if name.startswith(".") or notes.is_conflict_copy(Path(name)):
                     continue
                 if entry.is_dir(follow_symlinks=False):
                     yield from _notes_below(entry.path, f"{prefix}{entry.name}/")
-                elif entry.name.endswith(".md") and entry.is_file(follow_symlinks=False):
-                    yield prefix + entry.name.removesuffix(".md"), entry.stat()
+                elif name.endswith(".md") and entry.is_file(follow_symlinks=False):
+                    yield prefix + name.removesuffix(".md"), entry.stat()
     except (FileNotFoundError, NotADirectoryError):
         return
 

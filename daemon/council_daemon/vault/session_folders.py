@@ -10,6 +10,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+from council_daemon import placeholders
+
 _DATED = re.compile(r"\d{4}-\d\d-\d\d_.")
 _SIGNS = ("turns", "status.md", "steer.md")
 _SLUG = re.compile(rb"""^slug:[ \t]*["']?([\w-]+)""", re.MULTILINE)
@@ -76,7 +78,8 @@ class SessionFolders:
 
 
 def has_records(folder: Path | str) -> bool:
-    return os.path.lexists(f"{folder}/turns/request.md")
+    first = f"{folder}/turns/request.md"
+    return os.path.lexists(first) or placeholders.has_stub(first)
 
 
 def first_name(folder: Path) -> str:

@@ -6,6 +6,7 @@ from itertools import count
 
 from slugify import slugify
 
+from council_daemon import placeholders
 from council_daemon.faults import Fault
 from council_daemon.protocol.session import Controls, Session
 from council_daemon.vault.pages import Pages
@@ -20,7 +21,8 @@ def new_id(vault: Vault, date: dt.date, problem: str, was_used: Callable[[str], 
     slug = slugify(problem, max_length=40, word_boundary=True, save_order=True, stopwords=_FILLER)
     stem = f"{date}_{slug or 'question'}"
     ids = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-    return next(id for id in ids if not was_used(id) and not any(vault.session_folders.of(id).rglob("*.md")))
+    unused = (id for id in ids if not was_used(id))
+    return next(id for id in unused if not any(placeholders.glob(vault.session_folders.of(id), "**/*.md")))
 
 
 def load(vault: Vault, id: str, today: dt.date) -> Pages:

@@ -6,7 +6,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from council_daemon import files
+from council_daemon import files, placeholders
 from council_daemon.faults import Fault
 from council_daemon.obsidian import inert, notes
 from council_daemon.vault import about_me
@@ -32,7 +32,7 @@ def set_up(vault: Vault, *, example: bool = False) -> list[Path]:
     files.make_folder(vault.council)
     files.make_folder(_snippets(vault))
     unfinished = vault.council / _UNFINISHED
-    if not os.path.lexists(vault.members):
+    if not placeholders.exists(vault.members):
         files.create(unfinished, "", within=vault.council)
 
     wanted = _members(vault) if unfinished.exists() else {}
@@ -57,14 +57,15 @@ def is_set_up(vault: Vault) -> bool:
     """
     if (vault.council / _UNFINISHED).exists():
         return False
-    return any(vault.council.glob("council-*.base")) or any(vault.members.glob("*/journal.md"))
+    bases = placeholders.glob(vault.council, "council-*.base")
+    return any(bases) or any(placeholders.glob(vault.members, "*/journal.md"))
 
 
 def outdated(vault: Vault) -> list[Path]:
     """Shipped files that came from an older template. One without a version is the user's own work."""
     stale = []
     for path, shipped in _furniture(vault).items():
-        with suppress(OSError, notes.Unreadable):
+        with suppress(OSError, Fault):
             theirs, ours = _VERSION.search(notes.read_text(path)), _VERSION.search(shipped)
             if theirs and ours and int(theirs[1]) < int(ours[1]):
                 stale.append(path)
