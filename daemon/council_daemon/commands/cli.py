@@ -66,7 +66,8 @@ def _options(
 def main() -> None:
     """Exit 2 if only an edit can help. Any other fault exits 1, and systemd tries again."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # Not every terminal has every character.
+        encoding = "utf-8" if sys.platform == "win32" else None  # Output sent to a file would get the ANSI code page.
+        sys.stdout.reconfigure(encoding=encoding, errors="replace")  # Not every terminal has every character.
     try:
         app(prog_name="council-daemon")
     except Fault as fault:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Literal
 
+from council_daemon.children import DEAF_TO_CTRL_C
 from council_daemon.faults import Fault
 
 Format = Literal["text", "page", "canvas", "office", "pdf", "pdf-text", "image"]
@@ -65,6 +66,7 @@ def convert(content: bytes, format: Format) -> Converted:
             timeout=MAX_SECONDS,
             check=True,
             start_new_session=True,  # Ctrl-C would otherwise end it, and the file would pass for a bad one.
+            creationflags=DEAF_TO_CTRL_C,
         )
     except subprocess.SubprocessError:
         raise too_heavy() from None

@@ -14,6 +14,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
+from council_daemon.children import DEAF_TO_CTRL_C
 from council_daemon.context import indexing, note_index
 from council_daemon.context.indexing import WHOLE_VAULT, Update
 from council_daemon.context.note_index import NoteIndex
@@ -132,6 +133,7 @@ async def _in_a_process(update: Update) -> None:
         stdin=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.PIPE,
         process_group=0,  # Ctrl-C is for the daemon, which then ends the child.
+        creationflags=DEAF_TO_CTRL_C,
     )
     try:
         _, complaint = await child.communicate(job)

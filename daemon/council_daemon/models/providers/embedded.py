@@ -13,6 +13,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from council_daemon.children import DEAF_TO_CTRL_C
 from council_daemon.faults import Fault
 from council_daemon.models.call import CallFailed, Completion, Prompt, ProviderDown, Transient, Usage
 from council_daemon.models.providers import proxy, weights
@@ -101,6 +102,7 @@ class Embedded:
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.DEVNULL,  # The runtime's log can quote a prompt.
             start_new_session=True,  # Ctrl-C is for the daemon, which then ends the child.
+            creationflags=DEAF_TO_CTRL_C,
             env=proxy.child_environment(),
             limit=2**24,
         )
