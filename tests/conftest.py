@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -9,6 +10,11 @@ from tests.fake_api import FakeAPI
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# Each full collection walks the SDKs' thousands of classes. At the usual threshold that is a tenth of all the time.
+gc.set_threshold(100_000)
+# Many tests start a Python of their own, which would otherwise compile the whole package each time.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @pytest.fixture(autouse=True)

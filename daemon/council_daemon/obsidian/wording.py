@@ -8,6 +8,7 @@ import html
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from council_daemon.obsidian.markdown import parser
 from council_daemon.obsidian.task_plugins import without_fields, without_stamps
@@ -81,7 +82,8 @@ def without(lines: Iterable[str], text: str) -> str:
     return re.sub(rf"(?m)^{_MARGIN}\0[\0 \t|]*+|[ \t]*+\0+", "", text)
 
 
-def _signs(text: str) -> tuple[str, list[tuple[int, int]]]:
+@lru_cache(maxsize=256)  # Every box of a gate is compared with every choice, each time that the gate is read.
+def _signs(text: str) -> tuple[str, Sequence[tuple[int, int]]]:
     """The characters that carry meaning, and for each the stretch of the text that it came from."""
     signs, spans = [], []
     for piece in _PIECE.finditer(text):
