@@ -103,6 +103,35 @@ class TestASession:
         assert council_daemon.forget(desk.root, first.id).removed_from
         assert "gist" not in desk.memory("holt")
 
+    def test_one_that_is_moved_out_of_sessions_is_named_until_it_is_back(self, desk):
+        session = at_the_interview(desk)
+        with desk.watching():
+            away = move(session.path, desk.root / "Archive" / "Mail")
+            wait_for(lambda: "[[Archive/Mail/status|Mail]] — It was moved out of Council/sessions" in desk.daemon_note)
+            SessionFolder(away).send()
+            move(away, session.path)
+            wait_for(lambda: session.state == "done" and "moved out" not in desk.daemon_note)
+        assert len(desk.calls()) == SMALL_CALLS
+
+    def test_a_copy_or_one_with_nothing_to_come_may_lie_anywhere(self, desk):
+        session = desk.decide(**SMALL)
+        away = SessionFolder(shutil.copytree(session.path, desk.root / "Archive"))
+        desk.run()
+        assert "moved out" not in desk.daemon_note
+        shutil.rmtree(session.path)
+        desk.run()
+        assert "moved out" in desk.daemon_note  # Its review would never come.
+        away.steer.unlink()
+        desk.run()
+        assert "moved out" not in desk.daemon_note
+
+        cancelled = at_the_interview(desk, question=OTHER, name="Next")
+        tick(cancelled.steer, "Cancel")
+        desk.run()
+        move(cancelled.path, desk.root / "Dropped")
+        desk.run()
+        assert "moved out" not in desk.daemon_note
+
     def test_a_private_one_stays_private_in_a_sub_folder(self, desk):
         session = desk.decide("Is Marzipan wise?", private=True, **SMALL)
         move(session.path, desk.vault.sessions / "2026" / "Sweets")

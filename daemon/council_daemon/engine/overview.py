@@ -1,7 +1,8 @@
 """The daemon's notes on the vault as a whole: `Daemon.md`, `Requests.md` and the track record."""
 
 import logging
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Iterator
 
 from council_daemon.context.privacy import unmatched_exclusion
 from council_daemon.engine.dependencies import Dependencies
@@ -15,6 +16,8 @@ from council_daemon.reports.daemon import MOST_UNPROMOTED, DaemonNote, Entry, Ow
 from council_daemon.vault.daemon_note import write_daemon_note
 from council_daemon.vault.members import read_members
 from council_daemon.vault.receipts import write_receipts
+from council_daemon.vault.session_folders import first_name, has_records
+from council_daemon.vault.status import says_nothing_is_due
 from council_daemon.vault.track_record import track_record_note, write_track_record
 
 log = logging.getLogger(__name__)
@@ -53,6 +56,7 @@ class Overview:
             write_receipts(vault, deps.receipts)
             self._receipts_written = deps.receipts.revision
         summaries = sorted(deps.summaries.by_id.values(), key=lambda summary: summary.id, reverse=True)
+        troubled = [entry for _, entry in sorted(self._sessions.troubles.items())]
         report = DaemonNote(
             owner=owner,
             sessions=vault.relative(vault.sessions),
@@ -61,9 +65,7 @@ class Overview:
             spent=deps.ledger.month(),
             cap=deps.settings.monthly_cap,
             refusals=shortlist([entry for _, entry in sorted(self._intake.refusals.items())]),
-            troubled=shortlist(
-                [*(entry for _, entry in sorted(self._sessions.troubles.items())), *self._sessions.namesakes]
-            ),
+            troubled=shortlist([*troubled, *self._sessions.namesakes, *self._moved_out()]),
             members=shortlist(
                 [Entry(vault.relative(path), fault, label=path.parent.name) for path, fault in read_members(vault)[1]]
             ),
@@ -75,6 +77,19 @@ class Overview:
         write_daemon_note(vault, report)
         deps.summaries.save()
         deps.history.save()
+
+    def _moved_out(self) -> Iterator[Entry]:
+        """This vault's sessions that lie outside `sessions`, and still have work or a review to come."""
+        vault = self._deps.vault
+        for folder in sorted(self._intake.scan.steered):
+            name = first_name(folder)
+            is_ours = self._deps.receipts.of(name) and not has_records(vault.session_folders.find(name))
+            if is_ours and os.path.lexists(folder / "steer.md") and not says_nothing_is_due(folder):
+                fault = Fault(
+                    f"It was moved out of {vault.relative(vault.sessions)}, so nothing that is ticked in it acts.",
+                    "Move it back, into a sub-folder if you like. If you are done with it, delete its steer.md.",
+                )
+                yield Entry(vault.relative(folder / "status.md"), fault, label=folder.name)
 
     def _score(self, newest_first: list[Summary]) -> list[Fault]:
         """A fault here is for `Daemon.md` to tell, and must not keep that from being written."""

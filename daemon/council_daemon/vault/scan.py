@@ -21,11 +21,15 @@ class Scan:
         self._vault = vault
         self._passed: set[int] = set()
         """Notes that are not requests, as hashes of path, time and size. A rescan does not open them again."""
+        self.steered: frozenset[Path] = frozenset()
+        """The folders outside `sessions` in which a `steer.md` has been seen. Each may be a session that was moved."""
 
     def below(self, folder: Path) -> list[Path]:
         """The notes at any depth that call themselves requests, or that could not be read to tell."""
         found, passed = [], set()
         for entry in self._notes(str(folder)):
+            if entry.name == "steer.md":
+                self.steered |= {Path(entry.path).parent}
             try:
                 status = entry.stat()
                 stamp = hash((entry.path, status.st_mtime_ns, status.st_ctime_ns, status.st_size))
@@ -87,7 +91,7 @@ def claims_request(path: Path | str) -> bool:
             head = file.read(_HEAD_BYTES).replace(b"\0", b"")  # So that a UTF-16 request is refused, not overlooked.
     except (FileNotFoundError, NotADirectoryError):
         return False
-    if b"[x] Send to the council" in head:
+    if b"[x] Send to the council" in head or b"[X] Send to the council" in head:
         return True
     opening = _OPENING.match(head)
     if not opening:

@@ -1,6 +1,10 @@
 """The notes that the daemon keeps up to date for each session."""
 
+from pathlib import Path
+
 from council_daemon import files
+from council_daemon.faults import Fault
+from council_daemon.obsidian import notes
 from council_daemon.reports import brief, talk
 from council_daemon.reports.status import Status, report
 from council_daemon.vault.pages import Pages
@@ -19,3 +23,12 @@ def write_status(pages: Pages, status: Status) -> None:
     if session.superseded or (session.decided and session.request.is_format_2):
         files.replace(pages.path("standing"), pages.render(talk.StandingNote(session.superseded)), within=pages.folder)
     files.replace(pages.path("status"), pages.render(report(session, links, status, FORMAT)), within=pages.folder)
+
+
+def says_nothing_is_due(folder: Path) -> bool:
+    """Whether the `status.md` in a folder shows a session that has ended, with no review to come."""
+    try:
+        note = notes.read(folder / "status.md")
+    except (OSError, Fault):
+        return False
+    return note.text("council_status") in ("done", "cancelled") and not note.text("review_on")
