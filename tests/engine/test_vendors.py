@@ -6,12 +6,13 @@ from collections import defaultdict
 
 import pytest
 
+from council_daemon.demo.provider import Scripted
 from council_daemon.faults import Fault
 from council_daemon.settings.key import store_key
 from council_daemon.settings.loading import load_settings
 from tests.context.test_sources import pdf
 from tests.council import SELF_HOST, member_of
-from tests.desk import properties, wait_for
+from tests.desk import properties, save, wait_for
 from tests.fake_api import HttpError
 from tests.fake_vendors import serving
 from tests.trials import SMALL, THREE, changes_nothing, command, spent
@@ -277,11 +278,18 @@ def outage_gate(desk, apis):
 def test_a_vendor_that_is_down_holds_only_its_seats_and_a_gate_offers_a_way_on(desk, apis, mixed, choice, voters):
     with desk.watching():
         session = outage_gate(desk, apis)
+        save(session.gate, f"{session.gate.read_text()}\nAnd mind my pension.\n")
         session.send(choice)
         wait_for(lambda: session.state == "done")
+    assert "“And mind my pension.” was written where only a tick counts" in session.read("outcome")
     assert session.gate_kinds == ["outage"] and len(list((session / "turns/vote").glob("*.md"))) == voters
     assert {call.task for call in apis["openai"].calls} == {"turn"}
     assert changes_nothing(desk)
+
+
+def test_a_programs_own_provider_replaces_only_the_one_of_its_name(desk, apis):
+    desk.ask(**THREE | {"provider": "openai"})
+    assert desk.run(providers={"claude": Scripted(0)}).state == "done"
 
 
 def test_a_vendor_that_comes_back_needs_no_answer_at_the_gate(desk, apis, mixed):

@@ -49,7 +49,7 @@ class Loop:
         """Why the last look at the vault broke off."""
 
         git = Git(vault.root)
-        self._providers = providers or providers_for(settings, live.key, self._report)
+        self._providers = {**providers_for(settings, live.key, self._report), **providers}
         self._deps = deps = assembly.assemble(
             vault,
             settings,

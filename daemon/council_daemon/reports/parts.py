@@ -79,7 +79,7 @@ def failures(session: Session) -> dict[str, FailedStep]:
 def unheard(session: Session) -> Unheard:
     return Unheard(
         misaimed=[text for round in session.rounds for text in round.misaimed],
-        beside_a_tick=briefing.typed_at(session, "failure", "budget"),
+        beside_a_tick=briefing.typed_at(session, "failure", "budget", "outage"),
         late_facts=session.new_facts if session.close or session.has("cancel") else (),
     )
 
