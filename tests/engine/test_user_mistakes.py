@@ -35,6 +35,8 @@ class TestRequests:
             (f"{HEADER}Go?\n\n- [ ] Send to council", "other words"),
             (f"{HEADER}Go?\n\n- [ ] Send to the coucil", "other words"),
             (f"{HEADER}Go?\n\n- [ ] send", "other words"),
+            (f"{HEADER}Go?\n\n- [/] {SEND}", 'marked "/", which is no tick'),
+            (f"Go?\n\n- [X] {SEND}", "not marked as a request"),
             (f"{HEADER}\n- [x] {SEND}\n\nShould I go?", "below the Send box"),
             (f"{HEADER}\n- [x] {SEND} Should I go?", "beside or below"),
             (f"{HEADER}Is 5%% enough?\n\n- [x] {SEND}", "never closed"),
@@ -47,6 +49,17 @@ class TestRequests:
         desk.run()
         assert cause in desk.daemon_note
         assert not desk.calls()
+
+    def test_an_odd_mark_that_is_made_a_tick_sends_it(self, desk):
+        request = desk.ask(box="-", **SMALL)
+        assert desk.run() is None
+        tick(request, SEND)
+        assert desk.run().gate_kinds == ["interview"]
+        assert "no tick" not in desk.daemon_note
+
+    def test_an_apostrophe_leaves_no_trace_in_the_folders_name(self, desk):
+        desk.ask("What's wrong with Dad’s plan?", **SMALL)
+        assert desk.run().id == "2026-12-25_whats-wrong-with-dads-plan"
 
     def test_a_note_that_only_quotes_a_request_is_left_alone(self, desk):
         desk.write("How to ask", f"```\n{HEADER}Go?\n\n- [x] {SEND}\n```\n")

@@ -26,6 +26,7 @@ from council_daemon.vault.paths import Vault
 from council_daemon.vault.receipts import read_receipts
 from council_daemon.vault.requests import RequestNote, parse_request
 from council_daemon.vault.send_box import SEND, send_boxes
+from council_daemon.vault.titles import without_apostrophes
 
 
 def write_request(vault: Vault, settings: Settings, question: str, options: dict[str, Any], *, draft: bool) -> Path:
@@ -48,7 +49,8 @@ def write_request(vault: Vault, settings: Settings, question: str, options: dict
     except Fault as fault:
         raise NeedsAnEdit(f"The request was not written. {fault.cause}", fault.remedy) from None
 
-    slug = "private" if options["private"] else slugify(note.title, max_length=60, word_boundary=True, save_order=True)
+    title = "private" if options["private"] else without_apostrophes(note.title)
+    slug = slugify(title, max_length=60, word_boundary=True, save_order=True)
     stem = f"{dt.date.today()}_{slug or 'question'}"
     paths = (folder / (f"{stem}.md" if number == 1 else f"{stem}-{number}.md") for number in count(1))
     # A deleted request's name is not free: a new question under it would count as an edit, and start nothing.

@@ -152,7 +152,10 @@ class Intake:
         receipt = deps.receipts.at(name)
         if receipt and deps.summaries.is_open(receipt.session):
             deps.look_at(receipt.session)
-        if ruling == "draft" or not (note.question or note.send):
+        if ruling == "draft" and note.odd_mark:
+            no_tick = Fault(f'Its Send box is marked "{note.odd_mark}", which is no tick.', "Make it an x.")
+            self.refusals[name] = Entry(name, no_tick)
+        elif ruling == "draft" or not (note.question or note.send):
             self.drafts.add(name)
         elif ruling == "changed" and receipt:
             how = (
@@ -176,9 +179,8 @@ class Intake:
         else:
             quiet = 0 if note.send else self._quiet_seconds
             ready = settling[1] if settling and settling[0] == note else time.monotonic() + quiet
-            if status.st_ctime > max(
-                self._began, time.time() - deps.settings.settle_seconds
-            ):  # A scan may beat the event.
+            just_now = max(self._began, time.time() - deps.settings.settle_seconds)
+            if status.st_ctime > just_now:  # A scan may beat the event.
                 deps.stillness.note_changes([path], deps.settings.settle_seconds)
             if not deps.stillness.is_still:  # If sync brought it, its session and its receipt may be on their way.
                 ready, deps.stillness.unsettled = max(ready, deps.stillness.still_at), True

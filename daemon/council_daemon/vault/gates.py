@@ -14,7 +14,7 @@ from council_daemon.protocol.gates import Answered, Gate, Item, Offered
 from council_daemon.reports.gate import report
 from council_daemon.vault.answers import read_answers
 from council_daemon.vault.pages import Pages
-from council_daemon.vault.send_box import is_send, send_boxes
+from council_daemon.vault.send_box import is_send, odd_marks, send_boxes
 
 
 def offer(pages: Pages, gate: Gate) -> Offered:
@@ -44,12 +44,12 @@ def troubles(pages: Pages, offered: Offered) -> list[Fault]:
     """Why an open gate might wait for ever, though the user has answered it."""
     note = path(pages, offered)
     try:
-        marks = [box.mark for box in send_boxes(outline(notes.read_text(note)))]
+        sends = send_boxes(outline(notes.read_text(note)))
     except (Unreadable, NotDownloaded, FileNotFoundError):  # `read` deals with these.
-        marks = [" "]
+        return _strays(pages, offered)
     remedy = 'End it with the line "- [x] Send to the council", or delete the note to get it afresh.'
-    found = [] if marks else [Fault(f"{note.name} has no Send box.", remedy)]
-    if odd := "".join(marks).strip(" xX"):
+    found = [] if sends else [Fault(f"{note.name} has no Send box.", remedy)]
+    if odd := odd_marks(sends):
         found.append(Fault(f'The Send box in {note.name} is marked "{odd}", which is no tick.', "Make it an x."))
     return found + _strays(pages, offered)
 

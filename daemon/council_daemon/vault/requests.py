@@ -16,7 +16,7 @@ from council_daemon.obsidian.unseen import without_encoded_data
 from council_daemon.protocol.criteria import read_criteria
 from council_daemon.protocol.replies import SOMETHING_ELSE
 from council_daemon.settings.values import YES_NO
-from council_daemon.vault.send_box import SEND, send_boxes
+from council_daemon.vault.send_box import SEND, odd_marks, send_boxes
 from council_daemon.vault.titles import title_of
 
 TYPE = "council-request"
@@ -40,6 +40,8 @@ class RequestNote:
     send: bool | None
     """None if the note has no box."""
     note: Note
+    odd_mark: str = ""
+    """What stands in its Send box, if that is neither a tick nor a blank."""
 
     @property
     def title(self) -> str:
@@ -116,7 +118,7 @@ def parse_request(text: str, name: str = "") -> RequestNote | None:
         question = name
     if not sends and re.search(r"\{\{|<%", question):  # A template that is kept outside the template folder.
         question = ""
-    return RequestNote(question, sends[0].ticked if sends else None, note)
+    return RequestNote(question, sends[0].ticked if sends else None, note, odd_marks(sends))
 
 
 def _refuse_unclear_send(body: markdown.Outline, sends: list[markdown.Box]) -> None:

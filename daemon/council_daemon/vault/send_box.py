@@ -16,6 +16,11 @@ def send_boxes(note: markdown.Outline) -> list[markdown.Box]:
     return [box for box in note.boxes if is_send(box.label)]
 
 
+def odd_marks(sends: list[markdown.Box]) -> str:
+    """The marks in these boxes that are neither a tick nor a blank, such as the / of a task in progress."""
+    return "".join(box.mark for box in sends if not box.ticked).strip()
+
+
 class Release1Box(markdown.Box):
     """In release 1 a box knew whether it was the Send box. `moves` offers this one under the old name."""
 

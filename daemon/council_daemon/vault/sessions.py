@@ -12,13 +12,14 @@ from council_daemon.protocol.session import Controls, Session
 from council_daemon.vault.pages import Pages
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.records import Turns
+from council_daemon.vault.titles import without_apostrophes
 
 _FILLER = ("should", "i", "we", "my", "our", "the", "a", "an", "how", "do", "to")
 
 
 def new_id(vault: Vault, date: dt.date, problem: str, was_used: Callable[[str], bool]) -> str:
     """An unused name for a session's folder. An empty folder counts as unused: a crash left it behind."""
-    slug = slugify(problem, max_length=40, word_boundary=True, save_order=True, stopwords=_FILLER)
+    slug = slugify(without_apostrophes(problem), max_length=40, word_boundary=True, save_order=True, stopwords=_FILLER)
     stem = f"{date}_{slug or 'question'}"
     ids = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
     unused = (id for id in ids if not was_used(id))

@@ -32,6 +32,11 @@ def title_of(question: str) -> str:
     return title if len(title) <= TITLE_LENGTH else f"{title[: TITLE_LENGTH - 1].rstrip()}…"
 
 
+def without_apostrophes(title: str) -> str:
+    """Prepare a title for a file's name, so that "What's wrong" becomes whats-wrong, and not what-s-wrong."""
+    return re.sub(r"['’‘ʼ]", "", title)
+
+
 def _says_something(asked: str) -> bool:
     """People clear their throats with "Where to start?". In other languages, only its shortness gives that away."""
     words = _WORD.findall(_SENTENCE_END.split(asked)[-1].lower())
