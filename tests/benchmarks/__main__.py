@@ -14,6 +14,7 @@ ROWS = {
     row.__name__: row
     for row in (
         waves.waves,
+        waves.vendors,
         waves.memory,
         stall.stall,
         response.tick,

@@ -10,7 +10,7 @@ from tests.scans import scan_of
 MEGABYTES, PAGES = 19, 20
 
 
-class _Frugal(Lifelike):
+class Frugal(Lifelike):
     """The stand-in keeps every request. This has them share one copy of the file."""
 
     def __call__(self, call):
@@ -21,7 +21,7 @@ class _Frugal(Lifelike):
 
 
 def pdf(repeats):
-    with fresh_rig(_Frugal(), latency=0.5, first_byte=0.05) as rig, rig.running():
+    with fresh_rig(Frugal(), latency=0.5, first_byte=0.05) as rig, rig.running():
         (rig.vault / "Scan.pdf").write_bytes(scan_of(PAGES, MEGABYTES * 2**20))
         rig.decide(depth="standard", more="[[Scan.pdf]]")
         rig.settle()

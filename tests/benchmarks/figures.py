@@ -4,7 +4,7 @@ import statistics
 from dataclasses import dataclass
 
 FORMATS = {
-    "×": "{:.2f}×",
+    "×": "{:.3f}×",
     "ms": "{:,.0f} ms",
     "s": "{:.2f} s",
     "%": "{:.2f}%",

@@ -4,10 +4,11 @@ import re
 from collections import defaultdict
 
 from tests.benchmarks.figures import Figure, Table
-from tests.benchmarks.lifelike import Lifelike
+from tests.benchmarks.lifelike import Lifelike, prose
 from tests.benchmarks.rig import fresh_rig
 from tests.benchmarks.waves import input_bill
 from tests.council import round_of
+from tests.desk import SessionFolder
 
 SESSIONS = {
     "quick": {"depth": "quick"},
@@ -24,8 +25,10 @@ ROLES = {
     "Members: memory": ("memory",),
     "Scribe": ("digest", "tie"),
     "Synthesizer": ("synthesis", "repair"),
-    "Auditor": (),  # And any task that is not listed.
+    "Auditor": ("audit", "worksheet", "check"),
 }
+LIMITS = {"quick": (0.75, 0.5), "standard": (2.75, 2.0), "Reconsider": (1.25, 0.75)}
+"""What each must reach, and what it aims for."""
 WORDY = 1.6
 
 
@@ -35,7 +38,12 @@ def money(repeats):
     for name, options in SESSIONS.items():
         with fresh_rig(Lifelike()) as rig, rig.running():
             estimates[name], calls[name] = _hold(rig, **options)
-        yield Figure(f"Estimate's distance from the bill: {name}", [_error(estimates[name], calls[name])], "%", 30)
+            if name == "standard":
+                calls["Reconsider"] = _reconsider(rig)
+    for name, limits in LIMITS.items():
+        yield Figure(f"The bill on Claude: {name}", [_bill(calls[name])], "$", *limits)
+    for name, estimate in estimates.items():
+        yield Figure(f"Estimate's distance from the bill: {name}", [_error(estimate, calls[name])], "%", 30)
 
     with fresh_rig(Lifelike(WORDY)) as rig, rig.running():
         first, second = (_error(*_hold(rig, depth=depth)) for depth in ("quick", "standard"))
@@ -47,9 +55,8 @@ def money(repeats):
     rows += [
         ["**Bill**", *map(_bill, calls.values())],
         ["… of which input", *map(input_bill, calls.values())],
-        ["The interview's estimate", *estimates.values()],
     ]
-    yield Table(["At assumed lengths", *SESSIONS], [[name, *(f"${usd:.2f}" for usd in row)] for name, *row in rows])
+    yield Table(["At assumed lengths", *calls], [[name, *(f"${usd:.2f}" for usd in row)] for name, *row in rows])
 
 
 def _hold(rig, **options):
@@ -64,11 +71,21 @@ def _hold(rig, **options):
     return float(shown[1]), rig.api.calls[before:]
 
 
+def _reconsider(rig):
+    """The calls that reconsider the vault's one session, on a later day, when nothing of it is in the cache."""
+    rig.settle()
+    rig.api.cache.clear()
+    before, (earlier,) = len(rig.api.calls), rig.council.glob("sessions/*")
+    SessionFolder(earlier).say(f"Reconsider: {prose(30, 0)}")
+    rig.until(lambda: len(list(rig.council.glob("sessions/*/turns/done.md"))) == 2)
+    return rig.api.calls[before:]
+
+
 def _by_role(calls):
     grouped = defaultdict(list)
     for call in calls:
         task = "debate" if call.task == "turn" and round_of(call) > 1 else call.task
-        grouped[next((role for role, tasks in ROLES.items() if task in tasks), "Auditor")].append(call)
+        grouped[next(role for role, tasks in ROLES.items() if task in tasks)].append(call)
     return grouped
 
 

@@ -9,14 +9,17 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
+from council_daemon.protocol.depth import DEPTHS
 from tests.benchmarks import waves
-from tests.benchmarks.figures import Figure, Table
-from tests.benchmarks.lifelike import RESEARCH_NOTES, Lifelike, prose
+from tests.benchmarks.figures import Table
+from tests.benchmarks.lifelike import Lifelike, prose
 from tests.benchmarks.peer_api import MODEL, RATE_LIMITED, PeerAPI
 from tests.benchmarks.rig import BUILD, scratch
 from tests.council import TEN
 from tests.desk import QUESTION
 
+US = "council-daemon"
+LATENCIES = (waves.LATENCY, 0.5)
 PEERS = {
     "agent-council": ["agent-council==0.2.1", "anthropic<1"],
     "llm-council-core": ["llm-council-core==0.53.0"],
@@ -31,43 +34,35 @@ SWITCHES = {
 
 
 def peers(repeats):
-    repeats, script = min(repeats, 3), Lifelike()
+    rows = [row for latency in LATENCIES for row in _compared(latency, min(repeats, 3))]
+    yield Table(["Council", "A call", "Calls", "Time", "Against ours", "Input bill", "Over uncached"], rows)
+
+    script = Lifelike()
     script.on("turn", member="vale", round=1, times=1, reply=RATE_LIMITED)
-    runs = {"council-daemon": [list(chain(*waves.three_waves(Lifelike()))) for _ in range(repeats)]}
-    limited = waves.three_waves(script)
-    refused = {"council-daemon": (list(chain(*limited)), sum(c.status == 200 for c in limited[0]))}
-    for name in PEERS:
-        runs[name] = [_run(name)[0] for _ in range(repeats)]
-        refused[name] = _run(name, refuse=4)
-        yield Figure(f"{name}: three waves, over its floor", [_over_latency(run) for run in runs[name]], "×")
-
-    ours = statistics.median(map(_seconds, runs["council-daemon"]))
-    rows = []
-    for name, each in runs.items():
-        seconds, (calls, heard) = statistics.median(map(_seconds, each)), refused[name]
-        at_one_price = [replace(call, body=call.body | {"model": MODEL}) for call in each[0]]
-        paid, uncached = waves.input_bill(at_one_price), waves.input_bill(at_one_price, cached=False)
-        time = [f"{seconds:.2f} s", f"{seconds / (3 * waves.LATENCY):.2f}×", f"{seconds - ours:+.2f} s"]
-        after_429 = f"{heard} of 10 heard, {_seconds(calls) - seconds:+.1f} s"
-        rows.append([name, len(each[0]), *time, f"${paid:.3f}", f"{paid / uncached:.2f}×", after_429])
-    head = ["Council", "Calls", "Time", "Over 1.5 s", "Against ours", "Input bill", "Over uncached", "After one 429"]
-    yield Table(head, rows)
+    ours = waves.session(script, min(LATENCIES)).waves
+    limited = {US: (list(chain(*ours)), sum(call.status == 200 for call in ours[0]))}
+    limited |= {name: _run(name, min(LATENCIES), refuse=4) for name in PEERS}
+    rows = [[name, f"{heard} of 10", f"{waves.wall([calls]):.2f} s"] for name, (calls, heard) in limited.items()]
+    yield Table([f"After one 429, at {min(LATENCIES)} s a call", "Heard", "Time"], rows)
 
 
-def _seconds(calls):
-    return waves.wall([calls])
+def _compared(latency, repeats):
+    runs = {US: [list(chain(*waves.usual_session(latency, number).waves)) for number in range(repeats)]}
+    runs |= {name: [_run(name, latency)[0] for _ in range(repeats)] for name in PEERS}
+    seconds = {name: statistics.median(waves.wall([calls]) for calls in each) for name, each in runs.items()}
+    for name, (calls, *_) in runs.items():
+        at_one_price = [replace(call, body=call.body | {"model": MODEL}) for call in calls]
+        times = [f"{seconds[name]:.2f} s", f"{seconds[name] - seconds[US]:+.2f} s"]
+        bill = [f"${waves.input_bill(at_one_price):.3f}", f"{waves.cached_share(at_one_price):.2f}×"]
+        yield [name, f"{latency:g} s", len(calls), *times, *bill]
 
 
-def _over_latency(calls):
-    return _seconds(calls) / (3 * waves.LATENCY)
-
-
-def _run(name, refuse=None):
+def _run(name, latency, refuse=None):
     """The calls of one council, and how many members it heard."""
     python = _installed(name)
-    notes = [prose(310, number) for number in range(RESEARCH_NOTES)]
+    notes = [prose(310, number) for number in range(DEPTHS["standard"].topics[1])]
     personas = {slug: next(TEMPLATE.rglob(f"{slug}/persona.md")).read_text().split("---\n", 2)[2] for slug in TEN}
-    with scratch() as home, PeerAPI(waves.LATENCY, refuse) as api:
+    with scratch() as home, PeerAPI(latency, refuse) as api:
         gateway = {"enabled": True, "base_url": f"{api.url}/v1/chat/completions"}
         settings = {"council": {"gateways": {"default": "openrouter", "providers": {"openrouter": gateway}}}}
         (home / "llm_council.yaml").write_text(json.dumps(settings))

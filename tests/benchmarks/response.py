@@ -2,13 +2,14 @@
 
 import time
 
+from council_daemon.settings import Settings
 from tests.benchmarks.figures import Figure
 from tests.benchmarks.rig import fresh_rig
 from tests.benchmarks.vaults import large_vault, vault_with_history, write_notes
 
 
 def tick(repeats):
-    first, later, gate = [], [], []
+    first, later, gate, arrived = [], [], [], []
     for _ in range(repeats):
         with fresh_rig() as rig, rig.running():
             rig.settle()
@@ -17,9 +18,15 @@ def tick(repeats):
             later.append(delay)
             rig.settle()
             gate.append(rig.tick_to_call(session.gate))
+            rig.until(lambda session=session: session.state == "done")
+            rig.settle()
+            before, saved = len(rig.api.calls), time.monotonic()
+            rig.ask()
+            arrived.append(1000 * (rig.until(lambda before=before: rig.api.calls[before:])[0].received - saved))
     yield Figure("Tick saved to first call, the first after start-up", first, "ms", 300, 100)
     yield Figure("… a later request", later, "ms", 300, 100)
     yield Figure("… Send in an interview", gate, "ms", 300, 100)
+    yield Figure("… a note that arrives already ticked", arrived, "ms", 300 + 1000 * Settings.settle_seconds)
 
 
 def start(repeats):

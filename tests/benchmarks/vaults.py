@@ -8,7 +8,7 @@ import sys
 from contextlib import contextmanager
 from itertools import accumulate, product
 
-from tests.benchmarks.lifelike import prose
+from tests.benchmarks.lifelike import Lifelike, prose
 from tests.benchmarks.rig import BUILD, Rig, fresh_rig
 from tests.council import Script
 from tests.fake_api import FakeAPI
@@ -57,10 +57,11 @@ def vault_with_history(sessions):
 
 
 def lengthen_memories(rig, entries):
-    """Run one session, and repeat its entry in each memory note as if that many had been held."""
-    rig.ask(interrupt="never", depth="standard")
-    rig.command("run", rig.vault, "--once")
-    _clone_memory(rig.council / "members", rig.council / "members", [f"past{number}" for number in range(entries)])
+    """Run one session elsewhere, and repeat its entry in each memory note as if that many had been held here."""
+    with fresh_rig(Lifelike()) as source:
+        source.ask(interrupt="never", depth="standard")
+        source.command("run", source.vault, "--once")
+        _clone_memory(source.council / "members", rig.council / "members", [f"past{n}" for n in range(entries)])
 
 
 @contextmanager

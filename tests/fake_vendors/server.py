@@ -143,12 +143,10 @@ class FakeVendor(FakeAPI):
 
         fresh, out, cached = self.prices[call.model]
         thought = min(reply.thinking_tokens, call.limit)
-        cost = (
-            (read - call.cache_read + cache_write / 4) * fresh
-            + call.cache_read * cached
-            + (_tokens(text) + thought) * out
-        )
-        cost = cost / 1e6 + len(pages) * (0.014 if self.vendor == "google" else 0.01)
+        call.input_cost = ((read - call.cache_read + cache_write / 4) * fresh + call.cache_read * cached) / 1e6
+        call.uncached_input_cost = read * fresh / 1e6
+        searches = len(pages) * (0.014 if self.vendor == "google" else 0.01)
+        cost = call.input_cost + (_tokens(text) + thought) * out / 1e6 + searches
         return Answer(text, stop, pages, read, call.cache_read, cache_write, _tokens(text), thought, cost)
 
 

@@ -50,6 +50,8 @@ class Call:
     began: float | None = None
     cost: float = 0.0
     cache_read: int = 0
+    input_cost: float = 0.0
+    uncached_input_cost: float = 0.0
 
     @property
     def text(self):
