@@ -76,7 +76,7 @@ class OpenSessions:
                 return each.stamps.status == summaries.stamps(deps.vault, id).status
             return deps.summaries.is_at_rest(deps.vault, id, deps.today.isoformat())
         if path != folder and not path.is_relative_to(folder / "turns"):
-            return path.name == "brief.md"
+            return path.relative_to(folder).parts[0] in filing.NEVER_READ
         if each:
             return os.path.isdir(path) or (path != folder and each.runner.turns.is_current(path))  # noqa: PTH112
         try:

@@ -1,11 +1,14 @@
 """Web addresses that the user pasted. One is fetched only if it is ticked, as a research thread of its own."""
 
+from functools import lru_cache
+
 from council_daemon.protocol.addresses import mentions, page
 from council_daemon.protocol.material import Request
 
 MAX_OFFERED = 5
 
 
+@lru_cache(maxsize=256)  # Every prompt and every replay of the protocol checks each topic.
 def find(text: str) -> tuple[str, ...]:
     """In order, and once each."""
     return tuple(dict.fromkeys(mention.address for mention in mentions(text)))

@@ -4,11 +4,11 @@ import datetime as dt
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, ClassVar
 
 import yaml
-from jinja2 import Environment, PackageLoader, StrictUndefined, nodes
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2.runtime import Macro
 from markupsafe import Markup
 
 from council_daemon.obsidian import inert
@@ -41,10 +41,8 @@ def lay_out(report: Report, to: object = None) -> str:
     return re.sub(r"\n\n\n+", "\n\n", text).lstrip().rstrip("\n") + "\n"  # An empty box needs its last space.
 
 
-@cache
 def has_macro(layout: str, name: str) -> bool:
-    source, _, _ = _loader.get_source(_environment, f"{layout}.md")
-    return any(macro.name == name for macro in _environment.parse(source).find_all(nodes.Macro))
+    return isinstance(getattr(_environment.get_template(f"{layout}.md").module, name, None), Macro)
 
 
 def warm() -> None:
@@ -158,10 +156,9 @@ def _count(number: int, noun: str, plural: str = "") -> str:
     return f"{number} {noun if number == 1 else plural or f'{noun}s'}"
 
 
-_loader = PackageLoader("council_daemon.reports", "layouts")
 # Autoescape is on so that macros return Markup. `finalize` runs first, so its HTML escaping never has anything to do.
 _environment = Environment(
-    loader=_loader,
+    loader=PackageLoader("council_daemon.reports", "layouts"),
     autoescape=True,
     finalize=_inert,
     undefined=StrictUndefined,

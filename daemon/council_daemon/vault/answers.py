@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 
 from council_daemon.obsidian import notes
 from council_daemon.obsidian.markdown import Box, Heading, Outline, comparable, outline
@@ -15,6 +16,7 @@ _ONLY_LAYOUT = re.compile(r"[-+*>\s]+|>[-|:>\s]+")
 _PRETTIER_WIDTH = 80
 
 
+@lru_cache(maxsize=64)  # Each rewrite of `status.md` looks for late edits in every closed gate.
 def read_answers(offered: Offered, text: str) -> Answered | None:
     notes.refuse_conflict_markers(text)
     try:

@@ -20,6 +20,9 @@ from council_daemon.vault.members import downloaded_members, folder_of
 from council_daemon.vault.pages import Pages
 from council_daemon.vault.setup import blank_memory
 
+NEVER_READ = {"brief.md", "research", "worksheet.md", "tornado.svg", *(f"{note}.md" for note in transcripts.BY_NOTE)}
+"""What is written into a session's folder while it runs, and holds no control. A change there calls for no look."""
+
 
 def steer(pages: Pages) -> None:
     if not pages.path("steer").exists():
