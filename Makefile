@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run demo test test-sync test-obsidian test-install test-model test-ollama test-llamacpp test-litellm ollama bench
+.PHONY: run demo test test-sync test-obsidian test-install test-model test-ollama test-llamacpp test-litellm ollama bench eval
 
 # With no VAULT, a vault is made in ./vault with an example request in it.
 run: .venv/.run
@@ -57,6 +57,14 @@ test-litellm: .venv/.dev ollama
 # make bench ROWS="waves tick" REPEATS=9
 bench: .venv/.dev
 	@$(BIN)/python -m tests.benchmarks $(ROWS) $(if $(REPEATS),--repeats $(REPEATS))
+
+# make eval prints what it would cost, and make eval BUDGET=20 runs it. See docs/evaluation.md.
+# Only what is on the command line counts: a BUDGET left in the environment is no consent to spend.
+eval_option = $(if $(and $(filter command line,$(origin $1)),$($1)),--$2 "$($1)")
+eval: .venv/.run
+	@$(BIN)/python -m evaluation $(call eval_option,BUDGET,budget) $(call eval_option,COUNT,count) \
+		$(call eval_option,DEPTH,depth) $(call eval_option,SEED,seed) $(call eval_option,MINUTES,minutes) \
+		$(call eval_option,QUESTIONS,questions) $(call eval_option,RESOLUTIONS,resolutions) $(call eval_option,OUT,out)
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'

@@ -250,3 +250,10 @@ def test_a_vault_without_an_auditor_gets_one_with_no_edit(desk):
     assert {"audit", "check"} <= records(desk.decide(**SMALL))
     assert "(auditor)" in desk.calls("audit")[0].own
     assert not (desk.council / "members" / "auditor").exists()
+
+
+def test_with_the_auditor_left_out_nothing_is_checked_and_the_outcome_says_so(desk):
+    desk.settings["audit"] = "no"
+    session = desk.decide(**SMALL)
+    assert not {"audit", "worksheet", "check"} & {call.task for call in desk.calls()}
+    assert "could not check your facts and sums or this plan" in session.read("outcome")

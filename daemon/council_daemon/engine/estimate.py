@@ -117,21 +117,27 @@ def ballot_money(session: Session, settings: Settings) -> float:
 def _cost_and_wait(real: Session, depth: DepthName, settings: Settings) -> tuple[float, float]:
     """Dollars for the whole session, and seconds until its outcome, without the follow-up round."""
     usd = seconds = 0.0
-    ticked = also_read.offerable(real) if interview.is_held(real) else []
-    also = (Source(name=each.name, kind=each.kind, size=each.size) for each in ticked)
-    readable = {"sources": sum(map(source_tokens, (*real.request.sources, *real.request.unread, *also)))}
-    for session, calls in rehearse(real, depth):
-        waves = list(_waves(session, calls, readable, settings))
+    for session, waves in likely_waves(real, depth, settings):
         usd += sum(wave.usd for wave in waves)
         if waves and not session.decided:
             in_single_file = all(wave.profile.calls_at_once == 1 for wave in waves)
             times = [wave.seconds for wave in waves]
             seconds += sum(times) if in_single_file else max(times)
+    return usd, seconds
+
+
+def likely_waves(real: Session, depth: DepthName, settings: Settings) -> Iterator[tuple[Session, list[Wave]]]:
+    """The waves that would run together at each stage, with the session as it would stand."""
+    ticked = also_read.offerable(real) if interview.is_held(real) else []
+    also = (Source(name=each.name, kind=each.kind, size=each.size) for each in ticked)
+    readable = {"sources": sum(map(source_tokens, (*real.request.sources, *real.request.unread, *also)))}
+    for session, calls in rehearse(real, depth):
+        waves = list(_waves(session, calls, readable, settings))
+        yield session, waves
         replies: Counter[str] = Counter()
         for call in calls if waves else ():
             replies[call.task] += _reply_tokens(task_of(call), waves[0].profile, seats=1)
         readable |= replies
-    return usd, seconds
 
 
 def _waves(session: Session, calls: list[Call], readable: Mapping[str, int], settings: Settings) -> Iterator[Wave]:

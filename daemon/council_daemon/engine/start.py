@@ -100,7 +100,7 @@ def _prepare(deps: Dependencies, asked: dict[str, Any], *, read_links: bool, rea
     _refuse_flood(deps)
     personas, broken = downloaded_members(vault)
     request = Request.model_validate(
-        {"provider": settings.provider, "budget": min(settings.budget, settings.session_cap)}
+        {"provider": settings.provider, "budget": min(settings.budget, settings.session_cap), "audit": settings.audit}
         | asked
         | {"session": "", "format": FORMAT, "date": now.date(), "personas": personas}
     )

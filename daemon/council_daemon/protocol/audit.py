@@ -55,7 +55,7 @@ class Judged:
 
 
 def audit(session: Session) -> list[Step]:
-    return _dispensable(session, "audit", "audit") if session.request.is_audited else []
+    return _dispensable(session, "audit", "audit") if session.request.has_auditor else []
 
 
 def worksheet(session: Session) -> Stages:
@@ -70,7 +70,7 @@ def worksheet(session: Session) -> Stages:
 
 def check(session: Session) -> Stages:
     """A blocking flaw earns one repair of the plan, and the repair is not checked again."""
-    if not (session.request.is_audited and session.get("synthesis", Synthesis)):
+    if not (session.request.has_auditor and session.get("synthesis", Synthesis)):
         return
     yield _dispensable(session, "check", "check")
     if any(each.flaw.blocking for each in flaws(session)):
@@ -113,7 +113,7 @@ def blocking(session: Session) -> list[Flaw]:
 
 
 def unchecked(session: Session) -> list[str]:
-    """Which of the Auditor's three tasks were called for, and gave nothing."""
+    """Which of the Auditor's three tasks gave nothing, because they failed or the settings left them out."""
     if not session.request.is_audited:
         return []
     missing = {

@@ -171,6 +171,8 @@ class Request(Data):
 
     shape: Shape | None = None
     criteria: tuple[Criterion, ...] = ()
+    audit: bool = True
+    """False if the settings left the Auditor out."""
     format: int = 1
     """The vault format under which the session began. It keeps that format's steps to its end."""
 
@@ -181,8 +183,12 @@ class Request(Data):
 
     @property
     def is_audited(self) -> bool:
-        """Whether the Auditor sits. The embedded model would get those tasks wrong, so it is not given them."""
+        """Whether it gets the harder tasks, the Auditor's among them. The embedded model would get those wrong."""
         return self.is_format_2 and not self.embedded
+
+    @property
+    def has_auditor(self) -> bool:
+        return self.is_audited and self.audit
 
     @property
     def reach(self) -> Reach:

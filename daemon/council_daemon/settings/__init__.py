@@ -63,6 +63,10 @@ class Settings:
         default="claude-sonnet-5-6",
         metadata=_about(values.read_model, "The model that checks your facts, sets up the sums and checks the plan."),
     )
+    audit: bool = field(
+        default=True,
+        metadata=_about(values.read_switch, "Let the Auditor sit. Without it, nobody checks your facts or the plan."),
+    )
     member_models: list[str] = field(
         default_factory=list, metadata=_about(values.read_models, "The models that `mixed` deals the seats across.")
     )

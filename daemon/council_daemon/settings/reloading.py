@@ -12,7 +12,16 @@ from council_daemon.settings.places import read_if_there, settings_file
 
 _FIXED = ("vault", "folder")
 """They say what is served, so they count from the next start."""
-_LOOKED_UP_EACH_TIME = ("exclude", "suggest", "provider", "budget", "session_cap", "monthly_cap", "sessions_per_hour")
+_LOOKED_UP_EACH_TIME = (
+    "audit",
+    "exclude",
+    "suggest",
+    "provider",
+    "budget",
+    "session_cap",
+    "monthly_cap",
+    "sessions_per_hour",
+)
 _SETTINGS_AND_KEYS = (".yaml", ".yml", "api-key")
 """On macOS and Windows the ledger shares their folder, and changes with every call."""
 _SAVING_SECONDS = 1

@@ -122,6 +122,10 @@ class Ledger:
         written = self._run("SELECT sum(nanodollars) FROM spend WHERE month = ?", month)
         return (written - self._reserved(month=month)) / _NANO
 
+    def total(self) -> float:
+        """What has been spent in all months."""
+        return (self._run("SELECT sum(nanodollars) FROM spend") - self._reserved()) / _NANO
+
     def reserved(self, session: str | None = None) -> float:
         """What calls in flight have set aside: one session's, or everyone's."""
         return self._reserved(session=session) / _NANO
