@@ -1,6 +1,7 @@
-"""A stranger's install of the last commit: no checkout, no extras. Needs a package index (make test-install)."""
+"""A stranger's install of the last commit: as a wheel and from git, with and without each extra (make test-install)."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tarfile
@@ -12,6 +13,9 @@ import pytest
 from tests.council import Script
 from tests.desk import QUESTION, properties
 from tests.fake_api import FakeAPI
+from tests.fake_openai import FakeOpenAI
+from tests.fake_vendors import FakeVendor
+from tests.host.test_alerts import phone  # noqa: F401
 
 pytestmark = pytest.mark.install
 
@@ -42,13 +46,60 @@ def dist(clone):
     return clone / "dist"
 
 
+def pip_install(venv, requirement):
+    pip = (sys.executable, "-m", "pip", "--python", venv / "bin/python")
+    run(*pip, "install", "--no-compile", requirement, cwd=venv)
+    run(*pip, "check", cwd=venv)
+
+
 @pytest.fixture(scope="module", params=["wheel", "git"])
-def command(request, clone, dist, tmp_path_factory):
+def source(request, clone, dist):
+    return next(dist.glob("*.whl")).as_uri() if request.param == "wheel" else f"git+{clone.as_uri()}"
+
+
+@pytest.fixture(scope="module")
+def bare(source, tmp_path_factory):
     venv = tmp_path_factory.mktemp("venv")
-    source = next(dist.glob("*.whl")) if request.param == "wheel" else f"git+{clone.as_uri()}"
     run(sys.executable, "-m", "venv", "--without-pip", venv, cwd=venv)
-    run(sys.executable, "-m", "pip", "--python", venv / "bin/python", "install", "--no-compile", source, cwd=venv)
-    return venv / "bin" / "council-daemon"
+    pip_install(venv, source)
+    return venv
+
+
+@pytest.fixture
+def command(bare):
+    return bare / "bin" / "council-daemon"
+
+
+@pytest.fixture
+def with_extra(bare, source, tmp_path):
+    """Each extra goes into a copy of the bare install, so that none can lean on what another brought."""
+    venv = tmp_path / "venv"
+
+    def install(extra):
+        shutil.copytree(bare, venv, symlinks=True, copy_function=os.link)
+        pip_install(venv, f"council-daemon[{extra}] @ {source}")
+        return venv / "bin/python", "-m", "council_daemon"
+
+    yield install
+    shutil.rmtree(venv)
+
+
+@pytest.fixture
+def vault(command, tmp_path):
+    run(command, "init", "Notes", cwd=tmp_path)
+    return tmp_path / "Notes"
+
+
+def ask(command, vault, *options):
+    run(command, "ask", QUESTION, "--depth", "quick", "--interrupt", "never", *options, cwd=vault)
+
+
+def states(vault):
+    return [properties(note)["council_status"] for note in vault.glob("Council/sessions/*/status.md")]
+
+
+def daemon_note(vault):
+    return (vault / "Council" / "Daemon.md").read_text(encoding="utf-8")
 
 
 def test_the_packages_hold_every_shipped_file_and_no_litter(clone, dist):
@@ -62,15 +113,14 @@ def test_the_packages_hold_every_shipped_file_and_no_litter(clone, dist):
         }
 
 
-def test_init_and_a_whole_session(command, tmp_path):
-    run(command, "init", "Notes", cwd=tmp_path)
-    vault = tmp_path / "Notes"
+def test_init_and_a_whole_session(command, vault):
     assert (vault / ".obsidian/snippets/council.css").is_file()
-    run(command, "ask", QUESTION, "--depth", "quick", "--interrupt", "never", cwd=vault)
+    ask(command, vault)
     with FakeAPI(Script()) as api:
         run(command, "run", "--once", cwd=vault, ANTHROPIC_BASE_URL=api.url, ANTHROPIC_API_KEY=api.key)
-    assert [properties(note)["council_status"] for note in vault.glob("Council/sessions/*/status.md")] == ["done"]
+    assert states(vault) == ["done"]
     assert "Move to Fastmail" in run(command, "show", cwd=vault)
+    assert str(command.parent / "python") in run(command, "service", "install", "--print", cwd=vault)
 
 
 def test_the_demo(command, tmp_path):
@@ -79,8 +129,35 @@ def test_the_demo(command, tmp_path):
     assert len(list(tmp_path.rglob("sessions/*/outcome.md"))) == 1
 
 
-def test_a_local_request_without_the_extra_gets_the_remedy(command, tmp_path):
-    run(command, "init", ".", cwd=tmp_path)
-    run(command, "ask", QUESTION, "--provider", "local", cwd=tmp_path)
-    assert "`local` extra" in run(command, "run", "--once", cwd=tmp_path)
-    assert "[local" in (tmp_path / "Council" / "Daemon.md").read_text(encoding="utf-8")
+def test_a_local_request_waits_for_its_extra(command, with_extra, vault):
+    ask(command, vault, "--provider", "local")
+    with FakeOpenAI(Script()) as server:
+        variables = {"COUNCIL_LOCAL_URL": server.url, "COUNCIL_LOCAL_MODEL": "mine"}
+        run(command, "run", "--once", cwd=vault, **variables)
+        assert "[local" in daemon_note(vault) and not server.calls
+        program = with_extra("local")
+        run(*program, "run", "--once", cwd=vault, **variables)
+    assert states(vault) == ["done"]
+    run(program[0], "-c", "import huggingface_hub, mistralrs", cwd=vault)
+
+
+def test_requests_for_other_vendors_wait_for_their_extra(command, with_extra, vault):
+    ask(command, vault, "--provider", "openai")
+    run(command, "ask", "Should I move?", "--depth", "quick", "--interrupt", "never", "--provider", "google", cwd=vault)
+    with FakeVendor("openai", Script()) as openai, FakeVendor("google", Script()) as google:
+        variables = {api.url_variable: api.url for api in (openai, google)}
+        variables |= {api.key_variable: api.key for api in (openai, google)}
+        run(command, "run", "--once", cwd=vault, **variables)
+        assert "[vendors" in daemon_note(vault) and not openai.calls + google.calls
+        run(*with_extra("vendors"), "run", "--once", cwd=vault, **variables)
+    assert states(vault) == ["done", "done"]
+
+
+def test_alerts_need_their_extra(command, with_extra, vault, phone):  # noqa: F811
+    with FakeAPI(Script()) as api:
+        variables = {"COUNCIL_NOTIFY": phone.url, "ANTHROPIC_BASE_URL": api.url, "ANTHROPIC_API_KEY": api.key}
+        run(command, "run", "--once", cwd=vault, **variables)
+        assert "notify extra" in daemon_note(vault)
+        ask(command, vault)
+        run(*with_extra("notify"), "run", "--once", cwd=vault, **variables)
+    assert phone.alerts.get_nowait()["title"] == "Council: decided"
