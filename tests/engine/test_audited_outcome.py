@@ -193,7 +193,7 @@ def test_the_plan_has_its_steps_what_to_find_out_and_a_draft(desk, script):
     assert "1. Move the old folders.\n    - If the import fails, ask their support." in outcome
     assert "- Whether aliases move *(their support; by Friday)*" in outcome
     assert "Your draft, to Support\n> Hello,\n>\n> Do aliases move?" in outcome
-    assert "[[Request|your request]]" in outcome
+    assert "[[Request|Your request]]" in outcome
 
 
 def test_what_a_model_invents_is_marked_in_every_note_and_what_is_real_is_not(desk, script):

@@ -140,7 +140,7 @@ def test_gaps_and_questions_earn_one_follow_up_round_and_no_more(desk, script):
     assert "Do you travel much? Yes" in desk.calls("turn", round=3)[0].text
     assert '<research name="blocking-of-port-25">' in desk.calls("turn", round=3)[0].text
     assert "## Round 2" in session.read("revised-answers")
-    assert "Do you travel much?" in session.read("brief").partition("## Additions from Phase-3 clarifications")[2]
+    assert "Do you travel much?" in session.read("brief").partition("## What you said later in the debate")[2]
     assert session.outcome["had_research_gap_round"]
     assert session.outcome["had_phase3_clarification"]
     assert session.outcome["open_questions_at_vote"] == ["Is there a backup?", "Who else uses it?"]

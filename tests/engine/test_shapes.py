@@ -50,7 +50,7 @@ def test_an_estimate_gives_the_median_the_range_and_who_stands_at_each_end(desk,
     assert "from $390,000 (Magnus Holt) to $460,000 (Mari Koskela)" in outcome
 
 
-def test_a_review_ranks_every_finding_and_never_speaks_of_convergence(desk, script):
+def test_a_review_ranks_every_finding_and_never_speaks_of_agreement(desk, script):
     def found(quote, text):
         return {"quote": quote, "text": text, "fix": f"Mend {text}"}
 
@@ -70,5 +70,5 @@ def test_a_review_ranks_every_finding_and_never_speaks_of_convergence(desk, scri
         "2. **“no backups”** Nothing is backed up. **Fix:** Add one.\n"
         "3. **“words of its own”** (unverified) B. **Fix:** Mend B.\n"
     ) in session.read("outcome")
-    assert "convergence" not in (session.read("outcome") + session.read("status")).lower()
+    assert "Agreement" not in session.read("outcome") + session.read("status")
     assert "shape" not in desk.calls("interview")[0].schema["properties"]

@@ -172,7 +172,7 @@ class TestInterludes:
         script.stances = {"vale": {1: FASTMAIL, 2: SELF_HOST}}
         script.votes = dict.fromkeys([*THREE, "card"], "vale")
         session = past_interview(desk, interrupt="always")
-        type_under(session.gate, "Inject a fact", "My ISP blocks port 25")
+        type_under(session.gate, "Add a fact", "My ISP blocks port 25")
         tick(session.gate, "Holt", under="Cross-examine")
         type_under(session.gate, "Cross-examine", "What does leaving cost?")
         tick(session.gate, "Vale", under="argue the other side")

@@ -40,9 +40,12 @@ function baseView(note, base, name) {
 /** Quartz leaves embeds to later stages of its own, so Bases, SVG images and notes are filled in here. */
 async function embed(note, { path: target, heading }) {
   if (target.endsWith(".base")) return baseView(note, target, heading || undefined);
-  if (target.endsWith(".svg")) return `<img src="data:image/svg+xml;base64,${readFileSync(path.join(root, target), "base64")}">`;
+  if (target.endsWith(".svg")) {
+    const image = readFileSync(path.join(root, target), "base64");
+    return `<span class="internal-embed" src="${escaped(target)}"><img src="data:image/svg+xml;base64,${image}"></span>`;
+  }
   const inner = find(vault, target);
-  return `<div class="internal-embed markdown-embed"><div class="markdown-embed-title">${escaped(inner.basename)}</div>
+  return `<div class="internal-embed markdown-embed" src="${escaped(target)}"><div class="markdown-embed-title">${escaped(inner.basename)}</div>
     <div class="markdown-embed-content"><div class="${classes(inner)}">${await body(inner)}</div></div></div>`;
 }
 

@@ -11,9 +11,10 @@ import pytest
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.setup import set_up
 from tests.council import Script
-from tests.desk import Desk, properties, tick, wait_for
-from tests.fake_api import FakeAPI, Reply
+from tests.desk import properties, tick, wait_for
+from tests.fake_api import Reply
 from tests.obsidian import judges
+from tests.obsidian.own_desk import desk_at
 
 pytestmark = pytest.mark.obsidian
 
@@ -66,12 +67,8 @@ def fill(desk, script, copy):
 @pytest.fixture(scope="module")
 def root(tmp_path_factory):
     folder, script = tmp_path_factory.mktemp("judged"), Script()
-    with FakeAPI(script) as api, pytest.MonkeyPatch.context() as patch:
-        for name in ("HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME"):
-            patch.setenv(name, str(folder / name))
-        patch.setenv("ANTHROPIC_BASE_URL", api.url)
-        patch.setenv("ANTHROPIC_API_KEY", api.key)
-        fill(Desk(folder / "live", api), script, folder / "vault")
+    with desk_at(folder, script) as desk:
+        fill(desk, script, folder / "vault")
     return folder / "vault"
 
 

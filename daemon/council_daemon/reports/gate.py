@@ -52,6 +52,7 @@ class Question:
 @dataclass(frozen=True)
 class GateNote(Report):
     layout = "gate"
+    cites_originals = True
 
     kind: str
     opening: Phrase

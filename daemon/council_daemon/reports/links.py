@@ -1,7 +1,7 @@
 """Links to a session's notes and members, and a model's words with their citations turned into links."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from markupsafe import Markup
@@ -11,7 +11,7 @@ from council_daemon.obsidian import inert
 from council_daemon.protocol import research, step_names
 from council_daemon.protocol.material import Source
 from council_daemon.protocol.session import Session
-from council_daemon.reports.render import link
+from council_daemon.reports.render import is_linkable, link
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,8 @@ class Links:
     steps: frozenset[str]
     citable: dict[str, str]
     """The link target for each name that a model may cite."""
+    originals: dict[str, str]
+    """The link target of the user's own file, for each source that has a copy in the session."""
     locate: Callable[[str], str] = str
     """Gives the way from the sessions folder to another session, which may have been moved or renamed."""
 
@@ -44,7 +46,16 @@ class Links:
             experts=frozenset(slug for slug, persona in session.members.items() if persona.expert),
             steps=frozenset(session.records),
             citable=attached | {name: f"{folder}/{note}" for name, note in (copies(session) | notes).items()},
+            originals={
+                source.name: source.path.removesuffix(".md")
+                for source in session.sources
+                if source.text and source.kind != "session" and source.path and is_linkable(source.path)
+            },
         )
+
+    def citing_originals(self) -> Self:
+        """For the notes that the user acts on. Transcripts cite the copies, or they would flood a note's backlinks."""
+        return replace(self, citable=self.citable | self.originals)
 
     def note(self, note: str, label: object = "", *, cell: bool = False) -> Markup:
         return link(f"{self.folder}/{note}", label, cell=cell)

@@ -14,7 +14,7 @@ from council_daemon.protocol.records import Verdict
 from council_daemon.protocol.replies import Synthesis
 from council_daemon.protocol.session import Session
 from council_daemon.reports import advice, not_read, parts, sums, timeline, verdict, views, voices
-from council_daemon.reports.links import Links
+from council_daemon.reports.links import Links, copies
 from council_daemon.reports.render import Report
 from council_daemon.reports.sums import MatrixReport, SumsReport
 from council_daemon.reports.voices import Voices
@@ -37,6 +37,7 @@ class Card:
 @dataclass(frozen=True)
 class Outcome(Report):
     layout = "outcome"
+    cites_originals = True
 
     frontmatter: dict[str, Any]
     title: str
@@ -60,7 +61,10 @@ class Outcome(Report):
     answers: list[advice.Answer]
     risks: advice.Risks
     mended: list[Judged]
-    assumptions: tuple[str, ...]
+    assumptions: list[str]
+    """Those that the user has not seen before."""
+    agreed: tuple[str, ...]
+    """The assumptions that the user left ticked in the interview."""
     unseen_by_winner: list[str]
     winner_is_from_an_earlier_round: bool
     unread: list[Source]
@@ -79,6 +83,8 @@ class Outcome(Report):
     unasked: list[str]
     tally: list[parts.StanceVotes]
     sources: tuple[Source, ...]
+    copies: dict[str, str]
+    """The session's copy of each source that is cited by its original, by the source's name."""
     research: dict[str, str]
     """The topic of each research note, by the note's name."""
     web: bool
@@ -101,6 +107,7 @@ def report(session: Session, to: Links, *, promoted: bool = False, request_path:
     request, tally, unasked = session.request, session.tally, briefing.unasked(session)
     seats = [(round, member) for round in session.rounds for member in round.seats]
     unread, left_out = [source for source in session.sources if source.problem], also_read.not_read(session)
+    agreed = session.plan.assumptions if "interview" in session.gates else ()
     return Outcome(
         frontmatter=_decision_frontmatter(session, to) if promoted else _frontmatter(session, to),
         title=request.title,
@@ -122,7 +129,8 @@ def report(session: Session, to: Links, *, promoted: bool = False, request_path:
         answers=advice.answers(session),
         risks=advice.risks(session),
         mended=advice.mended(session),
-        assumptions=session.assumptions,
+        assumptions=[each for each in session.assumptions if each not in agreed],
+        agreed=agreed,
         unseen_by_winner=briefing.unseen_by_winner(session),
         winner_is_from_an_earlier_round=session.final.positions[session.winner].round < session.complete_rounds,
         unread=unread,
@@ -139,6 +147,7 @@ def report(session: Session, to: Links, *, promoted: bool = False, request_path:
         unasked=unasked,
         tally=parts.tally(session),
         sources=session.sources,
+        copies={name: note for name, note in copies(session).items() if name in to.originals},
         research={found.name: found.call.subject for found in research.findings(session) if found.research},
         web=request.reach.web,
         spare_threads=max(0, len(session.plan.threads) - session.depth.topics[1]),

@@ -22,6 +22,8 @@ class Report:
     """All that one note shows, with every decision made. Its fields are the variables of its layout."""
 
     layout: ClassVar[str]
+    cites_originals: ClassVar[bool] = False
+    """Whether a citation leads to the user's own note, and so gives it a backlink, or to the session's copy."""
 
 
 @dataclass(frozen=True, init=False)
@@ -51,9 +53,13 @@ def warm() -> None:
         _environment.get_template(name)
 
 
+def is_linkable(target: str) -> bool:
+    return not _UNLINKABLE.search(target)
+
+
 def link(target: str, label: object = "", *, cell: bool = False) -> Markup:
     """A wikilink, or plain text if the name would break out of one. In a table's `cell` the bar must be escaped."""
-    if _UNLINKABLE.search(target):
+    if not is_linkable(target):
         return Markup(inert.line(str(label) or target))
     bar = "\\|" if cell else "|"
     return Markup(f"[[{target}{bar}{inert.label(str(label))}]]" if label else f"[[{target}]]")

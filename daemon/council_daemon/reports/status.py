@@ -94,7 +94,7 @@ def report(session: Session, to: Links, status: Status, format: int) -> StatusNo
         vote_called=goes_on and controls.call_vote and not session.close,
         has_a_full_round=session.complete_rounds > 0,
         promotion_waits=goes_on and controls.promote and not session.decided and not request.private,
-        board=board.report(session, len(session.rounds), status.thinking),
+        board=board.report(session, len(session.rounds), () if session.decided else status.thinking),
         notices=progress.notices(session),
         narration=list(narration.paragraphs(session, None if status.gate else status.review_on)),
     )

@@ -1,6 +1,7 @@
 """`worksheet.md`, and the figures that the outcome shows: the sums, the matrix of scores, the members' estimates."""
 
 from dataclasses import dataclass
+from string import ascii_uppercase
 from typing import Any
 
 from council_daemon.protocol import audit
@@ -15,8 +16,9 @@ from council_daemon.reports.links import Links
 from council_daemon.reports.render import Phrase, Report
 
 _MOST_COLUMNS = 3
-"""Of figures. More do not fit a phone."""
+"""A phone fits this many columns of figures with words above them."""
 _MOST_BREAK_EVENS = 3
+_TOTAL = "Total"
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,8 @@ class Table:
     columns: list[str]
     rows: list[tuple[str, list[tuple[str, bool]]]]
     """Each row's label and its cells: the figure, and whether it is the best."""
+    key: dict[str, str]
+    """What each column's letter stands for, in a table too wide for its headings."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,8 @@ class SumsReport:
     break_evens: list[BreakEven]
     steady: str
     """The option that leads the deciding row across every input's range, if one does."""
+    deciding: str
+    """The label of the row that `break_evens` and `steady` are about, if there are several."""
     guesses: int
     inputs: int
     problems: tuple[Problem, ...]
@@ -52,6 +58,7 @@ class MatrixReport:
 @dataclass(frozen=True)
 class WorksheetNote(Report):
     layout = "worksheet"
+    cites_originals = True
 
     frontmatter: dict[str, Any]
     title: str
@@ -92,6 +99,7 @@ def report(sums: Sums, rows: tuple[Row, ...], break_evens: list[BreakEven]) -> S
         shared=[(row.label, _cell(row, "")[0]) for row in rows if row.cell("")],
         break_evens=break_evens,
         steady=sums.deciding.leader if sums.deciding and not (sums.break_evens or sums.problems) else "",
+        deciding=sums.deciding.label if sums.deciding and len(by_option) > 1 else "",
         guesses=sum(each.guessed for each in sums.inputs),
         inputs=len(sums.inputs),
         problems=sums.problems,
@@ -106,15 +114,21 @@ def scores(session: Session) -> MatrixReport | None:
     cells = [[(f"{found.scores[option][index]:g}", False) for option in options] for index in range(len(labels))]
     totals = [(f"{total:.1f}", option in found.leaders) for option, total in found.totals.items()]
     won = session.final.positions[session.winner].stance
-    table = _table([*labels, "Total"], options, [*cells, totals])
+    table = _table([*labels, _TOTAL], options, [*cells, totals])
     return MatrixReport(table, found.voters, found.leaders, won not in found.leaders, found.tippings[:2])
 
 
 def _table(labels: list[str], options: list[str], cells: list[list[tuple[str, bool]]]) -> Table:
-    """Options go across if they are few, and otherwise whichever way makes fewer columns."""
-    if len(options) < min(len(labels) + 1, _MOST_COLUMNS + 2):
-        return Table(options, list(zip(labels, cells, strict=True)))
-    return Table(labels, [(option, [row[index] for row in cells]) for index, option in enumerate(options)])
+    """Whichever way makes fewer columns. But scores are narrow, so their options keep their names if they are many."""
+    if len(options) <= len(labels) and (len(options) <= _MOST_COLUMNS or _TOTAL not in labels):
+        columns, rows = options, list(zip(labels, cells, strict=True))
+    else:
+        columns, rows = labels, [(option, [row[index] for row in cells]) for index, option in enumerate(options)]
+    if not _MOST_COLUMNS < len(columns) <= len(ascii_uppercase):
+        return Table(columns, rows, {})
+    key = {letter: heading for letter, heading in zip(ascii_uppercase, columns, strict=False) if heading != _TOTAL}
+    letters = [letter if letter in key else _TOTAL for letter in ascii_uppercase[: len(columns)]]
+    return Table(letters, rows, key)
 
 
 def _cell(row: Row, option: str) -> tuple[str, bool]:
@@ -126,7 +140,8 @@ def _cell(row: Row, option: str) -> tuple[str, bool]:
 
 def _source(given: Input) -> Phrase:
     if given.source.endswith(UNVERIFIED):
-        return Phrase("not_in_source", source=given.source.removesuffix(UNVERIFIED))
+        claimed = given.source.removesuffix(UNVERIFIED).strip()
+        return Phrase("not_from_you") if claimed == USER else Phrase("not_in_source", source=claimed)
     if given.guessed:
         return Phrase("guessed")
     return Phrase("from_you") if given.source == USER else Phrase("from_source", source=given.source)

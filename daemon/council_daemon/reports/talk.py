@@ -84,6 +84,7 @@ class SaidNote(Report):
 @dataclass(frozen=True)
 class RepliesNote(Report):
     layout = "replies"
+    cites_originals = True
 
     members: list[str]
     example: str

@@ -42,6 +42,7 @@ class Tornado(Report):
     axis: dict[str, int]
     least: Markup
     most: Markup
+    compares: bool
     can_flip: bool
     left_out: int
 
@@ -85,6 +86,7 @@ def tornado(sums: Sums) -> str:
         axis={"left": _LEFT, "right": _RIGHT, "y": axis_y},
         least=escape(_shortened(figure(least, row.unit), 20)),
         most=escape(_shortened(figure(most, row.unit), 20)),
+        compares=row.compares,
         can_flip=row.compares and least < 0,
         left_out=left_out,
     )

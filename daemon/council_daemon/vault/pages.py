@@ -31,4 +31,4 @@ class Pages:
         return replace(links, locate=vault.session_path)
 
     def render(self, report: Report) -> str:
-        return lay_out(report, self.links)
+        return lay_out(report, self.links.citing_originals() if report.cites_originals else self.links)
