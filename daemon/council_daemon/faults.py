@@ -17,6 +17,11 @@ class Fault(Exception):
         self.remedy = remedy
 
 
+def cannot_open(error: OSError) -> Fault:
+    """The fault for a file that is there, but that the system will not let the daemon read."""
+    return Fault(f"It cannot be opened: {error.strerror}.", "Let the daemon's user read it.")
+
+
 def unexpected(error: Exception) -> Fault:
     """Log an error that nobody foresaw. Its own message may quote a note, so only its type and place are told."""
     kind = type(error).__name__

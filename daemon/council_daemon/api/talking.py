@@ -34,18 +34,18 @@ class Replied:
     supposed: dict[str, str]
     """After a "what if", the inputs that were changed, by label."""
     sums: dict[str, dict[str, str]]
-    """And what code then worked out, by the result's label and the option."""
+    """What code worked out from `supposed`, by the result's label and the option."""
 
 
 @dataclass(frozen=True)
 class Said:
     id: str
-    """The session's."""
+    """The id of the session."""
     path: Path
     served_by: str | None
     """The machine whose daemon serves the vault. With none, nothing happens until one is started."""
     replies: list[Replied] = field(default_factory=list)
-    """Like the next two, it is filled in only after waiting."""
+    """This, `notices` and `reconsidered_in` are filled in only if the caller waited."""
     notices: list[str] = field(default_factory=list)
     """Whatever was not sent, read or answered, with the fix."""
     reconsidered_in: str | None = None
@@ -101,7 +101,7 @@ def _why_not(pages: Pages) -> str:
         return "The session is paused: untick Pause in its steer.md."
     for step in first_due(session, talk.answering(session)):
         if isinstance(step, Ask) and (offered := session.offers.get(step.offer_name)):
-            return f"The budget is spent: to raise it, answer {pages.path(f'questions-{offered.number}')}"
+            return f"The budget is spent: to raise it, answer {pages.path(offered.note_name)}"
     return ""
 
 

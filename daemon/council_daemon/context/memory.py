@@ -9,10 +9,11 @@ from functools import cached_property, lru_cache
 from council_daemon import placeholders
 from council_daemon.context import privacy
 from council_daemon.context.search import Index
-from council_daemon.faults import Fault
+from council_daemon.faults import Fault, cannot_open
 from council_daemon.moves import formerly
 from council_daemon.obsidian.markdown import without_links
 from council_daemon.placeholders import NotDownloaded
+from council_daemon.settings.vendors import CLAUDE
 from council_daemon.vault import memory
 from council_daemon.vault.paths import Vault
 
@@ -71,7 +72,7 @@ def recall(
     local: bool,
     is_local: Callable[[str], bool],
     room_tokens: int = 4000,
-    vendors: Collection[str] = ("claude",),
+    vendors: Collection[str] = (CLAUDE,),
 ) -> Recall:
     """The most useful first. What a local session wrote is recalled only if this one is `local` too."""
     recalled = Recall()
@@ -88,7 +89,7 @@ def recall(
         except (FileNotFoundError, NotADirectoryError):
             continue
         except OSError as error:
-            recalled.problems.append(f"{path}: It cannot be opened: {error.strerror}. Let the daemon's user read it.")
+            recalled.problems.append(f"{path}: {cannot_open(error)}")
             continue
         except NotDownloaded:
             raise

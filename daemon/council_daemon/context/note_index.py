@@ -75,7 +75,7 @@ class NoteIndex:
     # Writing
 
     def stamps(self, place: str, limit: int = -1) -> dict[str, str]:
-        """Those of the note at a vault path, or of the notes below it. The empty path is the whole vault."""
+        """The stamp of the note at a vault path, or of each note below it. The empty path is the whole vault."""
         where = "WHERE path = :place OR path BETWEEN :place || '/' AND :place || '/' || char(0x10ffff)" * bool(place)
         query = f"SELECT path, stamp FROM notes {where} LIMIT :limit"
         return dict(self._database.execute(query, {"place": place, "limit": limit}))

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from council_daemon import placeholders
-from council_daemon.faults import Fault
+from council_daemon.faults import Fault, cannot_open
 from council_daemon.obsidian import notes
 from council_daemon.obsidian.links import folded
 from council_daemon.obsidian.notes import Note
@@ -17,6 +17,7 @@ from council_daemon.protocol.reach import Reach
 from council_daemon.protocol.receipts import Receipts
 from council_daemon.settings import Settings
 from council_daemon.settings.values import YES_NO
+from council_daemon.settings.vendors import LOCAL, MIXED
 from council_daemon.vault import about_me, sessions
 from council_daemon.vault.pages import Pages
 from council_daemon.vault.paths import Vault
@@ -76,7 +77,7 @@ class Access:
         try:
             return self._check_session(subject.id) if isinstance(subject, Earlier) else self._check_file(subject, limit)
         except OSError as error:
-            raise Fault(f"It cannot be opened: {error.strerror}.", "Let the daemon's user read it.") from None
+            raise cannot_open(error) from None
 
     def check_own(self, pages: Pages) -> None:
         """Raise a Fault if the user has kept a session's own notes back, so that it may not be sent again."""
@@ -125,7 +126,7 @@ class Access:
             self._check_session(session)
         if started:
             return
-        if self.settings.provider == "local" and not self.reach.local and not request.values("provider"):
+        if self.settings.provider == LOCAL and not self.reach.local and not request.values("provider"):
             raise Fault("The settings make it a request for the local model.", "Link it from a local request.")
         if (
             (server := self.settings.provider) in self.settings.servers
@@ -234,8 +235,8 @@ def _refuse_by_type(note: Note, reach: Reach) -> None:
     if not reach.private and any(YES_NO.get(value.lower(), True) for value in note.values("private")):
         raise Fault("It is a private request.", "Link it from a request that has private: true.")
     for provider in map(str.lower, note.values("provider")):
-        if provider != "mixed" and not reach.vendors <= {provider}:
-            meant = "the local model" if provider == "local" else f"{provider[:40]} alone"
+        if provider != MIXED and not reach.vendors <= {provider}:
+            meant = "the local model" if provider == LOCAL else f"{provider[:40]} alone"
             raise Fault(f"It is a request for {meant}.", f"Link it from a request that has provider: {provider[:40]}.")
 
 

@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 import yaml
 
 from council_daemon.context import documents, privacy
-from council_daemon.faults import Fault
+from council_daemon.faults import Fault, cannot_open
 from council_daemon.obsidian import links, notes, unseen
 from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol.material import Candidate, Source
@@ -240,7 +240,7 @@ def _content(file: Path) -> bytes:
             raise Fault(f"It is {_size(size)}, and the limit is {_size(limit)}.", "Link a smaller copy.")
         return file.read_bytes()
     except OSError as error:
-        raise Fault(f"It cannot be opened: {error.strerror}.", "Let the daemon's user read it.") from None
+        raise cannot_open(error) from None
 
 
 def _header(note: notes.Note) -> str:

@@ -20,11 +20,11 @@ _CANDIDATES = 40
 _FEW = 25
 """A word, link or tag that no more notes than this share says something about each, in a vault of any size."""
 _RARE_SHARE, _COMMON_SHARE = 0.01, 0.1
-"""Of a large vault's notes. A word that stands in more than the second is no reason to offer one."""
+"""A word is rare in up to the first share of a vault's notes. In more than the second, it counts for nothing."""
 _MOST_ROWS = 20_000
 """Ranking costs time for each note that holds a word, so the commonest words are left out beyond this many."""
 _WEAKEST = 0.25
-"""Of the best match's score. What falls below is left out, even if there is room."""
+"""A note that scores less than this share of the best match is left out, even if there is room."""
 
 
 @dataclass

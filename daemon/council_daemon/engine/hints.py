@@ -10,7 +10,7 @@ from council_daemon.vault.paths import Vault
 @dataclass
 class Hints:
     sessions: set[str] = field(default_factory=set)
-    """Those in which the user may have ticked or typed something."""
+    """The sessions in which the user may have ticked or typed something."""
     moving: set[str] = field(default_factory=set)
     """Sessions whose folder or records another tool has touched. An empty name stands for a folder of sessions."""
     places: set[Path] = field(default_factory=set)

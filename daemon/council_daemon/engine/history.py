@@ -25,7 +25,7 @@ from council_daemon.vault.session_folders import has_records
 class _Seen:
     started: str
     hash: str
-    """Of its question. Empty once the user may send that afresh."""
+    """The hash of its question. Empty once the user may send that question afresh."""
     last_call: str
     """The latest step that a model answered. The chain of records vouches for those before it."""
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import datetime as dt
-import logging
 import os
 import time
 from dataclasses import dataclass, replace
@@ -11,22 +10,20 @@ from pathlib import Path
 
 from council_daemon import files
 from council_daemon.engine import summaries
+from council_daemon.engine.announcing import GateAlerts, log_status
 from council_daemon.engine.dependencies import Dependencies
 from council_daemon.engine.runner import Runner
 from council_daemon.engine.status import status_of
 from council_daemon.engine.throttle import Throttle
 from council_daemon.faults import Fault, as_fault
-from council_daemon.protocol.material import Request
 from council_daemon.protocol.receipts import Receipt
 from council_daemon.reports import journal
 from council_daemon.reports.status import Status
-from council_daemon.vault import filing, gates
+from council_daemon.vault import filing
 from council_daemon.vault.daemon_note import Entry
 from council_daemon.vault.session_folders import first_name, has_records
 from council_daemon.vault.status import KEPT, write_status
 from council_daemon.vault.talk import SAID
-
-log = logging.getLogger(__name__)
 
 _MOVE_SECONDS = 60  # Sync may deliver the two halves of a move this far apart.
 _RECORDS_GONE = Fault(
@@ -52,8 +49,7 @@ class OpenSessions:
         self._homeless: dict[str, Runner] = {}
         """By first name: sessions whose folder went while replies were on their way."""
         self.troubles: dict[str, Entry] = {}
-        self._reviews: dict[str, tuple[Request, Path]] = {}
-        """Reviews that have opened, by the key of an alert that waits for any others of the same day."""
+        self._gate_alerts = GateAlerts(deps)
         self._looking_at_all = False
         self.namesakes: list[Entry] = []
 
@@ -274,35 +270,17 @@ class OpenSessions:
             self.troubles[runner.id] = Entry(vault.relative(folder / "status.md"), fault, label=runner.id)
 
     def _announce(self, each: _Open, status: Status) -> None:
-        pages = each.runner.pages
+        self._gate_alerts.add(each.runner, status)
         news = (status.state, status.gate and status.gate.number, bool(status.faults))
-        if status.gate:
-            note = gates.path(pages, status.gate)
-            key = f"{pages.id} {note.name}"
-            if status.gate.gate.kind == "review":
-                self._reviews[key] = (pages.session.request, note)
-            else:
-                self._deps.alert("needs you", key, pages.session.request, note)
-        if news == each.announced:
-            return
-        if status.faults:
-            log.warning("%s: needs a fix. See %s", pages.id, pages.vault.relative(pages.path("status")))
-        elif status.gate:
-            log.info("%s: waiting for you in %s", pages.id, pages.vault.relative(gates.path(pages, status.gate)))
-        elif status.state == "done" and each.runner.records_written:
-            log.info("%s: decided. Read %s", pages.id, pages.vault.relative(pages.path("outcome")))
-        each.announced = news
+        if news != each.announced:
+            log_status(each.runner, status)
+            each.announced = news
 
     def _announce_reviews(self) -> None:
         """Raise one alert for the reviews that have opened, once no session can be about to add another."""
-        deps = self._deps
         decided = (each for each in self._open.values() if each.runner.session.decided)
-        if self._looking_at_all or any(each.runner.is_in_the_vault or each.writer.is_pending for each in decided):
-            return
-        with deps.alerts.as_one("reviews are due.", deps.vault.council / "Council.md"):
-            for key, (request, note) in self._reviews.items():
-                deps.alert("needs you", key, request, note)
-        self._reviews.clear()
+        if not (self._looking_at_all or any(each.runner.is_in_the_vault or each.writer.is_pending for each in decided)):
+            self._gate_alerts.send_reviews()
 
     def _summarise(self, each: _Open, status: Status) -> None:
         runner, deps = each.runner, self._deps

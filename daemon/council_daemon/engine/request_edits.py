@@ -9,6 +9,7 @@ from council_daemon.protocol.material import Request
 from council_daemon.protocol.receipts import question_hash
 from council_daemon.protocol.session import Session
 from council_daemon.settings.values import YES_NO
+from council_daemon.settings.vendors import MIXED
 from council_daemon.vault.requests import RequestNote, read_request
 
 
@@ -48,7 +49,7 @@ def refuse_if_more_guarded(note: RequestNote, request: Request) -> None:
     for name, wished in {
         "private": private and YES_NO.get(private, True) and not request.private,
         "web": web and not YES_NO.get(web) and request.web,
-        "provider": provider not in ("", "mixed") and request.reach.vendors - {provider},
+        "provider": provider not in ("", MIXED) and request.reach.vendors - {provider},
     }.items():
         if wished:
             raise Fault(

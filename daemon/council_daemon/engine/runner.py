@@ -18,6 +18,7 @@ from council_daemon.engine.results import NextIn, Result
 from council_daemon.engine.suggesting import with_suggestions
 from council_daemon.faults import Fault, as_fault
 from council_daemon.files import WriteFailed
+from council_daemon.protocol import step_names
 from council_daemon.protocol.council import next_steps
 from council_daemon.protocol.gates import Offered
 from council_daemon.protocol.records import Bill, Close, Mark, Record
@@ -60,7 +61,7 @@ class Runner:
         self._timer: asyncio.TimerHandle | None = None
         self._setbacks = 0
         self._settings = deps.settings
-        """Those under which the session was last looked at. No call goes under any others."""
+        """The settings at the last look. If they have changed since, no call is sent until the next."""
 
     @property
     def pages(self) -> Pages:
@@ -225,7 +226,7 @@ class Runner:
         if not self.halt:
             return next_steps(self.session)
         # With a record missing, the protocol would buy it again. Only the ways out are open.
-        cancel = self.session.controls.cancel and "filed/outcome" not in self.turns.records
+        cancel = self.session.controls.cancel and step_names.FILED_OUTCOME not in self.turns.records
         ways_out = replace(self.session.controls, pause=True, promote=False, cancel=cancel)
         return next_steps(Session(self.session.records, ways_out))
 

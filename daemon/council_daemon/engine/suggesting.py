@@ -7,14 +7,14 @@ from council_daemon.context.sources import candidate_at
 from council_daemon.context.suggestions import Suggestion, suggest
 from council_daemon.engine.dependencies import Dependencies
 from council_daemon.engine.request_edits import request_path
-from council_daemon.protocol import also_read
+from council_daemon.protocol import also_read, step_names
 from council_daemon.protocol.session import Session
 from council_daemon.protocol.steps import Ask
 
 
 async def with_suggestions(deps: Dependencies, session: Session, ask: Ask) -> Ask:
     """Any other gate stays as it is, and so does an interview that has been offered."""
-    if ask.offer_name != "gates/interview" or session.has(ask.offer_name):
+    if ask.offer_name != step_names.offer("interview") or session.has(ask.offer_name):
         return ask
     request = session.request
     sources = (*request.sources, *request.unread)

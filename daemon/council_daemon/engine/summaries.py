@@ -27,11 +27,11 @@ class Stamps:
     """The times and sizes of the files through which a finished session can be woken. A missing file has 0."""
 
     folder: str
-    """Where they are. The status holds links, which must follow a move."""
+    """The session's folder. A move wakes the session too, since its status holds links."""
     users_notes: tuple[int, ...]
     first_record: int
     status: int
-    """Of all the notes that the daemon keeps up to date."""
+    """One stamp for `status.md` and the other notes that the daemon keeps up to date."""
 
 
 @dataclass(frozen=True)

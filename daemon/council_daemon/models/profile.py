@@ -7,7 +7,7 @@ from council_daemon.models.providers.embedded import DEFAULT_MODEL
 from council_daemon.models.spend.prices import Catalogue, Model
 from council_daemon.settings import Settings
 from council_daemon.settings.servers import refuse_unknown
-from council_daemon.settings.vendors import model_name, split_model, vendor_of
+from council_daemon.settings.vendors import LOCAL, model_name, split_model, vendor_of
 
 LOCAL_REPLY_TOKENS = 2000
 SMALL_CONTEXT = 32_000
@@ -31,7 +31,7 @@ class Profile:
     """Its prices and its cache's terms. None for a model that costs nothing."""
     strength: Literal["tiny", "small", "full"] = "full"
     read_per_second: float = 10_000
-    """Like the next, an assumed speed in tokens, from which the interview estimates the wait."""
+    """This and `written_per_second` are assumed speeds in tokens, from which the interview estimates the wait."""
     written_per_second: float = 60
 
     @property
@@ -73,14 +73,14 @@ def hosted_profile(model: str, settings: Settings) -> Profile:
 def local_profile(settings: Settings, *, embedded: bool) -> Profile:
     """The user's own model. Its speeds are those of the embedded one on two processor cores."""
     return Profile(
-        provider="local",
+        provider=LOCAL,
         model=settings.local_model or DEFAULT_MODEL,
         context=settings.local_context,
         reply_tokens=min(LOCAL_REPLY_TOKENS, settings.local_context // 3),
         web=False,
         pdfs=False,
         images=settings.local_vision and not embedded,
-        calls_at_once=calls_at_once("local", settings),
+        calls_at_once=calls_at_once(LOCAL, settings),
         price=None,
         strength="tiny" if embedded else "small",
         read_per_second=26,
@@ -92,12 +92,12 @@ def calls_at_once(provider: str, settings: Settings) -> int:
     """A local model answers one call at a time. The rest wait in the daemon, where they can still be withdrawn."""
     if provider in settings.servers and (own := settings.servers[provider].parallel_calls):
         return own
-    return 1 if provider == "local" else settings.parallel_calls
+    return 1 if provider == LOCAL else settings.parallel_calls
 
 
 def models_to_ping(provider: str, settings: Settings) -> list[str]:
     """The models whose answer would show that a provider is up, the cheapest role's first."""
-    if provider == "local":
+    if provider == LOCAL:
         return [settings.local_model or DEFAULT_MODEL]
     vendor = settings.vendors.get(provider)
     defaults = (

@@ -56,7 +56,7 @@ def without_unticked(gate: Gate, answered: Answered) -> Answered:
 
 
 def not_offered(session: Session) -> list[NotRead]:
-    """What the interview names, because it cannot offer it."""
+    """The links that the interview has no room to offer, or cannot read. It only names them."""
     request, offered = session.request, offerable(session)
     files = (each for each in _linked(session, _of_request(session)) if each not in offered)
     pages = (each for each in request.addresses if each not in pasted.offered(request))
@@ -64,12 +64,12 @@ def not_offered(session: Session) -> list[NotRead]:
 
 
 def not_read(session: Session) -> list[NotRead]:
-    """What the outcome names. A suggestion that stayed unticked was never the user's, so it is not among them."""
+    """All that the user linked and the council did not read. A suggestion left unticked is not among them."""
     said = [(item, answer) for item, answer in session.said("interview") if item.key == KEY]
     offered = {choice: choice in answer.ticked for item, answer in said for choice in item.choices}
     otherwise: Reason = "not offered" if "interview" in session.gates else "hands-off"
     files = (each for each in _linked(session, session.sources) if not offered.get(each.target))
-    fetched = pasted.find("\n".join(found.call.subject for found in research.findings(session)))
+    fetched = pasted.find("\n".join(found.call.subject for found in research.topics(session)))
     given = dict.fromkeys((*session.request.addresses, *pasted.find(_typed_later(session))))
     return [
         *(_file(each, "unticked" if each.target in offered else otherwise) for each in files),
@@ -82,7 +82,7 @@ def _of_request(session: Session) -> tuple[Source, ...]:
 
 
 def offerable(session: Session) -> list[Candidate]:
-    """What comes ticked."""
+    """The files that the user linked or embedded, which "Also read?" offers already ticked."""
     return [each for each in _linked(session, _of_request(session)) if not each.problem][:MAX_LINKED]
 
 

@@ -19,7 +19,7 @@ class Clarification:
 
 
 def clarifications(session: Session) -> list[Clarification]:
-    phases = {"interview": 0, "research": 1, "checkpoint-1": 2}
+    phases = {"interview": 0, "research": 1, step_names.numbered("checkpoint", 1): 2}
     found = []
     for gate in session.gates:
         if gate not in phases and step_names.parse(gate).family != "checkpoint":

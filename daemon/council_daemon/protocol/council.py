@@ -96,7 +96,12 @@ def _convene(session: Session) -> Stages:
     yield from audit.worksheet(session)
 
     options = session.options
-    yield [Decide("round-1", Round(number=1, seats=session.present, options=options, facts=len(session.facts)))]
+    yield [
+        Decide(
+            step_names.numbered("round", 1),
+            Round(number=1, seats=session.present, options=options, facts=len(session.facts)),
+        )
+    ]
 
 
 def _debate(session: Session) -> Stages:
@@ -116,26 +121,29 @@ def _turn(round: Round, member: str, *, fresh: bool = False) -> Call:
 def _vote(session: Session) -> Stages:
     yield from wave(session, "vote", [Call(step_names.ballot(member), "ballot", member) for member in session.present])
     if len(session.tally.leaders) > 1:
-        yield [*attempts(session, [Call("tie", "tie", dispensable=True)]), Act("filed/votes", "transcript", ("votes",))]
+        yield [
+            *attempts(session, [Call("tie", "tie", dispensable=True)]),
+            Act(step_names.FILED_VOTES, "transcript", ("votes",)),
+        ]
         yield from ask(session, "tie", Gate(kind="tie", items=(pick("tie", session.tally.leaders),)))
 
 
 def _conclude(session: Session) -> Stages:
-    votes = Act("filed/votes", "transcript", ("votes",))
+    votes = Act(step_names.FILED_VOTES, "transcript", ("votes",))
     yield [*attempts(session, [Call("synthesis", "synthesis", dispensable=True)]), votes, *paperwork(session)]
     yield from audit.check(session)
 
     today = session.controls.today
     days = session.synthesis.review_in_days if session.synthesis else DEFAULT_REVIEW_DAYS
     yield [Decide("verdict", Verdict(winner=session.winner, date=today, review_on=today + dt.timedelta(days)))]
-    yield [Act("filed/outcome", "outcome")]
+    yield [Act(step_names.FILED_OUTCOME, "outcome")]
     yield reconsidering.supersede(session)
 
     if not session.request.private:
         residents = [member for member in session.final.positions if not session.members[member].expert]
         memories = (Call(step_names.memory(member), "memory", member, dispensable=True) for member in residents)
         yield attempts(session, memories)
-        yield [Act("filed/memory", "memory", tuple(residents))]
+        yield [Act(step_names.FILED_MEMORY, "memory", tuple(residents))]
     yield [Decide("done", Mark())]
 
 

@@ -48,7 +48,7 @@ _SPELLED = "zero one two three four five six seven eight nine ten eleven twelve"
 
 def citable(session: Session) -> Citable:
     read = [source for source in session.sources if not source.problem]
-    notes = {each.name: each.research for each in research.findings(session) if each.research}
+    notes = {each.name: each.research for each in research.topics(session) if each.research}
     sheet = audit.sheet(session)
     texts = (
         {source.name: source.text for source in read if source.text}

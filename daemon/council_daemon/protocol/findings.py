@@ -12,7 +12,7 @@ from council_daemon.protocol.session import Session
 @dataclass(frozen=True)
 class Raised:
     number: int
-    """By which the plan refers to it."""
+    """The number by which the plan refers to it."""
     finding: Finding
     members: tuple[str, ...]
 

@@ -42,7 +42,7 @@ class Item(Data):
     choices: tuple[str, ...] = ()
     defaults: tuple[str, ...] = ()
     required: bool = True
-    """Only a pick-one can be: whether it must have a tick."""
+    """Whether a `pick` must have a tick. Other kinds never need one."""
     asked_by: tuple[str, ...] = ()
     """The members whose question it is."""
     why: str = ""
@@ -90,6 +90,10 @@ class Offered(Data):
     number: int
     gate: Gate
     note: str
+
+    @property
+    def note_name(self) -> str:
+        return f"questions-{self.number}"
 
 
 @stored_as("answered")

@@ -69,7 +69,7 @@ class Candidate(Data):
     """The heading or block, if only that is meant."""
     kind: SourceKind = "note"
     size: int = 0
-    """Roughly, for the estimate."""
+    """Roughly how many bytes it has, for the estimate of the cost."""
     why: str = ""
     """A few words on why it is offered."""
     linked: bool = False

@@ -72,7 +72,7 @@ class Heard(Data):
     """One change to what the user has written."""
 
     messages: tuple[Message, ...] = ()
-    """Those that are new."""
+    """The messages that came with this change."""
     ticked: tuple[Ticked, ...] = ()
     """Every ticked line as it now stands, in order. The next change is told from this."""
     unticked: tuple[str, ...] = ()

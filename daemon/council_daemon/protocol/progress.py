@@ -6,14 +6,15 @@ from council_daemon.protocol.session import Session
 
 
 def phase(session: Session) -> str:
+    tie = step_names.offer("tie")
     ends = {
         "interview": "plan",
         "brief": "seats",
-        "research": "round-1",
+        "research": step_names.numbered("round", 1),
         step_names.numbered("round", len(session.rounds)): "close",
-        "ballot": "filed/votes",
-        "tie": "gates/tie.answered" if session.has("gates/tie") else "filed/votes",
-        "outcome": "filed/outcome",
+        "ballot": step_names.FILED_VOTES,
+        "tie": step_names.answer(tie) if session.has(tie) else step_names.FILED_VOTES,
+        "outcome": step_names.FILED_OUTCOME,
         "memory": "done",
     }
     return next((name for name, end in ends.items() if not session.has(end)), "done")

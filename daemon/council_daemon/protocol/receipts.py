@@ -78,7 +78,7 @@ class Receipts:
         return self.rows[self._by_hash[hash]] if hash in self._by_hash else None
 
     def worded_as(self, words: Container[str]) -> list[Receipt]:
-        """The latest first."""
+        """The receipts whose questions have one of these hashes of their words, the latest first."""
         return [row for row in reversed(self.rows) if row.words in words]
 
     def learn(self, hash: str, *, words: str = "", alias: str = "") -> None:

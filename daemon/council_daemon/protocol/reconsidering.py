@@ -27,7 +27,7 @@ class Carried(Data):
     answers: dict[str, Turn]
     """Each member's final answer."""
     stance: str
-    """The winner's."""
+    """The stance of the earlier winner."""
     figure: float | None
 
 
@@ -45,7 +45,7 @@ def carried_from(earlier: Session) -> Carried:
         each.call.subject: each.research.model_copy(
             update={"accessed": each.research.accessed or earlier.records[each.call.name].at.date()}
         )
-        for each in research.findings(earlier)
+        for each in research.topics(earlier)
         if each.research
     }
     rules = replace(earlier.depth, rounds=1, follow_up=False, topics=(len(notes), len(notes)))
@@ -68,7 +68,7 @@ def carry_over(session: Session) -> Stages:
     """Record what is carried under the usual steps' names, so that the protocol finds those steps done."""
     yield [Act("carried", "carry")]
     carried = session.need("carried", Carried)
-    yield [Decide("facts-1", Facts(lines=(*carried.facts, session.request.reconsiders)))]
+    yield [Decide(step_names.numbered("facts", 1), Facts(lines=(*carried.facts, session.request.reconsiders)))]
     yield [Decide("interview", carried.interview), Decide("brief", carried.brief), Decide("seats", carried.seats)]
     yield [Decide(step_names.RESEARCH_PLAN, Topics(topics=tuple(carried.research)))] if carried.research else []
     yield [Act("estimates", "estimate")]

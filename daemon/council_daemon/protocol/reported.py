@@ -24,7 +24,7 @@ def said_in(session: Session, step: str) -> list[Reported]:
         return [Reported(message.date, message.text)]
     if not session.said(step):
         return []
-    date = session.records[step_names.answer(step_names.offer(step))].at.date()
+    date = session.answered_on(step)
     typed = (answer.own_words for item, answer in session.said(step) if item.key not in _NOT_REMEMBERED)
     return [Reported(date, words) for words in (*typed, *session.remarks(step)) if words]
 
@@ -39,4 +39,4 @@ def from_talk(session: Session) -> list[Step]:
 def to_remember(session: Session, step: str) -> list[Step]:
     if session.request.private or not said_in(session, step):
         return []
-    return [Act(step_names.filed(f"reported-{step}"), "remember", (step,))]
+    return [Act(step_names.filed(step_names.reported(step)), "remember", (step,))]

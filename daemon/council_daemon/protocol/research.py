@@ -17,7 +17,9 @@ GAPS_AFTER_ROUND = 2
 
 
 @dataclass(frozen=True)
-class Finding:
+class Topic:
+    """One thing that the Researcher looks up, with what came back, if anything has."""
+
     call: Call
     name: str
     """Its file's name, by which members cite it."""
@@ -55,27 +57,27 @@ def calls(session: Session, run: int) -> list[Call]:
     if run == 1:
         planned = session.get(step_names.RESEARCH_REPLAN, Topics) or session.get(step_names.RESEARCH_PLAN, Topics)
         ticked = tuple(thread for thread in session.plan.threads if thread in session.interview.threads)
-        topics = (*pages, *(planned.topics if planned else ticked)[: session.depth.topics[1]])
+        subjects = (*pages, *(planned.topics if planned else ticked)[: session.depth.topics[1]])
     else:  # Members have read the user's notes, so only the Moderator's rewording of a gap goes to the web.
-        topics = (session.merge(GAPS_AFTER_ROUND) or Merge()).gaps[:MAX_GAPS]
+        subjects = (session.merge(GAPS_AFTER_ROUND) or Merge()).gaps[:MAX_GAPS]
     declined = {thread.casefold() for thread in session.plan.declined}
     allowed = pasted.find("\n".join(session.plan.threads))
     return [
         Call(step_names.topic(run, number), "research", round=run, subject=topic)
-        for number, topic in enumerate(topics, start=1)
+        for number, topic in enumerate(subjects, start=1)
         if number <= len(pages)
         or not (topic.casefold() in declined or pasted.leads_to_a_page(topic, session.request, allowed))
     ]
 
 
-def findings(session: Session) -> list[Finding]:
+def topics(session: Session) -> list[Topic]:
     """Every topic so far, whether or not its research has come back."""
-    found: dict[str, Finding] = {}
+    found: dict[str, Topic] = {}
     for call in [*calls(session, 1), *calls(session, 2)] if session.has("plan") else []:
         name = _file_name(call.subject)
         if len(name) < 5 or name in found:  # Short names include those that Windows reserves, such as "nul".
             name = f"{name or 'topic'}-{len(found) + 1}"
-        found[name] = Finding(call, name, session.get(call.name, Research))
+        found[name] = Topic(call, name, session.get(call.name, Research))
     return list(found.values())
 
 

@@ -20,7 +20,7 @@ def review(session: Session) -> Stages:
     """Ask on the day, or when a tripwire is ticked, until the answer is not "not yet". Then only a tripwire asks."""
     if session.superseded:  # The verdict that replaced it has a review of its own.
         return
-    settled = session.has("filed/review")  # Release 1 did not remember what was said up to there.
+    settled = session.reviewed  # Release 1 did not remember what was said up to there.
     for number in count(1):
         name = step_names.numbered("review", number)
         if not session.has(name):
@@ -32,8 +32,8 @@ def review(session: Session) -> Stages:
         yield [] if settled else reported.to_remember(session, name)
         if name == concluding_gate(session):
             settled = False
-            yield [] if session.has("filed/review") else _changes(session, name)
-            yield [Act("filed/review", "review")]
+            yield [] if session.reviewed else _changes(session, name)
+            yield [Act(step_names.FILED_REVIEW, "review")]
         if session.answer(name, "reconvene").ticked:
             yield [Act(step_names.reconvened(name), "reconvene")]
 
@@ -50,7 +50,7 @@ def latest_pick(session: Session, key: str) -> str:
 
 def date_in_force(session: Session) -> dt.date | None:
     """The date given with the last "not yet", unless the user has changed the outcome's date since."""
-    if not session.decided or session.superseded or session.has("filed/review"):
+    if not session.decided or session.superseded or session.reviewed:
         return None
     in_outcome = session.controls.review_on
     delays = [n for n in _reviews(session) if session.pick(n, "did") == "not-yet" and not _question(session, n)]
@@ -126,7 +126,7 @@ def _doubt(session: Session, name: str, item: Item, answer: Answer) -> str:
 def _when(session: Session, name: str) -> tuple[Answer, dt.date]:
     """The last answer to "when?", and the day on which it was given."""
     return [
-        (answered.answers["when"], session.records[step_names.answer(step_names.offer(name, times))].at.date())
+        (answered.answers["when"], session.answered_on(name, times))
         for times, (_, answered) in enumerate(session.askings(name))
         if "when" in answered.answers
     ][-1]
@@ -136,7 +136,7 @@ def _gate(session: Session, name: str) -> Gate:
     request, about = session.request, session.need(name, Reminder).tripwires
     went = pick("went", ("well", "mixed", "badly"), required=False)
     reconvene = Item(key="reconvene", kind="checklist", choices=("yes",))
-    if session.has("filed/review"):
+    if session.reviewed:
         return Gate(kind="review", items=(went, reconvene), about=about)
     forecasts = (
         pick(f"forecast-{number}", ("true", "false", "unknown"), required=False, text=text)

@@ -9,7 +9,6 @@ from statistics import fmean
 
 from council_daemon.protocol import step_names
 from council_daemon.protocol.convergence import Standing
-from council_daemon.protocol.replies import Memory
 from council_daemon.protocol.review import concluding_gate
 from council_daemon.protocol.session import Session
 
@@ -90,13 +89,14 @@ def contribution(session: Session) -> Contribution | None:
     won = session.final.positions.get(session.verdict.winner) if session.verdict else None
     if won is None or session.request.private:
         return None
-    gate = concluding_gate(session) if session.has("filed/review") else None
+    gate = concluding_gate(session) if session.reviewed else None
     said = {item.key: answer.pick for item, answer in session.said(gate)} if gate else {}
     followed = said.get("did") == "followed"
     forecasts = tuple(
         Forecast(result == "true", given)
         for index in range(len(session.forecasts) if followed else 0)
-        if (result := said.get(f"forecast-{index + 1}")) in ("true", "false") and (given := _percents(session, index))
+        if (result := said.get(f"forecast-{index + 1}")) in ("true", "false")
+        and (given := session.probabilities(index))
     )
     blind = _sole_lead(session.standing(1)) if session.complete_rounds > 1 else None
     if word := said.get("hunch"):
@@ -139,11 +139,6 @@ def track_record(contributions: Sequence[Contribution]) -> TrackRecord:
             sorted(_model_scores(contributions), key=lambda score: (score.brier if enough else 0, score.model))
         ),
     )
-
-
-def _percents(session: Session, index: int) -> dict[str, int]:
-    memories = ((member, session.get(step_names.memory(member), Memory)) for member in session.members)
-    return {member: said.probabilities[index] for member, said in memories if said and index < len(said.probabilities)}
 
 
 def _models(session: Session) -> dict[str, str]:

@@ -26,7 +26,7 @@ from council_daemon.protocol.records import (
     Seats,
     Verdict,
 )
-from council_daemon.protocol.replies import SOMETHING_ELSE, Ballot, Brief, Interview, Merge, Synthesis, Turn
+from council_daemon.protocol.replies import SOMETHING_ELSE, Ballot, Brief, Interview, Memory, Merge, Synthesis, Turn
 from council_daemon.protocol.tally import Tally
 
 D = TypeVar("D", bound=Data)
@@ -155,7 +155,7 @@ class Session:
         return tuple(vendor for vendor in self.request.vendors or self.request.reach.vendors if vendor not in given_up)
 
     def _outages(self, *choices: str) -> list[Outage]:
-        """Those that the user answered with one of these choices."""
+        """The outages whose gate the user answered with one of these choices."""
         gates = (gate for gate in self.gates if self.pick(gate, "outage") in choices)
         return [self.need(step, Outage) for gate in gates for step in self.about(gate)]
 
@@ -173,7 +173,7 @@ class Session:
 
     @cached_property
     def readings(self) -> tuple[Source, ...]:
-        """The same, with what they said before they were read again."""
+        """Every reading of a source, in order. One that was read again is here twice."""
         carriers = (record.data for record in self.records.values())
         return tuple(
             source
@@ -203,6 +203,9 @@ class Session:
             if not (answered := self.get(step_names.answer(step), Answered)):
                 return
             yield self.offers[step], answered
+
+    def answered_on(self, gate: str, times_before: int = 0) -> dt.date:
+        return self.records[step_names.answer(step_names.offer(gate, times_before))].at.date()
 
     def said(self, gate: str) -> list[tuple[Item, Answer]]:
         """A gate's items with their answers. An unclear tick counts as none, but no typed word is dropped."""
@@ -237,7 +240,7 @@ class Session:
 
     @property
     def tripwires(self) -> tuple[str, ...]:
-        """Those that have been ticked and recorded."""
+        """The outcome's conditions for thinking again that the user has ticked, as far as they are recorded."""
         seen = (record.data for record in self.records.values())
         return tuple(tripwire for data in seen if isinstance(data, Reminder) for tripwire in data.tripwires)
 
@@ -325,7 +328,12 @@ class Session:
 
     @property
     def decided(self) -> bool:
-        return self.has("filed/outcome")
+        return self.has(step_names.FILED_OUTCOME)
+
+    @property
+    def reviewed(self) -> bool:
+        """Whether the user has said how the decision turned out."""
+        return self.has(step_names.FILED_REVIEW)
 
     @property
     def superseded(self) -> Superseded | None:
@@ -340,13 +348,18 @@ class Session:
     def forecasts(self) -> tuple[str, ...]:
         return self.synthesis.forecasts if self.synthesis else ()
 
+    def probabilities(self, index: int) -> dict[str, int]:
+        """What each member gave one of the `forecasts`, in percent."""
+        memories = ((member, self.get(step_names.memory(member), Memory)) for member in self.members)
+        return {member: said.probabilities[index] for member, said in memories if said and said.probabilities[index:]}
+
     @property
     def cost_usd(self) -> float:
         return sum(record.bill.cost_usd for record in self.records.values() if record.bill)
 
     @property
     def estimated_usd(self) -> float:
-        """For the whole session. Nothing until it has a plan."""
+        """What the whole session was expected to cost, or 0 until its depth is settled."""
         return self.need("estimates", Estimates).depths[self.plan.depth].usd if self.has("plan") else 0
 
     @property

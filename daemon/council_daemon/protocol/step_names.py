@@ -15,6 +15,7 @@ import re
 from dataclasses import dataclass
 
 RESEARCH_PLAN, RESEARCH_REPLAN = "research-1/plan", "research-1/replan"
+FILED_VOTES, FILED_OUTCOME, FILED_MEMORY, FILED_REVIEW = "filed/votes", "filed/outcome", "filed/memory", "filed/review"
 
 _ATTEMPT = re.compile(r"(?P<call>.*?)(?P<fresh>\.fresh)?(?P<failed>\.failed-\d+)?")
 _NUMBERED = re.compile(r"(.+?)-(\d+)(?:\..*)?")
@@ -148,9 +149,18 @@ def expert(slug: str) -> str:
     return f"expert-{slug}"
 
 
+def reported(step: str) -> str:
+    """What the user's words in a review or a message are filed as, in the members' memory."""
+    return f"reported-{step}"
+
+
 def changes(review: str) -> str:
     """The series of edits made to the outcome while a review was open."""
     return f"{review}.change"
+
+
+def is_change(step: str) -> bool:
+    return ".change-" in step
 
 
 def reconvened(review: str) -> str:

@@ -25,7 +25,7 @@ class Call:
     task: Task
     member: str = ""
     round: int = 0
-    """Or the run of research, or the number of the message to reply to."""
+    """The number of the round. For research it is that of the run, and for a reply that of the message."""
     subject: str = ""
     """The research topic, or the kind of wildcard that the user asked for."""
     attempt: int = 1
@@ -48,7 +48,7 @@ class Ask:
     offer_name: str
     gate: Gate
     waits: bool = True
-    """If not, the gate is read once more, and is recorded as either answered or unsent."""
+    """False to read the gate only once more, and record it as either answered or unsent."""
 
     @property
     def name(self) -> str:

@@ -122,7 +122,7 @@ def _opening(session: Session, gate: Gate) -> Phrase:
                 date=request.date,
                 verdict=verdict.sentence(session),
                 tripwires=gate.about,
-                reviewed=session.has("filed/review"),
+                reviewed=session.reviewed,
                 delays=review.delays(session),
             )
     return Phrase(gate.kind, title=title)

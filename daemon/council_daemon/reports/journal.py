@@ -68,7 +68,7 @@ def entry(session: Session, to: Links, status: Status) -> Entry | None:
         did=latest_pick(session, "did"),
         went=latest_pick(session, "went") if concluded else "",
         words="" if request.private else " / ".join(filter(None, words)),
-        reviewed=session.has("filed/review"),
+        reviewed=session.reviewed,
         review_on=status.review_on,
         open_review=gate.number if gate and gate.gate.kind == "review" else None,
         superseded_by=session.superseded.by if session.superseded else "",

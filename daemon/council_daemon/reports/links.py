@@ -35,7 +35,7 @@ class Links:
     @classmethod
     def of(cls, session: Session, id: str, council_folder: str, folder: str) -> Self:
         attached = {s.name: s.path for s in session.sources if s.sha256 and not s.problem and s.kind != "note"}
-        notes = {found.name: f"research/{found.name}" for found in research.findings(session) if found.research}
+        notes = {found.name: f"research/{found.name}" for found in research.topics(session) if found.research}
         if session.has("worksheet"):
             notes["worksheet"] = "worksheet"
         return cls(

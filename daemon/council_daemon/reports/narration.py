@@ -30,14 +30,14 @@ def paragraphs(session: Session, next_review: dt.date | None) -> Iterator[Phrase
         )
         if number == research.GAPS_AFTER_ROUND:
             yield from _research(session, 2)
-    if session.has("filed/votes"):
+    if session.has(step_names.FILED_VOTES):
         leaders, votes = tally.leaders, max(tally.votes.values())
         yield Phrase("ballot", leaders=leaders, tied=len(leaders) > 1, votes=votes, ballots=len(tally.ballots))
-    if session.has("filed/memory") and parts.has_journals(session):
+    if session.has(step_names.FILED_MEMORY) and parts.has_journals(session):
         yield Phrase("memory")
     if session.has("promotion"):
         yield Phrase("promoted")
-    if session.has("filed/review"):
+    if session.reviewed:
         yield Phrase("reviewed")
     elif next_review:
         yield Phrase("review", date=next_review)
@@ -48,6 +48,6 @@ def paragraphs(session: Session, next_review: dt.date | None) -> Iterator[Phrase
 
 def _research(session: Session, run: int) -> Iterator[Phrase]:
     if session.has(step_names.filed(step_names.numbered("research", run))):
-        found = (each for each in research.findings(session) if each.call.round == run)
+        found = (each for each in research.topics(session) if each.call.round == run)
         topics = [(each.call.subject, each.name if each.research else None) for each in found]
         yield Phrase("research", on_gaps=run > 1, topics=topics)

@@ -77,7 +77,7 @@ def _prose(session: Session, record: Record, title: str) -> Phrase:
         case Merge():
             return Phrase("merge", data=data, options=list(dict.fromkeys(each.option for each in data.proposals)))
         case Reminder():
-            return Phrase("reminder", data=data, is_change=".change" in record.step)
+            return Phrase("reminder", data=data, is_change=step_names.is_change(record.step))
         case Failure():
             return Phrase("failure", data=data, title=title)
         case Mark():
@@ -99,7 +99,7 @@ def _event(session: Session, record: Record) -> str:
     filed = note.family.partition("-")[0]
     had_something = {
         "sources": bool(copies(session)),
-        "research": any(each.research and each.call.round == note.number for each in research.findings(session)),
+        "research": any(each.research and each.call.round == note.number for each in research.topics(session)),
         "memory": parts.has_journals(session),
     }
     return f"filed {filed if had_something.get(filed, True) else 'nothing'}"

@@ -4,8 +4,6 @@ import datetime as dt
 from dataclasses import dataclass
 from typing import Any
 
-from council_daemon.protocol import step_names
-from council_daemon.protocol.replies import Memory
 from council_daemon.protocol.review import concluding_gate
 from council_daemon.protocol.session import Session
 from council_daemon.reports import parts, verdict, views
@@ -99,7 +97,7 @@ def line(session: Session, member: str) -> ReviewLine:
 def delays(session: Session) -> list[tuple[dt.date, Words]]:
     """What the user wrote each time that they answered "not yet", with the day."""
     return [
-        (session.records[step_names.answer(step_names.offer(gate))].at.date(), words)
+        (session.answered_on(gate), words)
         for gate in session.gates
         if session.pick(gate, "did") == "not-yet" and (words := _words(session, gate))
     ]
@@ -115,14 +113,11 @@ def _words(session: Session, gate: str) -> Words:
 
 def _forecasts(session: Session, gate: str) -> list[Forecast]:
     followed = session.pick(gate, "did") == "followed"
-    memories = {member: session.get(step_names.memory(member), Memory) for member in session.members}
     return [
         Forecast(
             text,
             result=session.pick(gate, f"forecast-{index + 1}") if followed else "void",
-            percents={
-                m: said.probabilities[index] for m, said in memories.items() if said and said.probabilities[index:]
-            },
+            percents=session.probabilities(index),
         )
         for index, text in enumerate(session.forecasts)
     ]

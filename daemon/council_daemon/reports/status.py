@@ -145,7 +145,7 @@ def _frontmatter(session: Session, to: Links, status: Status, format: int) -> di
         "phase": progress.phase(session),
         "problem": request.problem,
         "request": link(status.request.removesuffix(".md")),
-        "waiting_on": to.note(f"questions-{gate.number}") if gate else to.council("Daemon") if stuck else None,
+        "waiting_on": to.note(gate.note_name) if gate else to.council("Daemon") if stuck else None,
         "convergence": session.convergence(len(session.rounds)),
         "cost_usd": session.cost_usd + status.unrecorded_usd,
         "verdict": verdict.sentence(session) if session.decided and not request.private else None,
@@ -155,6 +155,6 @@ def _frontmatter(session: Session, to: Links, status: Status, format: int) -> di
         "promotable": status.promotable,
         "review_on": status.review_on,
         "review_due": gate is not None and gate.gate.kind == "review",
-        "reviewed": session.has("filed/review"),
+        "reviewed": session.reviewed,
         "cssclasses": ["council", "council-status"],
     }

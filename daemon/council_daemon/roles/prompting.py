@@ -119,5 +119,5 @@ def _tidy(text: str) -> str:
 
 
 def model_for(request: Request, role: Role, persona: Persona | None, settings: Settings) -> str:
-    """The name of the model that `profile_of_role` chooses."""
+    """How release 1 asked for the name of a role's model."""
     return profile_of_role(request, role, persona, settings).model

@@ -131,7 +131,7 @@ def title(session: Session, step: str) -> str | None:
     name = step_names.parse(step)
     if name.task not in TASKS or (name.member and name.member not in session.members):
         return None
-    topics = (each.call.subject for each in research.findings(session) if each.call.name == name.call)
+    topics = (each.call.subject for each in research.topics(session) if each.call.name == name.call)
     return TASKS[name.task].title.format(
         member=session.members[name.member].name if name.member else "The Moderator",
         number=name.number,

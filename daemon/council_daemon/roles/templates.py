@@ -16,7 +16,7 @@ _environment.globals |= {
     "unseen_by_winner": briefing.unseen_by_winner,
     "typed_at": briefing.typed_at,
     "is_held": interview.is_held,
-    "research_notes": research.findings,
+    "research_notes": research.topics,
     "findings": findings.raised,
     "audit": audit,
     "talk": talk,

@@ -4,13 +4,13 @@ Every command needs these, so they are a plain dataclass: importing pydantic wou
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
 from council_daemon.settings import values
 from council_daemon.settings.servers import read_servers
-from council_daemon.settings.vendors import LOCAL, MIXED, VENDORS, Vendor
+from council_daemon.settings.vendors import CLAUDE, LOCAL, MIXED, VENDORS, Vendor
 
 
 def _about(read: Callable[[Any], object], description: str) -> dict[str, Any]:
@@ -31,7 +31,7 @@ class Settings:
         metadata=_about(values.read_folders, "Folders of the vault whose notes are never sent to a model."),
     )
     provider: str = field(
-        default="claude",
+        default=CLAUDE,
         metadata=_about(values.read_provider, "A vendor, a server, `mixed` or `local`, for requests that do not say."),
     )
     workspace_id: str | None = field(
@@ -169,5 +169,8 @@ class Settings:
     @property
     def named_models(self) -> list[str]:
         """The models in `member_models` and in the roles' settings."""
-        of_roles = (model for name, model in vars(self).items() if name.endswith("_model") and name != "local_model")
-        return [*self.member_models, *of_roles]
+        return [*self.member_models, *(getattr(self, name) for name in ROLE_MODELS)]
+
+
+ROLE_MODELS = tuple(each.name for each in fields(Settings) if each.metadata["read"] is values.read_model)
+"""The names of the settings that give a role its model."""

@@ -12,7 +12,7 @@ from typing import Any
 import yaml
 
 from council_daemon.faults import Fault
-from council_daemon.settings import Settings
+from council_daemon.settings import ROLE_MODELS, Settings
 from council_daemon.settings.places import key_file, read_if_there, settings_file
 from council_daemon.settings.servers import refuse_unknown, refuse_unmixed
 from council_daemon.settings.values import is_empty, plain_name
@@ -44,10 +44,10 @@ def load_settings(**overrides: Any) -> Settings:
 
 def _refuse_unknown_vendors(settings: Settings) -> None:
     refuse_unknown(settings.provider, settings.providers, "The setting provider")
-    for name, value in vars(settings).items():
-        if name.endswith(("_model", "_models")) and name != "local_model":
-            for model in value if isinstance(value, list) else [value]:
-                refuse_unknown(vendor_of(model), settings.vendors, f"The setting {name}")
+    for name in ROLE_MODELS:
+        refuse_unknown(vendor_of(getattr(settings, name)), settings.vendors, f"The setting {name}")
+    for model in settings.member_models:
+        refuse_unknown(vendor_of(model), settings.vendors, "The setting member_models")
     if settings.provider == MIXED:
         refuse_unmixed(settings.member_models)
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import fields, replace
 
 from council_daemon.faults import Fault
-from council_daemon.settings import Settings
+from council_daemon.settings import ROLE_MODELS, Settings
 from council_daemon.settings.key import load_key
 from council_daemon.settings.places import read_if_there, settings_file
 
@@ -90,8 +90,7 @@ class LiveSettings:
 
 def needs_new_parts(old: Settings, new: Settings) -> bool:
     """Whether a change reaches something that is built from the settings, such as a provider or the watcher."""
-    roles = [name for name in vars(new) if name.endswith(("_model", "_models")) and name != "local_model"]
-    return not set(_differences(old, new)) <= {*_LOOKED_UP_EACH_TIME, *roles}
+    return not set(_differences(old, new)) <= {*_LOOKED_UP_EACH_TIME, *ROLE_MODELS, "member_models"}
 
 
 def _differences(old: Settings, new: Settings) -> list[str]:

@@ -31,7 +31,7 @@ class Vendor:
     """Whether it takes a PDF as a file."""
     images: bool = False
     context: int = 0
-    """Of a server's models, in tokens. A company's come with their prices."""
+    """The context of a server's models, in tokens. For a company's models it comes with their prices."""
     parallel_calls: int = 0
     """A server's own limit, in place of the setting of that name."""
 

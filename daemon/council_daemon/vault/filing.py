@@ -46,9 +46,9 @@ def expert(pages: Pages, slug: str) -> None:
 
 
 def research_notes(pages: Pages, run: int) -> None:
-    for finding in research.findings(pages.session):
-        if finding.research and finding.call.round == run:
-            _file(pages, f"research/{finding.name}", material.research(pages.session, finding.call))
+    for topic in research.topics(pages.session):
+        if topic.research and topic.call.round == run:
+            _file(pages, f"research/{topic.name}", material.research(pages.session, topic.call))
 
 
 def transcript(pages: Pages, name: str) -> None:

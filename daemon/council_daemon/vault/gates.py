@@ -10,6 +10,7 @@ from council_daemon.obsidian import inert, notes
 from council_daemon.obsidian.markdown import outline
 from council_daemon.obsidian.notes import Unreadable
 from council_daemon.placeholders import NotDownloaded
+from council_daemon.protocol import step_names
 from council_daemon.protocol.gates import Answered, Gate, Item, Offered
 from council_daemon.reports.gate import report
 from council_daemon.vault.answers import read_answers
@@ -24,7 +25,7 @@ def offer(pages: Pages, gate: Gate) -> Offered:
 
 
 def path(pages: Pages, offered: Offered) -> Path:
-    return pages.path(f"questions-{offered.number}")
+    return pages.path(offered.note_name)
 
 
 def read(pages: Pages, offered: Offered) -> Answered | None:
@@ -58,8 +59,8 @@ def sent_too_late(pages: Pages) -> list[int]:
     """The numbers of the closed gates whose notes now say something that the council never read."""
     session, late = pages.session, []
     for step, offered in session.offers.items():
-        heard = session.get(f"{step}.answered", Answered)
-        overtaken = session.close and step.startswith("gates/checkpoint")
+        heard = session.get(step_names.answer(step), Answered)
+        overtaken = session.close and step_names.parse(step_names.gate_of(step)).family == "checkpoint"
         if offered.gate.kind == "review" or not (heard or overtaken):
             continue
         with suppress(Unreadable, NotDownloaded, FileNotFoundError):

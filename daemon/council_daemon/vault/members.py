@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from council_daemon import placeholders
-from council_daemon.faults import Fault
+from council_daemon.faults import Fault, cannot_open
 from council_daemon.obsidian import notes
 from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol.material import EXPERTS, RESIDENTS, Persona
@@ -35,7 +35,7 @@ def read_members(vault: Vault) -> tuple[tuple[Persona, ...], list[tuple[Path, Fa
     except (FileNotFoundError, NotADirectoryError):
         return (), []
     except OSError as error:
-        return (), [(vault.members, _unopenable(error))]
+        return (), [(vault.members, cannot_open(error))]
 
     seated: list[tuple[float, Persona]] = []
     faults: list[tuple[Path, Fault]] = []
@@ -56,7 +56,7 @@ def read_members(vault: Vault) -> tuple[tuple[Persona, ...], list[tuple[Path, Fa
         except Fault as fault:
             faults.append((path, fault))
         except OSError as error:
-            faults.append((path, _unopenable(error)))
+            faults.append((path, cannot_open(error)))
     if seated and not any(persona.slug == AUDITOR and not persona.voting for _, persona in seated):
         seated.append((_UNSEATED, _shipped_auditor()))
     seated.sort(key=lambda entry: (entry[0], entry[1].slug.casefold()))
@@ -173,7 +173,3 @@ def _seat(note: notes.Note) -> float:
     if not re.fullmatch(r"-?\d+(\.\d+)?", typed):
         raise Fault("Its seat property is not a number.", "Write a number such as seat: 11, or remove the property.")
     return float(typed)
-
-
-def _unopenable(error: OSError) -> Fault:
-    return Fault(f"It cannot be opened: {error.strerror}.", "Let the daemon's user read it.")

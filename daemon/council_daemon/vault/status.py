@@ -11,7 +11,7 @@ from council_daemon.vault.pages import Pages
 from council_daemon.vault.records import FORMAT
 
 KEPT = ("status.md", "replies.md", "standing.md")
-"""Those that are put right at once, if they are edited or deleted."""
+"""The notes that are written again at once, if the user edits or deletes them."""
 
 
 def write_status(pages: Pages, status: Status) -> None:

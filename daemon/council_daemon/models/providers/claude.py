@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-import os
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,19 +9,17 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
-from council_daemon.faults import Fault
 from council_daemon.models.call import ANOTHER_MODEL, CallFailed, Completion, Prompt, ProviderDown, Unanswered, Usage
 from council_daemon.models.providers import claude_faults, claude_request, proxy
 from council_daemon.models.providers.claude_reply import Message, completion_of
+from council_daemon.models.providers.hosted import CHECK_SECONDS, LONGEST_REPLY, current_key, priced
 from council_daemon.models.providers.json_body import JsonBody
-from council_daemon.models.spend.prices import Catalogue, Model, newest
+from council_daemon.models.spend.prices import Catalogue, newest
 from council_daemon.settings import Settings
+from council_daemon.settings.vendors import CLAUDE, VENDORS
 
 if TYPE_CHECKING:
     from anthropic import AsyncAnthropic
-
-CHECK_SECONDS = 10
-LONGEST_REPLY = 15  # In units of `stall_seconds`. Pings can keep a stream that says nothing from ever timing out.
 
 
 @dataclass(frozen=True)
@@ -49,13 +46,13 @@ class Claude:
             self._made_client()
 
     def worst_case(self, prompt: Prompt) -> float:
-        return claude_request.worst_case(prompt, self._model(prompt.model))
+        return claude_request.worst_case(prompt, priced(self._catalogue, prompt.model))
 
     def cost_if_cut_off(self, prompt: Prompt, *, cached: bool) -> float:
-        return claude_request.cost_if_cut_off(prompt, self._model(prompt.model), cached=cached)
+        return claude_request.cost_if_cut_off(prompt, priced(self._catalogue, prompt.model), cached=cached)
 
     def caches(self, prompt: Prompt) -> bool:
-        return claude_request.is_cacheable(prompt, self._model(prompt.model))
+        return claude_request.is_cacheable(prompt, priced(self._catalogue, prompt.model))
 
     async def complete(self, prompt: Prompt, began: Callable[[], None]) -> Completion:
         messages: list[Message] = []
@@ -120,17 +117,8 @@ class Claude:
         if self._client:
             await self._client.close()
 
-    def _model(self, id: str) -> Model:
-        try:
-            return self._catalogue.model(id)
-        except Fault as fault:
-            raise CallFailed(fault.cause, fault.remedy, final=True) from None
-
     async def _connect(self) -> tuple["AsyncAnthropic", str]:
-        try:
-            key = (self._key() or "").strip()
-        except Fault as fault:  # A key file that cannot be read holds every call, as a missing one does.
-            raise ProviderDown(fault.cause, fault.remedy) from None
+        key = current_key(self._key)
         if not key:
             raise claude_faults.no_key()
         if not (key.isascii() and key.isprintable()):  # The HTTP library would quote it in its complaint.
@@ -151,7 +139,7 @@ class Claude:
 
     async def _take_turn(self, prompt: Prompt, messages: list[Message], began: Callable[[], None]) -> None:
         """Add a message for each request: one, unless the server pauses its web tools and there is room to go on."""
-        model = self._model(prompt.model)
+        model = priced(self._catalogue, prompt.model)
         client, key = await self._connect()
         request = claude_request.request_for(prompt, model, fetch=self._may_fetch)
         read = 0
@@ -233,7 +221,7 @@ def _new_client(stall_seconds: float) -> "AsyncAnthropic":
     import anthropic
     import anyio
 
-    url = os.environ.get("ANTHROPIC_BASE_URL") or "https://api.anthropic.com"
+    url = VENDORS[CLAUDE].address
     client = anthropic.AsyncAnthropic(
         api_key="sent-with-each-request",  # Given any key, the SDK looks for no credential of its own.
         base_url=url,

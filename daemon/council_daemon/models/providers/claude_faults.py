@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 from council_daemon.models.call import ANOTHER_MODEL, CallFailed, ProviderDown, TooLong, Transient, Unanswered
 from council_daemon.models.providers import proxy
+from council_daemon.models.providers.hosted import LESS_TO_READ
 from council_daemon.settings.places import key_file
 
 if TYPE_CHECKING:
     from anthropic import APIError, APIStatusError
 
 _WAIT = "The daemon keeps trying by itself. If this lasts, see status.claude.com."
-_LESS_TO_READ = "Link fewer or shorter notes and files, or choose a model with a larger context."
 _CURRENT_MODEL = "Name a current model in the settings or the persona."
 _STATUS_OF_STREAM_ERROR = {
     "invalid_request_error": 400,
@@ -88,7 +88,7 @@ def of_stop(reason: str | None, explanation: str | None) -> CallFailed | None:
         case "max_tokens":
             return CallFailed("Claude's reply was cut off at its length limit.", ANOTHER_MODEL)
         case "model_context_window_exceeded":
-            return TooLong("The prompt and the reply do not fit the model's context.", _LESS_TO_READ)
+            return TooLong("The prompt and the reply do not fit the model's context.", LESS_TO_READ)
         case "schema_enforcement_failed":
             return CallFailed("Claude could not keep to the form of the reply.", ANOTHER_MODEL)
     return CallFailed(f"Claude stopped for an unexpected reason ({reason}).", ANOTHER_MODEL)
@@ -170,7 +170,7 @@ def _of_status(error: "APIStatusError", model: str, key: str) -> Unanswered:
     if status == 404:
         return _unknown(model)
     if status == 413 or "prompt is too long" in said:
-        return TooLong("The prompt is too long for the model.", _LESS_TO_READ)
+        return TooLong("The prompt is too long for the model.", LESS_TO_READ)
     if status in (429, 529):
         cause = "The Claude account is at its rate limit." if status == 429 else "Claude is overloaded."
         return Transient(cause, _WAIT, retry_after=_retry_after(error), outage=True, overloaded=status == 529)

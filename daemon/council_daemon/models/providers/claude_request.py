@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from council_daemon.models.call import Attachment, Prompt
+from council_daemon.models.providers.hosted import billed_text
 from council_daemon.models.spend.prices import Model, estimate_tokens, most_tokens
 
 WEB_INPUT_ALLOWANCE = 120_000
@@ -75,13 +76,13 @@ def is_cacheable(prompt: Prompt, model: Model) -> bool:
 
 
 def usual_tokens(prompt: Prompt) -> int:
-    text = prompt.system + prompt.shared + prompt.own + json.dumps(prompt.schema)
+    text = billed_text(prompt)
     return estimate_tokens(text) + sum(file.tokens for file in prompt.attachments) + _TOOL_TOKENS * prompt.web
 
 
 def worst_case(prompt: Prompt, model: Model) -> float:
     """Dollars, if nothing is found in the cache and every reply runs to its limit."""
-    text = prompt.system + prompt.shared + prompt.own + json.dumps(prompt.schema)
+    text = billed_text(prompt)
     tokens = min(_FRAMING_TOKENS + most_tokens(text) + sum(map(_attachment_tokens, prompt.attachments)), model.context)
     tokens += WEB_INPUT_ALLOWANCE * prompt.web
     calls = INNER_CALLS if prompt.web else 1

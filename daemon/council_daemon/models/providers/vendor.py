@@ -9,12 +9,12 @@ from ipaddress import ip_address
 from typing import TYPE_CHECKING, Any, cast
 from urllib.parse import urlsplit
 
-from council_daemon.faults import Fault
 from council_daemon.models.call import CallFailed, Completion, Prompt, ProviderDown, Transient, Unanswered
 from council_daemon.models.providers import ollama, proxy, vendor_reply, vendor_request
+from council_daemon.models.providers.hosted import CHECK_SECONDS, LONGEST_REPLY, current_key, priced
 from council_daemon.models.providers.vendor_faults import Faults
 from council_daemon.models.spend.listed_prices import INSTALL_EXTRA
-from council_daemon.models.spend.prices import Catalogue, Model
+from council_daemon.models.spend.prices import Catalogue
 from council_daemon.settings import Settings
 from council_daemon.settings.vendors import Vendor, split_model
 
@@ -26,8 +26,6 @@ if TYPE_CHECKING:
 
 SILENCE = 3
 """In units of `stall_seconds`. Unlike Claude, these APIs send nothing while a model thinks."""
-LONGEST_REPLY = 15  # In units of `stall_seconds`.
-_CHECK_SECONDS = 10
 _WARMING = threading.Lock()  # One for all vendors: two threads that import one library can deadlock.
 _HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent"}
 
@@ -37,18 +35,19 @@ class VendorProvider:
         """`key` is asked at every attempt, so a key that is added or replaced needs no restart."""
         self._vendor, self._settings, self._read_key = vendor, settings, key
         self._faults = Faults(vendor)
+        self._catalogue = Catalogue(settings.prices)
         self._key = ""
         self._wire: Wire | None = None
         self._clients: dict[str, pydantic_ai.models.Model] = {}
 
     def worst_case(self, prompt: Prompt) -> float:
-        return vendor_request.worst_case(prompt, self._priced(prompt.model))
+        return vendor_request.worst_case(prompt, priced(self._catalogue, prompt.model))
 
     def cost_if_cut_off(self, prompt: Prompt, *, cached: bool) -> float:
-        return vendor_request.cost_if_cut_off(prompt, self._priced(prompt.model), cached=cached)
+        return vendor_request.cost_if_cut_off(prompt, priced(self._catalogue, prompt.model), cached=cached)
 
     def caches(self, prompt: Prompt) -> bool:
-        return vendor_request.is_cacheable(prompt, self._priced(prompt.model))
+        return vendor_request.is_cacheable(prompt, priced(self._catalogue, prompt.model))
 
     async def complete(self, prompt: Prompt, began: Callable[[], None]) -> Completion:
         if prompt.web and not self._vendor.web:
@@ -58,7 +57,7 @@ class VendorProvider:
         wire, client = await self._connect(prompt.model)
         from pydantic_ai.exceptions import ContentFilterError, ModelAPIError, UnexpectedModelBehavior, UserError
 
-        price, name = self._priced(prompt.model), split_model(prompt.model)[1]
+        price, name = priced(self._catalogue, prompt.model), split_model(prompt.model)[1]
         stream = None
         failure: Unanswered | None = None
         try:
@@ -81,9 +80,8 @@ class VendorProvider:
 
         response = stream.get()
         turned_away = failure and not (isinstance(failure, Transient) and not failure.outage)
-        if (
-            failure and turned_away and not response.parts
-        ):  # OpenAI may open a stream only to say that it will not answer.
+        # OpenAI may open a stream only to say that it will not answer.
+        if failure and turned_away and not response.parts:
             raise failure
         completion = vendor_reply.completion_of(response, prompt, price)
         if not failure and not vendor_reply.is_whole(response):
@@ -132,7 +130,7 @@ class VendorProvider:
         import httpx2
 
         try:
-            reply = await wire.http.get(f"{self._vendor.address.rstrip('/')}/{wire.listing}", timeout=_CHECK_SECONDS)
+            reply = await wire.http.get(f"{self._vendor.address.rstrip('/')}/{wire.listing}", timeout=CHECK_SECONDS)
         except httpx2.HTTPError:
             raise self._faults.unreachable() from None
         if reply.status_code == 401 or (reply.status_code == 400 and "api key" in reply.text.lower()):
@@ -158,17 +156,8 @@ class VendorProvider:
                 final=True,
             )
 
-    def _priced(self, model: str) -> Model:
-        try:
-            return Catalogue(self._settings.prices).model(model)
-        except Fault as fault:
-            raise CallFailed(fault.cause, fault.remedy, final=True) from None
-
     async def _connect(self, model: str) -> tuple["Wire", "pydantic_ai.models.Model"]:
-        try:
-            self._key = self._read_key() or ""
-        except Fault as fault:  # A key file that cannot be read holds every call, as a missing one does.
-            raise ProviderDown(fault.cause, fault.remedy) from None
+        self._key = current_key(self._read_key)
         if not self._key and not self._vendor.is_server:
             raise self._faults.no_key()
         if model not in self._clients:
@@ -204,7 +193,7 @@ class VendorProvider:
             if self._vendor.is_server and _is_here(url)
             else proxy.transport_for(url),
             trust_env=False,
-            timeout=httpx2.Timeout(SILENCE * self._settings.stall_seconds, connect=_CHECK_SECONDS),
+            timeout=httpx2.Timeout(SILENCE * self._settings.stall_seconds, connect=CHECK_SECONDS),
             event_hooks={"request": [self._sign]},
         )
 

@@ -4,6 +4,7 @@ import re
 from typing import TYPE_CHECKING
 
 from council_daemon.models.call import ANOTHER_MODEL, CallFailed, ProviderDown, TooLong, Transient, Unanswered
+from council_daemon.models.providers.hosted import LESS_TO_READ
 from council_daemon.settings.key import where_key_goes
 from council_daemon.settings.vendors import Vendor
 
@@ -11,7 +12,6 @@ if TYPE_CHECKING:
     from pydantic_ai.exceptions import ModelAPIError
 
 _WAIT = "The daemon keeps trying by itself."
-_LESS_TO_READ = "Link fewer or shorter notes and files, or choose a model with a larger context."
 _NO_CREDIT = re.compile(r"credits are depleted|used all available credits|spending limit|insufficient balance", re.I)
 """Google and xAI give an empty balance the status of a rate limit or of a bad key. Only their words tell."""
 _BAD_KEY = re.compile(r"incorrect api key|api key not valid", re.I)
@@ -71,7 +71,7 @@ class Faults:
             case _ if (
                 isinstance(error, kinds.ModelContextWindowExceededError) or status == 413 or _TOO_LONG.search(body)
             ):
-                return TooLong(f"The prompt is more than {self._vendor.title} takes at once.", _LESS_TO_READ)
+                return TooLong(f"The prompt is more than {self._vendor.title} takes at once.", LESS_TO_READ)
             case _ if isinstance(error, kinds.ModelAuthenticationError) or _BAD_KEY.search(body):
                 if status == 403 and key:
                     cause = f"{self._who} refuses requests from this account or network."

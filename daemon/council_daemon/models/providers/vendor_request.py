@@ -1,9 +1,9 @@
 """A prompt in pydantic-ai's terms, and the most that it can cost."""
 
-import json
 from typing import TYPE_CHECKING
 
 from council_daemon.models.call import Prompt
+from council_daemon.models.providers.hosted import billed_text
 from council_daemon.models.spend.prices import Model, estimate_tokens, most_tokens
 
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ SEARCHES = 3
 """What a web call is allowed, at the vendors that take a limit."""
 _RESERVED_SEARCHES = 10
 _RESERVED_WEB_TOKENS = 120_000
-"""Like the searches, several times the usual. It is no hard limit: the vendor decides what a search reads."""
+"""Both are several times the usual. They are no hard limits: the vendor decides what a search reads."""
 _TOKENS_PER_SEARCH = 7000
 _FRAMING_TOKENS = 1000
 _HALF_A_REPLY = 1 / 8  # Of `max_tokens`.
@@ -48,13 +48,13 @@ def is_cacheable(prompt: Prompt, model: Model) -> bool:
 
 
 def usual_tokens(prompt: Prompt) -> int:
-    return estimate_tokens(_words(prompt)) + sum(file.tokens for file in prompt.attachments)
+    return estimate_tokens(billed_text(prompt)) + sum(file.tokens for file in prompt.attachments)
 
 
 def worst_case(prompt: Prompt, model: Model) -> float:
     """Dollars, if nothing is found in the cache and the reply runs to its limit."""
     files = 2 * sum(file.tokens for file in prompt.attachments)
-    tokens = min(_FRAMING_TOKENS + most_tokens(_words(prompt)) + files, model.context)
+    tokens = min(_FRAMING_TOKENS + most_tokens(billed_text(prompt)) + files, model.context)
     tokens += _RESERVED_WEB_TOKENS * prompt.web
     written = tokens if model.cache_write > model.input else 0
     return model.cost(
@@ -75,10 +75,6 @@ def cost_if_cut_off(prompt: Prompt, model: Model, *, cached: bool) -> float:
         output_tokens=prompt.max_tokens * _HALF_A_REPLY,
         searches=prompt.web,
     )
-
-
-def _words(prompt: Prompt) -> str:
-    return prompt.system + prompt.shared + prompt.own + json.dumps(prompt.schema)
 
 
 def _text(text: str) -> list[str]:
