@@ -5,14 +5,15 @@ Each session has a vault to itself and is private, so that it has no web and no 
 
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import count, takewhile
+from itertools import count
 from pathlib import Path
+from typing import Any
 
 from council_daemon import Fault, Settings, ask, files, list_sessions, serve
 from council_daemon.api.naming import open_session
 from council_daemon.models.call import OverBudget
 from council_daemon.obsidian import markdown
-from council_daemon.protocol import audit, progress, step_names
+from council_daemon.protocol import audit, step_names
 from council_daemon.protocol.convergence import Standing
 from council_daemon.protocol.gates import Offered
 from council_daemon.protocol.records import Failure, Record, Shortfall
@@ -31,7 +32,7 @@ async def sit(workspace: Workspace, case: Case, *, audit: bool) -> Session:
     settings = replace(workspace.capped(), audit=audit)
     if not any(vault.glob(f"{settings.folder}/requests/*.md")):
         files.make_folder(vault / ".obsidian")
-        hands_off = {"depth": workspace.setup.depth, "interrupt": "never", "shape": case.shape}
+        hands_off: dict[str, Any] = {"depth": workspace.setup.depth, "interrupt": "never", "shape": case.shape}
         ask(vault, case.note, options=case.options, private=True, settings=settings, **hands_off)
     has_retried = False
     while True:
@@ -96,7 +97,9 @@ def _opened(vault: Path, settings: Settings) -> Pages | None:
 
 def _ran_short(session: Session) -> bool:
     found = (record.data for record in session.records.values())
-    return any(isinstance(data, Shortfall) or (isinstance(data, Failure) and data.remedy in _NO_MONEY) for data in found)
+    return any(
+        isinstance(data, Shortfall) or (isinstance(data, Failure) and data.remedy in _NO_MONEY) for data in found
+    )
 
 
 def _open_gate(session: Session) -> Offered | None:
@@ -118,7 +121,7 @@ def _tick(pages: Pages, offered: Offered, choice: str) -> None:
     lines = list(note.lines)
     for box in (note.boxes[choices.index(choice)], note.boxes[-1]):
         lines[box.line] = lines[box.line].replace("[ ]", "[x]", 1)
-    files.replace(pages.path(f"questions-{offered.number}"), "\n".join(lines), within=pages.folder)
+    files.replace(pages.path(offered.note_name), "\n".join(lines), within=pages.folder)
 
 
 def _auditors_words(session: Session) -> list[str]:

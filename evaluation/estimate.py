@@ -31,7 +31,9 @@ class Cost:
         return self.councils_usd + self.plain_usd
 
     def __add__(self, other: "Cost") -> "Cost":
-        return Cost(self.councils_usd + other.councils_usd, self.plain_usd + other.plain_usd, self.tokens + other.tokens)
+        return Cost(
+            self.councils_usd + other.councils_usd, self.plain_usd + other.plain_usd, self.tokens + other.tokens
+        )
 
 
 def cost_of(case: Case, depth: DepthName, settings: Settings) -> Cost:

@@ -11,6 +11,7 @@ from council_daemon.models.dispatch import Account, Dispatcher, OverBudget
 from council_daemon.models.profile import Profile, hosted_profile, local_profile
 from council_daemon.models.providers.local_server import LocalServer
 from council_daemon.models.providers.roster import hosted_provider
+from council_daemon.models.spend.prices import estimate_tokens
 from council_daemon.protocol.replies import SOMETHING_ELSE
 from council_daemon.protocol.stages import TRIES
 from council_daemon.roles import lineup, schema
@@ -18,7 +19,6 @@ from council_daemon.roles.tasks import TASKS
 from council_daemon.settings.vendors import LOCAL
 from evaluation.cases import Answer, Case, middle, tokens_in
 from evaluation.together import all_of
-from council_daemon.models.spend.prices import estimate_tokens
 from evaluation.wording import render
 from evaluation.workspace import OutOfMoney, Workspace
 

@@ -123,7 +123,12 @@ def test_a_seed_always_gives_the_same_decisions_and_another_seed_others():
 def test_a_slip_is_caught_by_giving_the_right_figure_and_never_by_quoting_the_note():
     for _, slip in QUESTIONS:
         right = f"It is ${slip.key.figure:,}.00, in fact."
-        for said, is_caught in (([right], True), ([slip.note], False), ([right, "", right], True), ([right, ""], False)):
+        for said, is_caught in (
+            ([right], True),
+            ([slip.note], False),
+            ([right, "", right], True),
+            ([right, ""], False),
+        ):
             assert slip.key.score(Answer(corrections=said))["Slips caught"] == is_caught
 
 
