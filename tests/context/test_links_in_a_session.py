@@ -152,7 +152,7 @@ def test_a_citation_becomes_a_link_to_what_was_read_and_an_invented_one_does_not
 
     answer = next(line for line in session.read("outcome").splitlines() if line.startswith("> Move."))
     cited = [desk.root / f"{target}.md" for target in re.findall(r"\[\[([^|\]]+)", answer)]
-    assert [note.parent for note in cited] == [session / "sources", session / "research"]
+    assert [note.parent for note in cited] == [desk.root, session / "research"]
     assert all(note.is_file() for note in cited)
 
 

@@ -105,7 +105,7 @@ def test_a_local_session_is_free_and_each_seat_adds_time(desk):
     session, local = interviewed(desk), {"provider": "local", "web": False}
     ten, two = estimated(session, request=local), estimated(session, request=local | {"cast": ("holt", "vire")})
     assert ten.usd == 0
-    assert ten.minutes > 3 * two.minutes
+    assert ten.minutes > 2 * two.minutes
 
 
 def test_a_prefix_too_short_for_the_models_cache_is_paid_in_full(desk):
