@@ -23,6 +23,7 @@ SECTIONS = [
     "Winner",
     "Position timeline",
     "What was debated",
+    "Open questions raised at vote",
     "Vote tally",
     "Appendix",
 ]
@@ -66,7 +67,7 @@ class TestDepth:
         assert "A sold house stays sold." in session.gate.read_text()
         session.send("Quick")
         desk.run()
-        assert "hard to undo" in top(session)
+        assert "Hard to undo" in top(session)
 
     @pytest.mark.parametrize(
         ("options", "expected"), [({}, "deep"), ({"depth": "quick"}, "quick"), ({"budget": 0.4}, "standard")]

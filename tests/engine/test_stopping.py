@@ -104,6 +104,7 @@ def test_the_board_counts_the_billed_attempts_of_a_call_that_still_waits(desk, s
     desk.write("Diary", "A long day. " * 10_000)
     script.on("brief", reply=HttpError(402, "billing_error"))
     script.on("brief", times=1, reply=EarlyClose())
+    desk.settings["audit"] = False  # Its call runs beside the brief, and would be billed at any moment.
     with desk.watching():
         desk.ask("Should I move? [[Diary]]", **SMALL)
         wait_for(lambda: desk.sessions[0].state == "waiting" and "out of credit" in desk.daemon_note)

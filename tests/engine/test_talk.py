@@ -34,7 +34,7 @@ def edit(session, old, new):
 
 
 def test_a_tick_shows_thinking_and_then_the_reply_in_the_same_view(desk, script, session):
-    assert f"{session.id}/talk|" in session.read("outcome").partition("## Decision card")[0]
+    assert f"{session.id}/talk|" in session.read("outcome").partition("## Why")[0]
     assert session.read("talk").endswith(f"/{session.id}/replies]]\n\n- [ ] \n")
     script.on("reply", answer="No: step 2 can wait.")
 

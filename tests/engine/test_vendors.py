@@ -274,7 +274,7 @@ def outage_gate(desk, apis):
     return session
 
 
-@pytest.mark.parametrize(("choice", "voters"), [("Reseat them", 3), ("Go on without them", 2)])
+@pytest.mark.parametrize(("choice", "voters"), [("Move them", 3), ("Go on without them", 2)])
 def test_a_vendor_that_is_down_holds_only_its_seats_and_a_gate_offers_a_way_on(desk, apis, mixed, choice, voters):
     with desk.watching():
         session = outage_gate(desk, apis)
@@ -304,6 +304,6 @@ def test_the_other_roles_can_be_reseated_too_and_with_single_passes(desk, apis, 
     desk.api.responder = lambda call: HttpError(402, "billing_error")
     session = desk.decide(**THREE)
     assert "Go on without them" not in session.gate.read_text()
-    session.send("Reseat them")
+    session.send("Move them")
     desk.run()
     assert session.state == "done" and {call.task for call in desk.calls()} == {"interview"}

@@ -77,12 +77,13 @@ def test_the_dollars_are_those_that_the_api_billed_and_plain_calls_go_to_the_str
     assert sum(call.cost for call in blind) == scored("Blind round")
 
 
-def test_after_the_server_fails_midway_it_resumes_and_buys_no_reply_twice(evaluate, local, out):
+def test_after_the_server_fails_midway_it_resumes_and_buys_no_reply_twice(evaluate, local, out, caplog):
     script = Skilled(decisions(1, 1))
     script.on("ballot", reply=Raw(401, "no"))
     server = local(script)
     stopped = evaluate("--budget", 0)
-    assert stopped.exit_code == 1 and "refused access" in stopped.output and not (out / "report.md").exists()
+    assert stopped.exit_code == 1 and "cannot go on" in stopped.output and not (out / "report.md").exists()
+    assert "refused access" in caplog.text
 
     script.rules.clear()
     server.calls.clear()
@@ -124,7 +125,8 @@ def test_a_refused_key_is_named_after_one_call(evaluate, claude):
 @pytest.mark.parametrize(
     ("arguments", "said"),
     [
-        (["--budget", "nan"], "is not a number"),
+        (["--budget", "nan"], "budget"),
+        (["--budget", "inf"], "is not a number"),
         (["--budget", "-1"], "--budget"),
         (["--budget", "ten"], "--budget"),
         (["--count", "0"], "--count"),

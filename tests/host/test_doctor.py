@@ -66,13 +66,19 @@ def test_a_cap_of_nothing_stops_the_paid_check_too(vault, api, monkeypatch):
         ("COUNCIL_BUGDET", "5", "COUNCIL_BUDGET"),
         ("COUNCIL_SCRIBE_MODEL", "claude-unheard-of", "no known price"),
         ("COUNCIL_NOTIFY", "nonsense://dummy-key", "notify"),
-        ("COUNCIL_FOLDER", "Council/Council.md", "cannot be written"),
     ],
 )
 def test_each_fault_is_named_once(vault, monkeypatch, variable, value, said):
     monkeypatch.setenv(variable, value)
     code, [finding] = examine(vault.root)
     assert (code, said in finding) == (1, True)
+
+
+def test_a_file_where_the_councils_folder_goes_is_a_fault(tmp_path, api):
+    (tmp_path / "notes").mkdir()
+    (tmp_path / "notes/Council").write_text("Not a folder")
+    code, [finding] = examine(tmp_path / "notes")
+    assert (code, "cannot be written" in finding) == (1, True)
 
 
 def test_a_missing_vault_does_not_hide_the_other_faults(tmp_path, api):

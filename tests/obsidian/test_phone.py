@@ -126,7 +126,7 @@ def test_every_list_leads_to_the_verdict_that_stands(vault):
     replaced = {
         row["path"]: row["cells"]["formula.standing"] for row in rows if row["cells"]["formula.standing"] != "Stands"
     }
-    assert replaced == {old: f"[[{new}|Go by the newer one]]"}
+    assert replaced == {old: f"[[{old.replace('outcome.md', 'standing.md')}|Replaced]]"}
 
     lists = judges.views(root, "Council/council-chamber.base", "Blocked")
     assert old not in json.dumps(lists)

@@ -41,7 +41,7 @@ def words(svg):
 def test_the_chart_shows_what_moves_the_lead_largest_first():
     assert words(tornado(work_out(OFFER))) == [
         *("Pay", "Go leads by $12,000", "bonus", "$0", "$30,000", "raise_", "$4,000", "$6,000"),
-        *("−$8,000", "$22,000", "As it stands", "Another option leads"),
+        *("−$8,000", "$22,000", "the lead", "As it stands", "Another option leads"),
     ]
 
 

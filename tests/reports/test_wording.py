@@ -47,7 +47,7 @@ def test_the_outcome_folds_only_the_assumptions_that_the_user_has_seen(desk, scr
     desk.ask(**SMALL | {"interrupt": "needed"})
     desk.run().send()
     assert "\n> - The mailbox is for one person.\n" in desk.run().read("outcome")
-    assert "\n- You own a domain.\n" in desk.decide(name="Hands-off", **SMALL).read("outcome")
+    assert "\n- You own a domain.\n" in desk.decide("Should I move?", name="Hands-off", **SMALL).read("outcome")
 
 
 def test_the_snippet_styles_every_kind_of_callout():
