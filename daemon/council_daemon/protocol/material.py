@@ -182,13 +182,13 @@ class Request(Data):
         return self.format >= 2
 
     @property
-    def is_audited(self) -> bool:
-        """Whether it gets the harder tasks, the Auditor's among them. The embedded model would get those wrong."""
+    def gets_hard_tasks(self) -> bool:
+        """Such as the Auditor's, shapes and criteria. The embedded model would get those wrong."""
         return self.is_format_2 and not self.embedded
 
     @property
     def has_auditor(self) -> bool:
-        return self.is_audited and self.audit
+        return self.gets_hard_tasks and self.audit
 
     @property
     def reach(self) -> Reach:

@@ -24,13 +24,13 @@ MAX_OPTIONS = 6
 def interview(session: Session, call: Call, profile: Profile) -> Form:
     request = session.request
     fields = {"questions": _questions(2 if profile.tiny else MAX_QUESTIONS)}
-    if request.is_audited and not request.shape:
+    if request.gets_hard_tasks and not request.shape:
         fields = {"shape": or_else(one_of(*get_args(Shape)), "choice")} | fields
     if not request.options:
         fields["options"] = _options(profile)
-    if request.is_audited:  # The embedded model assumes things that the user has just denied.
+    if request.gets_hard_tasks:  # The embedded model assumes things that the user has just denied.
         fields["assumptions"] = or_else(several(line(160), 2 if profile.small else 4), ())
-    if request.is_audited and not request.criteria and request.shape in (None, "choice"):
+    if request.gets_hard_tasks and not request.criteria and request.shape in (None, "choice"):
         fields["criteria"] = or_else(several(line(40), 4), ())
     fields |= {"depth_reason": line(240), "irreversible": bool, "depth": one_of(*DEPTHS)}
     if request.residents:
@@ -49,7 +49,7 @@ def brief(session: Session, call: Call, profile: Profile) -> Form:
     fields["good_answer"] = text(400)
     if session.shape == "estimate":
         fields["unit"] = or_else(line(30), "")
-    if request.is_audited and session.shape == "choice" and not (session.interview.criteria or plan.criteria):
+    if request.gets_hard_tasks and session.shape == "choice" and not (session.interview.criteria or plan.criteria):
         fields["criteria"] = or_else(several(line(40), 4), ())
     # After an interview nothing more is assumed, since the user could no longer strike it out.
     if not profile.tiny and not (request.is_format_2 and session.said("interview")):
