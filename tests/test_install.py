@@ -54,7 +54,8 @@ def pip_install(venv, requirement):
 
 @pytest.fixture(scope="module", params=["wheel", "git"])
 def source(request, clone, dist):
-    return next(dist.glob("*.whl")).as_uri() if request.param == "wheel" else f"git+{clone.as_uri()}"
+    """Older pips refuse a URL with no host after an extra."""
+    return next(dist.glob("*.whl")).as_uri() if request.param == "wheel" else f"git+file://localhost{clone}"
 
 
 @pytest.fixture(scope="module")

@@ -50,6 +50,7 @@ class LocalServer:
         self._no_thinking: dict[str, object] = dict(_NO_THINKING)
 
     async def complete(self, prompt: Prompt, began: Callable[[], None]) -> Completion:
+        self._connect()  # First, since it names a missing library, which all that follows would trip over.
         async with self._one_call:
             with self._explained(prompt.model):
                 await self._refuse_if_hosted(prompt.model)
