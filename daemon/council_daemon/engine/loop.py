@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 
@@ -26,6 +27,9 @@ from council_daemon.settings.reloading import LiveSettings, needs_new_parts
 from council_daemon.vault.paths import Vault
 
 log = logging.getLogger(__name__)
+
+_NOTES_DELAY = 0.25
+"""Seconds. The notes on the whole vault are slow to write after years of use, so a tick's call is sent first."""
 
 
 class Loop:
@@ -67,7 +71,8 @@ class Loop:
         self._changes = Changes(deps, self._schedule, self._presence, self._intake, self._sessions)
         self._obstacles = Obstacles(deps, git)
         self._overview = Overview(deps, self._intake, self._sessions)
-        self._notes = Throttle(self._publish)
+        self._notes = Throttle(self._publish, delay=_NOTES_DELAY)
+        self._head_start_ends = 0.0
 
     @property
     def has_entered(self) -> bool:
@@ -82,7 +87,8 @@ class Loop:
                 raise self._presence.taken_over
             if await self._may_work():
                 with self._going_on():
-                    if self._schedule.is_rescan_due(self._deps.today) or self._changes.watcher.has_failed:
+                    is_due = self._schedule.is_rescan_due(self._deps.today) or self._changes.watcher.has_failed
+                    if is_due and not self._work_goes_first:
                         await self._rescan()
                     await self._changes.follow_hints()
             if self._is_at_rest:
@@ -97,11 +103,17 @@ class Loop:
             await self._deps.workers.run(assembly.warm, self._providers.get(self._built_from.provider))
         heartbeat.ready()
         on_ready()
-        # The first rescan sets up the watcher, which is slow in a large vault. Work goes first.
         if entered and not self._once:
             with self._going_on():
+                began = time.monotonic()
                 await self._changes.look_at_all(served_too=False)
+                self._head_start_ends = time.monotonic() + (time.monotonic() - began)
                 await self._changes.follow_hints()
+
+    @property
+    def _work_goes_first(self) -> bool:
+        """The first rescan sets up the watcher, and is slow wherever the first look was. Work gets that long alone."""
+        return time.monotonic() < self._head_start_ends and (self._sessions.busy or self._intake.busy)
 
     def _follow_settings(self) -> None:
         """Caps and privacy settings count from this moment. The rest may need a new loop."""
@@ -191,6 +203,8 @@ class Loop:
     @property
     def _seconds_to_next_pass(self) -> float:
         stillness = self._deps.stillness
+        if self._work_goes_first:
+            return POLL_SECONDS
         if stillness.halted:
             return self._built_from.retry_seconds if self._obstacles.waits_for_user else POLL_SECONDS
         still_at = stillness.still_at if stillness.unsettled else None

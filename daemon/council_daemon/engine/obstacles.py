@@ -50,7 +50,8 @@ class Obstacles:
         """Before its `first` work the daemon has watched nothing, so it asks the files what has been happening."""
         deps, before = self._deps, self.current
         self._since = self._since if before else time.monotonic()
-        self.current = found = await deps.workers.run(self._find, first=first)
+        finished = {each.stamps.folder for each in deps.summaries.by_id.values() if each.stamps} if first else set()
+        self.current = found = await deps.workers.run(self._find, finished, first=first)
         if found and found is not before and found is not _GIT_AT_WORK:
             log.warning("%s", found)
         with suppress(Fault):  # The log has it.
@@ -61,7 +62,7 @@ class Obstacles:
                 remove_waiting_note(deps.vault)
         return found
 
-    def _find(self, *, first: bool) -> Fault | None:
+    def _find(self, finished: set[str], *, first: bool) -> Fault | None:
         deps, git = self._deps, self._git
         seconds = deps.settings.settle_seconds
         git.look()
@@ -77,7 +78,7 @@ class Obstacles:
             return _AWAITS_SYNC
         if first and self.current is _AWAITS_SYNC:  # The first few files are not yet a burst.
             time.sleep(seconds)
-        return _ARRIVING if first and is_arriving(deps.vault, seconds) else None
+        return _ARRIVING if first and is_arriving(deps.vault, seconds, finished) else None
 
 
 def _is_downloaded(vault: Vault) -> bool:

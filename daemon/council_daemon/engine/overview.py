@@ -57,6 +57,7 @@ class Overview:
             self._receipts_written = deps.receipts.revision
         summaries = sorted(deps.summaries.by_id.values(), key=lambda summary: summary.id, reverse=True)
         troubled = [entry for _, entry in sorted(self._sessions.troubles.items())]
+        unpromoted = shortlist([each for each in summaries if each.promotable], MOST_UNPROMOTED)
         report = DaemonNote(
             owner=owner,
             sessions=vault.relative(vault.sessions),
@@ -70,9 +71,7 @@ class Overview:
                 [Entry(vault.relative(path), fault, label=path.parent.name) for path, fault in read_members(vault)[1]]
             ),
             drafts=shortlist(sorted(self._intake.drafts)),
-            unpromoted=shortlist(
-                [(vault.session_path(each.id), each.problem) for each in summaries if each.promotable], MOST_UNPROMOTED
-            ),
+            unpromoted=unpromoted.shown_as(lambda each: (vault.session_path(each.id), each.problem)),
         )
         write_daemon_note(vault, report)
         deps.summaries.save()

@@ -7,7 +7,7 @@ ticked. A session whose records are changing waits. While git is at work, everyt
 import asyncio
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -78,14 +78,17 @@ class Stillness:
         return held
 
 
-def is_arriving(vault: Vault, seconds: float) -> bool:
-    """Whether the last `seconds` saw a burst, going by the files' times. For a daemon that has only just started."""
+def is_arriving(vault: Vault, seconds: float, finished: Container[str]) -> bool:
+    """Whether the last `seconds` saw a burst, going by the files' times. For a daemon that has only just started.
+
+    Most folders in an old vault lie in `finished` sessions, which are entered only if they have changed themselves.
+    """
     since, arrivals, folders = time.time() - seconds, 0, [str(vault.root)]
     while folders and arrivals < _BURST:
         folder = folders.pop()
         with suppress(OSError), os.scandir(folder) as entries:
             has_changed = since < os.stat(folder).st_ctime < since + 2 * seconds  # noqa: PTH116
-            for entry in entries:
+            for entry in entries if has_changed or folder not in finished else ():
                 if entry.name.startswith("."):
                     continue
                 if entry.is_dir(follow_symlinks=False):

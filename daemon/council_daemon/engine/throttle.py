@@ -7,8 +7,8 @@ INTERVAL = 1.0
 
 
 class Throttle:
-    def __init__(self, write: Callable[[], None]) -> None:
-        self._write = write
+    def __init__(self, write: Callable[[], None], *, delay: float = 0) -> None:
+        self._write, self._delay = write, delay
         self._timer: asyncio.TimerHandle | None = None
         self._last = -INTERVAL
 
@@ -17,10 +17,10 @@ class Throttle:
         return self._timer is not None
 
     def soon(self) -> None:
-        """Write at once, or a second after the last write if that is later."""
+        """Write after the delay, or a second after the last write if that is later."""
         if self._timer is None:
             loop = asyncio.get_running_loop()
-            self._timer = loop.call_at(self._last + INTERVAL, self.flush)
+            self._timer = loop.call_at(max(self._last + INTERVAL, loop.time() + self._delay), self.flush)
 
     def flush(self) -> None:
         """Do now what is pending, if anything is."""

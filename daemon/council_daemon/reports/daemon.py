@@ -1,6 +1,6 @@
 """The daemon's notes on the vault as a whole: `Daemon.md` and `Requests.md`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -12,6 +12,7 @@ MOST_LISTED = 50
 MOST_UNPROMOTED = 10
 
 T = TypeVar("T")
+U = TypeVar("U")
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,9 @@ class Shortlist(Generic[T]):
     shown: Sequence[T]
     more: int
     total: int
+
+    def shown_as(self, convert: Callable[[T], U]) -> "Shortlist[U]":
+        return Shortlist([convert(entry) for entry in self.shown], self.more, self.total)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from council_daemon.obsidian import markdown, notes
 from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol.material import Data
 from council_daemon.protocol.receipts import Receipt, Receipts
-from council_daemon.reports.daemon import ReceiptsNote, Shortlist, shortlist
+from council_daemon.reports.daemon import ReceiptsNote, shortlist
 from council_daemon.reports.render import lay_out
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.records import FORMAT, MAX_RECORD_BYTES
@@ -39,7 +39,7 @@ def read_receipts(vault: Vault) -> Receipts | None:
 def write_receipts(vault: Vault, receipts: Receipts) -> None:
     stored = _Stored(receipts=receipts.rows, boxed=sorted(receipts.boxed), unboxed=sorted(receipts.unboxed))
     started = shortlist([row for row in reversed(receipts.rows) if row.started])
-    placed = Shortlist([(row, vault.session_path(row.session)) for row in started.shown], started.more, started.total)
+    placed = started.shown_as(lambda row: (row, vault.session_path(row.session)))
     sessions = vault.relative(vault.sessions)
     note = lay_out(ReceiptsNote(sessions, placed, json.dumps(stored.model_dump(), ensure_ascii=False)))
     files.replace(vault.receipts_note, note, within=vault.council)
