@@ -30,6 +30,8 @@ log = logging.getLogger(__name__)
 
 _NOTES_DELAY = 0.25
 """Seconds. The notes on the whole vault are slow to write after years of use, so a tick's call is sent first."""
+_RESCAN_IN_LOOKS = 4
+"""The first rescan also sets up the watcher, and takes about this many times as long as the first look."""
 
 
 class Loop:
@@ -107,12 +109,12 @@ class Loop:
             with self._going_on():
                 began = time.monotonic()
                 await self._changes.look_at_all(served_too=False)
-                self._head_start_ends = time.monotonic() + (time.monotonic() - began)
+                self._head_start_ends = time.monotonic() + _RESCAN_IN_LOOKS * (time.monotonic() - began)
                 await self._changes.follow_hints()
 
     @property
     def _work_goes_first(self) -> bool:
-        """The first rescan sets up the watcher, and is slow wherever the first look was. Work gets that long alone."""
+        """Work that was waiting at the start gets as long to itself as the first rescan would take from it."""
         return time.monotonic() < self._head_start_ends and (self._sessions.busy or self._intake.busy)
 
     def _follow_settings(self) -> None:
