@@ -271,6 +271,6 @@ def test_no_call_is_bought_while_a_stray_file_lies_where_its_record_goes(desk):
     session = desk.run()
     (session / "turns/brief.md").write_text("\0" * 99)
     session.send()
-    assert (desk.run().state, desk.calls("brief")) == ("paused", [])
+    assert (desk.run().state, [call.task for call in desk.calls()]) == ("paused", ["interview", "audit"])
     assert "turns/brief.md" in session.read("status")
     assert "plan" in records(session)

@@ -1,4 +1,4 @@
-"""What Claude's provider and the other vendors' have in common."""
+"""What the providers that call a server have in common."""
 
 import json
 from collections.abc import Callable

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from council_daemon.faults import Fault
 from council_daemon.models.call import CallFailed, Completion, Prompt, ProviderDown, Transient, Usage
+from council_daemon.models.providers.hosted import current_key
 from council_daemon.models.providers.local_chat import (
     INSTALL_EXTRA,
     QUICK_SECONDS,
@@ -50,7 +51,6 @@ class LocalServer:
         self._no_thinking: dict[str, object] = dict(_NO_THINKING)
 
     async def complete(self, prompt: Prompt, began: Callable[[], None]) -> Completion:
-        self._connect()  # First, since it names a missing library, which all that follows would trip over.
         async with self._one_call:
             with self._explained(prompt.model):
                 await self._refuse_if_hosted(prompt.model)
@@ -67,10 +67,10 @@ class LocalServer:
 
     async def check(self) -> str:
         """Say whether the server answers and offers the model, without making it load anything."""
-        client, model = self._connect(), self._settings.local_model or ""
+        model = self._settings.local_model or ""
         with self._explained(None):
             await self._refuse_if_hosted(model)
-            listing = await client.models.list(timeout=QUICK_SECONDS)
+            listing = await self._connect().models.list(timeout=QUICK_SECONDS)
             offered = {entry.id: entry.owned_by for entry in listing.data or ()}
             # llama.cpp serves its one model under any name.
             if not (model and (plain_name(model) in map(plain_name, offered) or "llamacpp" in offered.values())):
@@ -87,10 +87,7 @@ class LocalServer:
             await self._client.close()
 
     def _connect(self) -> "openai.AsyncOpenAI":
-        try:
-            load_key(LOCAL)
-        except Fault as fault:  # Later, the client would take this for a broken connection.
-            raise ProviderDown(fault.cause, fault.remedy) from None
+        current_key(lambda: load_key(LOCAL))  # Later, the client would take a bad key file for a broken connection.
         if self._client:
             return self._client
         try:
@@ -173,6 +170,7 @@ class LocalServer:
 
     @contextmanager
     def _explained(self, model: str | None) -> Iterator[None]:
+        self._connect()  # It names a missing library, which the imports below would trip over.
         import httpx2
         import openai
 
