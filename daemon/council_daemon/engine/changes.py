@@ -82,6 +82,7 @@ class Changes:
         """Requests that have had their session go last, a few at a time, so that nothing waits behind a thousand."""
         deps, presence = self._deps, self._presence
         vault, receipts = deps.vault, deps.receipts
+        self.sort_hints()  # Those that came since the pass began may say that a session is still arriving.
         presence.check_owner()
         if presence.taken_over or not presence.is_there():
             return

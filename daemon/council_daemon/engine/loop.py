@@ -30,6 +30,8 @@ log = logging.getLogger(__name__)
 
 _NOTES_DELAY = 0.25
 """Seconds. The notes on the whole vault are slow to write after years of use, so a tick's call is sent first."""
+_HINT_LAG = 0.05
+"""Seconds. A new folder's hint asks for a rescan, and the hints about what is arriving in it come just after."""
 _RESCAN_IN_LOOKS = 4
 """The first rescan also sets up the watcher, and takes about this many times as long as the first look."""
 
@@ -171,6 +173,8 @@ class Loop:
     async def _rescan(self) -> None:
         """Events get lost, and days pass: look at everything."""
         deps = self._deps
+        if self._schedule.rescan_is_asked_for and not self._once:
+            await asyncio.sleep(_HINT_LAG)
         self._schedule.begin_rescan(deps.today)
         if deps.stillness.is_still:
             await self._follow_council()
