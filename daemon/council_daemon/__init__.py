@@ -6,8 +6,6 @@ Only the names in `__all__` are public. Each is imported when it is first used, 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from council_daemon import moves
-
 if TYPE_CHECKING:
     from council_daemon.api.asking import Asked, ask
     from council_daemon.api.keeping import Forgotten, Promoted, forget, promote
@@ -104,6 +102,3 @@ if not TYPE_CHECKING:  # Or a type checker would take any misspelt name for a la
 
 def __dir__() -> list[str]:
     return __all__
-
-
-moves.install()

@@ -4,11 +4,11 @@ import unicodedata
 
 import pypdf
 import pytest
+from council_daemon.context.release_1 import Rules, gather
 from PIL import Image
 from pypdf.generic import ContentStream, DictionaryObject, NameObject
 
 from council_daemon.context import sources
-from council_daemon.context.release_1 import Rules, gather
 from council_daemon.context.sources import load_attachment
 from council_daemon.faults import Fault
 from council_daemon.vault.paths import Vault

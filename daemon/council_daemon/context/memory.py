@@ -10,7 +10,6 @@ from council_daemon import placeholders
 from council_daemon.context import privacy
 from council_daemon.context.search import Index
 from council_daemon.faults import Fault, cannot_open
-from council_daemon.moves import formerly
 from council_daemon.obsidian.markdown import without_links
 from council_daemon.placeholders import NotDownloaded
 from council_daemon.settings.vendors import CLAUDE
@@ -63,7 +62,6 @@ class _Memory:
         return f"{self.title}\n{self.body}".strip()
 
 
-@formerly(budget_tokens="room_tokens")
 def recall(
     vault: Vault,
     slug: str,

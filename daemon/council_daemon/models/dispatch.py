@@ -37,7 +37,6 @@ from council_daemon.models.spend.budget import Account, Charge, SpendLimits
 from council_daemon.models.spend.ledger import Ledger
 from council_daemon.models.wakeup import Wakeup
 from council_daemon.models.waves import Waves
-from council_daemon.moves import formerly
 from council_daemon.settings import Settings
 
 __all__ = ["Account", "Dispatcher", "OverBudget", "Withdrawn"]
@@ -84,7 +83,6 @@ class _Held(Exception):
 
 
 class Dispatcher:
-    @formerly(patient="wait_for_provider")
     def __init__(
         self,
         settings: Settings,

@@ -70,8 +70,6 @@ class Act:
     name: str
     action: Action
     subjects: tuple[str, ...] = ()
-    paperwork: bool = False
-    """Accepted from programs written for release 1. It changes nothing."""
 
 
 Step = Call | Ask | Decide | Act

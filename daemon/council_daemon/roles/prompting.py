@@ -7,14 +7,13 @@ from typing import Any
 from council_daemon.models.call import Attachment, Prompt, TooLong
 from council_daemon.models.profile import Profile
 from council_daemon.models.spend.prices import estimate_tokens
-from council_daemon.protocol.material import Persona, Request
 from council_daemon.protocol.progress import failures
 from council_daemon.protocol.session import Session
 from council_daemon.protocol.steps import Call
-from council_daemon.roles.assignment import Assignment, Role
-from council_daemon.roles.casting import persona_for, profile_for, profile_of_role
+from council_daemon.roles.assignment import Assignment
+from council_daemon.roles.casting import persona_for, profile_for
 from council_daemon.roles.schema import for_sending, json_schema
-from council_daemon.roles.tasks import TASKS, task_of
+from council_daemon.roles.tasks import task_of
 from council_daemon.roles.templates import template
 from council_daemon.settings import Settings
 
@@ -49,10 +48,6 @@ def assign(session: Session, call: Call, profile: Profile | None = None) -> Assi
     return Assignment(
         task.role, form.read, task.max_tokens, task.effort, form.schema, persona, reads_sources, form.variables
     )
-
-
-ASSIGNMENTS = dict.fromkeys(TASKS, assign)
-"""How release 1 reached `assign`."""
 
 
 def compose(
@@ -116,8 +111,3 @@ def compose(
 
 def _tidy(text: str) -> str:
     return re.sub(r"\n\n\n+", "\n\n", text).strip()
-
-
-def model_for(request: Request, role: Role, persona: Persona | None, settings: Settings) -> str:
-    """How release 1 asked for the name of a role's model."""
-    return profile_of_role(request, role, persona, settings).model

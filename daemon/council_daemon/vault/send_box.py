@@ -1,7 +1,5 @@
 """The box that ends a request or a gate. Its tick is the user's consent."""
 
-from dataclasses import replace
-
 from council_daemon.obsidian import markdown
 from council_daemon.obsidian.task_plugins import without_fields
 
@@ -19,16 +17,3 @@ def send_boxes(note: markdown.Outline) -> list[markdown.Box]:
 def odd_marks(sends: list[markdown.Box]) -> str:
     """The marks in these boxes that are neither a tick nor a blank, such as the / of a task in progress."""
     return "".join(box.mark for box in sends if not box.ticked).strip()
-
-
-class Release1Box(markdown.Box):
-    """In release 1 a box knew whether it was the Send box. `moves` offers this one under the old name."""
-
-    @property
-    def is_send(self) -> bool:
-        return is_send(self.label)
-
-
-def release_1_outline(body: str) -> markdown.Outline:
-    note = markdown.outline(body)
-    return replace(note, boxes=[Release1Box(**vars(box)) for box in note.boxes])
