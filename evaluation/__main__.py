@@ -12,7 +12,7 @@ import typer
 from council_daemon import Fault, Settings, load_settings
 from council_daemon.api.vaults import full_path
 from council_daemon.commands.terminal import say
-from council_daemon.protocol.depth import DEPTHS
+from council_daemon.protocol.records.depth import DEPTHS
 from council_daemon.settings.vendors import LOCAL
 from evaluation import plain, report
 from evaluation.cases import Question

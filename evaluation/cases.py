@@ -10,7 +10,7 @@ from typing import Literal, Protocol
 from pydantic import BaseModel
 
 from council_daemon import Usage
-from council_daemon.protocol.records import Bill
+from council_daemon.protocol.records.rulings import Bill
 
 Arm = Literal["One call", "Majority", "Blind round", "No Auditor", "Council"]
 Measure = Literal["Accuracy", "Regret", "Slips caught", "False alarms", "Brier score", "No answer", "Dollars"]

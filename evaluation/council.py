@@ -13,13 +13,14 @@ from council_daemon import Fault, Settings, ask, files, list_sessions, serve
 from council_daemon.api.naming import open_session
 from council_daemon.models.call import OverBudget
 from council_daemon.obsidian import markdown
-from council_daemon.protocol import audit, step_names
-from council_daemon.protocol.convergence import Standing
-from council_daemon.protocol.gates import Offered
-from council_daemon.protocol.records import Failure, Record, Shortfall
-from council_daemon.protocol.session import Session
-from council_daemon.reports import advice
-from council_daemon.vault.pages import Pages
+from council_daemon.protocol.audit import audit
+from council_daemon.protocol.debate.convergence import Standing
+from council_daemon.protocol.gates.gate import Offered
+from council_daemon.protocol.records import step_names
+from council_daemon.protocol.records.rulings import Failure, Record, Shortfall
+from council_daemon.protocol.records.session import Session
+from council_daemon.reports.outcome import advice
+from council_daemon.vault.session.pages import Pages
 from evaluation.cases import Answer, Case, middle, tokens_in
 from evaluation.workspace import OutOfMoney, Workspace
 

@@ -5,13 +5,13 @@ import math
 from dataclasses import dataclass
 
 from council_daemon import Settings
-from council_daemon.engine import readers
-from council_daemon.engine.estimate import Wave, likely_waves
+from council_daemon.engine.intake import readers
+from council_daemon.engine.session.estimate import Wave, likely_waves
 from council_daemon.models.spend.prices import estimate_tokens
-from council_daemon.protocol.material import DepthName, Persona, Request
-from council_daemon.protocol.records import Record
-from council_daemon.protocol.session import Controls, Session
-from council_daemon.vault.records import FORMAT
+from council_daemon.protocol.records.material import DepthName, Persona, Request
+from council_daemon.protocol.records.rulings import Record
+from council_daemon.protocol.records.session import Controls, Session
+from council_daemon.vault.session.records import FORMAT
 from evaluation import plain
 from evaluation.cases import Case
 

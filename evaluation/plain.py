@@ -12,7 +12,7 @@ from council_daemon.models.profile import Profile, hosted_profile, local_profile
 from council_daemon.models.providers.local_server import LocalServer
 from council_daemon.models.providers.roster import hosted_provider
 from council_daemon.models.spend.prices import estimate_tokens
-from council_daemon.protocol.replies import SOMETHING_ELSE
+from council_daemon.protocol.records.replies import SOMETHING_ELSE
 from council_daemon.protocol.stages import TRIES
 from council_daemon.roles import lineup, schema
 from council_daemon.roles.tasks import TASKS

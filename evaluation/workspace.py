@@ -16,7 +16,7 @@ from council_daemon import Fault, Settings, files
 from council_daemon.api.vaults import vault_around
 from council_daemon.host.lock import AlreadyServed, serve_alone
 from council_daemon.models.spend.ledger import Ledger
-from council_daemon.protocol.material import DepthName
+from council_daemon.protocol.records.material import DepthName
 from council_daemon.settings.places import state_dir
 from evaluation.cases import Answer, Arm, Case
 

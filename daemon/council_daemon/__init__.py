@@ -26,8 +26,8 @@ if TYPE_CHECKING:
         Transient,
         Usage,
     )
-    from council_daemon.protocol.replies import Synthesis
-    from council_daemon.reports.board import Board, Place
+    from council_daemon.protocol.records.replies import Synthesis
+    from council_daemon.reports.debate.board import Board, Place
     from council_daemon.settings import Settings
     from council_daemon.settings.loading import load_settings
 
@@ -85,8 +85,8 @@ _NAMES_IN = {
         "Transient",
         "Usage",
     ),
-    "protocol.replies": ("Synthesis",),
-    "reports.board": ("Board", "Place"),
+    "protocol.records.replies": ("Synthesis",),
+    "reports.debate.board": ("Board", "Place"),
     "settings": ("Settings",),
     "settings.loading": ("load_settings",),
 }

@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
-from council_daemon.protocol.depth import DEPTHS
+from council_daemon.protocol.records.depth import DEPTHS
 from tests.benchmarks import waves
 from tests.benchmarks.figures import Table
 from tests.benchmarks.lifelike import Lifelike, prose

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from council_daemon.vault.requests import read_request
+from council_daemon.vault.intake.requests import read_request
 from tests.desk import QUESTION, SEND, properties, wait_for
 
 QUICK = ("--depth", "quick", "--interrupt", "never", "--no-web")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from council_daemon.protocol import also_read
+from council_daemon.protocol.opening import also_read
 from tests.canaries import SMALL, sent
 from tests.context.test_links_in_a_session import line_on
 from tests.desk import QUESTION, SEND, save, type_under, untick, wait_for

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from council_daemon.context.privacy import Access
 from council_daemon.context.sources import Reader
-from council_daemon.protocol.reach import Reach
+from council_daemon.protocol.records.reach import Reach
 from council_daemon.settings import Settings
 from council_daemon.vault.paths import Vault
 from tests.context.test_sources import write

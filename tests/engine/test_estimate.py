@@ -2,11 +2,11 @@
 
 import pytest
 
-from council_daemon.engine.estimate import ballot_money, correction, cost_ratio, estimates
-from council_daemon.protocol.records import Estimates
+from council_daemon.engine.session.estimate import ballot_money, correction, cost_ratio, estimates
+from council_daemon.protocol.records.rulings import Estimates
 from council_daemon.settings.loading import load_settings
 from council_daemon.settings.values import Price
-from council_daemon.vault import sessions
+from council_daemon.vault.session import sessions
 from tests.benchmarks.lifelike import Lifelike, prose
 from tests.desk import tick
 

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from council_daemon.faults import Fault
-from council_daemon.vault.records import FORMAT
+from council_daemon.vault.session.records import FORMAT
 from tests.canaries import SMALL
 from tests.desk import Desk, save
 

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from council_daemon.engine.throttle import Throttle
+from council_daemon.engine.publish.throttle import Throttle
 
 
 class SteppedLoop(asyncio.SelectorEventLoop):

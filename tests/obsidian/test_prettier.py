@@ -5,8 +5,8 @@ import re
 import pytest
 
 from council_daemon.obsidian.wording import wording
-from council_daemon.protocol.gates import Answered
-from council_daemon.vault.records import Turns
+from council_daemon.protocol.gates.gate import Answered
+from council_daemon.vault.session.records import Turns
 from tests.canaries import SMALL
 from tests.desk import SEND, save, tick, type_under
 from tests.obsidian import judges

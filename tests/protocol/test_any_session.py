@@ -7,15 +7,16 @@ from dataclasses import replace
 from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 
-from council_daemon.protocol import audit, records, replies, step_names
+from council_daemon.protocol.audit import audit
+from council_daemon.protocol.audit.worksheet import Result, Worksheet
 from council_daemon.protocol.council import next_steps
-from council_daemon.protocol.depth import DEPTHS
-from council_daemon.protocol.gates import Answer, Answered, Offered
-from council_daemon.protocol.material import Persona, Request
-from council_daemon.protocol.session import Controls, Session
+from council_daemon.protocol.gates.gate import Answer, Answered, Offered
+from council_daemon.protocol.records import replies, rulings, step_names
+from council_daemon.protocol.records.depth import DEPTHS
+from council_daemon.protocol.records.material import Persona, Request
+from council_daemon.protocol.records.session import Controls, Session
+from council_daemon.protocol.records.steps import Ask, Call, Decide
 from council_daemon.protocol.stages import TRIES
-from council_daemon.protocol.steps import Ask, Call, Decide
-from council_daemon.protocol.worksheet import Result, Worksheet
 
 NOW = dt.datetime(2026, 12, 25, tzinfo=dt.UTC)
 
@@ -106,24 +107,24 @@ def do(seed, session, step):
     dice = random.Random(f"{seed} {step.name} {getattr(step, 'attempt', 0)}")
     match step:
         case Call() if dice.random() < 0.12:
-            return step.failure_name, records.Failure(cause="No.", remedy="Retry.", final=dice.random() < 0.4)
+            return step.failure_name, rulings.Failure(cause="No.", remedy="Retry.", final=dice.random() < 0.4)
         case Call():
             return step.name, reply(dice, session, step)
         case Ask() if not session.has(step.offer_name):
             return step.offer_name, Offered(number=len(session.offers) + 1, gate=step.gate, note="")
         case Ask(waits=False) if dice.random() < 0.5:
-            return step_names.unsent(step.offer_name), records.Mark()
+            return step_names.unsent(step.offer_name), rulings.Mark()
         case Ask():
             return step.name, ticks(dice, step.gate)
         case Decide():
             return step.name, step.data
     if step.action == "estimate":
-        return step.name, records.Estimates(depths=dict.fromkeys(DEPTHS, records.Estimate(usd=1, minutes=1)))
-    return step.name, records.Facts(lines=step.subjects) if step.action == "facts" else records.Mark()
+        return step.name, rulings.Estimates(depths=dict.fromkeys(DEPTHS, rulings.Estimate(usd=1, minutes=1)))
+    return step.name, rulings.Facts(lines=step.subjects) if step.action == "facts" else rulings.Mark()
 
 
 def play(request, seed, order, steering=None):
-    session = Session({"request": records.Record("request", request, NOW)}, Controls(NOW.date()))
+    session = Session({"request": rulings.Record("request", request, NOW)}, Controls(NOW.date()))
     calls = 0
     while due := next_steps(session):
         step = order.choice(due)
@@ -136,7 +137,7 @@ def play(request, seed, order, steering=None):
         if steering and steering.random() < 0.04:
             wishes = [{"call_vote": True}, {"facts": (*controls.facts, name)}, {"promote": True}, {"cancel": True}]
             controls = replace(controls, **steering.choices(wishes, [3, 6, 2, 1])[0])
-        session = Session({**session.records, name: records.Record(name, data, NOW)}, controls)
+        session = Session({**session.records, name: rulings.Record(name, data, NOW)}, controls)
     return session
 
 
@@ -164,7 +165,7 @@ def attend(request, seed, order, protocol=next_steps):
 
     The user acts only when the daemon is at rest, so that they do the same whatever `order` it works in.
     """
-    done, controls = {"request": records.Record("request", request, NOW)}, Controls(NOW.date())
+    done, controls = {"request": rulings.Record("request", request, NOW)}, Controls(NOW.date())
     sent, paid_for = set(), set()
     for _ in range(2000):
         session = Session(done, controls)
@@ -178,13 +179,13 @@ def attend(request, seed, order, protocol=next_steps):
             step = order.choice(ready)
             name, data = do(seed, session, step)
             if isinstance(step, Ask) and not step.waits:
-                unsent = step_names.unsent(step.offer_name), records.Mark()
+                unsent = step_names.unsent(step.offer_name), rulings.Mark()
                 name, data = do(seed, session, replace(step, waits=True)) if step.name in sent else unsent
             elif (wave := dear_wave(seed, step)) and wave not in paid_for:
                 paid_for.add(wave)
                 name = step_names.numbered("budget", len(paid_for))
-                data = records.Shortfall(limit="session", spent=1, needed=1, cap=50, in_debate=not session.close)
-            done = {**done, name: records.Record(name, data, NOW)}
+                data = rulings.Shortfall(limit="session", spent=1, needed=1, cap=50, in_debate=not session.close)
+            done = {**done, name: rulings.Record(name, data, NOW)}
         elif controls.pause:
             controls = replace(controls, pause=False)
         elif due:
@@ -229,7 +230,7 @@ def test_a_protocol_that_closes_the_debate_beside_reading_a_gate_is_found_out():
         due = next_steps(session)
         if any(isinstance(step, Ask) and not step.waits for step in due):
             reason = "called" if session.controls.call_vote else "budget"
-            due.append(Decide("close", records.Close(after=session.complete_rounds, reason=reason)))
+            due.append(Decide("close", rulings.Close(after=session.complete_rounds, reason=reason)))
         return due
 
     cases = st.tuples(requests, st.integers(0, 10**6))

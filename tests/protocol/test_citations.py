@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from council_daemon.protocol.citations import Citable, find_quote, marked
+from council_daemon.protocol.citations.marking import Citable, find_quote, marked
 
 seeded = settings(derandomize=True, max_examples=200, deadline=None, database=None)
 OFFER = "The **base salary** is $120,000,\r\nand the bonus isn’t guaranteed. See https://acme.example/terms."

@@ -1,8 +1,8 @@
 import pytest
 
-from council_daemon.protocol.convergence import Position, Standing
-from council_daemon.protocol.replies import Ballot, Turn
-from council_daemon.protocol.tally import Tally
+from council_daemon.protocol.ballot.tally import Tally
+from council_daemon.protocol.debate.convergence import Position, Standing
+from council_daemon.protocol.records.replies import Ballot, Turn
 
 
 def standing(*held):

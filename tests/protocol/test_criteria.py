@@ -3,7 +3,7 @@
 import pytest
 
 from council_daemon.faults import Fault
-from council_daemon.vault.requests import parse_request
+from council_daemon.vault.intake.requests import parse_request
 
 
 def shares(typed):

@@ -3,7 +3,7 @@ import datetime as dt
 import pytest
 
 from council_daemon.faults import Fault
-from council_daemon.protocol.dates import read_date, read_future_date
+from council_daemon.protocol.gates.dates import read_date, read_future_date
 
 TODAY = dt.date(2027, 1, 31)
 

@@ -7,12 +7,12 @@ from pathlib import Path
 from hypothesis import given
 from hypothesis import strategies as st
 
-from council_daemon.protocol import hearing
-from council_daemon.protocol.messages import Inbox, Line
-from council_daemon.protocol.records import Record
-from council_daemon.protocol.session import Session
-from council_daemon.vault import sessions
+from council_daemon.protocol.records.rulings import Record
+from council_daemon.protocol.records.session import Session
+from council_daemon.protocol.talk import hearing
+from council_daemon.protocol.talk.messages import Inbox, Line
 from council_daemon.vault.paths import Vault
+from council_daemon.vault.session import sessions
 
 RELEASED = Vault((Path(__file__).parents[1] / "vaults" / "format-1").resolve())
 DECIDED = sessions.load(RELEASED, "2026-12-25_review", dt.date(2026, 12, 25)).session

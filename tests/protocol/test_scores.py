@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from council_daemon.protocol.scores import COIN_FLIP, Band, Contribution, Forecast, option_named, track_record
+from council_daemon.protocol.review.scores import COIN_FLIP, Band, Contribution, Forecast, option_named, track_record
 
 
 def session(*forecasts, changed=None, went="", hunch=None):

@@ -1,6 +1,6 @@
 import pytest
 
-from council_daemon.protocol.voices import split
+from council_daemon.protocol.debate.voices import split
 
 
 @pytest.mark.parametrize(

@@ -11,14 +11,17 @@ from jinja2 import Environment, nodes
 
 from council_daemon import reports
 from council_daemon.obsidian.markdown import json_block
-from council_daemon.protocol.material import KINDS, Data, Request
-from council_daemon.protocol.records import Bill, Mark, Record, Verdict
-from council_daemon.protocol.session import Session
-from council_daemon.reports import brief, gate, outcome, record, transcripts
+from council_daemon.protocol.records.material import KINDS, Data, Request
+from council_daemon.protocol.records.rulings import Bill, Mark, Record, Verdict
+from council_daemon.protocol.records.session import Session
+from council_daemon.reports import gate, record
+from council_daemon.reports.debate import transcripts
+from council_daemon.reports.opening import brief
+from council_daemon.reports.outcome import outcome
 from council_daemon.reports.render import Report
-from council_daemon.vault import sessions
 from council_daemon.vault.paths import Vault
-from council_daemon.vault.records import Turns
+from council_daemon.vault.session import sessions
+from council_daemon.vault.session.records import Turns
 
 LAYOUTS = {path.stem: Environment().parse(path.read_text()) for path in Path(reports.__path__[0]).glob("layouts/*.md")}
 RELEASED = Vault((Path(__file__).parents[1] / "vaults" / "format-1").resolve())

@@ -2,11 +2,11 @@
 
 import pytest
 
-from council_daemon.protocol.gates import Offered
-from council_daemon.protocol.session import Controls
-from council_daemon.vault.answers import read_answers
-from council_daemon.vault.controls import read_steer
-from council_daemon.vault.records import Turns
+from council_daemon.protocol.gates.gate import Offered
+from council_daemon.protocol.records.session import Controls
+from council_daemon.vault.session.answers import read_answers
+from council_daemon.vault.session.controls import read_steer
+from council_daemon.vault.session.records import Turns
 from tests.canaries import SMALL, sent
 from tests.desk import SEND, save, tick, type_under, wait_for
 from tests.plugins import PLUGINS, beside_every_box

@@ -1,6 +1,6 @@
 import pytest
 
-from council_daemon.vault.titles import title_of
+from council_daemon.vault.intake.titles import title_of
 
 
 @pytest.mark.parametrize(

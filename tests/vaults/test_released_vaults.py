@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from council_daemon.vault.records import FORMAT
+from council_daemon.vault.session.records import FORMAT
 from tests.desk import properties
 
 VAULTS = sorted(Path(__file__).parent.glob("format-*"))

@@ -14,19 +14,19 @@ from council_daemon.context import privacy
 from council_daemon.faults import Fault
 from council_daemon.obsidian import inert, markdown
 from council_daemon.obsidian.markdown import without_links
-from council_daemon.protocol.admission import read_cast, refuse_over_cap
-from council_daemon.protocol.receipts import Receipts, question_hash
+from council_daemon.protocol.intake.admission import read_cast, refuse_over_cap
+from council_daemon.protocol.intake.receipts import Receipts, question_hash
+from council_daemon.reports.opening.request import NewRequest
 from council_daemon.reports.render import lay_out
-from council_daemon.reports.request import NewRequest
 from council_daemon.settings import Settings
 from council_daemon.settings.servers import refuse_unknown, refuse_unmixed
 from council_daemon.settings.vendors import LOCAL, MIXED
+from council_daemon.vault.intake.receipts import read_receipts
+from council_daemon.vault.intake.requests import RequestNote, parse_request
+from council_daemon.vault.intake.titles import without_apostrophes
 from council_daemon.vault.members import read_members
 from council_daemon.vault.paths import Vault
-from council_daemon.vault.receipts import read_receipts
-from council_daemon.vault.requests import RequestNote, parse_request
 from council_daemon.vault.send_box import SEND, send_boxes
-from council_daemon.vault.titles import without_apostrophes
 
 
 def write_request(vault: Vault, settings: Settings, question: str, options: dict[str, Any], *, draft: bool) -> Path:

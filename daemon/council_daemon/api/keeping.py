@@ -10,9 +10,10 @@ from council_daemon.api.vaults import VaultPath
 from council_daemon.faults import Fault
 from council_daemon.obsidian import notes
 from council_daemon.settings import Settings
-from council_daemon.vault import filing, memory
+from council_daemon.vault import memory
+from council_daemon.vault.intake.receipts import read_receipts
 from council_daemon.vault.paths import Vault
-from council_daemon.vault.receipts import read_receipts
+from council_daemon.vault.session import filing
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 from council_daemon.api.vaults import NeedsAnEdit, VaultPath, open_vault, read_settings, vault_around
 from council_daemon.faults import Fault
 from council_daemon.vault.paths import Vault
-from council_daemon.vault.session_folders import first_name
+from council_daemon.vault.session.session_folders import first_name
 
 if TYPE_CHECKING:
     from council_daemon.settings import Settings
-    from council_daemon.vault.pages import Pages
+    from council_daemon.vault.session.pages import Pages
 
 _MOST_NAMED = 5
 
@@ -21,7 +21,7 @@ _MOST_NAMED = 5
 def open_session(name: str | None, vault_path: VaultPath, settings: "Settings | None") -> "Pages":
     """Load the session with this name, or the latest if there is no name."""
     from council_daemon.api.listing import newest_first
-    from council_daemon.vault import sessions
+    from council_daemon.vault.session import sessions
 
     vault = vault_of(name, vault_path, settings)
     if name is not None:

@@ -6,13 +6,15 @@ from pathlib import Path
 from council_daemon.api.listing import SessionSummary, read_summary
 from council_daemon.api.naming import open_session
 from council_daemon.api.vaults import VaultPath
-from council_daemon.protocol import audit, progress
-from council_daemon.protocol.audit import Correction, Flaw
-from council_daemon.protocol.replies import Synthesis
-from council_daemon.reports import advice, board, verdict
-from council_daemon.reports.board import Board
+from council_daemon.protocol import progress
+from council_daemon.protocol.audit import audit
+from council_daemon.protocol.audit.audit import Correction, Flaw
+from council_daemon.protocol.records.replies import Synthesis
+from council_daemon.reports.debate import board
+from council_daemon.reports.debate.board import Board
+from council_daemon.reports.outcome import advice, verdict
 from council_daemon.settings import Settings
-from council_daemon.vault.pages import Pages
+from council_daemon.vault.session.pages import Pages
 
 
 @dataclass(frozen=True)

@@ -8,19 +8,19 @@ from council_daemon.api.asking import serving_host
 from council_daemon.api.naming import open_session
 from council_daemon.api.vaults import NeedsAnEdit, VaultPath
 from council_daemon.faults import Fault
-from council_daemon.protocol import talk
-from council_daemon.protocol.addressing import addressed
-from council_daemon.protocol.messages import Message
-from council_daemon.protocol.session import Session
+from council_daemon.protocol.records.session import Session
+from council_daemon.protocol.records.steps import Ask
 from council_daemon.protocol.stages import first_due
-from council_daemon.protocol.steps import Ask
+from council_daemon.protocol.talk import talk
+from council_daemon.protocol.talk.addressing import addressed
+from council_daemon.protocol.talk.messages import Message
 from council_daemon.reports.figures import figure
 from council_daemon.reports.talk import Answer, exchange
 from council_daemon.settings import Settings
-from council_daemon.vault import controls
-from council_daemon.vault.pages import Pages
-from council_daemon.vault.records import Turns
-from council_daemon.vault.talk import write_said
+from council_daemon.vault.session import controls
+from council_daemon.vault.session.pages import Pages
+from council_daemon.vault.session.records import Turns
+from council_daemon.vault.session.talk import write_said
 
 _POLL_SECONDS = 0.2
 

@@ -14,10 +14,10 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
     from council_daemon.demo.play import Play
-    from council_daemon.protocol.replies import Synthesis
-    from council_daemon.protocol.session import Session
-    from council_daemon.protocol.worksheet import Row
-    from council_daemon.vault.pages import Pages
+    from council_daemon.protocol.audit.worksheet import Row
+    from council_daemon.protocol.records.replies import Synthesis
+    from council_daemon.protocol.records.session import Session
+    from council_daemon.vault.session.pages import Pages
 
 _REPLY_SECONDS = 2.6
 _FRAME_SECONDS = 0.25
@@ -123,7 +123,7 @@ def _watch(play: "Play", show: "Callable[[Pages], None]") -> "Pages":
 
 def _load(play: "Play") -> "Pages":
     from council_daemon.engine.dependencies import local_time
-    from council_daemon.vault.sessions import load
+    from council_daemon.vault.session.sessions import load
 
     return load(play.vault, play.folder.name, local_time().date())
 
@@ -135,7 +135,7 @@ def _board(pages: "Pages") -> str:
 
 
 def _tell_outcome(session: "Session", plan: "Synthesis") -> None:
-    from council_daemon.protocol import audit
+    from council_daemon.protocol.audit import audit
     from council_daemon.reports.figures import figure
 
     slips = (f"“{each.quote}” {each.correction}" for each in audit.corrections(session))

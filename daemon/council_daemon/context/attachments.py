@@ -8,7 +8,7 @@ from council_daemon.context.sources import load_attachment
 from council_daemon.faults import Fault
 from council_daemon.models.call import Attachment
 from council_daemon.placeholders import NotDownloaded
-from council_daemon.protocol.material import Source
+from council_daemon.protocol.records.material import Source
 from council_daemon.vault.paths import Vault
 
 _held: WeakValueDictionary[tuple[Vault, str, str], Attachment] = WeakValueDictionary()

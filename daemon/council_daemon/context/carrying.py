@@ -8,8 +8,8 @@ from council_daemon.context.privacy import Access
 from council_daemon.faults import Fault
 from council_daemon.obsidian import links
 from council_daemon.placeholders import NotDownloaded
-from council_daemon.protocol.material import Candidate, Request, Source
-from council_daemon.protocol.session import Session
+from council_daemon.protocol.records.material import Candidate, Request, Source
+from council_daemon.protocol.records.session import Session
 
 
 def withheld(access: Access, read: Sequence[Source]) -> dict[str, str]:

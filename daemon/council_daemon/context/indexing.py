@@ -19,8 +19,8 @@ from council_daemon.obsidian import links, markdown, notes
 from council_daemon.obsidian.notes import Note
 from council_daemon.obsidian.tags import tags_of
 from council_daemon.settings import Settings
+from council_daemon.vault.intake.scan import Scan
 from council_daemon.vault.paths import Vault
-from council_daemon.vault.scan import Scan
 
 WHOLE_VAULT = ""
 

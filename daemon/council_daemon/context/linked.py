@@ -11,11 +11,11 @@ from council_daemon.faults import Fault
 from council_daemon.models.profile import local_profile
 from council_daemon.obsidian import links, markdown
 from council_daemon.obsidian.notes import Note
-from council_daemon.protocol import also_read, pasted
-from council_daemon.protocol.gates import Answered, Gate
-from council_daemon.protocol.material import Request, Source
-from council_daemon.protocol.receipts import Receipts
-from council_daemon.protocol.session import Session
+from council_daemon.protocol.gates.gate import Answered, Gate
+from council_daemon.protocol.intake.receipts import Receipts
+from council_daemon.protocol.opening import also_read, pasted
+from council_daemon.protocol.records.material import Request, Source
+from council_daemon.protocol.records.session import Session
 from council_daemon.roles.templates import template
 from council_daemon.vault import about_me, setup
 from council_daemon.vault.paths import Vault

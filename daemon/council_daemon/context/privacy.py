@@ -13,14 +13,15 @@ from council_daemon.faults import Fault, cannot_open
 from council_daemon.obsidian import notes
 from council_daemon.obsidian.links import folded
 from council_daemon.obsidian.notes import Note
-from council_daemon.protocol.reach import Reach
-from council_daemon.protocol.receipts import Receipts
+from council_daemon.protocol.intake.receipts import Receipts
+from council_daemon.protocol.records.reach import Reach
 from council_daemon.settings import Settings
 from council_daemon.settings.values import YES_NO
 from council_daemon.settings.vendors import LOCAL, MIXED
-from council_daemon.vault import about_me, sessions
-from council_daemon.vault.pages import Pages
+from council_daemon.vault import about_me
 from council_daemon.vault.paths import Vault
+from council_daemon.vault.session import sessions
+from council_daemon.vault.session.pages import Pages
 
 MAX_NOTE_FILE_BYTES = 16 * 2**20
 """A note this long can still lend a section, or be mostly a pasted picture."""

@@ -14,7 +14,7 @@ from council_daemon.context import documents, privacy
 from council_daemon.faults import Fault, cannot_open
 from council_daemon.obsidian import links, notes, unseen
 from council_daemon.placeholders import NotDownloaded
-from council_daemon.protocol.material import Candidate, Source
+from council_daemon.protocol.records.material import Candidate, Source
 from council_daemon.vault import about_me
 from council_daemon.vault.paths import Vault
 

@@ -5,11 +5,11 @@ from importlib.metadata import version
 
 from council_daemon import files
 from council_daemon.engine.dependencies import Clock, Dependencies
-from council_daemon.engine.history import History
-from council_daemon.engine.indexer import Indexer
-from council_daemon.engine.pauses import Pauses
-from council_daemon.engine.stillness import Stillness
-from council_daemon.engine.summaries import Summaries
+from council_daemon.engine.session.history import History
+from council_daemon.engine.session.pauses import Pauses
+from council_daemon.engine.session.summaries import Summaries
+from council_daemon.engine.watch.indexer import Indexer
+from council_daemon.engine.watch.stillness import Stillness
 from council_daemon.engine.workers import Workers
 from council_daemon.host.alerts import Alerts
 from council_daemon.host.git import Git
@@ -18,7 +18,7 @@ from council_daemon.models.call import Provider
 from council_daemon.models.dispatch import Dispatcher
 from council_daemon.models.providers.claude import Claude
 from council_daemon.models.spend.ledger import Ledger
-from council_daemon.protocol.receipts import Receipts
+from council_daemon.protocol.intake.receipts import Receipts
 from council_daemon.reports import render
 from council_daemon.roles import templates
 from council_daemon.settings import Settings

@@ -7,17 +7,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from council_daemon.context.privacy import Access
-from council_daemon.engine.history import History
-from council_daemon.engine.indexer import Indexer
-from council_daemon.engine.pauses import Pauses
-from council_daemon.engine.stillness import Stillness
-from council_daemon.engine.summaries import Summaries
+from council_daemon.engine.session.history import History
+from council_daemon.engine.session.pauses import Pauses
+from council_daemon.engine.session.summaries import Summaries
+from council_daemon.engine.watch.indexer import Indexer
+from council_daemon.engine.watch.stillness import Stillness
 from council_daemon.engine.workers import Workers
 from council_daemon.host.alerts import Alerts, Kind
 from council_daemon.models.dispatch import Dispatcher
 from council_daemon.models.spend.ledger import Ledger
-from council_daemon.protocol.material import Request
-from council_daemon.protocol.receipts import Receipts
+from council_daemon.protocol.intake.receipts import Receipts
+from council_daemon.protocol.records.material import Request
 from council_daemon.settings import Settings
 from council_daemon.vault.paths import Vault
 

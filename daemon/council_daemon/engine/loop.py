@@ -7,17 +7,17 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 
 from council_daemon.engine import assembly
-from council_daemon.engine.changes import Changes
 from council_daemon.engine.dependencies import Clock
-from council_daemon.engine.intake import Intake
-from council_daemon.engine.obstacles import Obstacles
-from council_daemon.engine.open_sessions import OpenSessions
-from council_daemon.engine.overview import Overview
-from council_daemon.engine.presence import Presence
+from council_daemon.engine.intake.intake import Intake
+from council_daemon.engine.publish.overview import Overview
+from council_daemon.engine.publish.throttle import Throttle
 from council_daemon.engine.schedule import Schedule
-from council_daemon.engine.stillness import POLL_SECONDS
+from council_daemon.engine.session.open_sessions import OpenSessions
 from council_daemon.engine.stopping import Stop, wind_down
-from council_daemon.engine.throttle import Throttle
+from council_daemon.engine.watch.changes import Changes
+from council_daemon.engine.watch.obstacles import Obstacles
+from council_daemon.engine.watch.presence import Presence
+from council_daemon.engine.watch.stillness import POLL_SECONDS
 from council_daemon.faults import Fault, as_fault
 from council_daemon.host import heartbeat
 from council_daemon.host.git import Git

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping
 from contextlib import aclosing
 
-from council_daemon.engine import presence
 from council_daemon.engine.dependencies import Clock, local_time
 from council_daemon.engine.loop import Loop
 from council_daemon.engine.schedule import pulse_seconds
 from council_daemon.engine.stopping import Stop, until
+from council_daemon.engine.watch import presence
 from council_daemon.host import heartbeat, ownership
 from council_daemon.host.lock import serve_alone
 from council_daemon.models.call import Provider

@@ -11,17 +11,20 @@ The order guards against known habits of models in debate:
 
 import datetime as dt
 
-from council_daemon.protocol import audit, hearing, interview, reconsidering, reported, research, step_names, talk
-from council_daemon.protocol.budget_gate import settle_budget
-from council_daemon.protocol.checkpoint import checkpoint, disengaged
-from council_daemon.protocol.gates import Gate, pick
-from council_daemon.protocol.outage import outage_gate
+from council_daemon.protocol.audit import audit
+from council_daemon.protocol.debate.checkpoint import checkpoint, disengaged
+from council_daemon.protocol.gates.budget_gate import settle_budget
+from council_daemon.protocol.gates.gate import Gate, pick
+from council_daemon.protocol.gates.outage import outage_gate
+from council_daemon.protocol.opening import interview, research
 from council_daemon.protocol.paperwork import paperwork, source_filings
-from council_daemon.protocol.records import Close, Facts, Mark, Round, Verdict
-from council_daemon.protocol.review import review
-from council_daemon.protocol.session import Session
+from council_daemon.protocol.records import step_names
+from council_daemon.protocol.records.rulings import Close, Facts, Mark, Round, Verdict
+from council_daemon.protocol.records.session import Session
+from council_daemon.protocol.records.steps import Act, Ask, Call, Decide, Step
+from council_daemon.protocol.review.review import review
 from council_daemon.protocol.stages import Stages, ask, attempts, first_due, wave
-from council_daemon.protocol.steps import Act, Ask, Call, Decide, Step
+from council_daemon.protocol.talk import hearing, reconsidering, reported, talk
 
 DEFAULT_REVIEW_DAYS = 30
 

@@ -1,13 +1,15 @@
 """What happens beside the debate and never delays it: the Scribe's digests, and filing notes once they are final."""
 
-from council_daemon.protocol import audit, research, step_names
-from council_daemon.protocol.gates import Answered
-from council_daemon.protocol.material import Request
-from council_daemon.protocol.messages import Heard
-from council_daemon.protocol.records import Facts
-from council_daemon.protocol.session import Session
+from council_daemon.protocol.audit import audit
+from council_daemon.protocol.gates.gate import Answered
+from council_daemon.protocol.opening import research
+from council_daemon.protocol.records import step_names
+from council_daemon.protocol.records.material import Request
+from council_daemon.protocol.records.rulings import Facts
+from council_daemon.protocol.records.session import Session
+from council_daemon.protocol.records.steps import Act, Action, Call, Step
 from council_daemon.protocol.stages import attempts
-from council_daemon.protocol.steps import Act, Action, Call, Step
+from council_daemon.protocol.talk.messages import Heard
 
 
 def paperwork(session: Session) -> list[Step]:

@@ -1,8 +1,8 @@
 """How far a session has come, in the words that `status.md` uses."""
 
-from council_daemon.protocol import step_names
-from council_daemon.protocol.records import Failure
-from council_daemon.protocol.session import Session
+from council_daemon.protocol.records import step_names
+from council_daemon.protocol.records.rulings import Failure
+from council_daemon.protocol.records.session import Session
 
 
 def phase(session: Session) -> str:

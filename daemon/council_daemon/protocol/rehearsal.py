@@ -3,14 +3,14 @@
 import math
 from collections.abc import Iterator
 
-from council_daemon.protocol.audit import Audit
+from council_daemon.protocol.audit.audit import Audit
 from council_daemon.protocol.council import next_steps
-from council_daemon.protocol.depth import DEPTHS
-from council_daemon.protocol.material import Data, DepthName, Persona
-from council_daemon.protocol.records import Estimate, Estimates, Mark, Record
-from council_daemon.protocol.replies import Ballot, Experts, Synthesis, Topics, Turn
-from council_daemon.protocol.session import Controls, Session
-from council_daemon.protocol.steps import Act, Call, Decide, Step
+from council_daemon.protocol.records.depth import DEPTHS
+from council_daemon.protocol.records.material import Data, DepthName, Persona
+from council_daemon.protocol.records.replies import Ballot, Experts, Synthesis, Topics, Turn
+from council_daemon.protocol.records.rulings import Estimate, Estimates, Mark, Record
+from council_daemon.protocol.records.session import Controls, Session
+from council_daemon.protocol.records.steps import Act, Call, Decide, Step
 
 USUAL_TOPICS = 8
 

@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import count
 
-from council_daemon.protocol import step_names
-from council_daemon.protocol.gates import Answer, Gate, Item, pick
-from council_daemon.protocol.records import Failure
-from council_daemon.protocol.session import Session
-from council_daemon.protocol.steps import Ask, Call, Step
+from council_daemon.protocol.gates.gate import Answer, Gate, Item, pick
+from council_daemon.protocol.records import step_names
+from council_daemon.protocol.records.rulings import Failure
+from council_daemon.protocol.records.session import Session
+from council_daemon.protocol.records.steps import Ask, Call, Step
 
 Stages = Iterator[Iterable[Step]]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from council_daemon.faults import Fault
-from council_daemon.protocol.receipts import Receipt
+from council_daemon.protocol.intake.receipts import Receipt
 from council_daemon.reports.render import Report
 
 MOST_LISTED = 50

@@ -6,15 +6,19 @@ A new kind of gate needs a case in `_opening`, `_hint` or `_label` only if its w
 import math
 from dataclasses import dataclass
 
-from council_daemon.protocol import also_read, interview
-from council_daemon.protocol.depth import DEPTHS
-from council_daemon.protocol.gates import Gate, Item
-from council_daemon.protocol.material import EXPERTS, RESIDENTS, Lack
-from council_daemon.protocol.records import Estimate, Estimates, Outage, Shortfall
-from council_daemon.protocol.replies import TieDigest
-from council_daemon.protocol.session import Session
-from council_daemon.reports import not_read, parts, review, verdict, views
+from council_daemon.protocol.gates.gate import Gate, Item
+from council_daemon.protocol.opening import also_read, interview
+from council_daemon.protocol.records.depth import DEPTHS
+from council_daemon.protocol.records.material import EXPERTS, RESIDENTS, Lack
+from council_daemon.protocol.records.replies import TieDigest
+from council_daemon.protocol.records.rulings import Estimate, Estimates, Outage, Shortfall
+from council_daemon.protocol.records.session import Session
+from council_daemon.reports import parts
+from council_daemon.reports.debate import views
+from council_daemon.reports.opening import not_read
+from council_daemon.reports.outcome import verdict
 from council_daemon.reports.render import Phrase, Report
+from council_daemon.reports.review import review
 from council_daemon.roles import tasks
 from council_daemon.settings.vendors import title_of
 

@@ -3,10 +3,10 @@
 import datetime as dt
 from dataclasses import dataclass, replace
 
-from council_daemon.protocol import step_names
-from council_daemon.protocol.records import Verdict
-from council_daemon.protocol.replies import Memory
-from council_daemon.protocol.session import Session
+from council_daemon.protocol.records import step_names
+from council_daemon.protocol.records.replies import Memory
+from council_daemon.protocol.records.rulings import Verdict
+from council_daemon.protocol.records.session import Session
 from council_daemon.reports.render import Phrase, Report
 
 

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
-from council_daemon.protocol import briefing, progress, step_names
-from council_daemon.protocol.gates import Item
-from council_daemon.protocol.records import Directive, Round
-from council_daemon.protocol.replies import Digest, Turn
-from council_daemon.protocol.session import Session
+from council_daemon.protocol import progress
+from council_daemon.protocol.gates.gate import Item
+from council_daemon.protocol.opening import briefing
+from council_daemon.protocol.records import step_names
+from council_daemon.protocol.records.replies import Digest, Turn
+from council_daemon.protocol.records.rulings import Directive, Round
+from council_daemon.protocol.records.session import Session
 from council_daemon.reports.links import Links
 from council_daemon.reports.render import Phrase
 from council_daemon.roles import tasks

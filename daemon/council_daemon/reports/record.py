@@ -6,12 +6,13 @@
 from dataclasses import dataclass
 from typing import Any
 
-from council_daemon.protocol import research, step_names
-from council_daemon.protocol.gates import Answered, Offered
-from council_daemon.protocol.material import Request
-from council_daemon.protocol.records import KINDS, Estimates, Failure, Mark, Plan, Record, Reminder, Round
-from council_daemon.protocol.replies import Merge, Turn
-from council_daemon.protocol.session import Session
+from council_daemon.protocol.gates.gate import Answered, Offered
+from council_daemon.protocol.opening import research
+from council_daemon.protocol.records import step_names
+from council_daemon.protocol.records.material import Request
+from council_daemon.protocol.records.replies import Merge, Turn
+from council_daemon.protocol.records.rulings import KINDS, Estimates, Failure, Mark, Plan, Record, Reminder, Round
+from council_daemon.protocol.records.session import Session
 from council_daemon.reports import gate, parts
 from council_daemon.reports.links import Links, copies
 from council_daemon.reports.render import Phrase, Report, has_macro

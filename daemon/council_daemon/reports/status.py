@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from council_daemon.faults import Fault
-from council_daemon.protocol import progress, step_names
-from council_daemon.protocol.gates import Offered
-from council_daemon.protocol.session import Session
-from council_daemon.reports import board, narration, parts, verdict
+from council_daemon.protocol import progress
+from council_daemon.protocol.gates.gate import Offered
+from council_daemon.protocol.records import step_names
+from council_daemon.protocol.records.session import Session
+from council_daemon.reports import parts
+from council_daemon.reports.debate import board, narration
 from council_daemon.reports.links import Links
+from council_daemon.reports.outcome import verdict
 from council_daemon.reports.render import Phrase, Report, link
 
 State = Literal["running", "waiting", "paused", "done", "cancelled"]

@@ -9,16 +9,19 @@ from markupsafe import Markup
 
 from council_daemon.faults import Fault
 from council_daemon.obsidian import inert
-from council_daemon.protocol import audit, hearing, progress, step_names, talk
-from council_daemon.protocol.addresses import addresses_in
-from council_daemon.protocol.addressing import MAX_LENGTH, seated_members
-from council_daemon.protocol.material import Source
-from council_daemon.protocol.messages import Message, Reply, Superseded
-from council_daemon.protocol.records import Mark
-from council_daemon.protocol.session import Session
-from council_daemon.protocol.steps import Call
-from council_daemon.protocol.worksheet import Input, Row
-from council_daemon.reports import sums
+from council_daemon.protocol import progress
+from council_daemon.protocol.audit import audit
+from council_daemon.protocol.audit.worksheet import Input, Row
+from council_daemon.protocol.citations.addresses import addresses_in
+from council_daemon.protocol.records import step_names
+from council_daemon.protocol.records.material import Source
+from council_daemon.protocol.records.rulings import Mark
+from council_daemon.protocol.records.session import Session
+from council_daemon.protocol.records.steps import Call
+from council_daemon.protocol.talk import hearing, talk
+from council_daemon.protocol.talk.addressing import MAX_LENGTH, seated_members
+from council_daemon.protocol.talk.messages import Message, Reply, Superseded
+from council_daemon.reports.outcome import sums
 from council_daemon.reports.render import Phrase, Report
 from council_daemon.reports.status import Status
 

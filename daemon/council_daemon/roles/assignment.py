@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args
 from pydantic import BaseModel, ValidationError
 
 from council_daemon.models.call import ANOTHER_MODEL, CallFailed, Completion
-from council_daemon.protocol.material import Data, Persona
+from council_daemon.protocol.records.material import Data, Persona
 
 Role = Literal["moderator", "researcher", "member", "debate", "scribe", "synthesizer", "auditor"]
 """Each has a setting, `<role>_model`."""

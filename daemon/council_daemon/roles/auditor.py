@@ -1,11 +1,11 @@
 """The Auditor: checks what the user believes, sets up the sums, and tries to break the plan. It has no vote."""
 
 from council_daemon.models.profile import Profile
-from council_daemon.protocol import audit as protocol
-from council_daemon.protocol.audit import Audit, Check
-from council_daemon.protocol.session import Session
-from council_daemon.protocol.steps import Call
-from council_daemon.protocol.worksheet import MAX_INPUTS, MAX_RESULTS, Worksheet
+from council_daemon.protocol.audit import audit as protocol
+from council_daemon.protocol.audit.audit import Audit, Check
+from council_daemon.protocol.audit.worksheet import MAX_INPUTS, MAX_RESULTS, Worksheet
+from council_daemon.protocol.records.session import Session
+from council_daemon.protocol.records.steps import Call
 from council_daemon.roles.assignment import Form, form
 from council_daemon.roles.schema import amount, line, or_else, several, shape, text
 

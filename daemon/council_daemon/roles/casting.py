@@ -5,9 +5,9 @@ from itertools import cycle
 
 from council_daemon.models.profile import Profile, hosted_profile, local_profile
 from council_daemon.models.spend.prices import newest
-from council_daemon.protocol.material import Persona, Request
-from council_daemon.protocol.session import Session
-from council_daemon.protocol.steps import Call
+from council_daemon.protocol.records.material import Persona, Request
+from council_daemon.protocol.records.session import Session
+from council_daemon.protocol.records.steps import Call
 from council_daemon.roles import lineup
 from council_daemon.roles.assignment import Role
 from council_daemon.roles.tasks import task_of

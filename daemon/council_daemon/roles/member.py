@@ -3,10 +3,10 @@
 from typing import Any
 
 from council_daemon.models.profile import Profile
-from council_daemon.protocol import matrix
-from council_daemon.protocol.replies import SOMETHING_ELSE, Ballot, Memory, Turn
-from council_daemon.protocol.session import Session
-from council_daemon.protocol.steps import Call
+from council_daemon.protocol.ballot import matrix
+from council_daemon.protocol.records.replies import SOMETHING_ELSE, Ballot, Memory, Turn
+from council_daemon.protocol.records.session import Session
+from council_daemon.protocol.records.steps import Call
 from council_daemon.roles.assignment import Form, form
 from council_daemon.roles.schema import (
     amount,

@@ -7,13 +7,13 @@ from typing import Any, get_args
 from slugify import slugify
 
 from council_daemon.models.profile import Profile
-from council_daemon.protocol.checkpoint import to_merge
-from council_daemon.protocol.depth import DEPTHS, MAX_GAPS, MAX_QUESTIONS
-from council_daemon.protocol.interview import is_held
-from council_daemon.protocol.material import EXPERTS, RESIDENTS, Persona, Shape
-from council_daemon.protocol.replies import SOMETHING_ELSE, Brief, Experts, Interview, Merge
-from council_daemon.protocol.session import Session
-from council_daemon.protocol.steps import Call
+from council_daemon.protocol.debate.checkpoint import to_merge
+from council_daemon.protocol.opening.interview import is_held
+from council_daemon.protocol.records.depth import DEPTHS, MAX_GAPS, MAX_QUESTIONS
+from council_daemon.protocol.records.material import EXPERTS, RESIDENTS, Persona, Shape
+from council_daemon.protocol.records.replies import SOMETHING_ELSE, Brief, Experts, Interview, Merge
+from council_daemon.protocol.records.session import Session
+from council_daemon.protocol.records.steps import Call
 from council_daemon.roles.assignment import Form, form
 from council_daemon.roles.schema import line, one_of, or_else, several, shape, text
 from council_daemon.roles.templates import template

@@ -8,8 +8,8 @@ from council_daemon.models.call import Attachment, Prompt, TooLong
 from council_daemon.models.profile import Profile
 from council_daemon.models.spend.prices import estimate_tokens
 from council_daemon.protocol.progress import failures
-from council_daemon.protocol.session import Session
-from council_daemon.protocol.steps import Call
+from council_daemon.protocol.records.session import Session
+from council_daemon.protocol.records.steps import Call
 from council_daemon.roles.assignment import Assignment
 from council_daemon.roles.casting import persona_for, profile_for
 from council_daemon.roles.schema import for_sending, json_schema

@@ -3,10 +3,11 @@
 from typing import Any
 
 from council_daemon.models.profile import Profile
-from council_daemon.protocol import audit, talk
-from council_daemon.protocol.messages import Reply
-from council_daemon.protocol.session import Session
-from council_daemon.protocol.steps import Call
+from council_daemon.protocol.audit import audit
+from council_daemon.protocol.records.session import Session
+from council_daemon.protocol.records.steps import Call
+from council_daemon.protocol.talk import talk
+from council_daemon.protocol.talk.messages import Reply
 from council_daemon.roles.assignment import Form, form
 from council_daemon.roles.schema import amount, one_of, or_else, several, shape, text
 

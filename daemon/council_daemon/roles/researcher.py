@@ -4,10 +4,10 @@ import re
 
 from council_daemon.models.call import CallFailed, Completion
 from council_daemon.models.profile import Profile
-from council_daemon.protocol import step_names
-from council_daemon.protocol.replies import Evidence, Research, Topics
-from council_daemon.protocol.session import Session
-from council_daemon.protocol.steps import Call
+from council_daemon.protocol.records import step_names
+from council_daemon.protocol.records.replies import Evidence, Research, Topics
+from council_daemon.protocol.records.session import Session
+from council_daemon.protocol.records.steps import Call
 from council_daemon.roles.assignment import Form, form
 from council_daemon.roles.schema import line, several, shape
 

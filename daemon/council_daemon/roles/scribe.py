@@ -1,9 +1,9 @@
 """The Scribe: neutral digests. Anything verbatim is copied by code."""
 
 from council_daemon.models.profile import Profile
-from council_daemon.protocol.replies import Digest, TieDigest
-from council_daemon.protocol.session import Session
-from council_daemon.protocol.steps import Call
+from council_daemon.protocol.records.replies import Digest, TieDigest
+from council_daemon.protocol.records.session import Session
+from council_daemon.protocol.records.steps import Call
 from council_daemon.roles.assignment import Form, form
 from council_daemon.roles.schema import line, one_of, several, shape, text
 

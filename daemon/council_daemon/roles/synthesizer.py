@@ -3,11 +3,13 @@
 from typing import Any, get_args
 
 from council_daemon.models.profile import Profile
-from council_daemon.protocol import audit, findings, reconsidering
-from council_daemon.protocol.convergence import Position
-from council_daemon.protocol.replies import Fate, Synthesis
-from council_daemon.protocol.session import Session
-from council_daemon.protocol.steps import Call
+from council_daemon.protocol.audit import audit
+from council_daemon.protocol.debate import findings
+from council_daemon.protocol.debate.convergence import Position
+from council_daemon.protocol.records.replies import Fate, Synthesis
+from council_daemon.protocol.records.session import Session
+from council_daemon.protocol.records.steps import Call
+from council_daemon.protocol.talk import reconsidering
 from council_daemon.roles.assignment import Form, form
 from council_daemon.roles.schema import line, number, one_of, optional_text, or_else, several, shape, text
 

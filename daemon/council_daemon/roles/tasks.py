@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from council_daemon.models.profile import Profile
-from council_daemon.protocol import research, step_names
-from council_daemon.protocol.session import Session
-from council_daemon.protocol.steps import Call
+from council_daemon.protocol.opening import research
+from council_daemon.protocol.records import step_names
+from council_daemon.protocol.records.session import Session
+from council_daemon.protocol.records.steps import Call
 from council_daemon.roles import auditor, member, moderator, replying, researcher, scribe, synthesizer
 from council_daemon.roles.assignment import Effort, Form, Role
 

@@ -2,7 +2,10 @@
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
-from council_daemon.protocol import audit, briefing, findings, interview, reconsidering, research, talk
+from council_daemon.protocol.audit import audit
+from council_daemon.protocol.debate import findings
+from council_daemon.protocol.opening import briefing, interview, research
+from council_daemon.protocol.talk import reconsidering, talk
 
 _environment = Environment(
     loader=PackageLoader("council_daemon.roles", "prompts"),

@@ -10,7 +10,7 @@ from council_daemon import placeholders
 from council_daemon.faults import Fault, cannot_open
 from council_daemon.obsidian import notes
 from council_daemon.placeholders import NotDownloaded
-from council_daemon.protocol.material import EXPERTS, RESIDENTS, Persona
+from council_daemon.protocol.records.material import EXPERTS, RESIDENTS, Persona
 from council_daemon.settings.values import YES_NO
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.setup import shipped_persona

@@ -20,7 +20,7 @@ from council_daemon.obsidian.markdown import without_links
 from council_daemon.obsidian.notes import Unreadable
 from council_daemon.settings.places import state_dir
 from council_daemon.vault.paths import Vault
-from council_daemon.vault.session_folders import first_name
+from council_daemon.vault.session.session_folders import first_name
 
 NOTES = ("journal", "on-the-user", "revisit")
 

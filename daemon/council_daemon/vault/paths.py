@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from council_daemon.vault.session_folders import SessionFolders
+from council_daemon.vault.session.session_folders import SessionFolders
 
 
 @dataclass(frozen=True)

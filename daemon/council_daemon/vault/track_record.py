@@ -6,9 +6,9 @@ from pathlib import Path
 from council_daemon import files
 from council_daemon.faults import Fault
 from council_daemon.obsidian import notes
-from council_daemon.protocol.scores import TrackRecord
-from council_daemon.reports import journal, track_record
+from council_daemon.protocol.review.scores import TrackRecord
 from council_daemon.reports.render import lay_out
+from council_daemon.reports.review import journal, track_record
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.reserved_names import refuse_users_own
 

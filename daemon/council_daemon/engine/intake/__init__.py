@@ -1,0 +1,1 @@
+"""Turning request notes into sessions."""

@@ -1,0 +1,100 @@
+"""Settling, as a session opens, who will read it: its vendors, and the deal of a mixed council."""
+
+from collections.abc import Iterator
+from importlib.util import find_spec
+from typing import Any
+
+from council_daemon.engine.dependencies import Dependencies
+from council_daemon.faults import Fault
+from council_daemon.models.profile import hosted_profile
+from council_daemon.models.spend.listed_prices import INSTALL_EXTRA
+from council_daemon.models.spend.prices import newest
+from council_daemon.protocol.records.material import Lack, Request
+from council_daemon.roles import lineup
+from council_daemon.settings import Settings
+from council_daemon.settings.key import load_key, where_key_goes
+from council_daemon.settings.vendors import CLAUDE, LOCAL, MIXED, title_of, vendor_of
+
+
+def settle(request: Request, earlier: Request | None, settings: Settings, *, named: bool) -> Request:
+    """The request with its reach. `named` says that its provider is its own choice, and not the settings'.
+
+    A follow-up is at least as guarded as the `earlier` session. Raises Fault if the session could not run.
+    """
+    provider, confined = request.provider, named and request.provider != MIXED
+    vendors = lineup.vendors_for(provider, settings, alone=confined)
+    confined = confined or provider in settings.servers
+    if earlier and (earlier.reach.local or provider == LOCAL):
+        provider, vendors = LOCAL, ()
+    elif earlier and earlier.confined:
+        if named and not earlier.reach.vendors.issuperset(vendors):
+            raise Fault(
+                f"It follows a session that was kept to {earlier.provider}, and names another provider.",
+                "Remove its provider property, or its follows property.",
+            )
+        confined = True
+        if not named:
+            provider, vendors = earlier.provider, earlier.vendors
+
+    private = request.private or bool(earlier and earlier.private)
+    web = request.web and not private and bool(vendors) and (not earlier or earlier.web)
+    settled: dict[str, Any] = {"provider": provider, "vendors": vendors, "private": private, "web": web}
+    if provider == LOCAL:
+        if settings.local_url and not settings.local_model:
+            raise Fault("The settings give local_url, but no model.", "Set local_model.")
+        return request.model_copy(update=settled | {"embedded": not settings.local_url})
+
+    _refuse_unready(provider, vendors, settings)
+    lacks = tuple(_lacks(provider, vendors, settings, web=web))
+    settled |= {
+        "confined": confined,
+        "lacks": lacks,
+        "deal": lineup.deal(vendors, settings) if provider == MIXED else (),
+    }
+    return request.model_copy(update=settled | {"web": web and not any(lack.of == "web" for lack in lacks)})
+
+
+def dealt_anew(deps: Dependencies, request: Request) -> Request:
+    """Turn the deal by one place for each mixed session before this, so that no persona is tied to a vendor."""
+    if not request.deal or request.reconsiders:
+        return request
+    known = deps.summaries.by_id  # A session that was opened a moment ago is not in it yet.
+    places = sum(row.session not in known or known[row.session].mixed for row in deps.receipts.rows) % len(request.deal)
+    return request.model_copy(update={"deal": request.deal[places:] + request.deal[:places]})
+
+
+def unheeded_wishes(request: Request) -> Iterator[str]:
+    """Say of each persona that names a model in full, and will not get it, why not."""
+    for persona in () if request.reach.local else request.personas:
+        for wish in dict.fromkeys(filter(None, (persona.model, persona.debate_model))):
+            if newest(wish):
+                continue
+            if request.deal and persona.voting:
+                yield f"{persona.name}'s persona asks for {wish}, but a mixed council's seats are dealt."
+            elif vendor_of(wish) not in request.reach.vendors:
+                yield f"{persona.name}'s persona asks for {wish}, but a persona cannot add a vendor to a session."
+
+
+def _refuse_unready(provider: str, vendors: tuple[str, ...], settings: Settings) -> None:
+    """A persona's own model may be unpriced too; that fails that member alone."""
+    for name in vendors:
+        if name != CLAUDE and not find_spec("pydantic_ai"):
+            raise Fault(f"{title_of(name)} needs a library that is not installed.", INSTALL_EXTRA)
+        # A lone vendor's session waits for its key. Here the others would be paid in the meantime.
+        if len(vendors) > 1 and name not in settings.servers and not load_key(name):
+            raise Fault(
+                f"It would use {title_of(name)}, and there is no {title_of(name)} API key.", where_key_goes(name)
+            )
+    for model in lineup.models_for(provider, vendors, settings):
+        hosted_profile(model, settings)
+
+
+def _lacks(provider: str, vendors: tuple[str, ...], settings: Settings, *, web: bool) -> Iterator[Lack]:
+    researcher = hosted_profile(lineup.role_model("researcher", provider, vendors, settings), settings)
+    if web and not researcher.web:
+        yield Lack(vendor=researcher.provider, of="web")
+    for name in vendors:
+        if not settings.vendors[name].pdfs:
+            yield Lack(vendor=name, of="pdfs")
+        if not settings.vendors[name].images:
+            yield Lack(vendor=name, of="images")

@@ -1,0 +1,71 @@
+"""Edits to a request after it was sent. They change nothing in its session, so the user must not think they did."""
+
+from council_daemon import placeholders
+from council_daemon.context.privacy import refuse_by_place
+from council_daemon.engine.dependencies import Dependencies
+from council_daemon.faults import Fault
+from council_daemon.placeholders import NotDownloaded
+from council_daemon.protocol.intake.receipts import question_hash
+from council_daemon.protocol.records.material import Request
+from council_daemon.protocol.records.session import Session
+from council_daemon.settings.values import YES_NO
+from council_daemon.settings.vendors import MIXED
+from council_daemon.vault.intake.requests import RequestNote, read_request
+
+
+def request_path(deps: Dependencies, request: Request) -> str:
+    """Where the request is now: its receipt follows it through renames."""
+    receipt = deps.receipts.of(request.session)
+    return receipt.path if receipt else request.path
+
+
+def note_now(deps: Dependencies, request: Request) -> RequestNote | None:
+    file = deps.vault.root / request_path(deps, request)
+    placeholders.require(file)
+    return read_request(file) if file.is_file() and file.resolve().is_relative_to(deps.vault.root) else None
+
+
+def reread(deps: Dependencies, request: Request) -> RequestNote | None:
+    """The note, unless it is gone, unreadable (`Daemon.md` tells of that), or has moved on to another question."""
+    try:
+        note = note_now(deps, request)
+    except NotDownloaded:
+        raise
+    except (Fault, FileNotFoundError):
+        return None
+    latest = deps.receipts.at(request_path(deps, request))
+    is_ours = latest is not None and latest.session == request.session and not latest.unticked
+    return note if note and (is_ours or not asks_otherwise(deps, note, request)) else None
+
+
+def asks_otherwise(deps: Dependencies, note: RequestNote, request: Request) -> bool:
+    now, sent = (deps.receipts.first_hash(question_hash(each.question)) for each in (note, request))
+    return now != sent
+
+
+def refuse_if_more_guarded(note: RequestNote, request: Request) -> None:
+    """Whatever is unclear counts as a wish for privacy."""
+    private, web, provider = (note.note.text(name).lower() for name in ("private", "web", "provider"))
+    for name, wished in {
+        "private": private and YES_NO.get(private, True) and not request.private,
+        "web": web and not YES_NO.get(web) and request.web,
+        "provider": provider not in ("", MIXED) and request.reach.vendors - {provider},
+    }.items():
+        if wished:
+            raise Fault(
+                f"The request's {name} property was set after this session began, and does not cover it.",
+                "Tick Cancel and Ask again in Steer to start over with it, or remove it to go on.",
+            )
+
+
+def refuse_if_excluded(deps: Dependencies, session: Session) -> None:
+    """Every later call would send again what the session has read, though the settings now keep it back."""
+    read = {source.path: source.name for source in session.sources if not source.problem and source.kind != "session"}
+    for path, name in (read | {session.request.path: "its request"}).items() if deps.settings.exclude else ():
+        try:
+            refuse_by_place(deps.vault, path, deps.settings.exclude)
+        except Fault:
+            raise Fault(
+                f"This session has read {name}, which the setting exclude now covers. Nothing more is sent.",
+                "Tick Cancel and Ask again in Steer to start over without it, or change the setting to go on.",
+            ) from None

@@ -1,0 +1,1 @@
+"""Telling the user how things stand, in notes, the log and alerts."""

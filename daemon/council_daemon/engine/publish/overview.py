@@ -1,0 +1,106 @@
+"""The daemon's notes on the vault as a whole: `Daemon.md`, `Requests.md` and the track record."""
+
+import logging
+import os
+from collections.abc import Iterable, Iterator
+
+from council_daemon.context.privacy import unmatched_exclusion
+from council_daemon.engine.dependencies import Dependencies
+from council_daemon.engine.intake.intake import Intake
+from council_daemon.engine.session.open_sessions import OpenSessions
+from council_daemon.engine.session.summaries import Summary
+from council_daemon.faults import Fault, as_fault
+from council_daemon.protocol.review.scores import Contribution, track_record
+from council_daemon.reports.daemon import MOST_UNPROMOTED, DaemonNote, Entry, Owner, shortlist
+from council_daemon.reports.review import journal
+from council_daemon.vault.daemon_note import write_daemon_note
+from council_daemon.vault.intake.receipts import write_receipts
+from council_daemon.vault.members import read_members
+from council_daemon.vault.session.session_folders import first_name, has_records
+from council_daemon.vault.session.status import says_nothing_is_due
+from council_daemon.vault.track_record import track_record_note, write_track_record
+
+log = logging.getLogger(__name__)
+
+
+class Overview:
+    def __init__(self, deps: Dependencies, intake: Intake, sessions: OpenSessions) -> None:
+        self._deps, self._intake, self._sessions = deps, intake, sessions
+        self._receipts_written = -1
+        self._scored: tuple[list[Contribution], list[journal.Entry]] | None = None
+        self._told: set[str] = set()
+
+    def publish(self, owner: Owner, notices: Iterable[Fault | None]) -> bool:
+        """Return whether all was written. A fault that cannot reach a note still reaches the log, and an alert."""
+        deps = self._deps
+        holds = list(deps.dispatcher.holds.values())
+        exclusion = unmatched_exclusion(deps.vault, deps.settings.exclude)
+        faults = [*holds, *filter(None, (*notices, deps.alerts.notice, exclusion))]
+        try:
+            with as_fault():
+                self._write(owner, faults)
+            unwritten = []
+        except Fault as fault:
+            unwritten = [fault]
+        for fault_ in (*faults, *unwritten):
+            if str(fault_) not in self._told:
+                log.warning("%s", fault_)
+        for stuck in (*holds, *unwritten):
+            deps.alerts.send("stuck", f"{deps.today} {stuck.cause}", stuck.cause, deps.vault.daemon_note)
+        self._told = {str(each) for each in (*faults, *unwritten)}
+        return not unwritten
+
+    def _write(self, owner: Owner, faults: list[Fault]) -> None:
+        deps, vault = self._deps, self._deps.vault
+        if deps.receipts.revision != self._receipts_written or not vault.receipts_note.exists():
+            write_receipts(vault, deps.receipts)
+            self._receipts_written = deps.receipts.revision
+        summaries = sorted(deps.summaries.by_id.values(), key=lambda summary: summary.id, reverse=True)
+        troubled = [entry for _, entry in sorted(self._sessions.troubles.items())]
+        unpromoted = shortlist([each for each in summaries if each.promotable], MOST_UNPROMOTED)
+        report = DaemonNote(
+            owner=owner,
+            sessions=vault.relative(vault.sessions),
+            faults=[*faults, *self._score(summaries)],
+            activity=deps.activity,
+            spent=deps.ledger.month(),
+            cap=deps.settings.monthly_cap,
+            refusals=shortlist([entry for _, entry in sorted(self._intake.refusals.items())]),
+            troubled=shortlist([*troubled, *self._sessions.namesakes, *self._moved_out()]),
+            members=shortlist(
+                [Entry(vault.relative(path), fault, label=path.parent.name) for path, fault in read_members(vault)[1]]
+            ),
+            drafts=shortlist(sorted(self._intake.drafts)),
+            unpromoted=unpromoted.shown_as(lambda each: (vault.session_path(each.id), each.problem)),
+        )
+        write_daemon_note(vault, report)
+        deps.summaries.save()
+        deps.history.save()
+
+    def _moved_out(self) -> Iterator[Entry]:
+        """This vault's sessions that lie outside `sessions`, and still have work or a review to come."""
+        vault = self._deps.vault
+        for folder in sorted(self._intake.scan.steered):
+            name = first_name(folder)
+            is_ours = self._deps.receipts.of(name) and not has_records(vault.session_folders.find(name))
+            if is_ours and os.path.lexists(folder / "steer.md") and not says_nothing_is_due(folder):
+                fault = Fault(
+                    f"It was moved out of {vault.relative(vault.sessions)}, so nothing that is ticked in it acts.",
+                    "Move it back, into a sub-folder if you like. If you are done with it, delete its steer.md.",
+                )
+                yield Entry(vault.relative(folder / "status.md"), fault, label=folder.name)
+
+    def _score(self, newest_first: list[Summary]) -> list[Fault]:
+        """A fault here is for `Daemon.md` to tell, and must not keep that from being written."""
+        vault = self._deps.vault
+        contributions = [summary.contribution for summary in reversed(newest_first) if summary.contribution]
+        decisions = [summary.decision for summary in newest_first if summary.decision]
+        if (contributions, decisions) != self._scored or not track_record_note(vault).exists():
+            try:
+                with as_fault():
+                    write_track_record(vault, track_record(contributions), decisions)
+            except Fault as fault:
+                self._scored = None
+                return [Fault(f"The track record is not up to date. {fault.cause}", fault.remedy)]
+            self._scored = (contributions, decisions)
+        return []

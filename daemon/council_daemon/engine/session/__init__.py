@@ -1,0 +1,1 @@
+"""Running a session: doing the steps that are due, and recording them."""

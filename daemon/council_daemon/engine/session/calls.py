@@ -1,0 +1,158 @@
+"""Making one call, from its prompt to what is to be recorded."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import asdict
+from functools import partial
+
+from council_daemon.context.attachments import attachments_of
+from council_daemon.context.memory import Recall, recall
+from council_daemon.engine.dependencies import Dependencies
+from council_daemon.engine.session.estimate import ballot_money, source_tokens
+from council_daemon.engine.session.preflight import check_models
+from council_daemon.engine.session.results import NextIn, Result
+from council_daemon.faults import Fault, as_fault
+from council_daemon.files import WriteFailed
+from council_daemon.models.call import (
+    CallFailed,
+    OverBudget,
+    ProviderDown,
+    TooLong,
+    Unanswered,
+    Usage,
+    Withdrawn,
+)
+from council_daemon.models.dispatch import Account
+from council_daemon.models.profile import Profile
+from council_daemon.placeholders import NotDownloaded
+from council_daemon.protocol.citations.evidence import checked
+from council_daemon.protocol.gates import outage
+from council_daemon.protocol.records.rulings import Bill, Failure, Mark, Outage, Shortfall
+from council_daemon.protocol.records.session import Session
+from council_daemon.protocol.records.steps import Call
+from council_daemon.protocol.talk import talk
+from council_daemon.roles.casting import profile_for
+from council_daemon.roles.prompting import assign, compose
+from council_daemon.roles.tasks import task_of
+from council_daemon.vault.members import folder_of
+
+
+def account_name(session: Session) -> str:
+    """Two vaults on one machine share the ledger, and may each have a session of the same name."""
+    return f"{session.request.session} {session.records['request'].at.isoformat()}"
+
+
+async def make(deps: Dependencies, session: Session, call: Call, wanted: Callable[[], bool]) -> Result:
+    """However a call ends, what it cost comes back to be recorded. Raises WriteFailed if the ledger cannot be kept."""
+    settings, model, completion = deps.settings, "", None
+    outages: list[Outage] = []
+    await deps.accounts_known.wait()
+    try:
+        with as_fault():
+            profile = profile_for(session, call, settings)
+            assignment = assign(session, call, profile)
+            memory = await _memory(deps, session, call, profile)
+            attachments, lost = (
+                await deps.workers.run(attachments_of, deps.vault, talk.sources_for(session, call))
+                if assignment.reads_sources and session.sources
+                else ((), [])
+            )
+            prompt, shortened = compose(session, call, assignment, profile, memory=memory, attachments=attachments)
+            model = prompt.model
+            kept_back = 0 if session.close else ballot_money(session, settings)
+            account = Account(account_name(session), min(session.budget, settings.session_cap), kept_back)
+
+            await check_models(deps, session)
+            waits = partial(_goes_on_waiting, deps, session, call, profile.provider, outages)
+            completion = await deps.dispatcher.call(profile.provider, prompt, account, lambda: wanted() and waits())
+            notices = (*completion.notices, *lost, *shortened, *(memory.problems if memory else ()))
+            return Result(
+                call.name, checked(assignment.read(completion), session), _bill(model, completion.usage), notices
+            )
+    except (WriteFailed, NotDownloaded):
+        raise
+    except Fault as fault:
+        paid = completion or (fault.paid if isinstance(fault, Unanswered) else None)
+        bill = _bill(model, paid.usage) if paid else None
+        if isinstance(fault, Withdrawn | ProviderDown) and wanted() and (outages or not waits()):
+            return Result(NextIn("outage"), outages[0], bill)
+        # A whole wave can run short at once. The first to do so opens the gate, and the rest are no longer wanted.
+        if isinstance(fault, Withdrawn | ProviderDown) or (isinstance(fault, OverBudget) and not wanted()):
+            return Result(
+                NextIn("unanswered"), Mark(detail=f"Attempts at {call.name} were billed, and gave no reply."), bill
+            )
+        if isinstance(fault, OverBudget) and not call.dispensable:
+            cap = settings.session_cap if fault.limit == "session" else settings.monthly_cap
+            shortfall = Shortfall(
+                limit=fault.limit,
+                spent=fault.spent,
+                needed=fault.needed,
+                cap=cap,
+                in_debate=not session.close,
+                message=call.round if call.task == "reply" else None,
+            )
+            return Result(NextIn("budget"), shortfall, bill)
+        if isinstance(fault, TooLong) and "sources" in task_of(call).reads:
+            fault = TooLong(fault.cause, fault.remedy + _what_to_link_less_of(session))
+        return failed(call, fault, bill, paid.text if paid else "")
+
+
+def hold_on(deps: Dependencies, session: Session, call: Call) -> Fault | None:
+    """Why the call's provider is down, if it is."""
+    holds = deps.dispatcher.holds
+    with suppress(Fault):  # A call that has no model is about to fail, and say why.
+        return holds.get(profile_for(session, call, deps.settings).provider) if holds else None
+    return None
+
+
+def _goes_on_waiting(deps: Dependencies, session: Session, call: Call, vendor: str, outages: list[Outage]) -> bool:
+    """A call whose vendor is down steps back once, to have that recorded. It notes what it saw in `outages`."""
+    if (hold := deps.dispatcher.holds.get(vendor)) and outage.is_news(session, call):
+        outages.append(Outage(call=call.name, vendor=vendor, cause=hold.cause, remedy=hold.remedy))
+    return not outages
+
+
+def failed(call: Call, fault: Fault, bill: Bill | None, reply: str = "") -> Result:
+    final = fault.final if isinstance(fault, CallFailed) else True
+    return Result(call.failure_name, Failure(cause=fault.cause, remedy=fault.remedy, final=final, reply=reply), bill)
+
+
+async def _memory(deps: Dependencies, session: Session, call: Call, profile: Profile) -> Recall | None:
+    request = session.request
+    if not call.member or request.private or session.members[call.member].expert:
+        return None
+    async with deps.recalling:  # One at a time, so a wave's calls go on in seating order.
+        try:
+            folder = await deps.workers.run(folder_of, deps.vault, session.members[call.member])
+        except Fault as fault:
+            return Recall(problems=[f"{session.members[call.member].name} answered without memory. {fault}"])
+        return await deps.workers.run(
+            recall,
+            deps.vault,
+            folder.name,
+            request.title,
+            local=request.reach.local,
+            vendors=request.reach.vendors,
+            is_local=deps.summaries.is_local,
+            room_tokens=profile.memory_tokens,
+        )
+
+
+def _what_to_link_less_of(session: Session) -> str:
+    """The few sources that make up the bulk of a prompt."""
+    largest = sorted(session.sources, key=source_tokens, reverse=True)[:3]
+    named = [
+        f"{each.name} ({each.pages} pages)" if each.pages > 1 else f"{each.name} (about {round(tokens, -3):,} tokens)"
+        for each in largest
+        if (tokens := source_tokens(each)) >= 1000
+    ]
+    if not named:
+        return ""
+    return (
+        f" The largest: {', '.join(named)}. To link less, or only a heading as in Note#Heading, edit the request, "
+        "then tick Cancel and Ask again in Steer."
+    )
+
+
+def _bill(model: str, usage: Usage) -> Bill:
+    return Bill(model=model, **asdict(usage))

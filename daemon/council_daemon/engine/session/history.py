@@ -1,0 +1,114 @@
+"""How far this machine has seen each session get. It is kept outside the vault, so it shows when that goes backwards.
+
+A restored backup or an older commit looks like a session that still has calls to make, or a request that has had none.
+"""
+
+import os
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from council_daemon import files
+from council_daemon.faults import Fault
+from council_daemon.obsidian import notes
+from council_daemon.protocol.intake.receipts import Receipts, question_hash
+from council_daemon.protocol.records.session import Session
+from council_daemon.vault.intake.receipts import read_receipts
+from council_daemon.vault.paths import Vault
+from council_daemon.vault.session.pages import Pages
+from council_daemon.vault.session.session_folders import has_records
+
+
+@dataclass(frozen=True)
+class _Seen:
+    started: str
+    hash: str
+    """The hash of its question. Empty once the user may send that question afresh."""
+    last_call: str
+    """The latest step that a model answered. The chain of records vouches for those before it."""
+
+
+_STORED = TypeAdapter(dict[str, _Seen])
+
+
+class History:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._seen: dict[str, _Seen] = {}
+        self._unsaved = False
+        with suppress(OSError, ValueError):
+            self._seen = _STORED.validate_json(path.read_bytes())
+
+    def __contains__(self, first_name: str) -> bool:
+        return first_name in self._seen
+
+    def note(self, session: Session) -> None:
+        """Take a session as it stands. It must have no `setback`."""
+        calls = [step for step, record in session.records.items() if record.bill]
+        seen = _Seen(_started(session), question_hash(session.request.question), calls[-1] if calls else "request")
+        self._put(session.request.session, seen)
+
+    def setback(self, pages: Pages) -> Fault | None:
+        """Why a session must wait, if its records stop short of what it has paid for."""
+        session = pages.session
+        seen = self._seen.get(session.request.session)
+        if session.has("cancel"):
+            return None
+        if seen and seen.started == _started(session) and not session.has(seen.last_call):
+            sign = f"its records stop before turns/{seen.last_call}.md"
+        elif not session.has("verdict") and _is_outcome(pages.path("outcome")):
+            sign = "it has an outcome, but its records stop before the verdict"
+        else:
+            return None
+        return Fault(
+            f"This session has gone backwards: {sign}. It waits, so that nothing is paid for twice.",
+            "Bring the newer files back from git, sync or a backup, and it goes on. Or tick Cancel and Ask again.",
+        )
+
+    def lost_session(self, hash: str, receipts: Receipts) -> str | None:
+        """The session that a question had, if the vault has lost every trace of it."""
+        return next((name for name, seen in self._seen.items() if seen.hash == hash and not receipts.of(name)), None)
+
+    def release(self, first_name: str) -> None:
+        """Let its question be sent afresh."""
+        self._put(first_name, replace(self._seen[first_name], hash=""))
+
+    def release_absent(self, vault: Vault) -> None:
+        for first_name in list(self._seen):
+            if not has_records(vault.session_folders.find(first_name)):
+                self.release(first_name)
+
+    def is_ahead_of(self, vault: Vault) -> bool:
+        """Whether the vault lacks something that was paid for. A session that the user deleted keeps its receipt."""
+        absent = []
+        for name, seen in list(self._seen.items()):
+            folder = vault.session_folders.find(name)
+            if not has_records(folder):
+                absent += [name] if seen.hash else []
+            elif not os.path.lexists(folder / "turns" / f"{seen.last_call}.md"):
+                return True
+        receipts = (read_receipts(vault) if absent else None) or Receipts()
+        return not all(map(receipts.of, absent))
+
+    def save(self) -> None:
+        if self._unsaved:
+            files.make_folder(self._path.parent, mode=0o700)
+            files.replace(self._path, _STORED.dump_json(self._seen), within=self._path.parent, mode=0o600)
+            self._unsaved = False
+
+    def _put(self, first_name: str, seen: _Seen) -> None:
+        self._unsaved |= self._seen.get(first_name) != seen
+        self._seen[first_name] = seen
+
+
+def _started(session: Session) -> str:
+    return session.records["request"].at.isoformat()
+
+
+def _is_outcome(path: Path) -> bool:
+    try:
+        return notes.read(path).type == "council-session"
+    except (OSError, Fault):
+        return False

@@ -1,0 +1,307 @@
+"""Every session in the vault: opening those that need attention, showing how each stands, shelving the finished."""
+
+import asyncio
+import datetime as dt
+import os
+import time
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from council_daemon import files
+from council_daemon.engine.dependencies import Dependencies
+from council_daemon.engine.publish.announcing import GateAlerts, log_status
+from council_daemon.engine.publish.status import status_of
+from council_daemon.engine.publish.throttle import Throttle
+from council_daemon.engine.session import summaries
+from council_daemon.engine.session.runner import Runner
+from council_daemon.faults import Fault, as_fault
+from council_daemon.protocol.intake.receipts import Receipt
+from council_daemon.reports.review import journal
+from council_daemon.reports.status import Status
+from council_daemon.vault.daemon_note import Entry
+from council_daemon.vault.session import filing
+from council_daemon.vault.session.session_folders import first_name, has_records
+from council_daemon.vault.session.status import KEPT, write_status
+from council_daemon.vault.session.talk import SAID
+
+_MOVE_SECONDS = 60  # Sync may deliver the two halves of a move this far apart.
+_RECORDS_GONE = Fault(
+    "Its records, in the folder turns, are gone, so nothing that is ticked in it acts.",
+    "Restore that folder, and it goes on. If you cleared it away yourself, delete the session's steer.md too.",
+)
+
+
+@dataclass
+class _Open:
+    runner: Runner
+    writer: Throttle
+    stamps: summaries.Stamps
+    """The user's notes as they were last read, and `status.md` as it was last found or written."""
+    announced: object = None
+    """How the session stood when the log last spoke of it."""
+
+
+class OpenSessions:
+    def __init__(self, deps: Dependencies) -> None:
+        self._deps = deps
+        self._open: dict[str, _Open] = {}
+        self._homeless: dict[str, Runner] = {}
+        """By first name: sessions whose folder went while replies were on their way."""
+        self.troubles: dict[str, Entry] = {}
+        self._gate_alerts = GateAlerts(deps)
+        self._looking_at_all = False
+        self.namesakes: list[Entry] = []
+
+    @property
+    def busy(self) -> bool:
+        return any(each.runner.busy for each in self._open.values())
+
+    @property
+    def has_progressed(self) -> bool:
+        return any(each.runner.records_written for each in self._open.values())
+
+    def is_echo(self, folder: Path, path: Path) -> bool:
+        """Whether an event in a session's folder comes from the daemon's own write."""
+        deps, id = self._deps, folder.name
+        each = self._open.get(id)
+        if each and each.runner.turns.folder.parent != folder:
+            return False
+        if path.name in KEPT:
+            if each:
+                return each.stamps.status == summaries.stamps(deps.vault, id).status
+            return deps.summaries.is_at_rest(deps.vault, id, deps.today.isoformat())
+        if path != folder and not path.is_relative_to(folder / "turns"):
+            return path.relative_to(folder).parts[0] in filing.NEVER_READ
+        if each:
+            return os.path.isdir(path) or (path != folder and each.runner.turns.is_current(path))  # noqa: PTH112
+        try:
+            return path.stat().st_ctime <= self._deps.left_at.get(id, 0)
+        except OSError:
+            return False
+
+    async def look_at_all(self) -> None:
+        self._looking_at_all = True
+        try:
+            await self._look_at_each()
+        finally:
+            self._looking_at_all = False
+        self._announce_reviews()
+
+    async def _look_at_each(self) -> None:
+        deps = self._deps
+        for id in sorted({*deps.vault.session_ids(), *self._open, *deps.summaries.by_id, *self.troubles}):
+            if id in self._open or not deps.summaries.is_at_rest(deps.vault, id, deps.today.isoformat()):
+                self.look_at(id)
+                if id in self._open and not self._open[id].runner.due:
+                    self._open[id].writer.flush()  # So that finished sessions do not pile up in memory.
+                await asyncio.sleep(0)
+            else:
+                self._give_receipt(deps.summaries.by_id[id])
+        self.namesakes = [
+            Entry(
+                deps.vault.relative(folder / "status.md"),
+                _copy_of(deps.vault.session_path(folder.name)),
+                label=folder.name,
+            )
+            for folder in deps.vault.session_folders.namesakes()
+        ]
+
+    def look_at_open(self) -> None:
+        for id in list(self._open):
+            self.look_at(id)
+
+    def look_at(self, id: str) -> None:
+        """Whatever goes wrong with one session, the others go on."""
+        if self._deps.stillness.holds(id):  # The loop looks again when that ends.
+            self._deps.stillness.put_off(id)
+            return
+        try:
+            with as_fault():
+                self._look_at(id)
+        except Fault as fault:
+            vault = self._deps.vault
+            self.troubles[id] = Entry(
+                vault.relative(vault.session_folders.last_seen(id) / "status.md"), fault, label=id
+            )
+            self._deps.changed()
+
+    def _look_at(self, id: str) -> None:
+        vault = self._deps.vault
+        folder = vault.session_folders.of(id)
+        if id in self._open and not has_records(folder):
+            self._evict(id)
+        if folder.is_symlink() or not folder.is_dir():
+            self._drop(id)
+            self._deps.summaries.drop(id)
+            return
+        if not folder.resolve().is_relative_to(vault.council.resolve()):
+            self._drop(id)
+            raise Fault("The sessions folder is a link that leads out of the council's.", "Put the real folder there.")
+        stamps = summaries.stamps(vault, id)  # Before reading, so that an edit meanwhile is not taken as seen.
+        if id not in self._open:
+            runner = self._runner_for(folder)
+            files.sweep(folder, spare=SAID)
+            self._open[id] = _Open(runner, Throttle(partial(self._publish, id)), stamps)
+        each = self._open[id]
+        each.stamps = stamps
+        each.runner.look()
+        session, known = each.runner.session, self._deps.summaries.by_id
+        if session.has("request"):
+            if id not in known:
+                self._deps.summaries.put(summaries.summarise(id, session, promotable=False, wake="", stamps=None))
+            self._give_receipt(known[id])
+
+    def show_all(self) -> None:
+        for each in self._open.values():
+            self._show(each)
+
+    async def close(self, *, publish: bool) -> None:
+        runners = [*(each.runner for each in self._open.values()), *self._homeless.values()]
+        tasks = [task for runner in runners for task in runner.close()]
+        await asyncio.gather(*tasks, return_exceptions=True)
+        for each in list(self._open.values()):
+            if publish:
+                each.runner.record_abandoned()
+            each.writer.soon()
+            each.writer.flush() if publish else each.writer.cancel()
+
+    def _changed(self, id: str) -> None:
+        each = self._open[id]
+        # `run --once` may find the provider still down. Showing "running" meanwhile would be a needless write.
+        only_trying = each.runner.in_flight and each.stamps.status and not each.runner.records_written
+        if self._deps.wait_for_provider or not only_trying:
+            self._show(each)
+        self._deps.changed()
+
+    @staticmethod
+    def _show(each: _Open) -> None:
+        """Not in the middle of a step: the status would name a gate whose note is not there yet, or was answered."""
+        each.writer.cancel() if each.runner.is_in_the_vault else each.writer.soon()
+
+    def _drop(self, id: str) -> None:
+        if each := self._open.pop(id, None):
+            each.runner.close()
+            each.writer.cancel()
+            self._deps.left_at[id] = time.time()
+        self.troubles.pop(id, None)
+        self._deps.changed()
+
+    def _evict(self, id: str) -> None:
+        """A session's folder has gone. If replies are on their way, they get a while to learn where it went."""
+        runner = self._open[id].runner
+        if not runner.awaits_replies:
+            self._drop(id)
+            return
+        self._open.pop(id).writer.cancel()
+        name, runner.homeless = runner.session.request.session, True
+        self._homeless[name] = runner
+
+        def give_up() -> None:
+            if self._homeless.get(name) is runner:
+                self._homeless.pop(name).close()
+
+        asyncio.get_running_loop().call_later(_MOVE_SECONDS, give_up)
+
+    def _runner_for(self, folder: Path) -> Runner:
+        """A moved session goes on with the runner that it had. A copy must not run, and pay, beside the original."""
+        vault, name = self._deps.vault, first_name(folder)
+        original = vault.session_folders.find(name) if name else folder
+        for id, each in list(self._open.items()):
+            if each.runner.session.has("request") and each.runner.session.request.session == name:
+                if has_records(vault.session_folders.of(id)):
+                    original = vault.session_folders.of(id)
+                else:
+                    self._evict(id)
+        if original != folder and first_name(original) == name:
+            self._deps.summaries.drop(folder.name)
+            raise _copy_of(original.relative_to(vault.sessions).as_posix())
+        runner = self._homeless.pop(name, None) or Runner(self._deps, folder.name, self._changed)
+        runner.id, runner.homeless = folder.name, False
+        return runner
+
+    def _give_receipt(self, summary: summaries.Summary) -> None:
+        """`Requests.md` may be behind, after a crash or a sync, or lost."""
+        row = Receipt(
+            summary.path, summary.hash, summary.first_name, summary.started, summary.origin, words=summary.words
+        )
+        self._deps.receipts.restore(row)
+
+    def _publish(self, id: str) -> None:
+        each, deps = self._open[id], self._deps
+        runner = each.runner
+        if runner.must_hold():
+            return
+        self.troubles.pop(id, None)
+        if not runner.session.has("request"):
+            self._report_unreadable(runner)
+            return
+        try:
+            with as_fault():
+                if not runner.halt:
+                    deps.history.note(runner.session)
+                status = status_of(deps, runner)
+                first_showing = not runner.pages.path("status").exists()
+                if status.state not in ("done", "cancelled") or runner.records_written or first_showing:
+                    filing.steer(runner.pages)
+                    if runner.session.decided and runner.session.request.is_format_2:
+                        filing.talk(runner.pages)
+                write_status(runner.pages, status)
+                each.stamps = replace(each.stamps, status=summaries.stamps(deps.vault, id).status)
+                self._announce(each, status)
+                self._summarise(each, status)
+                faults = status.faults
+        except Fault as fault:
+            faults = (fault,)
+        if faults and runner.pages.folder.is_dir():
+            note = runner.pages.path("status")
+            problem = runner.session.request.problem
+            self.troubles[id] = Entry(deps.vault.relative(note), faults[0], label=problem)
+            deps.alert("stuck", f"{id} {faults[0].cause}", runner.session.request, note)
+        self._announce_reviews()
+        deps.changed()
+
+    def _report_unreadable(self, runner: Runner) -> None:
+        """A folder with no notes is no fault, and neither is what a move has left behind."""
+        folder, vault = runner.turns.folder.parent, self._deps.vault
+        self._drop(runner.id)
+        fault = runner.halt or (_RECORDS_GONE if os.path.lexists(folder / "steer.md") else None)
+        if fault and vault.session_folders.find(runner.id) == folder:
+            self.troubles[runner.id] = Entry(vault.relative(folder / "status.md"), fault, label=runner.id)
+
+    def _announce(self, each: _Open, status: Status) -> None:
+        self._gate_alerts.add(each.runner, status)
+        news = (status.state, status.gate and status.gate.number, bool(status.faults))
+        if news != each.announced:
+            log_status(each.runner, status)
+            each.announced = news
+
+    def _announce_reviews(self) -> None:
+        """Raise one alert for the reviews that have opened, once no session can be about to add another."""
+        decided = (each for each in self._open.values() if each.runner.session.decided)
+        if not (self._looking_at_all or any(each.runner.is_in_the_vault or each.writer.is_pending for each in decided)):
+            self._gate_alerts.send_reviews()
+
+    def _summarise(self, each: _Open, status: Status) -> None:
+        runner, deps = each.runner, self._deps
+        verdict = runner.session.verdict
+        sweep = verdict.date + dt.timedelta(1) if verdict and status.promotable and deps.settings.auto_promote else None
+        in_review = status.gate and status.gate.gate.kind == "review"
+        wake = min((day.isoformat() for day in (None if in_review else status.review_on, sweep) if day), default="")
+        only_waits = not runner.due or (runner.gate is not None and len(runner.due) == 1)  # For a review or a budget.
+        finished = status.state in ("done", "cancelled") and only_waits and not (runner.busy or status.faults)
+        stamps = each.stamps if finished else None
+        decision = journal.entry(runner.session, runner.pages.links, status)
+        summary = summaries.summarise(
+            runner.id, runner.session, promotable=status.promotable, wake=wake, stamps=stamps, decision=decision
+        )
+        deps.summaries.put(summary)
+        if finished:
+            self._drop(runner.id)
+
+
+def _copy_of(original: str) -> Fault:
+    return Fault(
+        f"It is a copy of {original}, and only one of the two is run.",
+        "If you moved the session, wait for sync to take the old folder away. If not, move one out of sessions.",
+    )

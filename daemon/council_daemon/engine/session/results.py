@@ -1,0 +1,29 @@
+"""What a finished step produced, before it is numbered and written."""
+
+from dataclasses import dataclass
+
+from council_daemon.protocol.records import step_names
+from council_daemon.protocol.records.material import Data
+from council_daemon.protocol.records.rulings import Bill
+from council_daemon.protocol.records.session import Session
+
+
+@dataclass(frozen=True)
+class NextIn:
+    """Stands for the next free name in a series, such as `budget-2`, which is known only when the record is written."""
+
+    series: str
+
+
+@dataclass(frozen=True)
+class Result:
+    step: str | NextIn
+    data: Data
+    bill: Bill | None = None
+    notices: tuple[str, ...] = ()
+
+    def name_in(self, session: Session) -> str:
+        """The name that its record gets if it is the session's next."""
+        if isinstance(self.step, str):
+            return self.step
+        return step_names.numbered(self.step.series, len(session.series(self.step.series, type(self.data))) + 1)

@@ -1,0 +1,190 @@
+"""A summary of each session. Those of finished ones are cached, so that a thousand of them do not slow the start."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count, takewhile
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from council_daemon import files
+from council_daemon.engine.session.estimate import cost_ratio
+from council_daemon.obsidian.links import Link
+from council_daemon.protocol.intake.receipts import question_hash
+from council_daemon.protocol.records import step_names
+from council_daemon.protocol.records.session import Session
+from council_daemon.protocol.review.scores import Contribution, contribution
+from council_daemon.reports.review import journal
+from council_daemon.vault.intake.questions import links_of, words_of
+from council_daemon.vault.paths import Vault
+from council_daemon.vault.session.status import KEPT
+from council_daemon.vault.session.talk import SAID
+
+
+@dataclass(frozen=True)
+class Stamps:
+    """The times and sizes of the files through which a finished session can be woken. A missing file has 0."""
+
+    folder: str
+    """The session's folder. A move wakes the session too, since its status holds links."""
+    users_notes: tuple[int, ...]
+    first_record: int
+    status: int
+    """One stamp for `status.md` and the other notes that the daemon keeps up to date."""
+
+
+@dataclass(frozen=True)
+class Summary:
+    id: str
+    first_name: str
+    """Its id when it began. The two differ if its folder was renamed."""
+    problem: str
+    path: str
+    hash: str
+    words: str
+    links: tuple[Link, ...]
+    dead_links: tuple[str, ...]
+    """The names of those that led nowhere when it was sent."""
+    started: str
+    origin: str
+    local: bool
+    mixed: bool
+    promotable: bool
+    wake: str
+    """The day on which something falls due by itself: a review, or the sweep."""
+    cost_ratio: float
+    """The bill over the uncorrected estimate, or 0 if the two cannot be compared."""
+    contribution: Contribution | None
+    """What the session adds to the track record."""
+    decision: journal.Entry | None
+    stamps: Stamps | None = None
+    """Set once nothing more is due. While the files still have these, the session need not be opened."""
+
+
+def summarise(
+    id: str,
+    session: Session,
+    *,
+    promotable: bool,
+    wake: str,
+    stamps: Stamps | None,
+    decision: journal.Entry | None = None,
+) -> Summary:
+    request = session.request
+    return Summary(
+        id=id,
+        first_name=request.session,
+        problem=request.problem,
+        path=request.path,
+        hash=question_hash(request.question),
+        words=words_of(request.question),
+        links=links_of(request.question),
+        dead_links=tuple(source.name for source in (*request.sources, *request.unread) if not source.path),
+        started=session.records["request"].at.isoformat(),
+        origin=request.origin,
+        local=request.reach.local,
+        mixed=bool(request.deal),
+        promotable=promotable,
+        wake=wake,
+        cost_ratio=cost_ratio(session),
+        contribution=contribution(session),
+        decision=decision,
+        stamps=stamps,
+    )
+
+
+def stamps(vault: Vault, id: str) -> Stamps:
+    folder = str(vault.session_folders.of(id))
+    decision = f"{vault.council}/decisions/decision-{id}.md"
+    notes = (decision, *_users_notes(folder), *_from_later_sessions(folder))
+    return Stamps(
+        folder,
+        tuple(map(_stamp, notes)),
+        _stamp(f"{folder}/turns/request.md"),
+        sum(_stamp(f"{folder}/{name}") for name in KEPT),
+    )
+
+
+def _users_notes(folder: str) -> list[str]:
+    """What the user can tick or write in a session, with sync's copies, which may hold an answer or a message."""
+    try:
+        names = os.listdir(folder)  # noqa: PTH208
+    except OSError:
+        return []
+    return [
+        f"{folder}/{name}"
+        for name in sorted(names)
+        if name.startswith(("steer.md", "outcome.md", "questions-", "talk", SAID))
+    ]
+
+
+def _from_later_sessions(folder: str) -> Iterator[str]:
+    """The records that say that its verdict was replaced. They are written while it is at rest."""
+    paths = (f"{folder}/turns/{step_names.numbered('superseded', number)}.md" for number in count(1))
+    return takewhile(os.path.lexists, paths)
+
+
+def _stamp(path: str) -> int:
+    try:
+        stat = os.stat(path)  # noqa: PTH116  Thousands of these run at start-up.
+    except OSError:
+        return 0
+    return stat.st_mtime_ns + stat.st_size
+
+
+@dataclass(frozen=True)
+class _Cache:
+    key: str
+    sessions: list[Summary]
+
+
+_CACHE = TypeAdapter(_Cache)
+
+
+class Summaries:
+    """Only a cache: without its file, every session is read from its records once."""
+
+    def __init__(self, path: Path, key: str, *, trusted: bool) -> None:
+        """What was cached under another `key` (version, settings) is not used."""
+        self._path, self._key = path, key
+        self._unsaved = False
+        self.by_id: dict[str, Summary] = {}
+        self._ids_by_first_name: dict[str, str] = {}
+        try:
+            stored = _CACHE.validate_json(path.read_bytes())
+            if trusted and stored.key == key:
+                self.by_id = {summary.id: summary for summary in stored.sessions}
+                self._ids_by_first_name = {summary.first_name: summary.id for summary in stored.sessions}
+        except (OSError, ValueError):
+            pass
+
+    def put(self, summary: Summary) -> None:
+        before = self.by_id.get(summary.id)
+        self._unsaved |= summary != before and bool(summary.stamps or (before and before.stamps))
+        self.by_id[summary.id] = summary
+        self._ids_by_first_name[summary.first_name] = summary.id
+
+    def of(self, name: str) -> Summary | None:
+        """By a session's id, or by its first name."""
+        return self.by_id.get(name) or self.by_id.get(self._ids_by_first_name.get(name, ""))
+
+    def drop(self, id: str) -> None:
+        self._unsaved |= self.by_id.pop(id, None) is not None
+
+    def is_at_rest(self, vault: Vault, id: str, today: str) -> bool:
+        summary = self.by_id.get(id)
+        return summary is not None and not "" < summary.wake <= today and summary.stamps == stamps(vault, id)
+
+    def is_open(self, id: str) -> bool:
+        return (summary := self.of(id)) is not None and not summary.stamps
+
+    def is_local(self, id: str) -> bool:
+        return (summary := self.of(id)) is not None and summary.local
+
+    def save(self) -> None:
+        if self._unsaved:
+            at_rest = [summary for summary in self.by_id.values() if summary.stamps]
+            content = _CACHE.dump_json(_Cache(self._key, at_rest))
+            files.replace(self._path, content, within=self._path.parent, mode=0o600)
+            self._unsaved = False

@@ -1,0 +1,80 @@
+"""The talk's steps in the vault: hearing a message, and marking the verdicts that a later session has replaced."""
+
+from contextlib import suppress
+
+from council_daemon.context import carrying
+from council_daemon.context.privacy import Access
+from council_daemon.engine.dependencies import Dependencies
+from council_daemon.engine.intake import request_edits
+from council_daemon.faults import Fault
+from council_daemon.placeholders import NotDownloaded
+from council_daemon.protocol.records import step_names
+from council_daemon.protocol.records.material import Source
+from council_daemon.protocol.records.rulings import Record
+from council_daemon.protocol.talk import hearing, reconsidering
+from council_daemon.protocol.talk.messages import Heard, Message, Replaced, Superseded
+from council_daemon.vault.session import sessions
+from council_daemon.vault.session.pages import Pages
+from council_daemon.vault.session.records import Turns
+
+
+def hear(deps: Dependencies, pages: Pages) -> Heard:
+    """What has changed in the talk, with the sources that its new messages link."""
+    session, heard = pages.session, hearing.news(pages.session)
+    access, origin = deps.access(session.request), deps.vault.relative(pages.path("talk"))
+    messages, new = [], tuple[Source, ...]()
+    for message in heard.messages:
+        if message.kind in ("question", "reconsider"):
+            message = _unless_withdrawn(deps, access, pages, message)
+        if message.kind in ("question", "reconsider"):
+            known = (*session.sources, *new)
+            brought = carrying.of_message(access, session.request, message.text, origin, known)
+            new += brought
+            links = tuple(source.name for source in brought)
+            message = message.model_copy(update={"links": links, "withheld": carrying.withheld(access, known)})
+        messages.append(message)
+    return heard.model_copy(update={"messages": tuple(messages), "sources": new})
+
+
+def _unless_withdrawn(deps: Dependencies, access: Access, pages: Pages, message: Message) -> Message:
+    """A reply sends the whole session again, which the user may have forbidden since."""
+    request = pages.session.request
+    try:
+        access.check_own(pages)
+    except NotDownloaded:
+        raise
+    except Fault as fault:
+        return message.refused(fault)
+    try:
+        if note := request_edits.reread(deps, request):
+            request_edits.refuse_if_more_guarded(note, request)
+    except Fault as fault:
+        return message.refused(Fault(fault.cause, "Remove it and send this again, or tick Ask again in Steer."))
+    return message
+
+
+def supersede(deps: Dependencies, pages: Pages) -> Replaced:
+    """Point the followed session at this one, and with it all that led to the verdict which stood until now."""
+    session, replaced = pages.session, []
+    ruling = reconsidering.ruling(session)
+    for earlier in _to_replace(deps, pages):
+        turns, before = Turns(earlier.folder), earlier.session.superseded
+        if not (before and before.by == session.request.session):  # A crash may have come between the two records.
+            stands = bool(ruling and ruling.stands) and (before is None or before.stands)
+            step = step_names.numbered("superseded", len(earlier.session.series("superseded", Superseded)) + 1)
+            data, last = Superseded(by=session.request.session, stands=stands), list(earlier.session.records)[-1]
+            turns.write(Record(step, data, deps.now(), last), earlier)
+        replaced.append(earlier.session.request.session)
+    return Replaced(sessions=tuple(replaced))
+
+
+def _to_replace(deps: Dependencies, pages: Pages) -> list[Pages]:
+    names, found = [pages.session.request.follows], dict[str, Pages]()
+    for name in names:  # The list grows on the way.
+        with suppress(Fault):  # A session that is gone has no verdict to replace.
+            earlier = sessions.load(deps.vault, name, deps.today)
+            if earlier.session.decided and earlier.id not in (*found, pages.id):
+                found[earlier.id] = earlier
+                names += [later.by for later in earlier.session.series("superseded", Superseded)]
+                names += (earlier.session.get("replaced", Replaced) or Replaced(sessions=())).sessions
+    return list(found.values())

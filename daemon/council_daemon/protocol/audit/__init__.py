@@ -1,0 +1,1 @@
+"""The Auditor's work: the user's facts, the sums, and the check of the advice."""

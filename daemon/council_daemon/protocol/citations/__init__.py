@@ -1,0 +1,1 @@
+"""Checking what a model quotes and cites."""

@@ -1,0 +1,192 @@
+"""Which quotations in a model's text are attributed, and to whom.
+
+Scare quotes and wording that the user might use are not. The verbs that tell them apart are English. In other
+languages, a quotation is attributed by standing next to a link.
+"""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from council_daemon.protocol.citations.quotations import words
+
+_NEAR = 60
+"""How many characters may stand between a quotation and the source that it is attributed to."""
+_SCARE_QUOTE_WORDS = 3
+
+LINK = re.compile(r"!?\[\[([^\[\]\n]{1,300}+)\]\]")
+_PAIRS = {"“": "”", "„": "“”", "«": "»", "»": "«", "‹": "›", "「": "」", "『": "』", "”": "”", "‚": "‘’"}
+_QUOTATION = re.compile(
+    "|".join(
+        [
+            *(rf"{start}(?:[^{start}{ends}\n]|\n(?![ \r]*\n))++[{ends}]" for start, ends in _PAIRS.items()),
+            r'(?<![A-Za-z0-9])"(?!\s)(?:[^"\n]|\n(?![ \r]*\n))++"',
+            r"(?<!\w)['‘](?!\s)(?:[^'‘’\n]|(?<=\w)['’](?=\w))++['’]",
+        ]
+    )
+)
+_BLOCK_QUOTE = re.compile(r"(?:^[ \t]*+>.*+\n?)++", re.MULTILINE)
+
+# What may stand between a quotation and a link, or between two links.
+_CITED_AS = re.compile(r"(?i)[\s*_,.;:()—–\-。，、（]*+(?:(?:in|from|per|see|source|according to|says)\b[ :]*+)?")
+_AND = re.compile(r"(?i)[ ,;、]*+(?:(?:and|or) )?")
+_SENTENCE_END = re.compile(r"[.!?](?:\s|$)|[\n。！？]")
+_REPORTS = re.compile(
+    r"(?i)\b(?:says|said|states?|stated|reads|writes|wrote|notes|calls|puts it|describes|mentions|lists|promises"
+    r"|claims|warns|quotes?|according to)\b"
+)
+_SUGGESTS = re.compile(
+    r"(?i)(?:^|[.!?:;,\n]|\b(?:to|so|and|then|just|could|should|can|might|would))[\s*_\-\d]*+"
+    r"(?:say|ask|tell|write|reply|answer|send|try|text|email|draft)\b[^.!?,\n\"“”]*+,?[ *_]*+$"
+)
+_DENIES = re.compile(
+    r"(?i)(?:\b(?:not|never|nowhere)|n['’]t) (?:\w+ )?(?:say|state|mention|promise|use)s?(?: the words?)?[ *_]*+$"
+)
+_USER_SAID = re.compile(
+    r"(?i)(?<!if )(?<!had )\b(?:you (?:said|wrote)|your (?:notes?|question|request|answer) (?:says?|said|states?))"
+    r"(?: that)?[ ,:*_]*+$"
+)
+
+
+@dataclass(frozen=True)
+class Link:
+    start: int
+    end: int
+    target: str
+    alias: str
+
+    @property
+    def plain(self) -> str:
+        return f"{self.target} ({self.alias})" if self.alias and self.alias != self.target else self.target
+
+
+@dataclass(frozen=True)
+class Quotation:
+    start: int
+    end: int
+    links: Sequence[Link] = ()
+    """Whom it is attributed to. Empty for the user."""
+    is_loose: bool = False
+    """It only stands near its links, so it may honestly be from elsewhere in the session."""
+
+
+def _link(found: re.Match[str]) -> Link:
+    target, _, alias = found[1].replace("\\|", "|").partition("|")
+    return Link(*found.span(), target.strip(), alias.strip())
+
+
+def _suggests_wording(lead_in: str) -> bool:
+    """True for "so tell her", but not for "ask why [[Name]] says"."""
+    suggestion = _SUGGESTS.search(lead_in)
+    return bool(suggestion and not _REPORTS.search(LINK.sub("", suggestion[0])))
+
+
+class Attributions:
+    """A text's links and attributed quotations. Each quotation looks only at what is near it, so time is linear."""
+
+    def __init__(self, prose: str) -> None:
+        self._prose = prose
+        self.links = [_link(found) for found in LINK.finditer(prose)]
+        self._starts = [link.start for link in self.links]
+
+    def quotations(self) -> Iterator[Quotation]:
+        position = 0
+        for block in _BLOCK_QUOTE.finditer(self._prose):
+            if quotation := self._block(*block.span()):
+                yield from self._inline(position, block.start())
+                yield quotation
+                position = block.end()
+        yield from self._inline(position, len(self._prose))
+
+    def _inline(self, start: int, end: int) -> Iterator[Quotation]:
+        previous: Quotation | None = None
+        taken = start  # Links before here belong to an earlier quotation.
+        for found in _QUOTATION.finditer(self._prose, start, end):
+            bare = Quotation(*found.span())
+            lead_in = self._prose[max(taken, bare.start - 2 * _NEAR) : bare.start]
+            if previous and _AND.fullmatch(self._prose, previous.end, bare.start) and not self._cited_after(bare):
+                previous = replace(previous, start=bare.start, end=bare.end)
+            elif _suggests_wording(lead_in) or _DENIES.search(lead_in):
+                previous = None
+            else:
+                previous = self._cited_after(bare) or self._introduced(bare, taken) or self._near_link(bare)
+                previous = previous or (bare if _USER_SAID.search(lead_in) else None)
+            taken = bare.end
+            if previous:
+                taken = max([taken, *(link.end for link in previous.links)])
+                yield previous
+
+    def _cited_after(self, bare: Quotation) -> Quotation | None:
+        """As in: "…" [[Name]]."""
+        links = self._links_from(bare.end)
+        if not links or not _CITED_AS.fullmatch(gap := self._prose[bare.end : links[0].start]) or "\n\n" in gap:
+            return None
+        after_a_stop = _SENTENCE_END.search(gap) or self._prose[bare.end - 2] in ".!?。"
+        opens_a_sentence = after_a_stop and re.match(r" [a-z]|'s|:", self._prose[links[-1].end : links[-1].end + 2])
+        is_next_item = re.search(r"\n *[-*] $", gap)
+        return None if opens_a_sentence or is_next_item else replace(bare, links=links)
+
+    def _introduced(self, bare: Quotation, earliest: int) -> Quotation | None:
+        """As in: [[Name]] says "…"."""
+        link = self._link_before(bare.start)
+        if not link or link.start < earliest:
+            return None
+        gap = self._prose[link.end : bare.start].rstrip()
+        if _SENTENCE_END.search(gap):
+            return None
+        if _REPORTS.search(self._prose[max(earliest, link.start - 15) : link.start] + gap) or not gap.strip(" ,:：*_"):
+            return replace(bare, links=[link], is_loose=len(gap.split()) > 4)
+        is_quotation = gap.endswith((":", "：")) or self._is_long(bare)  # In any language.
+        return replace(bare, links=[link], is_loose=len(gap.split()) > 2) if is_quotation else None
+
+    def _near_link(self, bare: Quotation) -> Quotation | None:
+        """As in: "…", as you wrote in [[Name]]."""
+        links = self._links_from(bare.end)
+        if not links or not self._is_long(bare):
+            return None
+        gap = self._prose[bare.end - 2 : links[0].start]
+        is_apart = _SENTENCE_END.search(gap[0] + gap[2:]) or _QUOTATION.search(gap[2:])
+        return None if is_apart else replace(bare, links=links, is_loose=True)
+
+    def _block(self, start: int, end: int) -> Quotation | None:
+        """A block quote that ends in its source, is signed with it below, or is introduced by it."""
+        text = self._prose[start:end].rstrip()
+        if text.lstrip(" \t>").startswith("[!"):
+            return None
+        end = start + len(text)
+        last = self._link_before(end)
+        if last and last.start > start and not self._prose[last.end : end].strip(").*_ "):
+            while (earlier := self._link_before(last.start)) and _AND.fullmatch(self._prose, earlier.end, last.start):
+                last = earlier
+            body = self._prose[start : last.start].rstrip(" \t\r\n>—–-(*_").removesuffix("Source:").rstrip(" \r\n>")
+            ends_in_inline_quote = body.endswith(('"', "”")) and not body.lstrip(" \t>").startswith(('"', "“"))
+            return None if ends_in_inline_quote else Quotation(start, start + len(body), self._links_from(last.start))
+        below = self._links_from(end)
+        if below and re.fullmatch(r"(?i)\s*+(?:—|–|--|\(|source:) ?", self._prose[end : below[0].start]):
+            return Quotation(start, end, below)
+        lead_in = self._prose[max(0, start - 4 * _NEAR) : start].rstrip().rpartition("\n")[2]
+        if not lead_in.rstrip("*_").endswith((":", "：", "]]", ",")) or _suggests_wording(lead_in.replace(",", "")):
+            return None
+        if above := self._link_before(start):
+            says_so = _REPORTS.search(lead_in) or len(LINK.sub("", lead_in).split()) <= 3
+            return Quotation(start, end, [above]) if says_so and "]]" in lead_in else None
+        return Quotation(start, end) if _USER_SAID.search(lead_in) else None
+
+    def _is_long(self, bare: Quotation) -> bool:
+        return len(words(self._prose[bare.start : bare.end])) > _SCARE_QUOTE_WORDS
+
+    def _link_before(self, position: int) -> Link | None:
+        index = bisect_left(self._starts, position) - 1
+        return self.links[index] if index >= 0 and 0 <= position - self.links[index].end <= _NEAR else None
+
+    def _links_from(self, position: int) -> list[Link]:
+        """The next link, if it is near, and those listed with it."""
+        index = bisect_left(self._starts, position)
+        listed: list[Link] = []
+        for link in self.links[index : index + 10]:
+            if link.start - position > _NEAR or (listed and not _AND.fullmatch(self._prose, position, link.start)):
+                break
+            listed.append(link)
+            position = link.end
+        return listed

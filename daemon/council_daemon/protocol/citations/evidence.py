@@ -1,0 +1,134 @@
+"""What a session can honestly cite, and the check of each reply against it, before the reply is recorded.
+
+Every note, command and later prompt is made from the records, so a mark made here shows wherever the words go.
+"""
+
+import math
+import re
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+from council_daemon.protocol.audit import audit
+from council_daemon.protocol.audit.worksheet import Input
+from council_daemon.protocol.citations.marking import UNVERIFIED, Citable, addresses_in, marked
+from council_daemon.protocol.opening import briefing, research
+from council_daemon.protocol.records.material import Data
+from council_daemon.protocol.records.replies import Research
+from council_daemon.protocol.records.session import Session
+from council_daemon.protocol.talk.messages import Reply
+
+D = TypeVar("D", bound=Data)
+
+USER, GUESS = "user", "guess"
+"""The sources of an input that are not a note's name."""
+
+_NOT_PROSE = {
+    *(
+        "member",
+        "full_answer_of",
+        "vote",
+        "stance",
+        "option",
+        "options",
+        "criteria",
+        "name",
+        "formula",
+        "unit",
+        "slug",
+        "quote",
+    ),
+    *("threads", "topics", "gaps", "search_words", "evidence"),
+}
+"""Fields that are matched or searched for, and so must stay as they are."""
+_NUMBER = re.compile(
+    r"(\d+(?:[.,'’ \u00a0\u202f]\d{3})*(?:[.,]\d+)?)\s?(k|m|bn|thousand|million|billion)?(?![a-z\d])|\d+"
+)
+_SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "bn": 1e9, "billion": 1e9}
+_SPELLED = "zero one two three four five six seven eight nine ten eleven twelve"
+
+
+def citable(session: Session) -> Citable:
+    read = [source for source in session.sources if not source.problem]
+    notes = {each.name: each.research for each in research.topics(session) if each.research}
+    sheet = audit.sheet(session)
+    texts = (
+        {source.name: source.text for source in read if source.text}
+        | {name: f"{note.summary}\n{note.uncertainty}" for name, note in notes.items()}
+        | ({"worksheet": "\n".join(each.label for each in sheet.inputs)} if sheet else {})
+    )
+    said = _users_words(session)
+    answers = [turn.answer for round in session.rounds for turn in session.turns(round.number).values()]
+    found = [page.url for note in notes.values() for page in note.evidence]
+    return Citable(
+        texts=texts,
+        opaque=[source.name for source in read if not source.text],
+        other_texts=[*said, *answers, *_said_since_the_vote(session)],
+        addresses=[*found, *(address for text in said for address in addresses_in(text))],
+    )
+
+
+def checked(reply: D, session: Session) -> D:
+    """The reply, with each quotation, source, web address and input that does not check out marked as unverified."""
+    if not session.request.is_format_2 and not isinstance(reply, Reply):
+        return reply
+    known = citable(session)
+    if isinstance(reply, Research):  # It quotes pages, of which code sees only the addresses.
+        known = Citable(opaque=["pages"], addresses=[*known.addresses, *(page.url for page in reply.evidence)])
+    result: D = _checked(reply, known, _users_words(session))
+    return result
+
+
+def _checked(value: Any, known: Citable, said: list[str]) -> Any:
+    match value:
+        case str():
+            return marked(value, known)
+        case tuple():
+            return tuple(_checked(each, known, said) for each in value)
+        case Input():
+            return _with_true_source(value, known, said)
+        case Data():
+            changes = {name: _checked(each, known, said) for name, each in value if name not in _NOT_PROSE}
+            if (quote := getattr(value, "quote", "")) and not known.may_hold(quote):
+                changes["verified"] = False
+            return value.model_copy(update=changes)
+    return value
+
+
+def _with_true_source(given: Input, known: Citable, said: list[str]) -> Input:
+    """An input counts as guessed unless its value stands in the source that it names."""
+    source = given.source.strip().removeprefix("[[").removesuffix("]]")
+    if source.casefold() in ("", GUESS):
+        return given.model_copy(update={"source": "", "guessed": True})
+    names = known.named(source)
+    by_user = source.casefold() == USER and not names
+    texts = [*said, *known.texts.values()] if by_user else [known.texts.get(name, "") for name in names]
+    if any(name in known.opaque for name in names) or any(_states(text, given.value) for text in texts):
+        return given.model_copy(update={"source": USER if by_user else names[0]})
+    return given.model_copy(update={"source": source + UNVERIFIED, "guessed": True})
+
+
+def _states(text: str, value: float) -> bool:
+    """Whether a text gives this number, as 120,000, 120.000 or 120k, or as a percentage of it."""
+    text = text.casefold()
+    numbers = {float(n) for n, word in enumerate(_SPELLED.split()) if re.search(rf"\b{word}\b", text)}
+    for found in _NUMBER.finditer(text):
+        digits = re.sub(r"['’\s]", "", found[1] or found[0])[:30]
+        numbers |= {float(part) for part in re.findall(r"\d+", found[0][:30])}
+        for reading in (digits.replace(",", ""), digits.replace(".", "").replace(",", ".")):
+            if reading.count(".") < 2:
+                numbers |= {float(reading), float(reading) * _SCALES.get(found[2] or "", 1)}
+    return any(math.isclose(abs(value), each) or math.isclose(abs(value) * 100, each) for each in numbers)
+
+
+def _users_words(session: Session) -> list[str]:
+    request, answers = session.request, [each.answer for each in briefing.clarifications(session)]
+    return [request.question, *request.options, *answers, *session.facts, *(each.text for each in session.messages)]
+
+
+def _said_since_the_vote(session: Session) -> Iterator[str]:
+    """A reply may quote the outcome, or an earlier reply."""
+    if session.decided and (plan := session.synthesis):
+        yield from (plan.verdict, plan.why, plan.first_step, plan.minority_view)
+        yield from (*plan.open_risks, *plan.revisit_conditions, *(draft.text for draft in plan.drafts))
+        yield from (text for step in plan.steps for text in (step.action, *step.branches))
+    yield from (record.data.answer for record in session.records.values() if isinstance(record.data, Reply))

@@ -1,0 +1,139 @@
+"""Nothing invented looks sourced: what a model cites is checked, and what fails is marked where it stands.
+
+A quotation is checked only if it is attributed. Scare quotes, wording that the user might use, and code are left alone.
+"""
+
+import re
+import unicodedata
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from council_daemon.protocol.citations.addresses import addresses_in, mentions, page
+from council_daemon.protocol.citations.attributions import LINK, Attributions
+from council_daemon.protocol.citations.quotations import Wording, find_quote, words
+
+__all__ = ["UNVERIFIED", "Citable", "addresses_in", "find_quote", "marked"]
+
+UNVERIFIED = " (unverified)"
+
+_CODE = re.compile(
+    r"""
+      ^[ \t>]*+(?:(?:[-+*]|\d{1,9}[.)])[ ]++)? (?P<fence>`{3,}+(?=[^`\n]*+$)|~{3,}+) .*+
+      (?s:.*?) (?:^[ \t>]*+(?P=fence)[`~]*+[ \t\r]*+$|\Z)
+    | (?<![`\\])(?P<ticks>`{1,3}+)(?!`) .{1,500}? (?<!`)(?P=ticks)(?!`)
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+_LIST_ITEM = re.compile(r" *+(?:[-+*]|\d{1,9}[.)]) ")
+
+
+@dataclass(frozen=True)
+class Citable:
+    """All that a model could honestly cite in a session."""
+
+    texts: Mapping[str, str] = field(default_factory=dict)
+    """By the name that it is cited as."""
+    opaque: Collection[str] = ()
+    """Sources whose text code cannot see, such as images. What is quoted from them is not called false."""
+    other_texts: Collection[str] = ()
+    """The question, the answers and the members' words, which may be quoted but have no name."""
+    addresses: Collection[str] = ()
+    """What a search or the user supplied. Addresses in `texts` count too."""
+
+    def named(self, link: str) -> list[str]:
+        """The sources that a link's target means: a note is meant by any of its headings, and the other way round."""
+        return self._names.get(_note(link), [])
+
+    def may_hold(self, quote: str, names: Collection[str] | None = None) -> bool:
+        """Whether the quotation is in one of these sources or, without names, anywhere. Or could be, unseen."""
+        if names is None:
+            everything = (*self._wordings.values(), *self._other_wordings)
+            return bool(self.opaque) or any(wording.holds(quote) for wording in everything)
+        return any(name in self.opaque or self._wordings[name].holds(quote) for name in names)
+
+    def supplied(self, address: str) -> bool:
+        return page(address) in self._pages
+
+    @cached_property
+    def _names(self) -> dict[str, list[str]]:
+        names: dict[str, list[str]] = {}
+        for name in (*self.texts, *self.opaque):
+            names.setdefault(_note(name), []).append(name)
+        return names
+
+    @cached_property
+    def _wordings(self) -> dict[str, Wording]:
+        return {name: Wording(text) for name, text in self.texts.items()}
+
+    @cached_property
+    def _other_wordings(self) -> list[Wording]:
+        return [Wording(text) for text in self.other_texts]
+
+    @cached_property
+    def _pages(self) -> set[str]:
+        in_texts = (
+            mention.address
+            for text in self.texts.values()
+            for mention in mentions(text)
+            if not text.startswith(f"`{UNVERIFIED}", mention.end)  # An earlier outcome may be a source.
+        )
+        return {page(address) for address in (*self.addresses, *in_texts)}
+
+
+def marked(text: str, citable: Citable) -> str:
+    """The text, with (unverified) after each quotation, source and web address that does not check out.
+
+    Such a source is no longer a link, and such an address becomes code, which cannot be clicked.
+    """
+    prose = _without_code(text)
+    attributions = Attributions(prose)
+    edits: dict[tuple[int, int], str] = {}
+    for quotation in attributions.quotations():
+        quote = text[quotation.start : quotation.end]
+        names = [name for link in quotation.links for name in citable.named(link.target)]
+        anywhere = quotation.is_loose or not names
+        if words(quote) and not citable.may_hold(quote, None if anywhere else names):
+            edits[quotation.end, quotation.end] = "" if text.startswith(UNVERIFIED, quotation.end) else UNVERIFIED
+            edits |= {(link.start, link.end): link.plain for link in quotation.links}
+    for link in attributions.links:
+        if not citable.named(link.target):
+            edits[link.start, link.end] = link.plain + UNVERIFIED
+    for mention in mentions(LINK.sub(_blank, prose)):
+        if not citable.supplied(mention.address):
+            # Words that are themselves an address would be clickable.
+            has_words = mention.words and not addresses_in(mention.words)
+            said = text[mention.start : mention.end].partition("](")[0].lstrip("![") if has_words else ""
+            edits[mention.start, mention.end] = f"{said} `{mention.address}`{UNVERIFIED}".lstrip()
+    return _edited(text, edits)
+
+
+def _note(name: str) -> str:
+    file_name = name.partition("#")[0].rpartition("/")[2]
+    return unicodedata.normalize("NFC", file_name).strip().casefold().removesuffix(".md")
+
+
+def _blank(found: re.Match[str]) -> str:
+    return "\0" * len(found[0])
+
+
+def _without_code(text: str) -> str:
+    """The text with its code blanked out, so that all else keeps its place."""
+    lines = _CODE.sub(_blank, text).split("\n")
+    in_list, may_be_code = False, True
+    for number, line in enumerate(lines):
+        if not line.strip():
+            may_be_code = True
+        elif line.startswith(("    ", "\t")) and may_be_code and not in_list and not _LIST_ITEM.match(line):
+            lines[number] = "\0" * len(line)
+        else:
+            in_list, may_be_code = bool(_LIST_ITEM.match(line)) or (in_list and line[0] in " \t"), False
+    return "\n".join(lines)
+
+
+def _edited(text: str, edits: Mapping[tuple[int, int], str]) -> str:
+    pieces, position = [], 0
+    for (start, end), replacement in sorted(edits.items()):
+        pieces += [text[position:start], replacement]
+        position = max(position, end)
+    return "".join(pieces) + text[position:]

@@ -1,0 +1,129 @@
+"""The interview: what the user is asked before the council meets, and the plan that comes of it."""
+
+from typing import cast
+
+from council_daemon.faults import Fault
+from council_daemon.protocol.gates.gate import Gate, Item, open_questions, pick, ticked_list
+from council_daemon.protocol.opening import also_read, pasted
+from council_daemon.protocol.opening.agreed import kept
+from council_daemon.protocol.opening.criteria import equally, read_criteria
+from council_daemon.protocol.records.depth import DEPTHS, MAX_SEATS
+from council_daemon.protocol.records.material import EXPERTS, RESIDENTS, Criterion, DepthName, Interrupt
+from council_daemon.protocol.records.replies import Experts
+from council_daemon.protocol.records.rulings import Estimates, Plan, Seats
+from council_daemon.protocol.records.session import Session
+
+
+def is_held(session: Session) -> bool:
+    return session.request.interrupt != "never" or not session.request.confirmed
+
+
+def gate(session: Session) -> Gate:
+    """What is empty, or settled by the request, is left out: the note is read on a phone."""
+    request, interview = session.request, session.interview
+    lists = {key: lines for key, lines in _proposed(session).items() if lines}
+    threads = _proposed_threads(session)
+    searches = (*threads, *pasted.offered(request))
+    items = [
+        *open_questions(interview.questions),
+        *(ticked_list(key, lines) for key, lines in lists.items()),
+        *_settings(session),
+        *([Item(key="threads", kind="checklist", choices=searches, defaults=threads)] if searches else []),
+        Item(key="anything_else", kind="open"),
+    ]
+    return also_read.with_suggestions(session, Gate(kind="interview", items=tuple(items)))
+
+
+def _proposed_threads(session: Session) -> tuple[str, ...]:
+    """The Moderator has read the pasted addresses, and must not get one fetched by proposing it."""
+    threads = session.interview.threads if session.request.web else ()
+    return tuple(thread for thread in dict.fromkeys(threads) if not pasted.leads_to_a_page(thread, session.request))
+
+
+def _proposed(session: Session) -> dict[str, tuple[str, ...]]:
+    """The lists that the Moderator means to use, where the request has none of its own."""
+    request, interview = session.request, session.interview
+    is_choice = request.is_format_2 and session.shape == "choice"
+    return {
+        "options": interview.options if is_choice and not request.options else (),
+        "assumptions": interview.assumptions,
+        "criteria": interview.criteria if is_choice and not request.criteria else (),
+    }
+
+
+def _settings(session: Session) -> list[Item]:
+    request, depth = session.request, proposed_depth(session)
+    too_shallow = session.interview.irreversible and depth != "deep"
+    over_budget = session.need("estimates", Estimates).depths[depth].usd > request.budget
+    items = []
+    if not request.depth or too_shallow or over_budget:
+        items.append(pick("depth", DEPTHS, depth))
+    if request.cast == (RESIDENTS,):
+        items.append(pick("seats", (RESIDENTS, EXPERTS), RESIDENTS))
+    if request.interrupt == "needed" and DEPTHS[depth].rounds > 1:
+        items.append(pick("interrupt", ("needed", "always", "never"), request.interrupt))
+    return items
+
+
+def proposed_depth(session: Session) -> DepthName:
+    request, interview = session.request, session.interview
+    if request.embedded:
+        return request.depth or "quick"
+    if is_held(session):
+        return request.depth or ("deep" if interview.irreversible else interview.depth)
+    wanted: DepthName = "deep" if interview.irreversible else interview.depth
+    affordable = session.need("estimates", Estimates).depths["deep"].usd <= request.budget
+    return request.depth or ("standard" if wanted == "deep" and not affordable else wanted)
+
+
+def plan(session: Session) -> Plan:
+    request = session.request
+    depth = cast(DepthName, session.pick("interview", "depth") or proposed_depth(session))
+    seats = session.pick("interview", "seats")
+    residents, experts = seating(session, tuple(seats.split(",")) if seats else request.cast, depth)
+    offered = _proposed_threads(session)
+    chosen = session.answer("interview", "threads")
+    threads = (*chosen.ticked, *chosen.own_words.splitlines()) if is_held(session) else offered
+    proposed = _proposed(session)
+    options, assumptions, criteria = (kept(session, key, lines) for key, lines in proposed.items())
+    return Plan(
+        depth=depth,
+        rules=DEPTHS[depth],
+        interrupt=cast(Interrupt, session.pick("interview", "interrupt") or request.interrupt),
+        residents=residents,
+        experts=experts,
+        threads=tuple(thread for thread in threads if thread.strip() and not pasted.is_address(thread)),
+        pages=tuple(dict.fromkeys(filter(pasted.is_address, threads)))[: pasted.MAX_OFFERED],
+        declined=tuple(thread for thread in offered if thread not in threads),
+        options=options if options != proposed["options"] else (),
+        struck_options=tuple(option for option in proposed["options"] if option not in options),
+        assumptions=assumptions,
+        criteria=request.criteria or _weighted(criteria),
+    )
+
+
+def _weighted(criteria: tuple[str, ...]) -> tuple[Criterion, ...]:
+    """Weights that cannot be read stay in the criteria's names, where the members and the user see them."""
+    try:
+        return read_criteria(criteria) if len(criteria) > 1 else equally(criteria)
+    except Fault:
+        return equally(criteria)
+
+
+def seating(session: Session, wanted: tuple[str, ...], depth: DepthName) -> tuple[tuple[str, ...], tuple[int, int]]:
+    """The residents who sit, and the fewest and most experts to join them."""
+    everyone = [persona.slug for persona in session.request.residents]
+    by_fit = list(dict.fromkeys((*session.interview.best_fit, *everyone)))
+    chosen = {*wanted, *(by_fit[: DEPTHS[depth].residents] if RESIDENTS in wanted else ())}
+    residents = tuple(slug for slug in everyone if slug in chosen)
+    if EXPERTS not in wanted:
+        return residents, (0, 0)
+    fewest, most = DEPTHS[depth].experts
+    room = MAX_SEATS - len(residents)
+    return residents, (min(room, max(1, fewest - len(residents))), min(room, max(2, most - len(residents))))
+
+
+def seats(session: Session) -> Seats:
+    residents = (persona for persona in session.request.residents if persona.slug in session.plan.residents)
+    experts = session.get("experts", Experts)
+    return Seats(personas=(*residents, *(experts.experts if experts else ())))

@@ -1,0 +1,87 @@
+"""The Researcher's two runs: the topics before round 1, and the gaps that members flag."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from slugify import slugify
+
+from council_daemon.protocol.gates.gate import Gate, open_questions
+from council_daemon.protocol.opening import pasted
+from council_daemon.protocol.records import step_names
+from council_daemon.protocol.records.depth import MAX_GAPS
+from council_daemon.protocol.records.replies import Merge, Question, Research, Topics
+from council_daemon.protocol.records.session import Session
+from council_daemon.protocol.records.steps import Call
+from council_daemon.protocol.stages import Stages, ask, attempts
+
+GAPS_AFTER_ROUND = 2
+
+
+@dataclass(frozen=True)
+class Topic:
+    """One thing that the Researcher looks up, with what came back, if anything has."""
+
+    call: Call
+    name: str
+    """Its file's name, by which members cite it."""
+    research: Research | None
+
+
+def first_run(session: Session) -> Stages:
+    if session.plan.threads:
+        yield from _plan_topics(session)
+    yield attempts(session, calls(session, 1))
+
+
+def _plan_topics(session: Session) -> Stages:
+    yield attempts(session, [Call(step_names.RESEARCH_PLAN, "topics")])
+    questions = (session.get(step_names.RESEARCH_PLAN, Topics) or Topics()).questions_for_user
+    if questions and session.attended:
+        items = open_questions(Question(text=text) for text in questions)
+        yield from ask(session, "research", Gate(kind="clarify", items=items))
+        if session.remarks("research") or any(answer.text for _, answer in session.said("research")):
+            yield attempts(session, [Call(step_names.RESEARCH_REPLAN, "topics")])
+
+
+def takes_gaps(session: Session, number: int) -> bool:
+    """Gaps are researched once, after round 2. If nothing was to be searched for at first, nothing is now."""
+    return number == GAPS_AFTER_ROUND and any(call.subject not in session.plan.pages for call in calls(session, 1))
+
+
+def gaps(session: Session) -> tuple[str, ...]:
+    turns = (turn for number in range(1, GAPS_AFTER_ROUND + 1) for turn in session.turns(number).values())
+    return tuple(dict.fromkeys(gap for turn in turns for gap in turn.research_gaps))
+
+
+def calls(session: Session, run: int) -> list[Call]:
+    pages = session.plan.pages if run == 1 else ()
+    if run == 1:
+        planned = session.get(step_names.RESEARCH_REPLAN, Topics) or session.get(step_names.RESEARCH_PLAN, Topics)
+        ticked = tuple(thread for thread in session.plan.threads if thread in session.interview.threads)
+        subjects = (*pages, *(planned.topics if planned else ticked)[: session.depth.topics[1]])
+    else:  # Members have read the user's notes, so only the Moderator's rewording of a gap goes to the web.
+        subjects = (session.merge(GAPS_AFTER_ROUND) or Merge()).gaps[:MAX_GAPS]
+    declined = {thread.casefold() for thread in session.plan.declined}
+    allowed = pasted.find("\n".join(session.plan.threads))
+    return [
+        Call(step_names.topic(run, number), "research", round=run, subject=topic)
+        for number, topic in enumerate(subjects, start=1)
+        if number <= len(pages)
+        or not (topic.casefold() in declined or pasted.leads_to_a_page(topic, session.request, allowed))
+    ]
+
+
+def topics(session: Session) -> list[Topic]:
+    """Every topic so far, whether or not its research has come back."""
+    found: dict[str, Topic] = {}
+    for call in [*calls(session, 1), *calls(session, 2)] if session.has("plan") else []:
+        name = _file_name(call.subject)
+        if len(name) < 5 or name in found:  # Short names include those that Windows reserves, such as "nul".
+            name = f"{name or 'topic'}-{len(found) + 1}"
+        found[name] = Topic(call, name, session.get(call.name, Research))
+    return list(found.values())
+
+
+@lru_cache(maxsize=256)
+def _file_name(topic: str) -> str:
+    return slugify(topic, max_length=48, word_boundary=True, save_order=True)

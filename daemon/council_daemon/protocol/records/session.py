@@ -1,0 +1,377 @@
+"""A session is its records and the user's controls. Everything else about it is read from those."""
+
+import datetime as dt
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import count, takewhile
+from typing import TypeVar
+
+from council_daemon.protocol.ballot.tally import Tally
+from council_daemon.protocol.debate.convergence import Position, Standing
+from council_daemon.protocol.gates.gate import Answer, Answered, Item, Offered
+from council_daemon.protocol.opening.criteria import equally
+from council_daemon.protocol.records import step_names
+from council_daemon.protocol.records.depth import Depth
+from council_daemon.protocol.records.material import Criterion, Data, Persona, Request, Shape, Source
+from council_daemon.protocol.records.replies import (
+    SOMETHING_ELSE,
+    Ballot,
+    Brief,
+    Interview,
+    Memory,
+    Merge,
+    Synthesis,
+    Turn,
+)
+from council_daemon.protocol.records.rulings import (
+    Close,
+    Estimates,
+    Facts,
+    Outage,
+    Plan,
+    Record,
+    Reminder,
+    Round,
+    Seats,
+    Verdict,
+)
+from council_daemon.protocol.talk.messages import Heard, Inbox, Message, Superseded
+
+D = TypeVar("D", bound=Data)
+
+
+@dataclass(frozen=True)
+class Controls:
+    """What the user can change at any moment, in `steer.md`, `outcome.md` and `talk.md`, and the day."""
+
+    today: dt.date
+    pause: bool = False
+    cancel: bool = False
+    call_vote: bool = False
+    promote: bool = False
+    ask_again: bool = False
+    facts: tuple[str, ...] = ()
+    unticked_facts: bool = False
+    review_on: dt.date | None = None
+    tripwires: tuple[str, ...] = ()
+    unclear_ticks: tuple[str, ...] = ()
+    """The marked boxes in `steer.md` that are neither a switch nor a fact."""
+    inbox: Inbox = field(default_factory=Inbox)
+
+
+@dataclass(frozen=True)
+class Session:
+    records: Mapping[str, Record]
+    controls: Controls
+
+    def has(self, step: str) -> bool:
+        return step in self.records
+
+    def get(self, step: str, kind: type[D]) -> D | None:
+        record = self.records.get(step)
+        return record.data if record and isinstance(record.data, kind) else None
+
+    def need(self, step: str, kind: type[D]) -> D:
+        if (data := self.get(step, kind)) is None:
+            raise KeyError(step)
+        return data
+
+    def series(self, prefix: str, kind: type[D]) -> list[D]:
+        """The records `prefix-1`, `prefix-2` and so on."""
+        steps = takewhile(self.has, (step_names.numbered(prefix, number) for number in count(1)))
+        return [self.need(step, kind) for step in steps]
+
+    # What was asked, and of whom
+
+    @property
+    def request(self) -> Request:
+        return self.need("request", Request)
+
+    @property
+    def interview(self) -> Interview:
+        return self.get("interview", Interview) or Interview()
+
+    @property
+    def plan(self) -> Plan:
+        return self.need("plan", Plan)
+
+    @property
+    def depth(self) -> Depth:
+        return self.plan.rules
+
+    @property
+    def attended(self) -> bool:
+        """Whether the user wants to be asked things along the way."""
+        return self.plan.interrupt != "never"
+
+    @property
+    def brief(self) -> Brief:
+        return self.get("brief", Brief) or Brief()
+
+    @property
+    def shape(self) -> Shape:
+        return self.request.shape or self.interview.shape
+
+    @property
+    def fixed_options(self) -> tuple[str, ...]:
+        """The options, if the user named them in the request or chose at least two in the interview."""
+        chosen = self.plan.options if self.has("plan") else ()
+        return self.request.options or (chosen if len(chosen) > 1 else ())
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        """The options as they stand. Members may add to them."""
+        if self.rounds:
+            return self.rounds[-1].options
+        return self.fixed_options or self.brief.options or self.interview.options
+
+    @property
+    def assumptions(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((*(self.plan.assumptions if self.has("plan") else ()), *self.brief.assumptions)))
+
+    @property
+    def criteria(self) -> tuple[Criterion, ...]:
+        return self.plan.criteria or equally(self.brief.criteria)
+
+    @property
+    def seeks_agreement(self) -> bool:
+        """A review looks for faults, so it has no convergence, and cannot be deadlocked or split."""
+        return self.shape != "review"
+
+    @cached_property
+    def members(self) -> dict[str, Persona]:
+        """Everyone with a seat, in seating order."""
+        seated = (self.get("seats", Seats) or Seats(personas=())).personas
+        wildcards = (round.wildcard for round in self.rounds if round.wildcard)
+        return {persona.slug: persona for persona in (*seated, *wildcards)}
+
+    @cached_property
+    def absent(self) -> frozenset[str]:
+        """Members whose calls failed, and whom the user chose to go on without."""
+        steps = (step for gate in self.gates if self.pick(gate, "failure") == "skip" for step in self.about(gate))
+        return frozenset(member for step in steps if (member := step_names.parse(step).member)) | self.dropped
+
+    @cached_property
+    def dropped(self) -> frozenset[str]:
+        """Members whose vendor was down, and whom the user chose to go on without. They get no further call."""
+        return frozenset(member for each in self._outages("skip") if (member := step_names.parse(each.call).member))
+
+    @cached_property
+    def vendors(self) -> tuple[str, ...]:
+        """The request's vendors, less those that the user gave up on while they were down."""
+        given_up = {outage.vendor for outage in self._outages("skip", "reseat")}
+        return tuple(vendor for vendor in self.request.vendors or self.request.reach.vendors if vendor not in given_up)
+
+    def _outages(self, *choices: str) -> list[Outage]:
+        """The outages whose gate the user answered with one of these choices."""
+        gates = (gate for gate in self.gates if self.pick(gate, "outage") in choices)
+        return [self.need(step, Outage) for gate in gates for step in self.about(gate)]
+
+    @property
+    def present(self) -> tuple[str, ...]:
+        return tuple(member for member in self.members if member not in self.absent)
+
+    @cached_property
+    def sources(self) -> tuple[Source, ...]:
+        """Each source as it was last read."""
+        answers = (record.data for record in self.records.values() if isinstance(record.data, Answered))
+        replaced = {name for answered in answers for name in answered.replaces}
+        stale = [source for source in self.request.sources if source.name in replaced] if replaced else []
+        return tuple(source for source in self.readings if source not in stale)
+
+    @cached_property
+    def readings(self) -> tuple[Source, ...]:
+        """Every reading of a source, in order. One that was read again is here twice."""
+        carriers = (record.data for record in self.records.values())
+        return tuple(
+            source
+            for data in carriers
+            if isinstance(data, Request | Answered | Facts | Heard)
+            for source in data.sources
+        )
+
+    # What the user said
+
+    @cached_property
+    def offers(self) -> dict[str, Offered]:
+        return {step: record.data for step, record in self.records.items() if isinstance(record.data, Offered)}
+
+    @cached_property
+    def gates(self) -> list[str]:
+        """The names of the gates offered so far. One that was asked again is still one gate."""
+        return [step_names.gate_of(step) for step, offered in self.offers.items() if not offered.gate.again]
+
+    def about(self, gate: str) -> tuple[str, ...]:
+        return self.offers[step_names.offer(gate)].gate.about
+
+    def askings(self, gate: str) -> Iterator[tuple[Offered, Answered]]:
+        """Each time a gate was offered and answered: more than once if a choice was unclear."""
+        for times in count():
+            step = step_names.offer(gate, times)
+            if not (answered := self.get(step_names.answer(step), Answered)):
+                return
+            yield self.offers[step], answered
+
+    def answered_on(self, gate: str, times_before: int = 0) -> dt.date:
+        return self.records[step_names.answer(step_names.offer(gate, times_before))].at.date()
+
+    def said(self, gate: str) -> list[tuple[Item, Answer]]:
+        """A gate's items with their answers. An unclear tick counts as none, but no typed word is dropped."""
+        said: dict[str, tuple[Item, Answer]] = {}
+        for offered, answered in self.askings(gate):
+            for item in offered.gate.items:
+                answer = answered.answers.get(item.key, Answer())
+                if item.doubt(answer):
+                    answer = Answer() if item.kind == "date" else Answer(typed=answer.own_words)
+                if item.key in said and (before := said[item.key][1].typed):
+                    answer = answer.model_copy(update={"typed": f"{before}\n{answer.typed}".strip()})
+                said[item.key] = item, item.meant(answer)
+        return list(said.values())
+
+    def answer(self, gate: str, key: str) -> Answer:
+        return next((answer for item, answer in self.said(gate) if item.key == key), Answer())
+
+    def pick(self, gate: str, key: str) -> str:
+        return self.answer(gate, key).pick
+
+    def remarks(self, gate: str) -> list[str]:
+        return [answered.remarks for _, answered in self.askings(gate) if answered.remarks]
+
+    @cached_property
+    def facts(self) -> tuple[str, ...]:
+        return tuple(line for facts in self.series("facts", Facts) for line in facts.lines)
+
+    @property
+    def new_facts(self) -> tuple[str, ...]:
+        """Ticked in `steer.md`, and not in the brief. Once the debate has closed, they stay that way."""
+        return tuple(fact for fact in self.controls.facts if fact not in self.facts)
+
+    @property
+    def tripwires(self) -> tuple[str, ...]:
+        """The outcome's conditions for thinking again that the user has ticked, as far as they are recorded."""
+        seen = (record.data for record in self.records.values())
+        return tuple(tripwire for data in seen if isinstance(data, Reminder) for tripwire in data.tripwires)
+
+    @cached_property
+    def heard(self) -> list[Heard]:
+        return self.series("talk", Heard)
+
+    @cached_property
+    def messages(self) -> tuple[Message, ...]:
+        return tuple(message for heard in self.heard for message in heard.messages)
+
+    # The debate
+
+    @cached_property
+    def rounds(self) -> list[Round]:
+        """The rounds that have begun. Once the debate has closed, only those that count."""
+        rounds = self.series("round", Round)
+        return rounds[: self.close.after] if self.close else rounds
+
+    @property
+    def complete_rounds(self) -> int:
+        return sum(not self.awaited(round) for round in self.rounds)
+
+    def awaited(self, round: Round) -> list[str]:
+        return [seat for seat in round.seats if not self.turn(round.number, seat) and seat not in self.absent]
+
+    def turn_step(self, number: int, member: str) -> str:
+        return step_names.turn(number, member, fresh=self.has(step_names.turn(number, member, fresh=True)))
+
+    def turn(self, number: int, member: str) -> Turn | None:
+        return self.get(self.turn_step(number, member), Turn)
+
+    def turns(self, number: int) -> dict[str, Turn]:
+        return {member: turn for member in self.members if (turn := self.turn(number, member))}
+
+    def merge(self, number: int) -> Merge | None:
+        return self.get(step_names.merge(number), Merge)
+
+    def standing(self, number: int) -> Standing:
+        """Where each member stood after a round. A steelman is an exercise, and a drop-out keeps their last answer."""
+        positions = {}
+        for round in self.rounds[:number]:
+            for member, turn in self.turns(round.number).items():
+                if member not in positions or "steelman" not in round.directives_for(member):
+                    positions[member] = Position(member, round.number, self._stance(round, member, turn), turn)
+        return Standing({member: positions[member] for member in self.members if member in positions})
+
+    def convergence(self, number: int) -> int | None:
+        return self.standing(number).percent if self.seeks_agreement else None
+
+    def _stance(self, round: Round, member: str, turn: Turn) -> str:
+        if turn.stance != SOMETHING_ELSE:
+            return turn.stance
+        proposals = (self.merge(round.number) or Merge()).proposals
+        own = f"{SOMETHING_ELSE} ({self.members[member].name})"
+        return next((proposal.option for proposal in proposals if proposal.member == member), own)
+
+    @property
+    def close(self) -> Close | None:
+        return self.get("close", Close)
+
+    @cached_property
+    def final(self) -> Standing:
+        return self.standing(self.complete_rounds)
+
+    # The result
+
+    @cached_property
+    def tally(self) -> Tally:
+        ballots = {member: ballot for member in self.members if (ballot := self.get(step_names.ballot(member), Ballot))}
+        return Tally(ballots, self.final)
+
+    @property
+    def winner(self) -> str:
+        return self.pick("tie", "tie") or self.tally.leaders[0]
+
+    @property
+    def synthesis(self) -> Synthesis | None:
+        """The plan that counts: its repair, if it needed one."""
+        return self.get("repair", Synthesis) or self.get("synthesis", Synthesis)
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return self.get("verdict", Verdict)
+
+    @property
+    def decided(self) -> bool:
+        return self.has(step_names.FILED_OUTCOME)
+
+    @property
+    def reviewed(self) -> bool:
+        """Whether the user has said how the decision turned out."""
+        return self.has(step_names.FILED_REVIEW)
+
+    @property
+    def superseded(self) -> Superseded | None:
+        """Names the session whose verdict stands in place of this one's, if there is one."""
+        return next(reversed(self.series("superseded", Superseded)), None)
+
+    @property
+    def ended(self) -> bool:
+        return self.has("done") or self.has("cancel")
+
+    @property
+    def forecasts(self) -> tuple[str, ...]:
+        return self.synthesis.forecasts if self.synthesis else ()
+
+    def probabilities(self, index: int) -> dict[str, int]:
+        """What each member gave one of the `forecasts`, in percent."""
+        memories = ((member, self.get(step_names.memory(member), Memory)) for member in self.members)
+        return {member: said.probabilities[index] for member, said in memories if said and said.probabilities[index:]}
+
+    @property
+    def cost_usd(self) -> float:
+        return sum(record.bill.cost_usd for record in self.records.values() if record.bill)
+
+    @property
+    def estimated_usd(self) -> float:
+        """What the whole session was expected to cost, or 0 until its depth is settled."""
+        return self.need("estimates", Estimates).depths[self.plan.depth].usd if self.has("plan") else 0
+
+    @property
+    def budget(self) -> float:
+        picks = (self.pick(gate, "budget") for gate in self.gates if step_names.parse(gate).family == "budget")
+        return max([self.request.budget, *(float(p.removeprefix("raise:")) for p in picks if p.startswith("raise:"))])

@@ -1,0 +1,1 @@
+"""Months later: how the decision turned out, and the track record."""

@@ -1,0 +1,1 @@
+"""The talk after a verdict: messages, replies and Reconsider."""

@@ -1,0 +1,111 @@
+"""The shapes of a talk: what the user wrote, what was made of it, and what came of it."""
+
+import datetime as dt
+from dataclasses import dataclass
+from typing import Literal
+
+from council_daemon.faults import Fault
+from council_daemon.protocol.records.material import Data, Source, stored_as
+
+MODERATOR = ""
+"""Stands for the Moderator wherever a member's slug could."""
+
+
+@dataclass(frozen=True)
+class Line:
+    """A box in `talk.md`, with what is indented under it."""
+
+    text: str
+    ticked: bool
+
+
+@dataclass(frozen=True)
+class Said:
+    """A message that came as a file of its own, from `say`."""
+
+    id: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Inbox:
+    """All that the user has written to a session, as it reads now."""
+
+    lines: tuple[Line, ...] = ()
+    """Empty if `talk.md` is missing, blank or unreadable. That counts as no change, since sync does all three."""
+    said: tuple[Said, ...] = ()
+    has_loose_text: bool = False
+    """Something in `talk.md` stands beside no box."""
+    troubles: tuple[Fault, ...] = ()
+
+
+class Message(Data):
+    number: int
+    date: dt.date
+    text: str
+    file: str = ""
+    """The id of its file, if it came from `say`."""
+    kind: Literal["question", "full_answer", "reconsider", "refused"] = "question"
+    to: tuple[str, ...] = ()
+    """Who is to reply, or whose full answer is to be quoted."""
+    cause: str = ""
+    """Why it was refused."""
+    remedy: str = ""
+    links: tuple[str, ...] = ()
+    """The names of the sources that it brought."""
+    withheld: dict[str, str] = {}  # noqa: RUF012  Pydantic copies it.
+    """The session's sources that may no longer be read, by name, each with the reason."""
+
+    def refused(self, fault: Fault) -> "Message":
+        return self.model_copy(update={"kind": "refused", "to": (), "cause": fault.cause, "remedy": fault.remedy})
+
+
+class Ticked(Data):
+    """A ticked line of `talk.md`, by the number of the message that it sent."""
+
+    message: int
+    edited_to: str | None = None
+
+
+@stored_as("heard")
+class Heard(Data):
+    """One change to what the user has written."""
+
+    messages: tuple[Message, ...] = ()
+    """The messages that came with this change."""
+    ticked: tuple[Ticked, ...] = ()
+    """Every ticked line as it now stands, in order. The next change is told from this."""
+    unticked: tuple[str, ...] = ()
+    """The words of lines that were unticked. If they have had no reply, the next tick sends them."""
+    sources: tuple[Source, ...] = ()
+
+
+class Supposed(Data):
+    """Another value for one of the worksheet's inputs."""
+
+    name: str
+    value: float
+
+
+@stored_as("reply")
+class Reply(Data):
+    answer: str
+    what_if: tuple[Supposed, ...] = ()
+    full_answer_of: tuple[str, ...] = ()
+    """The members whose final answers code is to quote below it."""
+
+
+@stored_as("superseded")
+class Superseded(Data):
+    """A later session has replaced this one's verdict. That session writes the record."""
+
+    by: str
+    stands: bool
+    """The later verdict is for the same course."""
+
+
+@stored_as("replaced")
+class Replaced(Data):
+    """The sessions whose verdicts this one has replaced."""
+
+    sessions: tuple[str, ...]

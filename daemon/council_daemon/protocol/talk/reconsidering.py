@@ -1,0 +1,103 @@
+"""A session that takes up an earlier verdict: what Reconsider carries over, and when a verdict is replaced."""
+
+import re
+from dataclasses import dataclass, replace
+
+from council_daemon.protocol.opening import research
+from council_daemon.protocol.records import step_names
+from council_daemon.protocol.records.material import Data, stored_as
+from council_daemon.protocol.records.replies import Brief, Interview, Research, Topics, Turn
+from council_daemon.protocol.records.rulings import Facts, Plan, Seats
+from council_daemon.protocol.records.session import Session
+from council_daemon.protocol.records.steps import Act, Decide, Step
+from council_daemon.protocol.stages import Stages
+from council_daemon.protocol.talk.addressing import seated_members
+
+
+@stored_as("carried")
+class Carried(Data):
+    """What a Reconsider takes over from the earlier session, and so does not buy again."""
+
+    interview: Interview
+    plan: Plan
+    brief: Brief
+    seats: Seats
+    facts: tuple[str, ...]
+    research: dict[str, Research]
+    """By topic."""
+    answers: dict[str, Turn]
+    """Each member's final answer."""
+    stance: str
+    """The stance of the earlier winner."""
+    figure: float | None
+
+
+@dataclass(frozen=True)
+class Ruling:
+    stands: bool
+    because: str
+
+
+def carried_from(earlier: Session) -> Carried:
+    seated, final = seated_members(earlier), earlier.final.positions
+    won = final[earlier.winner]
+    options = tuple(dict.fromkeys((*earlier.options, won.stance)))
+    notes = {
+        each.call.subject: each.research.model_copy(
+            update={"accessed": each.research.accessed or earlier.records[each.call.name].at.date()}
+        )
+        for each in research.topics(earlier)
+        if each.research
+    }
+    rules = replace(earlier.depth, rounds=1, follow_up=False, topics=(len(notes), len(notes)))
+    residents = tuple(persona.slug for persona in seated if not persona.expert)
+    plan = {"rules": rules, "residents": residents, "experts": (0, 0), "threads": (), "options": options}
+    return Carried(
+        interview=earlier.interview.model_copy(update={"questions": ()}),
+        plan=earlier.plan.model_copy(update=plan | {"interrupt": "never"}),
+        brief=earlier.brief.model_copy(update={"options": options}),
+        seats=Seats(personas=tuple(seated)),
+        facts=earlier.facts,
+        research=notes,
+        answers={persona.slug: final[persona.slug].turn for persona in seated},
+        stance=won.stance,
+        figure=won.turn.figure,
+    )
+
+
+def carry_over(session: Session) -> Stages:
+    """Record what is carried under the usual steps' names, so that the protocol finds those steps done."""
+    yield [Act("carried", "carry")]
+    carried = session.need("carried", Carried)
+    yield [Decide(step_names.numbered("facts", 1), Facts(lines=(*carried.facts, session.request.reconsiders)))]
+    yield [Decide("interview", carried.interview), Decide("brief", carried.brief), Decide("seats", carried.seats)]
+    yield [Decide(step_names.RESEARCH_PLAN, Topics(topics=tuple(carried.research)))] if carried.research else []
+    yield [Act("estimates", "estimate")]
+    yield [Decide("plan", carried.plan)]
+    yield [Decide(call.name, carried.research[call.subject]) for call in research.calls(session, 1)]
+
+
+def earlier_answers(session: Session) -> dict[str, Turn]:
+    carried = session.get("carried", Carried)
+    return carried.answers if carried else {}
+
+
+def ruling(session: Session) -> Ruling | None:
+    """Whether a reconsidered verdict stands. The vote decides that, and the Synthesizer only says why."""
+    if (carried := session.get("carried", Carried)) is None:
+        return None
+    won = session.final.positions[session.winner]
+    stands = won.stance == carried.stance and carried.figure in (None, won.turn.figure)
+    because = session.synthesis.because if session.synthesis else ""
+    return Ruling(stands, re.sub(r"(?i)^(it (stands|has changed),? )?because ", "", because))
+
+
+def asks_the_same(session: Session) -> bool:
+    """Whether it was started to decide the earlier question again, by Reconsider or from a review."""
+    return bool(session.request.reconsiders) or step_names.is_reconvened(session.request.origin)
+
+
+def supersede(session: Session) -> list[Step]:
+    """A follow-up that only asks something further replaces nothing. The Synthesizer says which it is."""
+    replaces = asks_the_same(session) or (session.synthesis and session.synthesis.replaces_earlier)
+    return [Act("replaced", "supersede")] if session.request.follows and replaces else []

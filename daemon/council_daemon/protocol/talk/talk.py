@@ -1,0 +1,65 @@
+"""The talk after a verdict: each message in turn gets its replies, or starts a session that reconsiders."""
+
+from council_daemon.protocol.audit import audit
+from council_daemon.protocol.audit.worksheet import Sums
+from council_daemon.protocol.gates.budget_gate import settle_budget
+from council_daemon.protocol.records import step_names
+from council_daemon.protocol.records.material import Source
+from council_daemon.protocol.records.rulings import Shortfall
+from council_daemon.protocol.records.session import Session
+from council_daemon.protocol.records.steps import Act, Call, Step
+from council_daemon.protocol.stages import Stages, attempts
+from council_daemon.protocol.talk.messages import Message, Reply
+
+
+def answering(session: Session) -> Stages:
+    yield from settle_budget(session)
+    for message in session.messages:
+        yield still_due(session, message)
+
+
+def still_due(session: Session, message: Message) -> list[Step]:
+    if message.kind == "reconsider":
+        name = step_names.reconsidered(message.number)
+        return [] if session.has(name) else [Act(name, "reconsider", (str(message.number),))]
+    return [] if is_dropped(session, message) else attempts(session, calls(message))
+
+
+def calls(message: Message) -> list[Call]:
+    members = message.to if message.kind == "question" else ()
+    return [Call(step_names.reply(message.number, member), "reply", member, message.number) for member in members]
+
+
+def replies(session: Session, message: Message) -> dict[str, Reply]:
+    """By member, in the order in which they were named."""
+    return {call.member: reply for call in calls(message) if (reply := session.get(call.name, Reply))}
+
+
+def is_dropped(session: Session, message: Message) -> bool:
+    """Whether the user chose to leave it unanswered, rather than raise the budget."""
+    gates = (gate for gate in session.gates if session.pick(gate, "budget") == "drop")
+    return any(session.need(gate, Shortfall).message == message.number for gate in gates)
+
+
+def came_to_nothing(session: Session, message: Message) -> bool:
+    """Whether it has had no reply and will get none, so that the same words may be sent again."""
+    unanswered = message.kind == "question" and not (replies(session, message) or still_due(session, message))
+    return unanswered or message.kind == "refused"
+
+
+def message_of(session: Session, call: Call) -> Message:
+    return session.messages[call.round - 1]
+
+
+def sources_for(session: Session, call: Call) -> tuple[Source, ...]:
+    """What a call may read. A reply does without what the user has withheld since, and what later messages link."""
+    if call.task != "reply":
+        return session.sources
+    later = {name for message in session.messages[call.round :] for name in message.links}
+    withheld = message_of(session, call).withheld
+    return tuple(each.withheld(withheld.get(each.name, "")) for each in session.sources if each.name not in later)
+
+
+def what_if(session: Session, reply: Reply) -> Sums | None:
+    """The worksheet, worked out again with the values that a reply supposes."""
+    return audit.sums_if(session, tuple((each.name, each.value) for each in reply.what_if)) if reply.what_if else None

@@ -1,0 +1,1 @@
+"""The notes on what a session starts from: the request, the brief and the sources."""

@@ -1,0 +1,1 @@
+"""Request notes, and the receipts for them."""

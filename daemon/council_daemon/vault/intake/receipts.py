@@ -1,0 +1,45 @@
+"""`Requests.md`: the receipts, as a list for people and a JSON block for the daemon."""
+
+import json
+from collections.abc import Sequence
+
+from council_daemon import files
+from council_daemon.faults import Fault
+from council_daemon.obsidian import markdown, notes
+from council_daemon.placeholders import NotDownloaded
+from council_daemon.protocol.intake.receipts import Receipt, Receipts
+from council_daemon.protocol.records.material import Data
+from council_daemon.reports.daemon import ReceiptsNote, shortlist
+from council_daemon.reports.render import lay_out
+from council_daemon.vault.paths import Vault
+from council_daemon.vault.session.records import FORMAT, MAX_RECORD_BYTES
+
+
+class _Stored(Data):
+    format: int = FORMAT
+    receipts: Sequence[Receipt] = ()
+    boxed: Sequence[str] = ()
+    unboxed: Sequence[str] = ()
+
+
+def read_receipts(vault: Vault) -> Receipts | None:
+    """Read the receipts, or None if the note is missing or damaged. Most can be rebuilt from sessions' records."""
+    try:
+        block = markdown.json_block(notes.read_text(vault.receipts_note, MAX_RECORD_BYTES))
+        stored = _Stored.model_validate_json(block or "")
+    except NotDownloaded:
+        raise
+    except (OSError, Fault, ValueError):
+        return None
+    if stored.format > FORMAT:
+        raise Fault("A newer version has served this vault.", "Upgrade council-daemon.")
+    return Receipts(stored.receipts, stored.boxed, stored.unboxed)
+
+
+def write_receipts(vault: Vault, receipts: Receipts) -> None:
+    stored = _Stored(receipts=receipts.rows, boxed=sorted(receipts.boxed), unboxed=sorted(receipts.unboxed))
+    started = shortlist([row for row in reversed(receipts.rows) if row.started])
+    placed = started.shown_as(lambda row: (row, vault.session_path(row.session)))
+    sessions = vault.relative(vault.sessions)
+    note = lay_out(ReceiptsNote(sessions, placed, json.dumps(stored.model_dump(), ensure_ascii=False)))
+    files.replace(vault.receipts_note, note, within=vault.council)

@@ -1,0 +1,135 @@
+"""Reading a request note: its question, its Send box, and its options as people type them."""
+
+import difflib
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from council_daemon.faults import Fault
+from council_daemon.obsidian import markdown, notes
+from council_daemon.obsidian.markdown import without_links
+from council_daemon.obsidian.notes import Note
+from council_daemon.obsidian.task_plugins import without_fields
+from council_daemon.obsidian.unseen import without_encoded_data
+from council_daemon.protocol.opening.criteria import read_criteria
+from council_daemon.protocol.records.replies import SOMETHING_ELSE
+from council_daemon.settings.values import YES_NO
+from council_daemon.vault.intake.titles import title_of
+from council_daemon.vault.send_box import SEND, odd_marks, send_boxes
+
+TYPE = "council-request"
+MAX_OPTIONS = 12
+
+_CHOICES: dict[str, Mapping[str, Any]] = {
+    "depth": {name: name for name in ("quick", "standard", "deep")},
+    "shape": {name: name for name in ("choice", "estimate", "review")},
+    "interrupt": {name: name for name in ("needed", "always", "never")},
+    "web": YES_NO,
+    "private": YES_NO,
+}
+_OPTIONS = (*_CHOICES, "provider", "cast", "options", "criteria", "budget", "follows", "hunch")
+_DOLLARS = re.compile(r"(?:us)?\$?\s*(\d{1,6}(?:[.,]\d{1,2})?|\.\d\d?)\s*(?:\$|usd|dollars?)?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class RequestNote:
+    question: str
+    """Empty if nothing has been asked yet."""
+    send: bool | None
+    """None if the note has no box."""
+    note: Note
+    odd_mark: str = ""
+    """What stands in its Send box, if that is neither a tick nor a blank."""
+
+    @property
+    def title(self) -> str:
+        return title_of(self.question)
+
+    def options(self) -> dict[str, Any]:
+        """The optional properties that were given, under the names of `Request`'s fields."""
+        self._refuse_near_misses()
+        found: dict[str, Any] = {name: self.note.text(name) for name in _OPTIONS if self.note.text(name)}
+        for name, choices in _CHOICES.items():
+            if name in found:
+                if found[name].lower() not in choices:
+                    words = "true or false" if choices is YES_NO else ", ".join(choices)
+                    raise Fault(f'Its {name} is "{found[name][:40]}".', f"Make it one of: {words}.")
+                found[name] = choices[found[name].lower()]
+        if "provider" in found:  # Whether there is such a one depends on the settings.
+            found["provider"] = found["provider"].lower()
+        if "budget" in found:
+            amount = _DOLLARS.fullmatch(found["budget"])
+            if not amount or not (dollars := float(amount[1].replace(",", "."))):
+                raise Fault(f'Its budget is "{found["budget"][:40]}".', "Give dollars above zero, like 5 or $2.50.")
+            found["budget"] = dollars
+        if "cast" in found:
+            found["cast"] = tuple(name.strip() for name in found["cast"].split(",") if name.strip())
+        if "criteria" in found:
+            found["criteria"] = read_criteria(map(without_links, self.note.values("criteria")))
+        if "options" in found:
+            found["options"] = self._choices()
+        return found
+
+    def _choices(self) -> tuple[str, ...]:
+        given = self.note.values("options")
+        if len(given) == 1:
+            given = given[0].split(";" if ";" in given[0] else ",")
+        tidy = (" ".join(without_links(option).split()) for option in given)
+        distinct = {option.casefold(): option for option in tidy if option.casefold() not in ("", SOMETHING_ELSE)}
+        if not 2 <= len(distinct) <= MAX_OPTIONS:
+            remedy = f"List 2 to {MAX_OPTIONS} choices, or remove the property and the Moderator will propose them."
+            raise Fault(f"It has {'only one option' if len(distinct) < 2 else 'too many options'}.", remedy)
+        return tuple(distinct.values())
+
+    def _refuse_near_misses(self) -> None:
+        """Refuse a property that looks misspelt. Ignoring a misspelt `private` would send what was meant to stay."""
+        if self.note.text("council"):
+            raise Fault("It has a council property, which keeps a note from the council.", "Remove it to ask this.")
+        for name in self.note.properties.keys() - {*_OPTIONS}:
+            if self.note.text(name) and (near := difflib.get_close_matches(name, _OPTIONS, 1, cutoff=0.85)):
+                raise Fault(f'It has a property "{name}".', f"Did you mean {near[0]}? Correct it, or rename it.")
+
+
+def read_request(path: Path) -> RequestNote | None:
+    """Read a request note, or None if the note is not a request."""
+    return parse_request(notes.read_text(path), path.stem)
+
+
+def parse_request(text: str, name: str = "") -> RequestNote | None:
+    """Parse a request, or None if the text is not one. The note's `name` stands in for a missing question."""
+    notes.refuse_conflict_markers(text)
+    note = notes.parse(text)
+    body = markdown.outline(note.body)
+    sends = send_boxes(body)
+    if TYPE not in (value.lower() for value in note.values("type")):
+        if any(box.ticked for box in sends) and note.type != "council-questions":
+            remedy = f"Give it the property type: {TYPE}. Properties count only at the very top of a note."
+            raise Fault("Its Send box is ticked, but it is not marked as a request.", remedy)
+        return None
+    end = sends[0].line if sends else len(body.lines)
+    above = markdown.without_comments("\n".join(body.lines[:end])).strip()
+    _refuse_unclear_send(body, sends)
+    question = without_encoded_data(above) or note.text("question") or note.text("problem")
+    if not question and any(line.rstrip().endswith(("?", "？", "؟")) for line in body.shown[end:]):
+        raise Fault("Its question is beside or below the Send box.", "Move it above the box.")
+    if not question and not name.lower().startswith("untitled") and (sends or len(name.split()) > 2):
+        question = name
+    if not sends and re.search(r"\{\{|<%", question):  # A template that is kept outside the template folder.
+        question = ""
+    return RequestNote(question, sends[0].ticked if sends else None, note, odd_marks(sends))
+
+
+def _refuse_unclear_send(body: markdown.Outline, sends: list[markdown.Box]) -> None:
+    """Refuse a doubled or malformed Send box. A malformed one would count as none, and so need no tick."""
+    if len(sends) > 1:
+        raise Fault("It has two Send boxes, as a sync merge leaves it.", "Delete one, with any doubled text.")
+    if sends:
+        return
+    remedy = 'Write it as "- [ ] Send to the council", outside any code block or comment.'
+    if any("]" in line and SEND in markdown.comparable(line) for line in body.lines):
+        raise Fault("Its Send box is not a checkbox.", remedy)
+    labels = {markdown.comparable(without_fields(box.label)[:40]) for box in body.boxes}
+    if labels & {"send", "send it"} or difflib.get_close_matches(SEND, labels, 1, cutoff=0.75):
+        raise Fault("Its Send box has other words.", remedy)

@@ -1,0 +1,1 @@
+"""A session's folder: its records, gates and notes."""

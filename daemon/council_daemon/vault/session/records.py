@@ -1,0 +1,206 @@
+"""The records in a session's `turns/` folder. Only a record's JSON block counts; its prose is for people.
+
+The block has these keys:
+
+- `format`: 2, or 1 from release 1. A record of a later format pauses its session.
+- `step`, `kind`, `at`: its name (see `step_names`), the shape of its `data` (see `KINDS`), and when it was made.
+- `previous`: the step recorded before it. A break in this chain pauses the session, so nothing lost is bought again.
+- `bill`, `notices`: the model, tokens and dollars of a call, and anything that the reader should know.
+"""
+
+import datetime as dt
+import json
+import logging
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from council_daemon import files, placeholders
+from council_daemon.faults import Fault
+from council_daemon.obsidian import markdown, notes
+from council_daemon.placeholders import NotDownloaded
+from council_daemon.protocol.records.rulings import KINDS, Bill, Record
+from council_daemon.reports.record import BareRecord, kind_of, report
+from council_daemon.reports.render import lay_out
+from council_daemon.vault.session.pages import Pages
+
+log = logging.getLogger(__name__)
+
+FORMAT = 2
+MAX_RECORD_BYTES = 32 * 2**20
+
+_RESTORE = "Restore it from your sync's version history or the trash, and the session goes on."
+
+
+class Damaged(Fault):
+    """A record is missing or unreadable. It was paid for, so the session waits for it rather than buy it again."""
+
+
+class _Newer(Damaged):
+    """A later release wrote the record, in a format that this one cannot read."""
+
+
+class _InTheCloud(Damaged, NotDownloaded):
+    """A record has not been downloaded."""
+
+
+class Turns:
+    """One session's records, read again only where a file has changed."""
+
+    def __init__(self, session_folder: Path) -> None:
+        self._session_folder = session_folder
+        self.folder = session_folder / "turns"
+        self.records: Mapping[str, Record] = {}
+        self.damage: Damaged | None = None
+        self._stamps: dict[str, tuple[int, int]] = {}
+
+    def refresh(self) -> None:
+        if self.folder.is_symlink():
+            raise Damaged("Its turns folder is a symbolic link.", "Put the real folder in its place.")
+        found, damage, stamps = dict(self.records), list[Damaged](), {}
+        for step, stat in _notes_below(self.folder):
+            stamps[step] = stat.st_mtime_ns, stat.st_size
+            if self._stamps.get(step) == stamps[step]:
+                continue
+            try:
+                record = _read(self.folder / f"{step}.md")
+            except NotDownloaded as fault:
+                damage.append(_InTheCloud(f"The record {fault.cause}", fault.remedy))
+                stamps[step] = 0, -1
+            except (Fault, FileNotFoundError) as fault:
+                remedy = fault.remedy if isinstance(fault, _Newer) else _remedy(step)
+                damage.append(Damaged(f"The record turns/{step}.md is empty or cannot be read.", remedy))
+                stamps[step] = 0, -1
+            else:
+                if record and record.step == step:  # Anything else is a copy, or a note of the user's.
+                    found.setdefault(step, record)
+        expected = {*found, *(record.previous for record in found.values())} - {""}
+        lost = sorted(expected - (stamps.keys() & found.keys()))
+        damage += [Damaged(f"The record turns/{step}.md is missing.", _remedy(step)) for step in lost]
+        self.records, self.damage, self._stamps = _in_order(found), next(iter(damage), None), stamps
+
+    @property
+    def unbroken(self) -> Mapping[str, Record]:
+        """The records before any that is missing, since the later ones make no sense without it, and the ways out."""
+        if not self.damage:
+            return self.records
+        kept: dict[str, Record] = {}
+        for step, record in self.records.items():
+            if not record.previous or record.previous in kept or step in ("cancel", "ask-again"):
+                kept[step] = record
+        return kept
+
+    @property
+    def is_leaving(self) -> bool:
+        """Whether its first or its last record has gone since they were read, as when sync moves it file by file."""
+        ends = ("request", self.last) if self.records and not self.damage else ()
+        return not all(os.path.lexists(self.folder / f"{step}.md") for step in ends)
+
+    def is_current(self, path: Path) -> bool:
+        """Whether this file is just as it was when last read or written."""
+        stamp = self._stamps.get(path.relative_to(self.folder).as_posix().removesuffix(".md"))
+        try:
+            stat = path.stat()
+        except OSError:
+            return False
+        return stamp == (stat.st_mtime_ns, stat.st_size)
+
+    @property
+    def last(self) -> str:
+        return next(reversed(list(self.records)), "")
+
+    def check_room(self, step: str) -> None:
+        """Raise if the step could not be recorded, before it is paid for."""
+        path = self.folder / f"{step}.md"
+        files.check_room(path, within=self._session_folder)
+        if os.path.lexists(path):
+            raise _in_the_way(step)
+
+    def write(self, record: Record, pages: Pages) -> None:
+        stored = {
+            "format": FORMAT,
+            "step": record.step,
+            "kind": kind_of(record),
+            "at": record.at.isoformat(),
+            "previous": record.previous,
+            "bill": record.bill and record.bill.model_dump(),
+            "notices": record.notices,
+            "data": record.data.model_dump(mode="json"),
+        }
+        note = _note(record, pages, json.dumps(stored, ensure_ascii=False))
+        path = self.folder / f"{record.step}.md"
+        if files.create(path, note, within=self._session_folder):
+            stat = path.stat()
+            self._stamps[record.step] = stat.st_mtime_ns, stat.st_size
+            self.records = {**self.records, record.step: record}
+            return
+        self.refresh()  # Sync brought the same step from another machine. Theirs stands.
+        if record.step not in self.records:
+            raise self.damage or _in_the_way(record.step)
+
+
+def _note(record: Record, pages: Pages, block: str) -> str:
+    """A record's note. If its prose raises, it is the JSON alone: the record may hold a reply that was paid for."""
+    try:
+        return pages.render(report(pages.session, pages.links, record, block))
+    except Exception as error:
+        log.warning("%s: %s is kept as JSON alone, after a %s.", pages.id, record.step, type(error).__name__)
+        return lay_out(BareRecord(block))
+
+
+def _remedy(step: str) -> str:
+    return f"{_RESTORE} Or {'ask in a new note, in other words' if step == 'request' else 'tick Ask again'}."
+
+
+def _in_the_way(step: str) -> Damaged:
+    return Damaged(f"turns/{step}.md is not this session's record.", "Restore the record, or move the file elsewhere.")
+
+
+def _read(path: Path) -> Record | None:
+    text = notes.read_text(path, MAX_RECORD_BYTES)
+    block = markdown.json_block(text)
+    if block is None and text.strip() and not text.lstrip().startswith("-"):
+        return None
+    try:
+        stored = json.loads(block or "")
+        if stored["format"] > FORMAT:
+            raise _Newer("A newer version wrote it.", "A newer version wrote it: upgrade council-daemon.")
+        return Record(
+            step=stored["step"],
+            data=KINDS[stored["kind"]].model_validate(stored["data"]),
+            at=dt.datetime.fromisoformat(stored["at"]),
+            previous=stored["previous"],
+            bill=stored["bill"] and Bill.model_validate(stored["bill"]),
+            notices=tuple(stored["notices"]),
+        )
+    except (ValueError, KeyError, TypeError):
+        raise Damaged("Its JSON block is not a record.", _RESTORE) from None
+
+
+def _notes_below(folder: Path | str, prefix: str = "") -> Iterator[tuple[str, os.stat_result]]:
+    try:
+        with os.scandir(folder) as entries:
+            for entry in entries:
+                name = placeholders.real_name(entry.name)
+                if name.startswith(".") or notes.is_conflict_copy(Path(name)):
+                    continue
+                if entry.is_dir(follow_symlinks=False):
+                    yield from _notes_below(entry.path, f"{prefix}{entry.name}/")
+                elif name.endswith(".md") and entry.is_file(follow_symlinks=False):
+                    yield prefix + name.removesuffix(".md"), entry.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return
+
+
+def _in_order(records: dict[str, Record]) -> dict[str, Record]:
+    """Sort records by their chain of `previous` steps, since file times do not survive a move or a sync."""
+    following: dict[str, list[str]] = {}
+    for step in sorted(records, reverse=True):
+        previous = records[step].previous
+        following.setdefault(previous if previous in records else "", []).append(step)
+    ordered, stack = {}, following.get("", [])
+    while stack:
+        step = stack.pop()
+        ordered[step] = records[step]
+        stack += following.get(step, [])
+    return ordered

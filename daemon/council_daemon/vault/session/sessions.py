@@ -1,0 +1,40 @@
+"""The session folders: naming a new one, and reading one without running it."""
+
+import datetime as dt
+from collections.abc import Callable
+from itertools import count
+
+from slugify import slugify
+
+from council_daemon import placeholders
+from council_daemon.faults import Fault
+from council_daemon.protocol.records.session import Controls, Session
+from council_daemon.vault.intake.titles import without_apostrophes
+from council_daemon.vault.paths import Vault
+from council_daemon.vault.session.pages import Pages
+from council_daemon.vault.session.records import Turns
+
+_FILLER = ("should", "i", "we", "my", "our", "the", "a", "an", "how", "do", "to")
+
+
+def new_id(vault: Vault, date: dt.date, problem: str, was_used: Callable[[str], bool]) -> str:
+    """An unused name for a session's folder. An empty folder counts as unused: a crash left it behind."""
+    slug = slugify(without_apostrophes(problem), max_length=40, word_boundary=True, save_order=True, stopwords=_FILLER)
+    stem = f"{date}_{slug or 'question'}"
+    ids = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    unused = (id for id in ids if not was_used(id))
+    return next(id for id in unused if not any(placeholders.glob(vault.session_folders.of(id), "**/*.md")))
+
+
+def load(vault: Vault, id: str, today: dt.date) -> Pages:
+    """`id` may also be the name that the session had before its folder was renamed."""
+    folder = vault.session_folders.find(id)
+    turns = Turns(folder)
+    turns.refresh()
+    if "request" not in turns.records:
+        raise Fault(
+            f"There is no session {id}, or its records are gone.", "Check the name against the sessions folder."
+        )
+    if turns.damage:
+        raise turns.damage
+    return Pages(vault, folder.name, Session(turns.records, Controls(today)))

@@ -1,0 +1,106 @@
+"""Reading what the user has written to a session: the boxes in `talk.md`, and the files that `say` leaves."""
+
+import datetime as dt
+import re
+import secrets
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from council_daemon import files
+from council_daemon.faults import Fault
+from council_daemon.obsidian import markdown, notes
+from council_daemon.obsidian.markdown import Box, Outline
+from council_daemon.obsidian.wording import as_known
+from council_daemon.protocol.talk.hearing import known_words
+from council_daemon.protocol.talk.messages import Inbox, Line, Said
+from council_daemon.reports.talk import SaidNote
+from council_daemon.vault.session.pages import Pages
+
+SAID = "said"
+"""The folder, in a session's, of the messages that came from `say`."""
+
+_HEADING_OR_EMBED = re.compile(r"#+ .*|!\[\[[^\]]*replies[^\]]*\]\]|[-*_ ]+")
+
+
+def read_inbox(pages: Pages) -> Inbox:
+    """A line that still says what it once said is given in the same letters, whatever a formatter did to it."""
+    known, troubles = list(known_words(pages.session)), list[Fault]()
+    try:
+        note = _outline(pages.path("talk"))
+    except Fault as fault:
+        note = markdown.outline("")
+        troubles.append(Fault(f"talk.md cannot be read. {fault.cause}", fault.remedy))
+    lines = []
+    for box, text in _messages(note):
+        lines.append(Line(as_known(text, known), box.ticked))
+        known += [lines[-1].text] if box.ticked else []
+        if box.mark.strip() and not box.ticked:
+            troubles.append(Fault(f'A box in talk.md is marked "{box.mark}", which is no tick.', "Make it an x."))
+    said = tuple({each.id: each for each in _said(pages.folder / SAID, troubles)}.values())
+    return Inbox(tuple(lines), said, _has_loose_text(note), (*troubles, *_unread_copies(pages, known)))
+
+
+def write_said(pages: Pages, text: str) -> Path:
+    """A new file, so that no note has two writers. The names sort in the order of writing."""
+    id = f"{dt.datetime.now(dt.UTC):%Y%m%d-%H%M%S-%f}-{secrets.token_hex(2)}"
+    path = pages.folder / SAID / f"{id}.md"
+    files.create(path, pages.render(SaidNote.of(id, text)), within=pages.folder)
+    return path
+
+
+def _outline(path: Path) -> Outline:
+    try:
+        text = notes.read_text(path)
+    except FileNotFoundError:
+        text = ""
+    notes.refuse_conflict_markers(text)
+    return markdown.outline(notes.split(text)[1])
+
+
+def _messages(note: Outline) -> list[tuple[Box, str]]:
+    """Each outermost box with its text. A box that is indented under another is part of that message."""
+    found: list[tuple[Box, str]] = []
+    for box in note.boxes:
+        if found and _is_under(note, box, found[-1][0]):
+            found[-1] = found[-1][0], f"{found[-1][1]}\n- [{box.mark}] {box.text}" if box.text else found[-1][1]
+        else:
+            found.append((box, box.text))
+    return found
+
+
+def _is_under(note: Outline, box: Box, outer: Box) -> bool:
+    between = (line for line in note.shown[outer.lines.stop : box.line + 1] if line.strip())
+    return all(_indent(line) > _indent(note.shown[outer.line]) + 1 for line in between)
+
+
+def _indent(line: str) -> int:
+    return len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip(" >"))
+
+
+def _has_loose_text(note: Outline) -> bool:
+    in_boxes = {number for box in note.boxes for number in box.lines}
+    others = (line for number, line in enumerate(note.shown) if number not in in_boxes and not _indent(line))
+    return any(line.strip() and not _HEADING_OR_EMBED.fullmatch(line.strip()) for line in others)
+
+
+def _said(folder: Path, troubles: list[Fault]) -> Iterator[Said]:
+    """A file is known by the id in it, so that a copy is the same message."""
+    for path in sorted(folder.glob("[!.]*.md")):
+        try:
+            if not path.is_symlink() and (note := notes.read(path)).body.strip():
+                yield Said(note.text("message") or path.stem, note.body.strip())
+        except FileNotFoundError:
+            continue
+        except Fault as fault:
+            troubles.append(Fault(f"{SAID}/{path.name} cannot be read. {fault.cause}", fault.remedy))
+
+
+def _unread_copies(pages: Pages, known: Sequence[str]) -> Iterator[Fault]:
+    """A conflict copy of `talk.md` may hold the only copy of a message."""
+    for path in sorted(pages.folder.glob("talk?*.md")):
+        try:
+            ticked = [text for box, text in _messages(_outline(path)) if box.ticked and text]
+        except Fault:
+            continue
+        if any(as_known(text, known) not in known for text in ticked):
+            yield Fault(f"{path.name} holds a message, but it is a copy, which is not read.", "Move it into talk.md.")
