@@ -20,7 +20,7 @@ from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.rulings import Failure, Record, Shortfall
 from council_daemon.protocol.records.session import Session
 from council_daemon.reports.outcome import advice
-from council_daemon.vault.session.pages import Pages
+from council_daemon.vault.session.stored import StoredSession
 from evaluation.cases import Answer, Case, middle, tokens_in
 from evaluation.workspace import OutOfMoney, Workspace
 
@@ -38,21 +38,21 @@ async def sit(workspace: Workspace, case: Case, *, audit: bool) -> Session:
     has_retried = False
     while True:
         await serve(vault, settings, once=True)
-        if not (pages := _opened(vault, settings)):
+        if not (stored := _opened(vault, settings)):
             raise Fault(f"No session started for {case.id}.", f"See why in {vault / settings.folder / 'Daemon.md'}.")
-        session = pages.session
+        session = stored.session
         if _ran_short(session):
             raise OutOfMoney
         if session.ended:
             return session
         offered = _open_gate(session)
         if offered and offered.gate.kind == "tie":
-            _tick(pages, offered, case.by_lot(session.tally.leaders))
+            _tick(stored, offered, case.by_lot(session.tally.leaders))
         elif offered and offered.gate.kind == "failure":
-            _tick(pages, offered, _give_up(session, offered) if has_retried else "retry")
+            _tick(stored, offered, _give_up(session, offered) if has_retried else "retry")
             has_retried = True
         else:
-            raise Fault(f"The session for {case.id} cannot go on.", f"See why in {pages.path('status')}.")
+            raise Fault(f"The session for {case.id} cannot go on.", f"See why in {stored.path('status')}.")
 
 
 def verdict(session: Session) -> Answer:
@@ -87,11 +87,11 @@ def _vault(workspace: Workspace, case: Case, *, audit: bool) -> Path:
     name = "council" if audit else "no-auditor"
     vaults = (workspace.folder_of(case) / step_names.numbered(name, number) for number in count(1))
     return next(
-        vault for vault in vaults if not ((pages := _opened(vault, workspace.settings)) and _ran_short(pages.session))
+        vault for vault in vaults if not ((stored := _opened(vault, workspace.settings)) and _ran_short(stored.session))
     )
 
 
-def _opened(vault: Path, settings: Settings) -> Pages | None:
+def _opened(vault: Path, settings: Settings) -> StoredSession | None:
     is_there = vault.is_dir() and list_sessions(vault, settings=settings)
     return open_session(None, vault, settings) if is_there else None
 
@@ -116,13 +116,13 @@ def _give_up(session: Session, offered: Offered) -> str:
     return "skip" if "skip" in offered.gate.items[0].choices else "stop"
 
 
-def _tick(pages: Pages, offered: Offered, choice: str) -> None:
+def _tick(stored: StoredSession, offered: Offered, choice: str) -> None:
     """Tick one choice of a gate that has one question, and then Send, which is its last box."""
     note, choices = markdown.outline(offered.note), offered.gate.items[0].choices
     lines = list(note.lines)
     for box in (note.boxes[choices.index(choice)], note.boxes[-1]):
         lines[box.line] = lines[box.line].replace("[ ]", "[x]", 1)
-    files.replace(pages.path(offered.note_name), "\n".join(lines), within=pages.folder)
+    files.replace(stored.path(offered.note_name), "\n".join(lines), within=stored.folder)
 
 
 def _auditors_words(session: Session) -> list[str]:

@@ -63,7 +63,7 @@ def _waves(case: Case, depth: DepthName, settings: Settings, *, audit: bool) -> 
         audit=audit,
         format=FORMAT,
     )
-    record = Record("request", readers.settle(request, None, settings, named=False), now)
+    record = Record("request", readers.with_vendors(request, None, settings, named=False), now)
     session = Session({"request": record}, Controls(now.date()))
     return [wave for _, waves in likely_waves(session, depth, settings) for wave in waves]
 

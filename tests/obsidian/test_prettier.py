@@ -6,7 +6,7 @@ import pytest
 
 from council_daemon.obsidian.wording import wording
 from council_daemon.protocol.gates.gate import Answered
-from council_daemon.vault.session.records import Turns
+from council_daemon.vault.session.records import RecordFolder
 from tests.canaries import SMALL
 from tests.desk import SEND, save, tick, type_under
 from tests.obsidian import judges
@@ -48,7 +48,7 @@ def test_a_whole_session(desk, script, wrap):
     tick(session.gate, "Soon", "5%", "日本語", "Quick", SEND)
     run_formatted()
 
-    turns = Turns(session.path)
+    turns = RecordFolder(session.path)
     turns.refresh()
     [answered] = [record.data for record in turns.records.values() if isinstance(record.data, Answered)]
     typed = {key: wording(answer.own_words) for key, answer in answered.answers.items() if answer.own_words}

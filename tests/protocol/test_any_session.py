@@ -53,7 +53,7 @@ def reply(dice, session, call):
         case "brief":
             return replies.Brief(options=("Stay", "Go"))
         case "experts":
-            count = 1 if call.round else session.plan.experts[1]
+            count = 1 if call.round else session.agenda.experts[1]
             return replies.Experts(
                 experts=tuple(Persona(slug=f"e{call.round}{i}", name="E", expert=True) for i in range(count))
             )

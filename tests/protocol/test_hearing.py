@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from council_daemon.protocol.records.rulings import Record
 from council_daemon.protocol.records.session import Session
-from council_daemon.protocol.talk import hearing
+from council_daemon.protocol.talk import new_messages
 from council_daemon.protocol.talk.messages import Inbox, Line
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.session import sessions
@@ -22,10 +22,10 @@ NOTES = st.lists(st.builds(Line, st.sampled_from(TEXTS), st.booleans()), max_siz
 
 def after(session, lines):
     session = Session(session.records, replace(session.controls, inbox=Inbox(tuple(lines))))
-    for step in hearing.listen(session):
-        record = Record(step.name, hearing.news(session), session.records["request"].at)
+    for step in new_messages.to_record(session):
+        record = Record(step.name, new_messages.news(session), session.records["request"].at)
         session = Session({**session.records, step.name: record}, session.controls)
-    assert hearing.listen(session) == []
+    assert new_messages.to_record(session) == []
     return session
 
 

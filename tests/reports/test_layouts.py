@@ -21,7 +21,7 @@ from council_daemon.reports.outcome import outcome
 from council_daemon.reports.render import Report
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.session import sessions
-from council_daemon.vault.session.records import Turns
+from council_daemon.vault.session.records import RecordFolder
 
 LAYOUTS = {path.stem: Environment().parse(path.read_text()) for path in Path(reports.__path__[0]).glob("layouts/*.md")}
 RELEASED = Vault((Path(__file__).parents[1] / "vaults" / "format-1").resolve())
@@ -52,7 +52,7 @@ def test_no_report_holds_the_session_the_request_or_a_module(decided):
     ]
     assert [each for each in within([to, made]) if isinstance(each, ModuleType | Session | Request)] == []
     fields = {str(field.type) for kind in Report.__subclasses__() for field in kind.__dataclass_fields__.values()}
-    assert [field for field in fields if re.search(r"\b(Session|Request|Pages)\b", field)] == []
+    assert [field for field in fields if re.search(r"\b(Session|Request|StoredSession)\b", field)] == []
 
 
 def test_no_layout_names_the_session_or_does_arithmetic():
@@ -115,11 +115,11 @@ def test_a_kind_of_record_with_no_prose_has_its_fields_listed(decided, monkeypat
 def test_a_paid_record_whose_prose_raises_is_kept_as_json_alone(decided, tmp_path):
     unseated = Verdict(winner="nobody", date=NOW.date(), review_on=NOW.date())  # Its prose looks the name up.
     paid = Record("verdict", unseated, NOW, bill=Bill(model="m", cost_usd=0.5))
-    Turns(tmp_path).write(paid, decided)
+    RecordFolder(tmp_path).write(paid, decided)
 
     note = (tmp_path / "turns" / "verdict.md").read_text()
     assert "could not be put into words" in note
     assert json.loads(json_block(note))["data"]["winner"] == "nobody"
-    turns = Turns(tmp_path)
+    turns = RecordFolder(tmp_path)
     turns.refresh()
     assert turns.records == {"verdict": paid}

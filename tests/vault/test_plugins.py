@@ -6,7 +6,7 @@ from council_daemon.protocol.gates.gate import Offered
 from council_daemon.protocol.records.session import Controls
 from council_daemon.vault.session.answers import read_answers
 from council_daemon.vault.session.controls import read_steer
-from council_daemon.vault.session.records import Turns
+from council_daemon.vault.session.records import RecordFolder
 from tests.canaries import SMALL, sent
 from tests.desk import SEND, save, tick, type_under, wait_for
 from tests.plugins import PLUGINS, beside_every_box
@@ -19,7 +19,7 @@ def interview(desk):
 
 
 def test_no_plugin_changes_the_answers_in_a_gate(interview):
-    turns = Turns(interview.path)
+    turns = RecordFolder(interview.path)
     turns.refresh()
     [offered] = [record.data for record in turns.records.values() if isinstance(record.data, Offered)]
     type_under(interview.gate, "How soon", "by March")

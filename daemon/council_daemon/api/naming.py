@@ -9,32 +9,32 @@ from typing import TYPE_CHECKING
 from council_daemon.api.vaults import NeedsAnEdit, VaultPath, open_vault, read_settings, vault_around
 from council_daemon.faults import Fault
 from council_daemon.vault.paths import Vault
-from council_daemon.vault.session.session_folders import first_name
+from council_daemon.vault.session.session_folders import original_id
 
 if TYPE_CHECKING:
     from council_daemon.settings import Settings
-    from council_daemon.vault.session.pages import Pages
+    from council_daemon.vault.session.stored import StoredSession
 
 _MOST_NAMED = 5
 
 
-def open_session(name: str | None, vault_path: VaultPath, settings: "Settings | None") -> "Pages":
+def open_session(name: str | None, vault_path: VaultPath, settings: "Settings | None") -> "StoredSession":
     """Load the session with this name, or the latest if there is no name."""
     from council_daemon.api.listing import newest_first
     from council_daemon.vault.session import sessions
 
     vault = vault_of(name, vault_path, settings)
     if name is not None:
-        id = name if is_first_name(vault, name) else session_named(name, vault.session_ids())
+        id = name if is_original_id(vault, name) else session_named(name, vault.session_ids())
         return sessions.load(vault, id, dt.date.today())
     if not (latest := newest_first(vault)):
         raise Fault(f"There is no session in {vault.root} yet.", "Ask a question, and let the daemon run.")
     return sessions.load(vault, latest[0].id, dt.date.today())
 
 
-def is_first_name(vault: Vault, name: str) -> bool:
+def is_original_id(vault: Vault, name: str) -> bool:
     """Whether a session began with this id, whatever its folder is called now."""
-    return bool(name) and first_name(vault.session_folders.find(name)) == name
+    return bool(name) and original_id(vault.session_folders.find(name)) == name
 
 
 def vault_of(name: str | None, vault_path: VaultPath, settings: "Settings | None") -> Vault:

@@ -14,7 +14,7 @@ from council_daemon.reports.debate import board
 from council_daemon.reports.debate.board import Board
 from council_daemon.reports.outcome import advice, verdict
 from council_daemon.settings import Settings
-from council_daemon.vault.session.pages import Pages
+from council_daemon.vault.session.stored import StoredSession
 
 
 @dataclass(frozen=True)
@@ -62,50 +62,50 @@ def read_session(vault: VaultPath, session: str | None = None, *, settings: Sett
     return report_on(open_session(session, vault, settings))
 
 
-def report_on(pages: Pages) -> SessionReport:
-    session, request = pages.session, pages.session.request
-    summary, outcome = read_summary(pages.vault, pages.id), _outcome(pages) if session.decided else None
+def report_on(stored: StoredSession) -> SessionReport:
+    session, request = stored.session, stored.session.request
+    summary, outcome = read_summary(stored.vault, stored.id), _outcome(stored) if session.decided else None
     if outcome and not request.private:  # `status.md` may be behind the records, or written by an earlier release.
         summary = replace(summary, verdict=outcome.verdict)
     if session.superseded:
-        summary = replace(summary, superseded_by=pages.vault.session_folders.find(session.superseded.by).name)
+        summary = replace(summary, superseded_by=stored.vault.session_folders.find(session.superseded.by).name)
     return SessionReport(
         summary=summary,
-        folder=pages.folder,
-        waiting_on=pages.vault.root / summary.waiting_on if summary.waiting_on else None,
+        folder=stored.folder,
+        waiting_on=stored.vault.root / summary.waiting_on if summary.waiting_on else None,
         title=request.title,
         question=request.question,
         problem=request.problem,
         phase="cancelled" if session.has("cancel") else progress.phase(session),
         cost_usd=round(session.cost_usd, 4),
-        names=pages.links.names,
+        names=stored.links.names,
         board=board.report(session, len(session.rounds)),
         rounds=tuple(board.report(session, round.number) for round in session.rounds),
         outcome=outcome,
     )
 
 
-def _outcome(pages: Pages) -> Outcome:
-    found = verdict.report(pages.session)
-    corrections, flaws = audit.corrections(pages.session), tuple(audit.blocking(pages.session))
+def _outcome(stored: StoredSession) -> Outcome:
+    found = verdict.report(stored.session)
+    corrections, flaws = audit.corrections(stored.session), tuple(audit.blocking(stored.session))
     warnings = {
         **{f"Do not act on this yet. {flaw.problem}": True for flaw in flaws},
-        **{f"Correction: {each.correction}": True for each in advice.corrections(pages.session)},
-        "The Auditor could not make all its checks.": audit.unchecked(pages.session),
+        **{f"Correction: {each.correction}": True for each in advice.corrections(stored.session)},
+        "The Auditor could not make all its checks.": audit.unchecked(stored.session),
         "This is a split verdict.": found.split,
         "More votes went to another stance, which lost by splitting them.": found.rival,
         "Not everyone voted.": found.did_not_vote,
         "This is hard to undo, and was not debated in depth.": found.too_shallow,
     }
     return Outcome(
-        path=pages.path("outcome"),
+        path=stored.path("outcome"),
         verdict=found.sentence,
         winner=found.won.member,
         stance=found.won.stance,
         answer=found.won.turn.answer,
-        votes=pages.session.tally.votes,
+        votes=stored.session.tally.votes,
         warnings=[warning for warning, applies in warnings.items() if applies],
-        synthesis=pages.session.synthesis,
+        synthesis=stored.session.synthesis,
         corrections=corrections,
         blocking_flaws=flaws,
     )

@@ -12,14 +12,14 @@ from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Ask
 from council_daemon.protocol.stages import first_due
 from council_daemon.protocol.talk import talk
-from council_daemon.protocol.talk.addressing import addressed
 from council_daemon.protocol.talk.messages import Message
+from council_daemon.protocol.talk.recipients import addressed
 from council_daemon.reports.figures import figure
 from council_daemon.reports.talk import Answer, exchange
 from council_daemon.settings import Settings
 from council_daemon.vault.session import controls
-from council_daemon.vault.session.pages import Pages
-from council_daemon.vault.session.records import Turns
+from council_daemon.vault.session.records import RecordFolder
+from council_daemon.vault.session.stored import StoredSession
 from council_daemon.vault.session.talk import write_said
 
 _POLL_SECONDS = 0.2
@@ -62,22 +62,22 @@ def say(
     settings: Settings | None = None,
 ) -> Said:
     """Send a message to a session, or to the latest. `wait` waits for its reply, for up to `timeout` seconds."""
-    pages, text = open_session(session, vault, settings), message.strip()
+    stored, text = open_session(session, vault, settings), message.strip()
     if not text:
         raise NeedsAnEdit("The message is empty.", "Give one as the argument, or on standard input.")
-    understood = addressed(pages.session, Message(number=0, date=pages.session.controls.today, text=text))
+    understood = addressed(stored.session, Message(number=0, date=stored.session.controls.today, text=text))
     if understood.kind == "refused":
         raise NeedsAnEdit(f"The message was not sent. {understood.cause}", understood.remedy)
-    said = Said(pages.id, write_said(pages, text), serving_host(pages.vault))
-    return _once_answered(pages, said, time.monotonic() + timeout) if wait else said
+    said = Said(stored.id, write_said(stored, text), serving_host(stored.vault))
+    return _once_answered(stored, said, time.monotonic() + timeout) if wait else said
 
 
-def _once_answered(pages: Pages, said: Said, deadline: float) -> Said:
-    turns = Turns(pages.folder)
+def _once_answered(stored: StoredSession, said: Said, deadline: float) -> Said:
+    turns = RecordFolder(stored.folder)
     while True:
-        served = serving_host(pages.vault)  # Before reading, in case the daemon answers and then stops.
+        served = serving_host(stored.vault)  # Before reading, in case the daemon answers and then stops.
         turns.refresh()
-        session = Session(turns.records, pages.session.controls)
+        session = Session(turns.records, stored.session.controls)
         message = next((each for each in session.messages if each.file == said.path.stem), None)
         if message and not talk.still_due(session, message):
             came = exchange(session, message)
@@ -87,21 +87,21 @@ def _once_answered(pages: Pages, said: Said, deadline: float) -> Said:
                 notices=[str(notice).strip() for notice in came.notices],
                 reconsidered_in=came.reconsidered_in or None,
             )
-        cause = _why_not(replace(pages, session=session)) if served else "No daemon is serving this vault."
+        cause = _why_not(replace(stored, session=session)) if served else "No daemon is serving this vault."
         if cause or time.monotonic() > deadline:
-            remedy = f"The message is kept, so do not send it again. Its reply will be in {pages.path('replies')}"
+            remedy = f"The message is kept, so do not send it again. Its reply will be in {stored.path('replies')}"
             raise Fault(cause or "No reply has come yet.", remedy)
         time.sleep(_POLL_SECONDS)
 
 
-def _why_not(pages: Pages) -> str:
+def _why_not(stored: StoredSession) -> str:
     """Why the reply waits for the user, if it does."""
-    session = pages.session
-    if controls.read_steer(pages.path("steer"), session.controls, ended=True).pause:
+    session = stored.session
+    if controls.read_steer(stored.path("steer"), session.controls, ended=True).pause:
         return "The session is paused: untick Pause in its steer.md."
     for step in first_due(session, talk.answering(session)):
         if isinstance(step, Ask) and (offered := session.offers.get(step.offer_name)):
-            return f"The budget is spent: to raise it, answer {pages.path(offered.note_name)}"
+            return f"The budget is spent: to raise it, answer {stored.path(offered.note_name)}"
     return ""
 
 

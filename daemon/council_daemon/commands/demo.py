@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from council_daemon.protocol.audit.worksheet import Row
     from council_daemon.protocol.records.replies import Synthesis
     from council_daemon.protocol.records.session import Session
-    from council_daemon.vault.session.pages import Pages
+    from council_daemon.vault.session.stored import StoredSession
 
 _REPLY_SECONDS = 2.6
 _FRAME_SECONDS = 0.25
@@ -75,39 +75,39 @@ def _empty_folder(folder: Path | None) -> Path:
     return root
 
 
-def _watch_live(play: "Play") -> "Pages":
+def _watch_live(play: "Play") -> "StoredSession":
     from rich.live import Live
     from rich.text import Text
 
-    def draw(pages: "Pages") -> None:
-        lines = _board(pages).splitlines()
+    def draw(stored: "StoredSession") -> None:
+        lines = _board(stored).splitlines()
         if len(lines) > live.console.height:  # Only what is on screen can be redrawn, so the headlines wait.
             lines = [line for line in lines if line.startswith(("  █", "  ░")) or line[:1].strip()]
         live.update(Text("\n".join(lines)), refresh=True)
 
     with Live(auto_refresh=False) as live:
-        pages = _watch(play, draw)
-        live.update(Text(_board(pages)))
-    return pages
+        stored = _watch(play, draw)
+        live.update(Text(_board(stored)))
+    return stored
 
 
-def _watch_in_lines(play: "Play") -> "Pages":
+def _watch_in_lines(play: "Play") -> "StoredSession":
     told = set()
 
-    def tell_news(pages: "Pages") -> None:
-        session = pages.session
+    def tell_news(stored: "StoredSession") -> None:
+        session = stored.session
         for round in session.rounds:
             for member, turn in session.turns(round.number).items():
                 if (round.number, member) not in told:
                     told.add((round.number, member))
                     say(f"Round {round.number} · {session.members[member].name}: {turn.headline}")
 
-    pages = _watch(play, tell_news)
-    say(f"\n{_board(pages)}")
-    return pages
+    stored = _watch(play, tell_news)
+    say(f"\n{_board(stored)}")
+    return stored
 
 
-def _watch(play: "Play", show: "Callable[[Pages], None]") -> "Pages":
+def _watch(play: "Play", show: "Callable[[StoredSession], None]") -> "StoredSession":
     import asyncio
 
     async def follow() -> None:
@@ -121,17 +121,17 @@ def _watch(play: "Play", show: "Callable[[Pages], None]") -> "Pages":
     return _load(play)
 
 
-def _load(play: "Play") -> "Pages":
+def _load(play: "Play") -> "StoredSession":
     from council_daemon.engine.dependencies import local_time
     from council_daemon.vault.session.sessions import load
 
     return load(play.vault, play.folder.name, local_time().date())
 
 
-def _board(pages: "Pages") -> str:
+def _board(stored: "StoredSession") -> str:
     from council_daemon.api.reading import report_on
 
-    return board_text(report_on(pages))
+    return board_text(report_on(stored))
 
 
 def _tell_outcome(session: "Session", plan: "Synthesis") -> None:

@@ -21,7 +21,7 @@ from council_daemon.settings.vendors import LOCAL, MIXED
 from council_daemon.vault import about_me
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.session import sessions
-from council_daemon.vault.session.pages import Pages
+from council_daemon.vault.session.stored import StoredSession
 
 MAX_NOTE_FILE_BYTES = 16 * 2**20
 """A note this long can still lend a section, or be mostly a pasted picture."""
@@ -80,16 +80,16 @@ class Access:
         except OSError as error:
             raise cannot_open(error) from None
 
-    def check_own(self, pages: Pages) -> None:
+    def check_own(self, stored: StoredSession) -> None:
         """Raise a Fault if the user has kept a session's own notes back, so that it may not be sent again."""
-        self._refuse_withdrawn(pages)
+        self._refuse_withdrawn(stored)
 
     def started_by(self, path: str) -> str | None:
         """The latest session that the request at a vault path has started."""
         receipt = self.receipts.at(path)
         return receipt.session if receipt else None
 
-    def load(self, session: str) -> Pages:
+    def load(self, session: str) -> StoredSession:
         return sessions.load(self.vault, session, dt.date.today())
 
     @cached_property
@@ -149,21 +149,21 @@ class Access:
                 "It belongs to a session that was deleted or moved out of sessions, and may have been private or local."
             )
             raise Fault(cause, _COPY_WHAT_MATTERS)
-        pages = self.load(id)
-        if fault := self.reach.refusal_to_read(pages.session.request.reach):
+        stored = self.load(id)
+        if fault := self.reach.refusal_to_read(stored.session.request.reach):
             raise fault
-        self._refuse_withdrawn(pages)
+        self._refuse_withdrawn(stored)
         return Readable(session=id)
 
-    def _refuse_withdrawn(self, pages: Pages) -> None:
+    def _refuse_withdrawn(self, stored: StoredSession) -> None:
         """A session's records repeat its request, outcome and talk, so a ban on any of those notes covers them too."""
-        vault, request = self.vault, pages.session.request
+        vault, request = self.vault, stored.session.request
         receipt = self.receipts.of(request.session)
         for name, note in (
             ("request", vault.root / (receipt.path if receipt else request.path)),
-            ("outcome", pages.path("outcome")),
-            ("talk", pages.path("talk")),
-            ("decision", vault.decision(pages.id)),
+            ("outcome", stored.path("outcome")),
+            ("talk", stored.path("talk")),
+            ("decision", vault.decision(stored.id)),
         ):
             placeholders.require(note)
             try:

@@ -152,7 +152,7 @@ class Loop:
         if stillness.halted:
             return False
         if settled and stillness.is_still:  # More may have changed meanwhile.
-            self._changes.add_sessions(stillness.settle() - {""})
+            self._changes.add_sessions(stillness.release() - {""})
         if not presence.owner:
             presence.enter()
         elif presence.is_there():

@@ -13,7 +13,7 @@ import datetime as dt
 
 from council_daemon.protocol.audit import audit
 from council_daemon.protocol.debate.checkpoint import checkpoint, disengaged
-from council_daemon.protocol.gates.budget_gate import settle_budget
+from council_daemon.protocol.gates.budget_gate import offer_more_budget
 from council_daemon.protocol.gates.gate import Gate, pick
 from council_daemon.protocol.gates.outage import outage_gate
 from council_daemon.protocol.opening import interview, research
@@ -24,7 +24,7 @@ from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Act, Ask, Call, Decide, Step
 from council_daemon.protocol.review.review import review
 from council_daemon.protocol.stages import Stages, ask, attempts, first_due, wave
-from council_daemon.protocol.talk import hearing, reconsidering, reported, talk
+from council_daemon.protocol.talk import new_messages, reconsidering, reported, talk
 
 DEFAULT_REVIEW_DAYS = 30
 
@@ -38,7 +38,7 @@ def next_steps(session: Session) -> list[Step]:
     if controls.promote and session.decided and not session.request.private:
         wishes.append(Act("promotion", "promote"))
     if not controls.pause:
-        wishes += hearing.listen(session)
+        wishes += new_messages.to_record(session)
 
     if session.has("cancel"):
         due = []
@@ -74,7 +74,7 @@ def _council(session: Session) -> Stages:
         unread = (step for step in session.offers if not session.has(step_names.unsent(step)))
         yield [Ask(step, session.offers[step].gate, waits=False) for step in unread]  # It may have been sent too.
         yield [Decide("close", called)]
-    yield from settle_budget(session)
+    yield from offer_more_budget(session)
 
     if not session.rounds:
         yield from _convene(session)
@@ -89,9 +89,9 @@ def _convene(session: Session) -> Stages:
     yield [Act("estimates", "estimate")]
     if interview.is_held(session):
         yield from ask(session, "interview", interview.gate(session))
-    yield [Decide("plan", interview.plan(session))]
+    yield [Decide("plan", interview.agenda(session))]
 
-    experts = [Call("experts", "experts")] if session.plan.experts[1] else []
+    experts = [Call("experts", "experts")] if session.agenda.experts[1] else []
     brief = wave(session, "brief", [Call("brief", "brief"), *experts])
     yield [*first_due(session, brief), *audit.audit(session)]
     yield [Decide("seats", interview.seats(session))]

@@ -43,10 +43,10 @@ def _usual(step: Step, session: Session, real: Session) -> Data:
         case Call(task="synthesis"):
             return Synthesis(verdict="", why="", first_step="")
         case Call(task="experts"):
-            slugs = (f"expert {number}" for number in range(math.ceil(sum(session.plan.experts) / 2)))
+            slugs = (f"expert {number}" for number in range(math.ceil(sum(session.agenda.experts) / 2)))
             return Experts(experts=tuple(Persona(slug=slug, name=slug, expert=True) for slug in slugs))
         case Call(task="topics"):
-            return Topics(topics=tuple(map(str, range(min(USUAL_TOPICS, 2 * len(session.plan.threads))))))
+            return Topics(topics=tuple(map(str, range(min(USUAL_TOPICS, 2 * len(session.agenda.threads))))))
         case Call(task="turn"):  # With no conviction the council never agrees, so every planned round is held.
             return Turn(answer=step.name, stance="any", conviction=0, headline="")
         case Call(task="ballot"):

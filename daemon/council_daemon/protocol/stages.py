@@ -88,6 +88,6 @@ def can_go_on_without(session: Session, failed: list[Call]) -> bool:
     return all(
         call.task == "interview"
         or (call.task == "brief" and session.options)
-        or (call.task == "experts" and session.plan.residents)
+        or (call.task == "experts" and session.agenda.residents)
         for call in failed
     )

@@ -11,7 +11,7 @@ from council_daemon.protocol.opening import research
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.material import Request
 from council_daemon.protocol.records.replies import Merge, Turn
-from council_daemon.protocol.records.rulings import KINDS, Estimates, Failure, Mark, Plan, Record, Reminder, Round
+from council_daemon.protocol.records.rulings import KINDS, Agenda, Estimates, Failure, Mark, Record, Reminder, Round
 from council_daemon.protocol.records.session import Session
 from council_daemon.reports import gate, parts
 from council_daemon.reports.links import Links, copies
@@ -68,7 +68,7 @@ def _prose(session: Session, record: Record, title: str) -> Phrase:
                 for item, said in given
             ]
             return Phrase("answered", kind=asked.kind, answers=answers, remarks=data.remarks)
-        case Plan():
+        case Agenda():
             residents = gate.resident_names(session, data.residents)
             return Phrase("plan", data=data, residents=residents, most_experts=data.experts[1])
         case Turn() if name.member and (round := _round_of(session, record)):

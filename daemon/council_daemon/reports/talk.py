@@ -12,15 +12,15 @@ from council_daemon.obsidian import inert
 from council_daemon.protocol import progress
 from council_daemon.protocol.audit import audit
 from council_daemon.protocol.audit.worksheet import Input, Row
-from council_daemon.protocol.citations.addresses import addresses_in
+from council_daemon.protocol.citations.web_addresses import addresses_in
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.material import Source
 from council_daemon.protocol.records.rulings import Mark
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
-from council_daemon.protocol.talk import hearing, talk
-from council_daemon.protocol.talk.addressing import MAX_LENGTH, seated_members
+from council_daemon.protocol.talk import new_messages, talk
 from council_daemon.protocol.talk.messages import Message, Reply, Superseded
+from council_daemon.protocol.talk.recipients import MAX_LENGTH, seated_members
 from council_daemon.reports.outcome import sums
 from council_daemon.reports.render import Phrase, Report
 from council_daemon.reports.status import Status
@@ -197,7 +197,9 @@ def _not_answered(session: Session, message: Message) -> Iterator[Fault]:
 
 
 def _not_sent(session: Session, message: Message) -> Iterator[Fault]:
-    lines = Counter(each.edited_to is None for each in hearing.latest(session).ticked if each.message == message.number)
+    lines = Counter(
+        each.edited_to is None for each in new_messages.latest(session).ticked if each.message == message.number
+    )
     if lines[False]:
         remedy = "To send the new words, untick the line, wait a few seconds, and tick it."
         yield Fault("You edited this line after ticking it, and an edit sends nothing.", remedy)
@@ -223,6 +225,6 @@ def _wait(session: Session, status: Status, exchange: Exchange, *, is_next: bool
 
 def _unheard(session: Session, status: Status) -> Phrase | None:
     """Why something that the user wrote has no line of its own."""
-    if (session.controls.pause or status.faults) and hearing.news(session).messages:
+    if (session.controls.pause or status.faults) and new_messages.news(session).messages:
         return Phrase("paused") if session.controls.pause else Phrase("held", fault=status.faults[0])
     return Phrase("loose_text") if session.controls.inbox.has_loose_text else None

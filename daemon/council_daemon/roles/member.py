@@ -44,7 +44,7 @@ def turn(session: Session, call: Call, profile: Profile) -> Form:
     if earlier:
         fields["what_changed"] = optional_text(400)
     fields["questions_for_user"] = several(line(200), 1 if profile.small else 2)
-    fields["research_gaps"] = several(line(200), 2 if session.plan.threads else 0)
+    fields["research_gaps"] = several(line(200), 2 if session.agenda.threads else 0)
     reply = shape("turn", **fields)
 
     def finish(said: dict[str, Any]) -> Turn:

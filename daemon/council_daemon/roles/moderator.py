@@ -44,7 +44,7 @@ def interview(session: Session, call: Call, profile: Profile) -> Form:
 
 
 def brief(session: Session, call: Call, profile: Profile) -> Form:
-    request, plan, fixed = session.request, session.plan, session.fixed_options
+    request, plan, fixed = session.request, session.agenda, session.fixed_options
     fields = {} if fixed else {"options": _options(profile)}
     fields["good_answer"] = text(400)
     if session.shape == "estimate":
@@ -66,7 +66,7 @@ def brief(session: Session, call: Call, profile: Profile) -> Form:
 
 
 def experts(session: Session, call: Call, profile: Profile) -> Form:
-    fewest, most = (1, 1) if call.round else session.plan.experts
+    fewest, most = (1, 1) if call.round else session.agenda.experts
     expert = shape(
         "expert",
         name=text(50),
@@ -90,7 +90,7 @@ def experts(session: Session, call: Call, profile: Profile) -> Form:
         return Experts(experts=tuple(personas))
 
     seated = list(session.members.values()) or [
-        persona for persona in session.request.residents if persona.slug in session.plan.residents
+        persona for persona in session.request.residents if persona.slug in session.agenda.residents
     ]
     return form(reply, finish, fewest=fewest, most=most, seated=seated)
 

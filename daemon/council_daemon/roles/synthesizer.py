@@ -50,7 +50,7 @@ def _plan(title: str, session: Session, profile: Profile, **last: Any) -> Form:
         Synthesis.model_validate,
         ruling=reconsidering.ruling(session),
         dissenter=dissent[0] if dissent else None,
-        brief_plan=session.plan.depth == "quick" or profile.small,
+        brief_plan=session.agenda.depth == "quick" or profile.small,
     )
 
 

@@ -20,7 +20,7 @@ from council_daemon.obsidian.markdown import without_links
 from council_daemon.obsidian.notes import Unreadable
 from council_daemon.settings.places import state_dir
 from council_daemon.vault.paths import Vault
-from council_daemon.vault.session.session_folders import first_name
+from council_daemon.vault.session.session_folders import original_id
 
 NOTES = ("journal", "on-the-user", "revisit")
 
@@ -165,7 +165,7 @@ def forget(vault: Vault, session_id: str) -> list[Path]:
 def _names(vault: Vault, session_id: str) -> set[str]:
     """An entry names its session as it was called then, unless Obsidian has rewritten the link."""
     folder = vault.session_folders.find(session_id)
-    return {session_id, folder.name, first_name(folder)} - {""}
+    return {session_id, folder.name, original_id(folder)} - {""}
 
 
 def _section(start: int, end: int, heading: str) -> Section:

@@ -16,7 +16,7 @@ from council_daemon.settings.key import load_key, where_key_goes
 from council_daemon.settings.vendors import CLAUDE, LOCAL, MIXED, title_of, vendor_of
 
 
-def settle(request: Request, earlier: Request | None, settings: Settings, *, named: bool) -> Request:
+def with_vendors(request: Request, earlier: Request | None, settings: Settings, *, named: bool) -> Request:
     """The request with its reach. `named` says that its provider is its own choice, and not the settings'.
 
     A follow-up is at least as guarded as the `earlier` session. Raises Fault if the session could not run.

@@ -19,14 +19,14 @@ from council_daemon.protocol.intake.receipts import Receipt, question_hash
 from council_daemon.protocol.records.material import Request
 from council_daemon.protocol.records.rulings import Record
 from council_daemon.protocol.records.session import Controls, Session
-from council_daemon.protocol.talk.addressing import reason_to_reconsider, seated_members
 from council_daemon.protocol.talk.messages import Message
+from council_daemon.protocol.talk.recipients import reason_to_reconsider, seated_members
 from council_daemon.vault.intake.questions import words_of
 from council_daemon.vault.intake.requests import RequestNote
 from council_daemon.vault.members import downloaded_members
 from council_daemon.vault.session import sessions
-from council_daemon.vault.session.pages import Pages
-from council_daemon.vault.session.records import FORMAT, Turns
+from council_daemon.vault.session.records import FORMAT, RecordFolder
+from council_daemon.vault.session.stored import StoredSession
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def from_note(
     return replace(prepared, request=_with_earlier_sources(deps, request))
 
 
-def reconvene(deps: Dependencies, earlier: Pages, path: str, origin: str) -> Prepared:
+def reconvene(deps: Dependencies, earlier: StoredSession, path: str, origin: str) -> Prepared:
     """The same question, knowing what happened. The user's hunch and choices belonged to the first time."""
     deps.access(earlier.session.request).check(privacy.Earlier(earlier.id))
     asked = earlier.session.request.model_dump(include={"question", "title", "cast", "candidates", "addresses"})
@@ -72,7 +72,7 @@ def _with_earlier_sources(deps: Dependencies, request: Request) -> Request:
     return request.model_copy(update={"candidates": (*request.candidates, *offered)})
 
 
-def reconsider(deps: Dependencies, earlier: Pages, message: Message, path: str, origin: str) -> Prepared:
+def reconsider(deps: Dependencies, earlier: StoredSession, message: Message, path: str, origin: str) -> Prepared:
     """The same request, before the same council on the same models, with the user's reason."""
     session, before = earlier.session, earlier.session.request
     dealt = dict(zip(session.members, cycle(before.deal)))
@@ -105,7 +105,7 @@ def _prepare(deps: Dependencies, asked: dict[str, Any], *, read_links: bool, rea
         | {"session": "", "format": FORMAT, "date": now.date(), "personas": personas}
     )
     earlier = sessions.load(vault, request.follows, deps.today).session.request if request.follows else None
-    request = readers.settle(request, earlier, settings, named="provider" in asked)
+    request = readers.with_vendors(request, earlier, settings, named="provider" in asked)
     request = request.model_copy(update={"cast": read_cast(request.cast, request.residents)})
     if not request.reach.local:
         refuse_over_cap(request.budget, settings.session_cap)
@@ -128,7 +128,9 @@ def open_session(deps: Dependencies, prepared: Prepared) -> str:
     request = readers.dealt_anew(deps, request).model_copy(update={"session": id})
     record = Record("request", request, now, notices=prepared.notices)
     files.make_folder_below(vault.sessions / id, within=vault.council)
-    Turns(vault.sessions / id).write(record, Pages(vault, id, Session({"request": record}, Controls(now.date()))))
+    RecordFolder(vault.sessions / id).write(
+        record, StoredSession(vault, id, Session({"request": record}, Controls(now.date())))
+    )
     hash, words = deps.receipts.first_hash(question_hash(request.question)), words_of(request.question)
     deps.receipts.add(Receipt(request.path, hash, id, now.isoformat(), request.origin, words=words))
     deps.left_at[id] = time.time()

@@ -23,7 +23,7 @@ class GateAlerts:
     def add(self, runner: Runner, status: Status) -> None:
         if not status.gate:
             return
-        note = gates.path(runner.pages, status.gate)
+        note = gates.path(runner.stored, status.gate)
         key = f"{runner.id} {note.name}"
         if status.gate.gate.kind == "review":
             self._reviews[key] = (runner.session.request, note)
@@ -39,10 +39,10 @@ class GateAlerts:
 
 
 def log_status(runner: Runner, status: Status) -> None:
-    pages = runner.pages
+    stored = runner.stored
     if status.faults:
-        log.warning("%s: needs a fix. See %s", pages.id, pages.vault.relative(pages.path("status")))
+        log.warning("%s: needs a fix. See %s", stored.id, stored.vault.relative(stored.path("status")))
     elif status.gate:
-        log.info("%s: waiting for you in %s", pages.id, pages.vault.relative(gates.path(pages, status.gate)))
+        log.info("%s: waiting for you in %s", stored.id, stored.vault.relative(gates.path(stored, status.gate)))
     elif status.state == "done" and runner.records_written:
-        log.info("%s: decided. Read %s", pages.id, pages.vault.relative(pages.path("outcome")))
+        log.info("%s: decided. Read %s", stored.id, stored.vault.relative(stored.path("outcome")))

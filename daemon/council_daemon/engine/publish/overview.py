@@ -16,7 +16,7 @@ from council_daemon.reports.review import journal
 from council_daemon.vault.daemon_note import write_daemon_note
 from council_daemon.vault.intake.receipts import write_receipts
 from council_daemon.vault.members import read_members
-from council_daemon.vault.session.session_folders import first_name, has_records
+from council_daemon.vault.session.session_folders import has_records, original_id
 from council_daemon.vault.session.status import says_nothing_is_due
 from council_daemon.vault.track_record import track_record_note, write_track_record
 
@@ -81,7 +81,7 @@ class Overview:
         """This vault's sessions that lie outside `sessions`, and still have work or a review to come."""
         vault = self._deps.vault
         for folder in sorted(self._intake.scan.steered):
-            name = first_name(folder)
+            name = original_id(folder)
             is_ours = self._deps.receipts.of(name) and not has_records(vault.session_folders.find(name))
             if is_ours and os.path.lexists(folder / "steer.md") and not says_nothing_is_due(folder):
                 fault = Fault(

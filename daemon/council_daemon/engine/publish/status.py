@@ -11,10 +11,10 @@ from council_daemon.vault.session import controls, gates
 
 
 def status_of(deps: Dependencies, runner: Runner) -> Status:
-    session, pages, gate = runner.session, runner.pages, runner.gate
+    session, stored, gate = runner.session, runner.stored, runner.gate
     holds = {call: hold_on(deps, session, call) for call in (*runner.in_flight, *runner.due) if isinstance(call, Call)}
     hold = next(filter(None, holds.values()), None)
-    faults = [*filter(None, [runner.halt]), *runner.faults.values(), *(gates.troubles(pages, gate) if gate else ())]
+    faults = [*filter(None, [runner.halt]), *runner.faults.values(), *(gates.troubles(stored, gate) if gate else ())]
     faults += (*controls.unclear(session.controls), *session.controls.inbox.troubles)
 
     state: State
@@ -37,7 +37,7 @@ def status_of(deps: Dependencies, runner: Runner) -> Status:
         activity=deps.activity if session.request.reach.local or not deps.dispatcher.is_sending else "",
         promotable=session.decided and not (session.request.private or session.superseded or session.has("promotion")),
         review_on=date_in_force(session),
-        late_gates=tuple(gates.sent_too_late(pages)),
+        late_gates=tuple(gates.sent_too_late(stored)),
         question_changed=runner.question_changed,
         replying=any(call.task == "reply" for call in runner.in_flight),
         stopped=stopped,

@@ -17,107 +17,107 @@ from council_daemon.protocol.records.steps import Act, Ask
 from council_daemon.protocol.talk import reconsidering
 from council_daemon.protocol.talk.messages import Replaced
 from council_daemon.vault.session import filing, gates, sessions
-from council_daemon.vault.session.pages import Pages
+from council_daemon.vault.session.stored import StoredSession
 
 
-def hear(deps: Dependencies, pages: Pages, ask: Ask) -> Result | None:
+def offer_or_read_gate(deps: Dependencies, stored: StoredSession, ask: Ask) -> Result | None:
     """The gate's offer if it has none, or else its answer if there is one."""
-    session = pages.session
+    session = stored.session
     offered = session.get(ask.offer_name, Offered)
     if offered is None:
-        return Result(ask.offer_name, gates.offer(pages, ask.gate))
-    answered = gates.read(pages, offered)
+        return Result(ask.offer_name, gates.offer(stored, ask.gate))
+    answered = gates.read(stored, offered)
     if answered is None:
         return None if ask.waits else Result(step_names.unsent(ask.offer_name), Mark())
-    origin = deps.vault.relative(gates.path(pages, offered))
+    origin = deps.vault.relative(gates.path(stored, offered))
     return Result(ask.name, linked.at_send(deps.access(session.request), session, offered.gate, answered, origin))
 
 
-async def perform(deps: Dependencies, pages: Pages, act: Act) -> Result:
+async def perform(deps: Dependencies, stored: StoredSession, act: Act) -> Result:
     if act.action in ("ask-again", "reconvene", "reconsider"):
-        return Result(act.name, Mark(detail=await _start_another(deps, pages, act)))
-    result = await deps.workers.run(_perform_in_session, deps, pages, act)
+        return Result(act.name, Mark(detail=await _start_another(deps, stored, act)))
+    result = await deps.workers.run(_perform_in_session, deps, stored, act)
     if act.action == "outcome":
-        deps.alert("decided", pages.id, pages.session.request, pages.path("outcome"))
+        deps.alert("decided", stored.id, stored.session.request, stored.path("outcome"))
     for name in result.data.sessions if isinstance(result.data, Replaced) else ():
         deps.look_at(deps.vault.session_folders.find(name).name)
     return result
 
 
-def _perform_in_session(deps: Dependencies, pages: Pages, act: Act) -> Result:
+def _perform_in_session(deps: Dependencies, stored: StoredSession, act: Act) -> Result:
     assert act.action not in ("ask-again", "reconvene", "reconsider")
-    session, notices = pages.session, []
+    session, notices = stored.session, []
     match act.action:
         case "estimate":
             past = sorted(deps.summaries.by_id.values(), key=lambda summary: summary.started)
             return Result(act.name, estimates(session, deps.settings, (summary.cost_ratio for summary in past)))
         case "facts":
-            steer = deps.vault.relative(pages.path("steer"))
+            steer = deps.vault.relative(stored.path("steer"))
             sources = linked.gather(
                 deps.access(session.request), session.request, "\n\n".join(act.subjects), steer, session.sources
             )
             return Result(act.name, Facts(lines=act.subjects, sources=sources))
-        case "hear":
-            return Result(act.name, talk.hear(deps, pages))
+        case "read-messages":
+            return Result(act.name, talk.read_messages(deps, stored))
         case "carry":
             earlier = sessions.load(deps.vault, session.request.follows, deps.today)
             return Result(act.name, reconsidering.carried_from(earlier.session))
         case "supersede":
-            return Result(act.name, talk.supersede(deps, pages))
+            return Result(act.name, talk.supersede(deps, stored))
         case "sources":
-            filing.sources(pages)
+            filing.sources(stored)
         case "experts":
-            filing.expert(pages, act.subjects[0])
+            filing.expert(stored, act.subjects[0])
         case "research":
-            filing.research_notes(pages, int(act.subjects[0]))
+            filing.research_notes(stored, int(act.subjects[0]))
         case "transcript":
-            filing.transcript(pages, act.subjects[0])
+            filing.transcript(stored, act.subjects[0])
         case "worksheet":
-            filing.worksheet(pages)
+            filing.worksheet(stored)
         case "outcome":
-            filing.outcome(pages, request_edits.request_path(deps, session.request))
+            filing.outcome(stored, request_edits.request_path(deps, session.request))
         case "memory":
-            notices = filing.memories(pages, act.subjects)
+            notices = filing.memories(stored, act.subjects)
             memory.release()
         case "promote":
-            filing.promote(pages)
+            filing.promote(stored)
         case "review":
-            notices = filing.review_note(pages)
+            notices = filing.review_note(stored)
         case "remember":
-            notices = _remember(deps, pages, act.subjects[0])
+            notices = _remember(deps, stored, act.subjects[0])
         case _:
             assert_never(act.action)
     return Result(act.name, Mark(), notices=tuple(notices))
 
 
-def _remember(deps: Dependencies, pages: Pages, step: str) -> list[str]:
+def _remember(deps: Dependencies, stored: StoredSession, step: str) -> list[str]:
     try:
-        deps.access(pages.session.request).check(privacy.Earlier(pages.id))
+        deps.access(stored.session.request).check(privacy.Earlier(stored.id))
     except NotDownloaded:
         raise
     except Fault as fault:
         return [f"The members will not remember what you said. {fault.cause}"]
-    return filing.reported_words(pages, step)
+    return filing.reported_words(stored, step)
 
 
-async def _start_another(deps: Dependencies, pages: Pages, act: Act) -> str:
+async def _start_another(deps: Dependencies, stored: StoredSession, act: Act) -> str:
     """Return the new session's id."""
-    origin = f"{pages.session.request.session}/{act.name}"
+    origin = f"{stored.session.request.session}/{act.name}"
     if started := next((row for row in deps.receipts.rows if row.origin == origin), None):
         return started.session  # A crash came between the new session's record and this one's.
     try:
-        return start.open_session(deps, await deps.workers.run(_prepare_another, deps, pages, act, origin))
+        return start.open_session(deps, await deps.workers.run(_prepare_another, deps, stored, act, origin))
     except Fault as fault:
         raise Fault(f"The request cannot be asked again. {fault.cause}", fault.remedy) from None
 
 
-def _prepare_another(deps: Dependencies, pages: Pages, act: Act, origin: str) -> start.Prepared:
-    request = pages.session.request
+def _prepare_another(deps: Dependencies, stored: StoredSession, act: Act, origin: str) -> start.Prepared:
+    request = stored.session.request
     path = request_edits.request_path(deps, request)
     if act.action == "reconvene":
-        return start.reconvene(deps, pages, path, origin)
+        return start.reconvene(deps, stored, path, origin)
     if act.action == "reconsider":
-        return start.reconsider(deps, pages, pages.session.messages[int(act.subjects[0]) - 1], path, origin)
+        return start.reconsider(deps, stored, stored.session.messages[int(act.subjects[0]) - 1], path, origin)
     note = request_edits.note_now(deps, request)
     if note is None:
         raise Fault("The request note is gone.", "Put it back, or write a new request in other words.")

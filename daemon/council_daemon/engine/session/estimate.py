@@ -79,7 +79,7 @@ def cost_ratio(session: Session) -> float:
     """The bill over the uncorrected estimate, or 0 unless the session ran to its end just as it was priced."""
     if not (session.has("done") and session.close and session.close.reason == "planned"):
         return 0
-    plan = session.plan
+    plan = session.agenda
     if (
         session.messages
         or plan.declined

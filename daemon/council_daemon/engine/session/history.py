@@ -17,8 +17,8 @@ from council_daemon.protocol.intake.receipts import Receipts, question_hash
 from council_daemon.protocol.records.session import Session
 from council_daemon.vault.intake.receipts import read_receipts
 from council_daemon.vault.paths import Vault
-from council_daemon.vault.session.pages import Pages
 from council_daemon.vault.session.session_folders import has_records
+from council_daemon.vault.session.stored import StoredSession
 
 
 @dataclass(frozen=True)
@@ -41,8 +41,8 @@ class History:
         with suppress(OSError, ValueError):
             self._seen = _STORED.validate_json(path.read_bytes())
 
-    def __contains__(self, first_name: str) -> bool:
-        return first_name in self._seen
+    def __contains__(self, original_id: str) -> bool:
+        return original_id in self._seen
 
     def note(self, session: Session) -> None:
         """Take a session as it stands. It must have no `setback`."""
@@ -50,15 +50,15 @@ class History:
         seen = _Seen(_started(session), question_hash(session.request.question), calls[-1] if calls else "request")
         self._put(session.request.session, seen)
 
-    def setback(self, pages: Pages) -> Fault | None:
+    def setback(self, stored: StoredSession) -> Fault | None:
         """Why a session must wait, if its records stop short of what it has paid for."""
-        session = pages.session
+        session = stored.session
         seen = self._seen.get(session.request.session)
         if session.has("cancel"):
             return None
         if seen and seen.started == _started(session) and not session.has(seen.last_call):
             sign = f"its records stop before turns/{seen.last_call}.md"
-        elif not session.has("verdict") and _is_outcome(pages.path("outcome")):
+        elif not session.has("verdict") and _is_outcome(stored.path("outcome")):
             sign = "it has an outcome, but its records stop before the verdict"
         else:
             return None
@@ -71,14 +71,14 @@ class History:
         """The session that a question had, if the vault has lost every trace of it."""
         return next((name for name, seen in self._seen.items() if seen.hash == hash and not receipts.of(name)), None)
 
-    def release(self, first_name: str) -> None:
+    def release(self, original_id: str) -> None:
         """Let its question be sent afresh."""
-        self._put(first_name, replace(self._seen[first_name], hash=""))
+        self._put(original_id, replace(self._seen[original_id], hash=""))
 
     def release_absent(self, vault: Vault) -> None:
-        for first_name in list(self._seen):
-            if not has_records(vault.session_folders.find(first_name)):
-                self.release(first_name)
+        for original_id in list(self._seen):
+            if not has_records(vault.session_folders.find(original_id)):
+                self.release(original_id)
 
     def is_ahead_of(self, vault: Vault) -> bool:
         """Whether the vault lacks something that was paid for. A session that the user deleted keeps its receipt."""
@@ -98,9 +98,9 @@ class History:
             files.replace(self._path, _STORED.dump_json(self._seen), within=self._path.parent, mode=0o600)
             self._unsaved = False
 
-    def _put(self, first_name: str, seen: _Seen) -> None:
-        self._unsaved |= self._seen.get(first_name) != seen
-        self._seen[first_name] = seen
+    def _put(self, original_id: str, seen: _Seen) -> None:
+        self._unsaved |= self._seen.get(original_id) != seen
+        self._seen[original_id] = seen
 
 
 def _started(session: Session) -> str:

@@ -21,7 +21,7 @@ from council_daemon.reports.review import journal
 from council_daemon.reports.status import Status
 from council_daemon.vault.daemon_note import Entry
 from council_daemon.vault.session import filing
-from council_daemon.vault.session.session_folders import first_name, has_records
+from council_daemon.vault.session.session_folders import has_records, original_id
 from council_daemon.vault.session.status import KEPT, write_status
 from council_daemon.vault.session.talk import SAID
 
@@ -65,7 +65,7 @@ class OpenSessions:
         """Whether an event in a session's folder comes from the daemon's own write."""
         deps, id = self._deps, folder.name
         each = self._open.get(id)
-        if each and each.runner.turns.folder.parent != folder:
+        if each and each.runner.records.folder.parent != folder:
             return False
         if path.name in KEPT:
             if each:
@@ -74,7 +74,7 @@ class OpenSessions:
         if path != folder and not path.is_relative_to(folder / "turns"):
             return path.relative_to(folder).parts[0] in filing.NEVER_READ
         if each:
-            return os.path.isdir(path) or (path != folder and each.runner.turns.is_current(path))  # noqa: PTH112
+            return os.path.isdir(path) or (path != folder and each.runner.records.is_current(path))  # noqa: PTH112
         try:
             return path.stat().st_ctime <= self._deps.left_at.get(id, 0)
         except OSError:
@@ -194,7 +194,7 @@ class OpenSessions:
             self._drop(id)
             return
         self._open.pop(id).writer.cancel()
-        name, runner.homeless = runner.session.request.session, True
+        name, runner.folder_is_gone = runner.session.request.session, True
         self._homeless[name] = runner
 
         def give_up() -> None:
@@ -205,7 +205,7 @@ class OpenSessions:
 
     def _runner_for(self, folder: Path) -> Runner:
         """A moved session goes on with the runner that it had. A copy must not run, and pay, beside the original."""
-        vault, name = self._deps.vault, first_name(folder)
+        vault, name = self._deps.vault, original_id(folder)
         original = vault.session_folders.find(name) if name else folder
         for id, each in list(self._open.items()):
             if each.runner.session.has("request") and each.runner.session.request.session == name:
@@ -213,17 +213,17 @@ class OpenSessions:
                     original = vault.session_folders.of(id)
                 else:
                     self._evict(id)
-        if original != folder and first_name(original) == name:
+        if original != folder and original_id(original) == name:
             self._deps.summaries.drop(folder.name)
             raise _copy_of(original.relative_to(vault.sessions).as_posix())
         runner = self._homeless.pop(name, None) or Runner(self._deps, folder.name, self._changed)
-        runner.id, runner.homeless = folder.name, False
+        runner.id, runner.folder_is_gone = folder.name, False
         return runner
 
     def _give_receipt(self, summary: summaries.Summary) -> None:
         """`Requests.md` may be behind, after a crash or a sync, or lost."""
         row = Receipt(
-            summary.path, summary.hash, summary.first_name, summary.started, summary.origin, words=summary.words
+            summary.path, summary.hash, summary.original_id, summary.started, summary.origin, words=summary.words
         )
         self._deps.receipts.restore(row)
 
@@ -241,20 +241,20 @@ class OpenSessions:
                 if not runner.halt:
                     deps.history.note(runner.session)
                 status = status_of(deps, runner)
-                first_showing = not runner.pages.path("status").exists()
+                first_showing = not runner.stored.path("status").exists()
                 if status.state not in ("done", "cancelled") or runner.records_written or first_showing:
-                    filing.steer(runner.pages)
+                    filing.steer(runner.stored)
                     if runner.session.decided and runner.session.request.is_format_2:
-                        filing.talk(runner.pages)
-                write_status(runner.pages, status)
+                        filing.talk(runner.stored)
+                write_status(runner.stored, status)
                 each.stamps = replace(each.stamps, status=summaries.stamps(deps.vault, id).status)
                 self._announce(each, status)
                 self._summarise(each, status)
                 faults = status.faults
         except Fault as fault:
             faults = (fault,)
-        if faults and runner.pages.folder.is_dir():
-            note = runner.pages.path("status")
+        if faults and runner.stored.folder.is_dir():
+            note = runner.stored.path("status")
             problem = runner.session.request.problem
             self.troubles[id] = Entry(deps.vault.relative(note), faults[0], label=problem)
             deps.alert("stuck", f"{id} {faults[0].cause}", runner.session.request, note)
@@ -263,7 +263,7 @@ class OpenSessions:
 
     def _report_unreadable(self, runner: Runner) -> None:
         """A folder with no notes is no fault, and neither is what a move has left behind."""
-        folder, vault = runner.turns.folder.parent, self._deps.vault
+        folder, vault = runner.records.folder.parent, self._deps.vault
         self._drop(runner.id)
         fault = runner.halt or (_RECORDS_GONE if os.path.lexists(folder / "steer.md") else None)
         if fault and vault.session_folders.find(runner.id) == folder:
@@ -291,7 +291,7 @@ class OpenSessions:
         only_waits = not runner.due or (runner.gate is not None and len(runner.due) == 1)  # For a review or a budget.
         finished = status.state in ("done", "cancelled") and only_waits and not (runner.busy or status.faults)
         stamps = each.stamps if finished else None
-        decision = journal.entry(runner.session, runner.pages.links, status)
+        decision = journal.entry(runner.session, runner.stored.links, status)
         summary = summaries.summarise(
             runner.id, runner.session, promotable=status.promotable, wake=wake, stamps=stamps, decision=decision
         )

@@ -20,6 +20,6 @@ async def check_models(deps: Dependencies, session: Session) -> None:
 
 def _models_needed(session: Session, settings: Settings) -> list[tuple[str, str]]:
     """Each as its provider and its name."""
-    depth = session.plan.depth if session.has("plan") else session.request.depth or "standard"
+    depth = session.agenda.depth if session.has("plan") else session.request.depth or "standard"
     profiles = (profile_for(then, call, settings) for then, calls in rehearse(session, depth) for call in calls)
     return list(dict.fromkeys((profile.provider, profile.model) for profile in profiles))

@@ -27,8 +27,8 @@ from council_daemon.protocol.records.session import Controls, Session
 from council_daemon.protocol.records.steps import Act, Ask, Call, Decide, Step
 from council_daemon.reports.render import dollars
 from council_daemon.vault.session import controls
-from council_daemon.vault.session.pages import Pages
-from council_daemon.vault.session.records import Damaged, Turns
+from council_daemon.vault.session.records import Damaged, RecordFolder
+from council_daemon.vault.session.stored import StoredSession
 from council_daemon.vault.session.talk import read_inbox
 
 log = logging.getLogger(__name__)
@@ -41,7 +41,7 @@ class Runner:
     def __init__(self, deps: Dependencies, id: str, on_change: Callable[[str], None]) -> None:
         """`on_change` is called with the session's id."""
         self._deps, self.id, self._on_change = deps, id, on_change
-        self.turns = Turns(deps.vault.session_folders.of(id))
+        self.records = RecordFolder(deps.vault.session_folders.of(id))
         self.session = Session({}, Controls(deps.today))
         self.due: list[Step] = []
         self.halt: Fault | None = None
@@ -51,7 +51,7 @@ class Runner:
         self.question_changed = False
         self.records_written = 0
         self.closed = False
-        self.homeless = False
+        self.folder_is_gone = False
         """Its folder has gone. The replies that come meanwhile are kept, in case it was only moved."""
         self._running: dict[asyncio.Task[None], Step] = {}
         self._unsaved: list[tuple[Step, Result]] = []
@@ -65,8 +65,8 @@ class Runner:
         """The settings at the last look. If they have changed since, no call is sent until the next."""
 
     @property
-    def pages(self) -> Pages:
-        return Pages(self._deps.vault, self.id, self.session)
+    def stored(self) -> StoredSession:
+        return StoredSession(self._deps.vault, self.id, self.session)
 
     @property
     def busy(self) -> bool:
@@ -95,9 +95,9 @@ class Runner:
     def must_hold(self) -> bool:
         """Whether it must write and buy nothing, because its files are being moved or changed."""
         deps = self._deps
-        if self.homeless or deps.stillness.holds(self.id):
+        if self.folder_is_gone or deps.stillness.holds(self.id):
             return True
-        if self.turns.is_leaving:  # The watcher may take a second to say so.
+        if self.records.is_leaving:  # The watcher may take a second to say so.
             deps.stillness.unsettle([self.id], deps.settings.settle_seconds)
             deps.changed()
             return True
@@ -105,21 +105,21 @@ class Runner:
 
     def look(self) -> None:
         """Something in the session's folder may have changed, and the folder may have moved."""
-        if self.turns.folder.parent != self.pages.folder:
-            self.turns = Turns(self.pages.folder)
+        if self.records.folder.parent != self.stored.folder:
+            self.records = RecordFolder(self.stored.folder)
         self.faults, self.halt, self._read_gates = {}, None, set()
-        known, self._settings = len(self.turns.records), self._deps.settings
+        known, self._settings = len(self.records.records), self._deps.settings
         try:
             with as_fault():
-                self.turns.refresh()
-                self.session = Session(self.turns.unbroken, replace(self.session.controls, today=self._deps.today))
+                self.records.refresh()
+                self.session = Session(self.records.unbroken, replace(self.session.controls, today=self._deps.today))
                 if self.session.has("request"):
-                    if len(self.turns.records) > known:
+                    if len(self.records.records) > known:
                         self._restore_spend()
                     self._read_controls()
                     self._reread_request()
-            self.halt = self.turns.damage or (
-                self._deps.history.setback(self.pages) if self.session.has("request") else None
+            self.halt = self.records.damage or (
+                self._deps.history.setback(self.stored) if self.session.has("request") else None
             )
         except Fault as fault:
             self.halt = fault
@@ -143,19 +143,19 @@ class Runner:
             self._attempt("session", self._record_lost_spend)
 
     def _read_controls(self) -> None:
-        pages, verdict = self.pages, self.session.verdict
+        stored, verdict = self.stored, self.session.verdict
         pauses, name = self._deps.pauses, self.session.request.session
         before = replace(self.session.controls, pause=pauses.is_paused(name))
-        wishes = controls.read_steer(pages.path("steer"), before, ended=self.session.ended, heard=self.session.facts)
+        wishes = controls.read_steer(stored.path("steer"), before, ended=self.session.ended, heard=self.session.facts)
         pauses.remember(name, paused=wishes.pause)
         if verdict:
             wishes, fault = controls.read_outcome(
-                pages.path("outcome"), wishes, verdict.review_on, self.session.tripwires
+                stored.path("outcome"), wishes, verdict.review_on, self.session.tripwires
             )
             self.faults |= {"outcome": fault} if fault else {}
             swept = self._deps.settings.auto_promote and verdict.date < wishes.today
-            wishes = replace(wishes, promote=wishes.promote or swept or pages.vault.decision(self.id).exists())
-        self.session = Session(self.turns.unbroken, replace(wishes, inbox=read_inbox(pages)))
+            wishes = replace(wishes, promote=wishes.promote or swept or stored.vault.decision(self.id).exists())
+        self.session = Session(self.records.unbroken, replace(wishes, inbox=read_inbox(stored)))
 
     def _reread_request(self) -> None:
         note = None if self.session.ended else request_edits.reread(self._deps, self.session.request)
@@ -227,7 +227,7 @@ class Runner:
         if not self.halt:
             return next_steps(self.session)
         # With a record missing, the protocol would buy it again. Only the ways out are open.
-        cancel = self.session.controls.cancel and step_names.FILED_OUTCOME not in self.turns.records
+        cancel = self.session.controls.cancel and step_names.FILED_OUTCOME not in self.records.records
         ways_out = replace(self.session.controls, pause=True, promote=False, cancel=cancel)
         return next_steps(Session(self.session.records, ways_out))
 
@@ -246,7 +246,7 @@ class Runner:
 
     def _begin(self, step: Step) -> None:
         if isinstance(step, Call):
-            self.turns.check_room(step.name)
+            self.records.check_room(step.name)
         elif isinstance(step, Ask) and self.session.has(step.offer_name):
             self._read_gates.add(step.name)
         self._running[asyncio.create_task(self._run(step))] = step
@@ -268,9 +268,9 @@ class Runner:
                 return await self._call(step)
             case Ask():
                 ask = await with_suggestions(self._deps, self.session, step)
-                return await self._deps.workers.run(actions.hear, self._deps, self.pages, ask)
+                return await self._deps.workers.run(actions.offer_or_read_gate, self._deps, self.stored, ask)
             case Act():
-                return await actions.perform(self._deps, self.pages, step)
+                return await actions.perform(self._deps, self.stored, step)
             case Decide():
                 return Result(step.name, step.data)
 
@@ -291,9 +291,9 @@ class Runner:
     def _record(self, result: Result) -> None:
         session = self.session
         step = result.name_in(session)
-        record = Record(step, result.data, self._deps.now(), self.turns.last, result.bill, result.notices)
-        self.turns.write(record, self.pages)
-        self.session = Session(self.turns.unbroken, session.controls)
+        record = Record(step, result.data, self._deps.now(), self.records.last, result.bill, result.notices)
+        self.records.write(record, self.stored)
+        self.session = Session(self.records.unbroken, session.controls)
         self.records_written += 1
         if result.bill:
             with suppress(WriteFailed):  # The record is what counts. The next reservation reports the ledger's fault.

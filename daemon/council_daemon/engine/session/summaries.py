@@ -37,7 +37,7 @@ class Stamps:
 @dataclass(frozen=True)
 class Summary:
     id: str
-    first_name: str
+    original_id: str
     """Its id when it began. The two differ if its folder was renamed."""
     problem: str
     path: str
@@ -74,7 +74,7 @@ def summarise(
     request = session.request
     return Summary(
         id=id,
-        first_name=request.session,
+        original_id=request.session,
         problem=request.problem,
         path=request.path,
         hash=question_hash(request.question),
@@ -150,12 +150,12 @@ class Summaries:
         self._path, self._key = path, key
         self._unsaved = False
         self.by_id: dict[str, Summary] = {}
-        self._ids_by_first_name: dict[str, str] = {}
+        self._ids_by_original_id: dict[str, str] = {}
         try:
             stored = _CACHE.validate_json(path.read_bytes())
             if trusted and stored.key == key:
                 self.by_id = {summary.id: summary for summary in stored.sessions}
-                self._ids_by_first_name = {summary.first_name: summary.id for summary in stored.sessions}
+                self._ids_by_original_id = {summary.original_id: summary.id for summary in stored.sessions}
         except (OSError, ValueError):
             pass
 
@@ -163,11 +163,11 @@ class Summaries:
         before = self.by_id.get(summary.id)
         self._unsaved |= summary != before and bool(summary.stamps or (before and before.stamps))
         self.by_id[summary.id] = summary
-        self._ids_by_first_name[summary.first_name] = summary.id
+        self._ids_by_original_id[summary.original_id] = summary.id
 
     def of(self, name: str) -> Summary | None:
-        """By a session's id, or by its first name."""
-        return self.by_id.get(name) or self.by_id.get(self._ids_by_first_name.get(name, ""))
+        """By a session's id, or by the one that it began with."""
+        return self.by_id.get(name) or self.by_id.get(self._ids_by_original_id.get(name, ""))
 
     def drop(self, id: str) -> None:
         self._unsaved |= self.by_id.pop(id, None) is not None

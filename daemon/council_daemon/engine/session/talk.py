@@ -11,21 +11,21 @@ from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.material import Source
 from council_daemon.protocol.records.rulings import Record
-from council_daemon.protocol.talk import hearing, reconsidering
+from council_daemon.protocol.talk import new_messages, reconsidering
 from council_daemon.protocol.talk.messages import Heard, Message, Replaced, Superseded
 from council_daemon.vault.session import sessions
-from council_daemon.vault.session.pages import Pages
-from council_daemon.vault.session.records import Turns
+from council_daemon.vault.session.records import RecordFolder
+from council_daemon.vault.session.stored import StoredSession
 
 
-def hear(deps: Dependencies, pages: Pages) -> Heard:
+def read_messages(deps: Dependencies, stored: StoredSession) -> Heard:
     """What has changed in the talk, with the sources that its new messages link."""
-    session, heard = pages.session, hearing.news(pages.session)
-    access, origin = deps.access(session.request), deps.vault.relative(pages.path("talk"))
+    session, heard = stored.session, new_messages.news(stored.session)
+    access, origin = deps.access(session.request), deps.vault.relative(stored.path("talk"))
     messages, new = [], tuple[Source, ...]()
     for message in heard.messages:
         if message.kind in ("question", "reconsider"):
-            message = _unless_withdrawn(deps, access, pages, message)
+            message = _unless_withdrawn(deps, access, stored, message)
         if message.kind in ("question", "reconsider"):
             known = (*session.sources, *new)
             brought = carrying.of_message(access, session.request, message.text, origin, known)
@@ -36,11 +36,11 @@ def hear(deps: Dependencies, pages: Pages) -> Heard:
     return heard.model_copy(update={"messages": tuple(messages), "sources": new})
 
 
-def _unless_withdrawn(deps: Dependencies, access: Access, pages: Pages, message: Message) -> Message:
+def _unless_withdrawn(deps: Dependencies, access: Access, stored: StoredSession, message: Message) -> Message:
     """A reply sends the whole session again, which the user may have forbidden since."""
-    request = pages.session.request
+    request = stored.session.request
     try:
-        access.check_own(pages)
+        access.check_own(stored)
     except NotDownloaded:
         raise
     except Fault as fault:
@@ -53,12 +53,12 @@ def _unless_withdrawn(deps: Dependencies, access: Access, pages: Pages, message:
     return message
 
 
-def supersede(deps: Dependencies, pages: Pages) -> Replaced:
+def supersede(deps: Dependencies, stored: StoredSession) -> Replaced:
     """Point the followed session at this one, and with it all that led to the verdict which stood until now."""
-    session, replaced = pages.session, []
+    session, replaced = stored.session, []
     ruling = reconsidering.ruling(session)
-    for earlier in _to_replace(deps, pages):
-        turns, before = Turns(earlier.folder), earlier.session.superseded
+    for earlier in _to_replace(deps, stored):
+        turns, before = RecordFolder(earlier.folder), earlier.session.superseded
         if not (before and before.by == session.request.session):  # A crash may have come between the two records.
             stands = bool(ruling and ruling.stands) and (before is None or before.stands)
             step = step_names.numbered("superseded", len(earlier.session.series("superseded", Superseded)) + 1)
@@ -68,12 +68,12 @@ def supersede(deps: Dependencies, pages: Pages) -> Replaced:
     return Replaced(sessions=tuple(replaced))
 
 
-def _to_replace(deps: Dependencies, pages: Pages) -> list[Pages]:
-    names, found = [pages.session.request.follows], dict[str, Pages]()
+def _to_replace(deps: Dependencies, stored: StoredSession) -> list[StoredSession]:
+    names, found = [stored.session.request.follows], dict[str, StoredSession]()
     for name in names:  # The list grows on the way.
         with suppress(Fault):  # A session that is gone has no verdict to replace.
             earlier = sessions.load(deps.vault, name, deps.today)
-            if earlier.session.decided and earlier.id not in (*found, pages.id):
+            if earlier.session.decided and earlier.id not in (*found, stored.id):
                 found[earlier.id] = earlier
                 names += [later.by for later in earlier.session.series("superseded", Superseded)]
                 names += (earlier.session.get("replaced", Replaced) or Replaced(sessions=())).sessions

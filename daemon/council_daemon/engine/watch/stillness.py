@@ -72,7 +72,7 @@ class Stillness:
         self.still_at, self.unsettled = time.monotonic() + seconds, True
         self._sessions.update(sessions)
 
-    def settle(self) -> set[str]:
+    def release(self) -> set[str]:
         """Return the sessions that were held."""
         held, self._sessions, self.unsettled = self._sessions, set(), False
         return held

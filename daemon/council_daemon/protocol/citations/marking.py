@@ -9,9 +9,9 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from council_daemon.protocol.citations.addresses import addresses_in, mentions, page
 from council_daemon.protocol.citations.attributions import LINK, Attributions
 from council_daemon.protocol.citations.quotations import Wording, find_quote, words
+from council_daemon.protocol.citations.web_addresses import addresses_in, mentions, page
 
 __all__ = ["UNVERIFIED", "Citable", "addresses_in", "find_quote", "marked"]
 

@@ -90,7 +90,7 @@ def _gate(session: Session, number: int) -> Gate | None:
     kind: GateKind = "clarify"
     if number == session.depth.rounds and session.seeks_agreement and session.standing(number).deadlocked:
         kind, items = "deadlock", (*items, pick("deadlock", ("vote", "follow-up"), "vote"))
-    elif number < session.depth.rounds and session.plan.interrupt == "always":
+    elif number < session.depth.rounds and session.agenda.interrupt == "always":
         kind, items = "interlude", (*items, *_interlude_cards(session))
     return Gate(kind=kind, items=items) if items else None
 

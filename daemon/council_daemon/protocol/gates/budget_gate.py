@@ -9,7 +9,7 @@ from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.stages import Stages, ask
 
 
-def settle_budget(session: Session) -> Stages:
+def offer_more_budget(session: Session) -> Stages:
     shortfalls = session.series("budget", Shortfall)
     if not shortfalls or (session.close and shortfalls[-1].in_debate):
         return

@@ -10,7 +10,7 @@ from council_daemon.protocol.opening.criteria import equally, read_criteria
 from council_daemon.protocol.records.depth import DEPTHS, MAX_SEATS
 from council_daemon.protocol.records.material import EXPERTS, RESIDENTS, Criterion, DepthName, Interrupt
 from council_daemon.protocol.records.replies import Experts
-from council_daemon.protocol.records.rulings import Estimates, Plan, Seats
+from council_daemon.protocol.records.rulings import Agenda, Estimates, Seats
 from council_daemon.protocol.records.session import Session
 
 
@@ -76,7 +76,7 @@ def proposed_depth(session: Session) -> DepthName:
     return request.depth or ("standard" if wanted == "deep" and not affordable else wanted)
 
 
-def plan(session: Session) -> Plan:
+def agenda(session: Session) -> Agenda:
     request = session.request
     depth = cast(DepthName, session.pick("interview", "depth") or proposed_depth(session))
     seats = session.pick("interview", "seats")
@@ -86,7 +86,7 @@ def plan(session: Session) -> Plan:
     threads = (*chosen.ticked, *chosen.own_words.splitlines()) if is_held(session) else offered
     proposed = _proposed(session)
     options, assumptions, criteria = (kept(session, key, lines) for key, lines in proposed.items())
-    return Plan(
+    return Agenda(
         depth=depth,
         rules=DEPTHS[depth],
         interrupt=cast(Interrupt, session.pick("interview", "interrupt") or request.interrupt),
@@ -124,6 +124,6 @@ def seating(session: Session, wanted: tuple[str, ...], depth: DepthName) -> tupl
 
 
 def seats(session: Session) -> Seats:
-    residents = (persona for persona in session.request.residents if persona.slug in session.plan.residents)
+    residents = (persona for persona in session.request.residents if persona.slug in session.agenda.residents)
     experts = session.get("experts", Experts)
     return Seats(personas=(*residents, *(experts.experts if experts else ())))

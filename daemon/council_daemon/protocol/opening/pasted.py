@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from council_daemon.protocol.citations.addresses import mentions, page
+from council_daemon.protocol.citations.web_addresses import mentions, page
 from council_daemon.protocol.records.material import Request
 
 MAX_OFFERED = 5

@@ -28,7 +28,7 @@ class Topic:
 
 
 def first_run(session: Session) -> Stages:
-    if session.plan.threads:
+    if session.agenda.threads:
         yield from _plan_topics(session)
     yield attempts(session, calls(session, 1))
 
@@ -45,7 +45,7 @@ def _plan_topics(session: Session) -> Stages:
 
 def takes_gaps(session: Session, number: int) -> bool:
     """Gaps are researched once, after round 2. If nothing was to be searched for at first, nothing is now."""
-    return number == GAPS_AFTER_ROUND and any(call.subject not in session.plan.pages for call in calls(session, 1))
+    return number == GAPS_AFTER_ROUND and any(call.subject not in session.agenda.pages for call in calls(session, 1))
 
 
 def gaps(session: Session) -> tuple[str, ...]:
@@ -54,15 +54,15 @@ def gaps(session: Session) -> tuple[str, ...]:
 
 
 def calls(session: Session, run: int) -> list[Call]:
-    pages = session.plan.pages if run == 1 else ()
+    pages = session.agenda.pages if run == 1 else ()
     if run == 1:
         planned = session.get(step_names.RESEARCH_REPLAN, Topics) or session.get(step_names.RESEARCH_PLAN, Topics)
-        ticked = tuple(thread for thread in session.plan.threads if thread in session.interview.threads)
+        ticked = tuple(thread for thread in session.agenda.threads if thread in session.interview.threads)
         subjects = (*pages, *(planned.topics if planned else ticked)[: session.depth.topics[1]])
     else:  # Members have read the user's notes, so only the Moderator's rewording of a gap goes to the web.
         subjects = (session.merge(GAPS_AFTER_ROUND) or Merge()).gaps[:MAX_GAPS]
-    declined = {thread.casefold() for thread in session.plan.declined}
-    allowed = pasted.find("\n".join(session.plan.threads))
+    declined = {thread.casefold() for thread in session.agenda.declined}
+    allowed = pasted.find("\n".join(session.agenda.threads))
     return [
         Call(step_names.topic(run, number), "research", round=run, subject=topic)
         for number, topic in enumerate(subjects, start=1)

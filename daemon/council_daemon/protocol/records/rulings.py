@@ -24,8 +24,8 @@ class Estimates(Data):
 
 
 @stored_as("plan")
-class Plan(Data):
-    """What the interview settled. The plan of action that the user gets is a `Synthesis`."""
+class Agenda(Data):
+    """What the interview settled."""
 
     depth: DepthName
     rules: Depth

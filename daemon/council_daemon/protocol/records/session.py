@@ -25,11 +25,11 @@ from council_daemon.protocol.records.replies import (
     Turn,
 )
 from council_daemon.protocol.records.rulings import (
+    Agenda,
     Close,
     Estimates,
     Facts,
     Outage,
-    Plan,
     Record,
     Reminder,
     Round,
@@ -93,17 +93,17 @@ class Session:
         return self.get("interview", Interview) or Interview()
 
     @property
-    def plan(self) -> Plan:
-        return self.need("plan", Plan)
+    def agenda(self) -> Agenda:
+        return self.need("plan", Agenda)
 
     @property
     def depth(self) -> Depth:
-        return self.plan.rules
+        return self.agenda.rules
 
     @property
     def attended(self) -> bool:
         """Whether the user wants to be asked things along the way."""
-        return self.plan.interrupt != "never"
+        return self.agenda.interrupt != "never"
 
     @property
     def brief(self) -> Brief:
@@ -116,7 +116,7 @@ class Session:
     @property
     def fixed_options(self) -> tuple[str, ...]:
         """The options, if the user named them in the request or chose at least two in the interview."""
-        chosen = self.plan.options if self.has("plan") else ()
+        chosen = self.agenda.options if self.has("plan") else ()
         return self.request.options or (chosen if len(chosen) > 1 else ())
 
     @property
@@ -128,11 +128,11 @@ class Session:
 
     @property
     def assumptions(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys((*(self.plan.assumptions if self.has("plan") else ()), *self.brief.assumptions)))
+        return tuple(dict.fromkeys((*(self.agenda.assumptions if self.has("plan") else ()), *self.brief.assumptions)))
 
     @property
     def criteria(self) -> tuple[Criterion, ...]:
-        return self.plan.criteria or equally(self.brief.criteria)
+        return self.agenda.criteria or equally(self.brief.criteria)
 
     @property
     def seeks_agreement(self) -> bool:
@@ -369,7 +369,7 @@ class Session:
     @property
     def estimated_usd(self) -> float:
         """What the whole session was expected to cost, or 0 until its depth is settled."""
-        return self.need("estimates", Estimates).depths[self.plan.depth].usd if self.has("plan") else 0
+        return self.need("estimates", Estimates).depths[self.agenda.depth].usd if self.has("plan") else 0
 
     @property
     def budget(self) -> float:

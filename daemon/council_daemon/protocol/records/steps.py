@@ -13,7 +13,7 @@ Task = str
 Action = Literal[
     "estimate", "facts", "sources", "experts", "research", "transcript", "worksheet", "outcome",
     "memory", "promote", "review", "remember", "ask-again", "reconvene",
-    "hear", "reconsider", "carry", "supersede",
+    "read-messages", "reconsider", "carry", "supersede",
 ]  # fmt: skip
 
 

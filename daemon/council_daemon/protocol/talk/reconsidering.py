@@ -7,11 +7,11 @@ from council_daemon.protocol.opening import research
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.material import Data, stored_as
 from council_daemon.protocol.records.replies import Brief, Interview, Research, Topics, Turn
-from council_daemon.protocol.records.rulings import Facts, Plan, Seats
+from council_daemon.protocol.records.rulings import Agenda, Facts, Seats
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Act, Decide, Step
 from council_daemon.protocol.stages import Stages
-from council_daemon.protocol.talk.addressing import seated_members
+from council_daemon.protocol.talk.recipients import seated_members
 
 
 @stored_as("carried")
@@ -19,7 +19,7 @@ class Carried(Data):
     """What a Reconsider takes over from the earlier session, and so does not buy again."""
 
     interview: Interview
-    plan: Plan
+    plan: Agenda
     brief: Brief
     seats: Seats
     facts: tuple[str, ...]
@@ -54,7 +54,7 @@ def carried_from(earlier: Session) -> Carried:
     plan = {"rules": rules, "residents": residents, "experts": (0, 0), "threads": (), "options": options}
     return Carried(
         interview=earlier.interview.model_copy(update={"questions": ()}),
-        plan=earlier.plan.model_copy(update=plan | {"interrupt": "never"}),
+        plan=earlier.agenda.model_copy(update=plan | {"interrupt": "never"}),
         brief=earlier.brief.model_copy(update={"options": options}),
         seats=Seats(personas=tuple(seated)),
         facts=earlier.facts,

@@ -2,7 +2,7 @@
 
 from council_daemon.protocol.audit import audit
 from council_daemon.protocol.audit.worksheet import Sums
-from council_daemon.protocol.gates.budget_gate import settle_budget
+from council_daemon.protocol.gates.budget_gate import offer_more_budget
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.material import Source
 from council_daemon.protocol.records.rulings import Shortfall
@@ -13,7 +13,7 @@ from council_daemon.protocol.talk.messages import Message, Reply
 
 
 def answering(session: Session) -> Stages:
-    yield from settle_budget(session)
+    yield from offer_more_budget(session)
     for message in session.messages:
         yield still_due(session, message)
 

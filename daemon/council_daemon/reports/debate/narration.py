@@ -15,7 +15,7 @@ from council_daemon.reports.render import Phrase
 def paragraphs(session: Session, next_review: dt.date | None) -> Iterator[Phrase]:
     if not (seats := session.get("seats", Seats)):
         return
-    interview, depth, tally = session.interview, session.plan.depth, session.tally
+    interview, depth, tally = session.interview, session.agenda.depth, session.tally
     deepened = interview.irreversible and depth == "deep"
     yield Phrase("brief", members=len(seats.personas), depth=depth, deepened=deepened, reason=interview.depth_reason)
     yield from _research(session, 1)

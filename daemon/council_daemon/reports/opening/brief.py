@@ -51,7 +51,7 @@ def report(session: Session, to: Links) -> BriefNote:
         shows_assumptions=bool(session.assumptions) or not session.attended,
         assumptions=session.assumptions,
         unasked=briefing.unasked(session),
-        threads=session.plan.threads,
+        threads=session.agenda.threads,
         web=request.reach.web,
         good_answer=brief.good_answer,
         sources=session.sources,

@@ -88,7 +88,7 @@ def corrections(session: Session) -> list[Mistake]:
 
 
 def risks(session: Session) -> Risks:
-    most = 2 if session.plan.depth == "quick" else 4
+    most = 2 if session.agenda.depth == "quick" else 4
     flaws = [each.flaw for each in audit.flaws(session) if each.stands and not each.flaw.blocking]
     named = list((session.synthesis or _NO_PLAN).open_risks)
     room_for_flaws = min(len(flaws), max(most // 2, most - len(named)))
@@ -103,7 +103,7 @@ def mended(session: Session) -> list[Judged]:
 def findings_of(session: Session) -> Findings:
     groups = findings.groups(session)
     ranked = [group for group in groups if group.fate != "set_aside"] if session.shape == "review" else []
-    most = 4 if session.plan.depth == "quick" else 6
+    most = 4 if session.agenda.depth == "quick" else 6
     return Findings(
         groups=groups,
         count=sum(len(group.raised) for group in groups),

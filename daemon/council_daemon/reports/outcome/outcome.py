@@ -114,7 +114,7 @@ def report(session: Session, to: Links, *, promoted: bool = False, request_path:
     request, tally, unasked = session.request, session.tally, briefing.unasked(session)
     seats = [(round, member) for round in session.rounds for member in round.seats]
     unread, left_out = [source for source in session.sources if source.problem], also_read.not_read(session)
-    agreed = session.plan.assumptions if "interview" in session.gates else ()
+    agreed = session.agenda.assumptions if "interview" in session.gates else ()
     return Outcome(
         frontmatter=_decision_frontmatter(session, to) if promoted else _frontmatter(session, to),
         title=request.title,
@@ -157,14 +157,14 @@ def report(session: Session, to: Links, *, promoted: bool = False, request_path:
         copies={name: note for name, note in copies(session).items() if name in to.originals},
         research={found.name: found.call.subject for found in research.topics(session) if found.research},
         web=request.reach.web,
-        spare_threads=max(0, len(session.plan.threads) - session.depth.topics[1]),
+        spare_threads=max(0, len(session.agenda.threads) - session.depth.topics[1]),
         failures=list(parts.failures(session).values()),
         idle_turns=[(round.number, member) for round, member in seats if checkpoint.disengaged(session, round, member)],
         unheard=parts.unheard(session),
         notices=progress.notices(session),
         local=request.reach.local,
         cost_usd=session.cost_usd,
-        depth=session.plan.depth,
+        depth=session.agenda.depth,
         headlines={
             round.number: {
                 member: None if "steelman" in round.directives_for(member) else turn.headline

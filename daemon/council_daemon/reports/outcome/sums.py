@@ -85,7 +85,7 @@ def in_outcome(session: Session) -> SumsReport | None:
     if (sums := audit.sums(session)) is None:
         return None
     nearest = {each.input.name: each for each in reversed(sums.break_evens)}
-    most = 2 if session.plan.depth == "quick" else _MOST_BREAK_EVENS
+    most = 2 if session.agenda.depth == "quick" else _MOST_BREAK_EVENS
     break_evens = [each for each in sums.break_evens if each is nearest[each.input.name]][:most]
     rows = sorted(sums.rows, key=lambda row: row is not sums.deciding)
     return report(sums, tuple(rows[: _MOST_COLUMNS + 1]), break_evens)

@@ -50,5 +50,5 @@ def report(session: Session) -> VerdictReport:
         if rival and rival not in allies
         else None,
         did_not_vote=tuple(member for member in session.members if member not in tally.ballots),
-        too_shallow=session.interview.irreversible and session.plan.depth != "deep",
+        too_shallow=session.interview.irreversible and session.agenda.depth != "deep",
     )

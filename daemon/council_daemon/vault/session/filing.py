@@ -23,110 +23,112 @@ from council_daemon.reports.review import review
 from council_daemon.reports.talk import StandingNote, TalkNote
 from council_daemon.vault import memory
 from council_daemon.vault.members import downloaded_members, folder_of
-from council_daemon.vault.session.pages import Pages
+from council_daemon.vault.session.stored import StoredSession
 from council_daemon.vault.setup import blank_memory
 
 NEVER_READ = {"brief.md", "research", "worksheet.md", "tornado.svg", *(f"{note}.md" for note in transcripts.BY_NOTE)}
 """What is written into a session's folder while it runs, and holds no control. A change there calls for no look."""
 
 
-def steer(pages: Pages) -> None:
-    if not pages.path("steer").exists():
-        _file(pages, "steer", status.steer(pages.session))
+def steer(stored: StoredSession) -> None:
+    if not stored.path("steer").exists():
+        _file(stored, "steer", status.steer(stored.session))
 
 
-def talk(pages: Pages) -> None:
-    if not pages.path("talk").exists():
-        _file(pages, "talk", TalkNote(pages.session.request.title))
+def talk(stored: StoredSession) -> None:
+    if not stored.path("talk").exists():
+        _file(stored, "talk", TalkNote(stored.session.request.title))
 
 
-def sources(pages: Pages) -> None:
-    notes = copies(pages.session)
-    for source in pages.session.sources:
-        if (note := notes.get(source.name)) and not pages.path(note).exists():
-            _file(pages, note, material.SourceCopy(source))
+def sources(stored: StoredSession) -> None:
+    notes = copies(stored.session)
+    for source in stored.session.sources:
+        if (note := notes.get(source.name)) and not stored.path(note).exists():
+            _file(stored, note, material.SourceCopy(source))
 
 
-def expert(pages: Pages, slug: str) -> None:
-    _file(pages, f"experts/{slug}/persona", material.expert(pages.session, slug))
+def expert(stored: StoredSession, slug: str) -> None:
+    _file(stored, f"experts/{slug}/persona", material.expert(stored.session, slug))
 
 
-def research_notes(pages: Pages, run: int) -> None:
-    for topic in research.topics(pages.session):
+def research_notes(stored: StoredSession, run: int) -> None:
+    for topic in research.topics(stored.session):
         if topic.research and topic.call.round == run:
-            _file(pages, f"research/{topic.name}", material.research(pages.session, topic.call))
+            _file(stored, f"research/{topic.name}", material.research(stored.session, topic.call))
 
 
-def transcript(pages: Pages, name: str) -> None:
-    _file(pages, name, transcripts.BY_NOTE[name](pages.session, pages.links))
+def transcript(stored: StoredSession, name: str) -> None:
+    _file(stored, name, transcripts.BY_NOTE[name](stored.session, stored.links))
 
 
-def worksheet(pages: Pages) -> None:
-    if worked_out := audit.sums(pages.session):
+def worksheet(stored: StoredSession) -> None:
+    if worked_out := audit.sums(stored.session):
         if chart := tornado(worked_out):
-            files.create(pages.folder / "tornado.svg", chart, within=pages.folder)
-        _file(pages, "worksheet", sums.worksheet(pages.session, pages.links, worked_out, has_chart=bool(chart)))
+            files.create(stored.folder / "tornado.svg", chart, within=stored.folder)
+        _file(stored, "worksheet", sums.worksheet(stored.session, stored.links, worked_out, has_chart=bool(chart)))
 
 
-def outcome(pages: Pages, request_path: str = "") -> None:
-    files.create(pages.folder / "board.canvas", canvas(pages.session, pages.links), within=pages.folder)
-    talk(pages)
-    _file(pages, "standing", StandingNote(pages.session.superseded))
-    _file(pages, "outcome", outcomes.report(pages.session, pages.links, request_path=request_path))
+def outcome(stored: StoredSession, request_path: str = "") -> None:
+    files.create(stored.folder / "board.canvas", canvas(stored.session, stored.links), within=stored.folder)
+    talk(stored)
+    _file(stored, "standing", StandingNote(stored.session.superseded))
+    _file(stored, "outcome", outcomes.report(stored.session, stored.links, request_path=request_path))
 
 
-def promote(pages: Pages) -> bool:
+def promote(stored: StoredSession) -> bool:
     """File the outcome among the decisions. Return False if it was there already."""
-    if pages.session.request.private:
+    if stored.session.request.private:
         raise Fault("A private session cannot be promoted.", "Copy what you want to keep from its outcome.")
-    if not pages.session.decided:
+    if not stored.session.decided:
         raise Fault("This session has no outcome yet.", "Promote it once it has one.")
-    _file(pages, "standing", StandingNote(pages.session.superseded))  # An outcome of release 1 had none.
-    decision = pages.render(outcomes.report(pages.session, pages.links, promoted=True))
-    return files.create(pages.vault.decision(pages.id), decision, within=pages.vault.council)
+    _file(stored, "standing", StandingNote(stored.session.superseded))  # An outcome of release 1 had none.
+    decision = stored.render(outcomes.report(stored.session, stored.links, promoted=True))
+    return files.create(stored.vault.decision(stored.id), decision, within=stored.vault.council)
 
 
-def memories(pages: Pages, members: tuple[str, ...]) -> list[str]:
+def memories(stored: StoredSession, members: tuple[str, ...]) -> list[str]:
     """Give each member its entries. Return a notice for each note that could not take one."""
     notices: list[str] = []
     for member in members:
-        for note, report in entries(pages.session, member).items():
-            entry, blank = pages.render(report), blank_memory(member, pages.links.name(member), f"{note}.md")
+        for note, report in entries(stored.session, member).items():
+            entry, blank = stored.render(report), blank_memory(member, stored.links.name(member), f"{note}.md")
             with _noted(notices, f"members/{member}/{note}.md got no entry."):
-                folder = folder_of(pages.vault, pages.session.members[member])
-                memory.remember(pages.vault, folder / f"{note}.md", pages.id, entry, blank)
+                folder = folder_of(stored.vault, stored.session.members[member])
+                memory.remember(stored.vault, folder / f"{note}.md", stored.id, entry, blank)
     return notices
 
 
-def review_note(pages: Pages) -> list[str]:
+def review_note(stored: StoredSession) -> list[str]:
     """File `review.md`, and add a line on it to each journal that has this session's entry."""
-    session = pages.session
-    _file(pages, "review", review.report(session, pages.links))
+    session = stored.session
+    _file(stored, "review", review.report(session, stored.links))
     notices: list[str] = []
     residents = [slug for slug, persona in session.members.items() if not persona.expert]
     for member in () if session.request.private else residents:
-        line = pages.render(review.line(session, member))
+        line = stored.render(review.line(session, member))
         with _noted(notices, f"members/{member}/journal.md got no line on the review."):
-            memory.annotate(pages.vault, folder_of(pages.vault, session.members[member]) / "journal.md", pages.id, line)
+            memory.annotate(
+                stored.vault, folder_of(stored.vault, session.members[member]) / "journal.md", stored.id, line
+            )
     return notices
 
 
-def reported_words(pages: Pages, step: str) -> list[str]:
+def reported_words(stored: StoredSession, step: str) -> list[str]:
     """Add what the user said to every resident's `on-the-user.md`, since any of them may hold a stale fact."""
-    session, vault = pages.session, pages.vault
-    heading = pages.render(bare_entry(session))
-    lines = [pages.render(ReportedLine(said.date, said.words)) for said in reported.said_in(session, step)]
+    session, vault = stored.session, stored.vault
+    heading = stored.render(bare_entry(session))
+    lines = [stored.render(ReportedLine(said.date, said.words)) for said in reported.said_in(session, step)]
     residents = [persona for persona in downloaded_members(vault)[0] if persona.voting]
     journals = [folder_of(vault, each) / "journal.md" for each in residents if each.slug in session.final.positions]
-    if journals and not any(memory.has_entry(vault, journal, pages.id) for journal in journals):
+    if journals and not any(memory.has_entry(vault, journal, stored.id) for journal in journals):
         return ["The members will not remember what you said, since they have forgotten this session."]
     notices: list[str] = []
     for member in residents:
         with _noted(notices, f"members/{member.slug}/on-the-user.md did not get what you said."):
             path = folder_of(vault, member) / "on-the-user.md"
-            memory.remember(vault, path, pages.id, heading, blank_memory(member.slug, member.name, path.name))
+            memory.remember(vault, path, stored.id, heading, blank_memory(member.slug, member.name, path.name))
             for line in lines:
-                memory.annotate(vault, path, pages.id, line)
+                memory.annotate(vault, path, stored.id, line)
     return notices
 
 
@@ -141,8 +143,8 @@ def _noted(notices: list[str], loss: str) -> Iterator[None]:
         notices.append(f"{loss} {fault}")
 
 
-def _file(pages: Pages, note: str, report: Report) -> None:
-    path = pages.path(note)
+def _file(stored: StoredSession, note: str, report: Report) -> None:
+    path = stored.path(note)
     if path.is_file() and not path.stat().st_size:  # What a click on a link leaves, if it comes too early.
         files.remove(path)
-    files.create(path, pages.render(report), within=pages.folder)
+    files.create(path, stored.render(report), within=stored.folder)

@@ -15,23 +15,23 @@ from council_daemon.protocol.records import step_names
 from council_daemon.reports.gate import report
 from council_daemon.vault.send_box import is_send, odd_marks, send_boxes
 from council_daemon.vault.session.answers import read_answers
-from council_daemon.vault.session.pages import Pages
+from council_daemon.vault.session.stored import StoredSession
 
 
-def offer(pages: Pages, gate: Gate) -> Offered:
+def offer(stored: StoredSession, gate: Gate) -> Offered:
     gate = gate.model_copy(update={"items": tuple(map(_without_false_send, gate.items))})
-    note = pages.render(report(pages.session, gate))
-    return Offered(number=len(pages.session.offers) + 1, gate=gate, note=note)
+    note = stored.render(report(stored.session, gate))
+    return Offered(number=len(stored.session.offers) + 1, gate=gate, note=note)
 
 
-def path(pages: Pages, offered: Offered) -> Path:
-    return pages.path(offered.note_name)
+def path(stored: StoredSession, offered: Offered) -> Path:
+    return stored.path(offered.note_name)
 
 
-def read(pages: Pages, offered: Offered) -> Answered | None:
+def read(stored: StoredSession, offered: Offered) -> Answered | None:
     """The answers, once Send is ticked. A note that is missing is written (again)."""
-    note = path(pages, offered)
-    if files.create(note, offered.note, within=pages.folder):
+    note = path(stored, offered)
+    if files.create(note, offered.note, within=stored.folder):
         return None
     try:
         return read_answers(offered, notes.read_text(note))
@@ -41,30 +41,30 @@ def read(pages: Pages, offered: Offered) -> Answered | None:
         raise Unreadable(f"{note.name} cannot be read. {fault.cause}", fault.remedy) from None
 
 
-def troubles(pages: Pages, offered: Offered) -> list[Fault]:
+def troubles(stored: StoredSession, offered: Offered) -> list[Fault]:
     """Why an open gate might wait for ever, though the user has answered it."""
-    note = path(pages, offered)
+    note = path(stored, offered)
     try:
         sends = send_boxes(outline(notes.read_text(note)))
     except (Unreadable, NotDownloaded, FileNotFoundError):  # `read` deals with these.
-        return _strays(pages, offered)
+        return _strays(stored, offered)
     remedy = 'End it with the line "- [x] Send to the council", or delete the note to get it afresh.'
     found = [] if sends else [Fault(f"{note.name} has no Send box.", remedy)]
     if odd := odd_marks(sends):
         found.append(Fault(f'The Send box in {note.name} is marked "{odd}", which is no tick.', "Make it an x."))
-    return found + _strays(pages, offered)
+    return found + _strays(stored, offered)
 
 
-def sent_too_late(pages: Pages) -> list[int]:
+def sent_too_late(stored: StoredSession) -> list[int]:
     """The numbers of the closed gates whose notes now say something that the council never read."""
-    session, late = pages.session, []
+    session, late = stored.session, []
     for step, offered in session.offers.items():
         heard = session.get(step_names.answer(step), Answered)
         overtaken = session.close and step_names.parse(step_names.gate_of(step)).family == "checkpoint"
         if offered.gate.kind == "review" or not (heard or overtaken):
             continue
         with suppress(Unreadable, NotDownloaded, FileNotFoundError):
-            said = read_answers(offered, notes.read_text(path(pages, offered)))
+            said = read_answers(offered, notes.read_text(path(stored, offered)))
             if said and not (heard and _gist(said) <= _gist(heard)):
                 late.append(offered.number)
     return late
@@ -75,10 +75,10 @@ def _gist(answered: Answered) -> set[tuple[str, str]]:
     return {(key, word) for key, text in texts.items() for word in re.sub(r"\[\[.*?\]\]", "", text).split()}
 
 
-def _strays(pages: Pages, offered: Offered) -> list[Fault]:
+def _strays(stored: StoredSession, offered: Offered) -> list[Fault]:
     """Conflict copies and renamed copies of an open gate that were sent. They may hold the only answer."""
     found = []
-    for note in sorted(pages.folder.glob("*.md")):
+    for note in sorted(stored.folder.glob("*.md")):
         own = re.fullmatch(
             r"questions-\d+|status|steer|brief|worksheet|talk|replies|standing|votes|outcome|review|\w+-answers",
             note.stem,
@@ -86,7 +86,7 @@ def _strays(pages: Pages, offered: Offered) -> list[Fault]:
         earlier = re.match(rf"questions-(?!{offered.number}\b)\d+", note.stem)
         try:
             if not own and not earlier and read_answers(offered, notes.read_text(note)):
-                remedy = f"Copy them into {path(pages, offered).name}, and tick Send there."
+                remedy = f"Copy them into {path(stored, offered).name}, and tick Send there."
                 found.append(Fault(f"{note.name} holds answers, but it is a copy, which is not read.", remedy))
         except (Unreadable, NotDownloaded, FileNotFoundError):
             continue

@@ -22,7 +22,7 @@ from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol.records.rulings import KINDS, Bill, Record
 from council_daemon.reports.record import BareRecord, kind_of, report
 from council_daemon.reports.render import lay_out
-from council_daemon.vault.session.pages import Pages
+from council_daemon.vault.session.stored import StoredSession
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +44,7 @@ class _InTheCloud(Damaged, NotDownloaded):
     """A record has not been downloaded."""
 
 
-class Turns:
+class RecordFolder:
     """One session's records, read again only where a file has changed."""
 
     def __init__(self, session_folder: Path) -> None:
@@ -116,8 +116,8 @@ class Turns:
         if os.path.lexists(path):
             raise _in_the_way(step)
 
-    def write(self, record: Record, pages: Pages) -> None:
-        stored = {
+    def write(self, record: Record, stored: StoredSession) -> None:
+        block = {
             "format": FORMAT,
             "step": record.step,
             "kind": kind_of(record),
@@ -127,7 +127,7 @@ class Turns:
             "notices": record.notices,
             "data": record.data.model_dump(mode="json"),
         }
-        note = _note(record, pages, json.dumps(stored, ensure_ascii=False))
+        note = _note(record, stored, json.dumps(block, ensure_ascii=False))
         path = self.folder / f"{record.step}.md"
         if files.create(path, note, within=self._session_folder):
             stat = path.stat()
@@ -139,12 +139,12 @@ class Turns:
             raise self.damage or _in_the_way(record.step)
 
 
-def _note(record: Record, pages: Pages, block: str) -> str:
+def _note(record: Record, stored: StoredSession, block: str) -> str:
     """A record's note. If its prose raises, it is the JSON alone: the record may hold a reply that was paid for."""
     try:
-        return pages.render(report(pages.session, pages.links, record, block))
+        return stored.render(report(stored.session, stored.links, record, block))
     except Exception as error:
-        log.warning("%s: %s is kept as JSON alone, after a %s.", pages.id, record.step, type(error).__name__)
+        log.warning("%s: %s is kept as JSON alone, after a %s.", stored.id, record.step, type(error).__name__)
         return lay_out(BareRecord(block))
 
 

@@ -24,7 +24,7 @@ class SessionFolders:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._by_id: dict[str, list[str]] = {}
-        self._first_names: dict[str, str] = {}
+        self._original_ids: dict[str, str] = {}
 
     def ids(self) -> list[str]:
         self._look()
@@ -45,7 +45,7 @@ class SessionFolders:
         folder = self.of(name)
         if has_records(folder):
             return folder
-        renamed = (folders[0] for folders in self._by_id.values() if self._first_name(folders[0]) == name)
+        renamed = (folders[0] for folders in self._by_id.values() if self._original_id(folders[0]) == name)
         return Path(min(renamed, default=folder))
 
     def holding(self, path: Path) -> Path | None:
@@ -71,10 +71,10 @@ class SessionFolders:
                 folders.sort(key=lambda folder: (not has_records(folder), folder != known, folder))
         self._by_id = dict(found)
 
-    def _first_name(self, folder: str) -> str:
-        if not self._first_names.get(folder):
-            self._first_names[folder] = first_name(Path(folder))
-        return self._first_names[folder]
+    def _original_id(self, folder: str) -> str:
+        if not self._original_ids.get(folder):
+            self._original_ids[folder] = original_id(Path(folder))
+        return self._original_ids[folder]
 
 
 def has_records(folder: Path | str) -> bool:
@@ -82,7 +82,7 @@ def has_records(folder: Path | str) -> bool:
     return os.path.lexists(first) or placeholders.has_stub(first)
 
 
-def first_name(folder: Path) -> str:
+def original_id(folder: Path) -> str:
     """The id that the session in a folder began with. Empty if its first record cannot be read."""
     try:
         with (folder / "turns" / "request.md").open("rb") as record:

@@ -11,8 +11,8 @@ from council_daemon.faults import Fault
 from council_daemon.protocol.records.session import Controls, Session
 from council_daemon.vault.intake.titles import without_apostrophes
 from council_daemon.vault.paths import Vault
-from council_daemon.vault.session.pages import Pages
-from council_daemon.vault.session.records import Turns
+from council_daemon.vault.session.records import RecordFolder
+from council_daemon.vault.session.stored import StoredSession
 
 _FILLER = ("should", "i", "we", "my", "our", "the", "a", "an", "how", "do", "to")
 
@@ -26,10 +26,10 @@ def new_id(vault: Vault, date: dt.date, problem: str, was_used: Callable[[str], 
     return next(id for id in unused if not any(placeholders.glob(vault.session_folders.of(id), "**/*.md")))
 
 
-def load(vault: Vault, id: str, today: dt.date) -> Pages:
+def load(vault: Vault, id: str, today: dt.date) -> StoredSession:
     """`id` may also be the name that the session had before its folder was renamed."""
     folder = vault.session_folders.find(id)
-    turns = Turns(folder)
+    turns = RecordFolder(folder)
     turns.refresh()
     if "request" not in turns.records:
         raise Fault(
@@ -37,4 +37,4 @@ def load(vault: Vault, id: str, today: dt.date) -> Pages:
         )
     if turns.damage:
         raise turns.damage
-    return Pages(vault, folder.name, Session(turns.records, Controls(today)))
+    return StoredSession(vault, folder.name, Session(turns.records, Controls(today)))

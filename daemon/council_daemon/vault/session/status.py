@@ -8,22 +8,24 @@ from council_daemon.obsidian import notes
 from council_daemon.reports import talk
 from council_daemon.reports.opening import brief
 from council_daemon.reports.status import Status, report
-from council_daemon.vault.session.pages import Pages
 from council_daemon.vault.session.records import FORMAT
+from council_daemon.vault.session.stored import StoredSession
 
 KEPT = ("status.md", "replies.md", "standing.md")
 """The notes that are written again at once, if the user edits or deletes them."""
 
 
-def write_status(pages: Pages, status: Status) -> None:
-    session, links = pages.session, pages.links
+def write_status(stored: StoredSession, status: Status) -> None:
+    session, links = stored.session, stored.links
     if session.has("plan"):
-        files.replace(pages.path("brief"), pages.render(brief.report(session, links)), within=pages.folder)
-    if session.messages or pages.path("talk").exists():
-        files.replace(pages.path("replies"), pages.render(talk.replies(session, status)), within=pages.folder)
+        files.replace(stored.path("brief"), stored.render(brief.report(session, links)), within=stored.folder)
+    if session.messages or stored.path("talk").exists():
+        files.replace(stored.path("replies"), stored.render(talk.replies(session, status)), within=stored.folder)
     if session.superseded or (session.decided and session.request.is_format_2):
-        files.replace(pages.path("standing"), pages.render(talk.StandingNote(session.superseded)), within=pages.folder)
-    files.replace(pages.path("status"), pages.render(report(session, links, status, FORMAT)), within=pages.folder)
+        files.replace(
+            stored.path("standing"), stored.render(talk.StandingNote(session.superseded)), within=stored.folder
+        )
+    files.replace(stored.path("status"), stored.render(report(session, links, status, FORMAT)), within=stored.folder)
 
 
 def says_nothing_is_due(folder: Path) -> bool:

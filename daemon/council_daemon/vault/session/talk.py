@@ -11,10 +11,10 @@ from council_daemon.faults import Fault
 from council_daemon.obsidian import markdown, notes
 from council_daemon.obsidian.markdown import Box, Outline
 from council_daemon.obsidian.wording import as_known
-from council_daemon.protocol.talk.hearing import known_words
 from council_daemon.protocol.talk.messages import Inbox, Line, Said
+from council_daemon.protocol.talk.new_messages import known_words
 from council_daemon.reports.talk import SaidNote
-from council_daemon.vault.session.pages import Pages
+from council_daemon.vault.session.stored import StoredSession
 
 SAID = "said"
 """The folder, in a session's, of the messages that came from `say`."""
@@ -22,11 +22,11 @@ SAID = "said"
 _HEADING_OR_EMBED = re.compile(r"#+ .*|!\[\[[^\]]*replies[^\]]*\]\]|[-*_ ]+")
 
 
-def read_inbox(pages: Pages) -> Inbox:
+def read_inbox(stored: StoredSession) -> Inbox:
     """A line that still says what it once said is given in the same letters, whatever a formatter did to it."""
-    known, troubles = list(known_words(pages.session)), list[Fault]()
+    known, troubles = list(known_words(stored.session)), list[Fault]()
     try:
-        note = _outline(pages.path("talk"))
+        note = _outline(stored.path("talk"))
     except Fault as fault:
         note = markdown.outline("")
         troubles.append(Fault(f"talk.md cannot be read. {fault.cause}", fault.remedy))
@@ -36,15 +36,15 @@ def read_inbox(pages: Pages) -> Inbox:
         known += [lines[-1].text] if box.ticked else []
         if box.mark.strip() and not box.ticked:
             troubles.append(Fault(f'A box in talk.md is marked "{box.mark}", which is no tick.', "Make it an x."))
-    said = tuple({each.id: each for each in _said(pages.folder / SAID, troubles)}.values())
-    return Inbox(tuple(lines), said, _has_loose_text(note), (*troubles, *_unread_copies(pages, known)))
+    said = tuple({each.id: each for each in _said(stored.folder / SAID, troubles)}.values())
+    return Inbox(tuple(lines), said, _has_loose_text(note), (*troubles, *_unread_copies(stored, known)))
 
 
-def write_said(pages: Pages, text: str) -> Path:
+def write_said(stored: StoredSession, text: str) -> Path:
     """A new file, so that no note has two writers. The names sort in the order of writing."""
     id = f"{dt.datetime.now(dt.UTC):%Y%m%d-%H%M%S-%f}-{secrets.token_hex(2)}"
-    path = pages.folder / SAID / f"{id}.md"
-    files.create(path, pages.render(SaidNote.of(id, text)), within=pages.folder)
+    path = stored.folder / SAID / f"{id}.md"
+    files.create(path, stored.render(SaidNote.of(id, text)), within=stored.folder)
     return path
 
 
@@ -95,9 +95,9 @@ def _said(folder: Path, troubles: list[Fault]) -> Iterator[Said]:
             troubles.append(Fault(f"{SAID}/{path.name} cannot be read. {fault.cause}", fault.remedy))
 
 
-def _unread_copies(pages: Pages, known: Sequence[str]) -> Iterator[Fault]:
+def _unread_copies(stored: StoredSession, known: Sequence[str]) -> Iterator[Fault]:
     """A conflict copy of `talk.md` may hold the only copy of a message."""
-    for path in sorted(pages.folder.glob("talk?*.md")):
+    for path in sorted(stored.folder.glob("talk?*.md")):
         try:
             ticked = [text for box, text in _messages(_outline(path)) if box.ticked and text]
         except Fault:
