@@ -1,0 +1,122 @@
+"""What a message asks for, and of whom."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from council_daemon.faults import Fault
+from council_daemon.protocol.records.material import Persona
+from council_daemon.protocol.records.session import Session
+from council_daemon.protocol.talk.messages import MODERATOR, Message
+
+MAX_LENGTH = 4000
+
+_MENTION = re.compile(r"(?<![\w/@.])@([^\W\d][\w-]*+)(?![.@]\w)")
+_CODE_OR_LINK = re.compile(r"```.*?```|`[^`\n]*+`|\[\[[^\[\]]*+\]\]", re.DOTALL)
+_RECONSIDER = re.compile(r"[*_]*reconsider[*_]*\s*(?:[:：][*_]*(?P<reason>.*)|[.!]*)", re.IGNORECASE | re.DOTALL)
+_IN_FULL = {"full", "whole", "complete", "entire"}
+_ASKS_TO_QUOTE = {
+    *("please", "can", "could", "may", "i", "you", "me", "what", "was", "is", "show", "give", "quote", "print"),
+    *("see", "read", "have", "your", "the", "of", "from", "in", "s", "final", "again", "answer", "answers", "and"),
+    *_IN_FULL,
+}
+
+
+def addressed(session: Session, message: Message) -> Message:
+    """The message with its kind and its hearers, or refused with the reason."""
+    try:
+        return message.model_copy(update=_understood(session, message.text))
+    except Fault as fault:
+        return message.refused(fault)
+
+
+def reason_to_reconsider(text: str) -> str | None:
+    """What follows `Reconsider:`, or None if the message does not open so."""
+    found = _RECONSIDER.fullmatch(text)
+    return (found["reason"] or "").strip() if found else None
+
+
+def _understood(session: Session, text: str) -> dict[str, object]:
+    if not text.strip():
+        raise Fault("The message is empty.", "Write beside a box first, and then tick it.")
+    if len(text) > MAX_LENGTH:
+        cause = f"The message has {len(text):,} characters, and the limit is {MAX_LENGTH:,}."
+        raise Fault(cause, "Put the long part in a note, and link that from a new message.")
+    if session.has("cancel"):
+        raise Fault("This session was cancelled, so there is nobody to reply.", "Tick Ask again in Steer.")
+    if not session.decided:
+        remedy = "To tell the council now, add it under Facts in Steer. Or send it again after the verdict."
+        raise Fault("There was no verdict yet.", remedy)
+    if (reason := reason_to_reconsider(text)) is not None:
+        _refuse_reconsidering(session, reason)
+        return {"kind": "reconsider"}
+
+    prose = _CODE_OR_LINK.sub(" link ", text).replace("\\", "")
+    named = [member for name in _MENTION.findall(prose) for member in _meant_by(session, name)]
+    words = _words(_MENTION.sub(" ", prose))
+    if named and not words and not _MENTION.sub("", prose).strip(" ,:\n"):
+        raise Fault("The message names someone, and asks nothing.", "Write your question after the name.")
+    if quoted := _wanted_in_full(session, named, words):
+        return {"kind": "full_answer", "to": quoted}
+    return {"to": tuple(dict.fromkeys(named or [MODERATOR]))}
+
+
+def _refuse_reconsidering(session: Session, reason: str) -> None:
+    if not reason:
+        raise Fault("Reconsider needs a reason.", "Say what is new after the colon, in a new message.")
+    if session.superseded:
+        raise Fault("A later session has replaced this verdict.", "Write Reconsider in that session's talk.")
+
+
+def _meant_by(session: Session, name: str) -> list[str]:
+    """A slug counts before a whole word of a name, and that before a part of one."""
+    wanted, seated = _folded(name).strip("-_"), seated_members(session)
+    if wanted == "all":
+        return [persona.slug for persona in seated]
+    everyone = {persona.slug: persona for persona in (*session.request.personas, *session.members.values())}.values()
+    found = (
+        [each for each in everyone if wanted == _folded(each.slug)]
+        or _with_word(wanted, seated)
+        or _with_word(wanted, everyone)
+        or [each for each in seated if wanted in _folded(f"{each.slug} {each.name}").replace(" ", "-")]
+    )
+    if len(found) == 1 and found[0] in seated:
+        return [found[0].slug]
+    if wanted == "moderator":
+        return [MODERATOR]
+    choices = ", ".join(f"@{persona.slug}" for persona in seated)
+    remedy = f"Send it again to {choices} or @all, or with no @ for the Moderator."
+    if not found:
+        raise Fault(f"Nobody here is called @{name[:40]}.", remedy)
+    if found[0] not in seated:
+        raise Fault(f"{found[0].name} had no seat in this session's vote.", remedy)
+    raise Fault(f"@{name[:40]} could mean {' or '.join(each.name for each in found)}.", remedy)
+
+
+def seated_members(session: Session) -> list[Persona]:
+    """Those who stayed to the end, and gave an answer."""
+    return [session.members[member] for member in session.present if member in session.final.positions]
+
+
+def _wanted_in_full(session: Session, named: list[str], words: set[str]) -> tuple[str, ...]:
+    """The members whose full answers a message asks for, if it asks for nothing else."""
+    if not (words & _IN_FULL and words & {"answer", "answers"}):
+        return ()
+    by_word = [_with_word(word, seated_members(session)) for word in sorted(words - _ASKS_TO_QUOTE)]
+    if any(len(found) != 1 for found in by_word):
+        return ()
+    members = [found[0].slug for found in by_word] or [member for member in named if member != MODERATOR]
+    return tuple(dict.fromkeys(members))
+
+
+def _with_word(word: str, personas: Iterable[Persona]) -> list[Persona]:
+    return [each for each in personas if word in _words(f"{each.slug} {each.name}")]
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", _folded(text)))
+
+
+def _folded(text: str) -> str:
+    """Without case or accents, which a phone's keyboard makes hard to type."""
+    return "".join(each for each in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(each))
