@@ -8,7 +8,6 @@ from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 
 from council_daemon.protocol.audit import audit
-from council_daemon.protocol.audit.worksheet import Result, Worksheet
 from council_daemon.protocol.council import next_steps
 from council_daemon.protocol.gates.gate import Answer, Answered, Offered
 from council_daemon.protocol.records import replies, rulings, step_names
@@ -17,6 +16,7 @@ from council_daemon.protocol.records.material import Persona, Request
 from council_daemon.protocol.records.session import Controls, Session
 from council_daemon.protocol.records.steps import Ask, Call, Decide
 from council_daemon.protocol.stages import TRIES
+from council_daemon.protocol.sums.worksheet import Result, Worksheet
 
 NOW = dt.datetime(2026, 12, 25, tzinfo=dt.UTC)
 

@@ -3,9 +3,9 @@ from xml.etree import ElementTree
 import pytest
 from hypothesis import given
 
-from council_daemon.protocol.audit.worksheet import work_out
+from council_daemon.protocol.sums.worksheet import work_out
 from council_daemon.reports.figures import figure
-from council_daemon.reports.outcome.tornado import tornado
+from council_daemon.reports.sums.tornado import tornado
 from tests.protocol.test_worksheet import OFFER, number, seeded, sheet, wild_sheets
 
 

@@ -14,9 +14,9 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
     from council_daemon.demo.play import Play
-    from council_daemon.protocol.audit.worksheet import Row
     from council_daemon.protocol.records.replies import Synthesis
     from council_daemon.protocol.records.session import Session
+    from council_daemon.protocol.sums.worksheet import Row
     from council_daemon.vault.session.stored import StoredSession
 
 _REPLY_SECONDS = 2.6
@@ -136,12 +136,13 @@ def _board(stored: "StoredSession") -> str:
 
 def _tell_outcome(session: "Session", plan: "Synthesis") -> None:
     from council_daemon.protocol.audit import audit
+    from council_daemon.protocol.sums.sums import at_verdict
     from council_daemon.reports.figures import figure
 
     slips = (f"“{each.quote}” {each.correction}" for each in audit.corrections(session))
     _tell("The Auditor corrects the request:", *slips)
     _tell(f"The verdict: {plan.verdict}")
-    if sums := audit.sums(session):
+    if sums := at_verdict(session):
         break_evens = (
             f"With “{each.input.label}” {each.side} {figure(each.value, each.input.unit)}, “{each.leader}” leads."
             for each in sums.break_evens

@@ -1,6 +1,5 @@
 """What happens beside the debate and never delays it: the Scribe's digests, and filing notes once they are final."""
 
-from council_daemon.protocol.audit import audit
 from council_daemon.protocol.gates.gate import Answered
 from council_daemon.protocol.opening import research
 from council_daemon.protocol.records import step_names
@@ -9,6 +8,7 @@ from council_daemon.protocol.records.rulings import Facts
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Act, Action, Call, Step
 from council_daemon.protocol.stages import attempts
+from council_daemon.protocol.sums import sums
 from council_daemon.protocol.talk.messages import Heard
 
 
@@ -26,7 +26,7 @@ def paperwork(session: Session) -> list[Step]:
         calls = research.calls(session, run)
         if any(session.has(c.name) or session.has(c.failure_name) for c in calls) and not attempts(session, calls):
             filings.append((step_names.numbered("research", run), "research", str(run)))
-    if session.rounds and audit.sheet(session):
+    if session.rounds and sums.sheet(session):
         filings.append(("worksheet", "worksheet", ""))
     if ended >= 1:
         filings.append(("initial-answers", "transcript", "initial-answers"))

@@ -10,20 +10,20 @@ from markupsafe import Markup
 from council_daemon.faults import Fault
 from council_daemon.obsidian import inert
 from council_daemon.protocol import progress
-from council_daemon.protocol.audit import audit
-from council_daemon.protocol.audit.worksheet import Input, Row
 from council_daemon.protocol.citations.web_addresses import addresses_in
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.material import Source
 from council_daemon.protocol.records.rulings import Mark
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
+from council_daemon.protocol.sums.sums import at_verdict, sheet
+from council_daemon.protocol.sums.worksheet import Input, Row
 from council_daemon.protocol.talk import new_messages, talk
 from council_daemon.protocol.talk.messages import Message, Reply, Superseded
 from council_daemon.protocol.talk.recipients import MAX_LENGTH, seated_members
-from council_daemon.reports.outcome import sums
 from council_daemon.reports.render import Phrase, Report
 from council_daemon.reports.status import Status
+from council_daemon.reports.sums import sums
 
 _SHOWN_OF_A_LONG_MESSAGE = 200
 _AGAIN = "To send it again, untick it, wait a few seconds, and tick it."
@@ -117,7 +117,7 @@ def replies(session: Session, status: Status) -> RepliesNote:
     return RepliesNote(
         members=members,
         example=next(iter(members), ""),
-        has_sums=audit.sheet(session) is not None,
+        has_sums=sheet(session) is not None,
         max_length=MAX_LENGTH,
         exchanges=[(each, _wait(session, status, each, is_next=each is first_due)) for each in exchanges],
         troubles=session.controls.inbox.troubles,
@@ -151,7 +151,7 @@ def _answers(session: Session, message: Message) -> Iterator[Answer]:
 
 
 def _what_if(session: Session, reply: Reply) -> WhatIf | None:
-    before, after = audit.sums(session), talk.what_if(session, reply)
+    before, after = at_verdict(session), talk.what_if(session, reply)
     if not (before and after):
         return None
     supposed = {each.name: each.value for each in reply.what_if}

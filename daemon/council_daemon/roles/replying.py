@@ -3,9 +3,9 @@
 from typing import Any
 
 from council_daemon.models.profile import Profile
-from council_daemon.protocol.audit import audit
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
+from council_daemon.protocol.sums import sums
 from council_daemon.protocol.talk import talk
 from council_daemon.protocol.talk.messages import Reply
 from council_daemon.roles.assignment import Form, form
@@ -15,7 +15,7 @@ _MOST_SUPPOSED = 6
 
 
 def reply(session: Session, call: Call, profile: Profile) -> Form:
-    sheet, fields = audit.sheet(session), dict[str, Any]()
+    sheet, fields = sums.sheet(session), dict[str, Any]()
     if sheet:
         fields["what_if"] = or_else(several(shape("supposed", name=text(30), value=amount()), _MOST_SUPPOSED), ())
     fields["answer"] = text(900, least=60)

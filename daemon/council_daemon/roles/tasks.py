@@ -8,7 +8,7 @@ from council_daemon.protocol.opening import research
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
-from council_daemon.roles import auditor, member, moderator, replying, researcher, scribe, synthesizer
+from council_daemon.roles import auditor, member, moderator, replying, researcher, scribe, sums, synthesizer
 from council_daemon.roles.assignment import Effort, Form, Role
 
 
@@ -84,7 +84,7 @@ TASKS = {
     "worksheet": Task(
         "auditor",
         "The Auditor's worksheet",
-        auditor.worksheet,
+        sums.worksheet,
         "worksheet",
         Length(800, 400),
         8000,

@@ -5,6 +5,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from council_daemon.protocol.audit import audit
 from council_daemon.protocol.debate import findings
 from council_daemon.protocol.opening import briefing, interview, research
+from council_daemon.protocol.sums import sums
 from council_daemon.protocol.talk import reconsidering, talk
 
 _environment = Environment(
@@ -22,6 +23,7 @@ _environment.globals |= {
     "research_notes": research.topics,
     "findings": findings.raised,
     "audit": audit,
+    "worked_out": sums.at_verdict,
     "talk": talk,
     "earlier_answers": reconsidering.earlier_answers,
 }

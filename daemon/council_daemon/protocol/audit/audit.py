@@ -4,16 +4,13 @@ A session can do without each of them. Its outcome then says what was not checke
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
 
-from council_daemon.protocol.audit.worksheet import Sums, Worksheet, work_out
 from council_daemon.protocol.records.material import Data, stored_as
 from council_daemon.protocol.records.replies import Mend, Synthesis
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call, Step
 from council_daemon.protocol.stages import Stages, attempts
-
-SECOND_WORKSHEET = "worksheet-2"
+from council_daemon.protocol.sums import sums
 
 
 class Correction(Data):
@@ -59,13 +56,8 @@ def audit(session: Session) -> list[Step]:
 
 
 def worksheet(session: Session) -> Stages:
-    """A worksheet with a bad formula is asked for once more."""
-    if not (session.get("audit", Audit) or Audit()).numbers_matter:
-        return
-    yield _dispensable(session, "worksheet", "worksheet")
-    first = session.get("worksheet", Worksheet)
-    if first and _worked_out(first).problems:
-        yield _dispensable(session, SECOND_WORKSHEET, "worksheet")
+    if (session.get("audit", Audit) or Audit()).numbers_matter:
+        yield from sums.written(session)
 
 
 def check(session: Session) -> Stages:
@@ -79,23 +71,6 @@ def check(session: Session) -> Stages:
 
 def corrections(session: Session) -> tuple[Correction, ...]:
     return (session.get("audit", Audit) or Audit()).corrections
-
-
-def sheet(session: Session) -> Worksheet | None:
-    """The worksheet that counts: the second, unless it has more problems than the first."""
-    written = filter(None, (session.get(step, Worksheet) for step in (SECOND_WORKSHEET, "worksheet")))
-    return min(
-        (each for each in written if each.results), key=lambda each: len(_worked_out(each).problems), default=None
-    )
-
-
-def sums(session: Session) -> Sums | None:
-    return _worked_out(found) if (found := sheet(session)) else None
-
-
-def sums_if(session: Session, changes: tuple[tuple[str, float], ...]) -> Sums | None:
-    """The sums with other values for some inputs, by name."""
-    return _worked_out(found, changes) if (found := sheet(session)) else None
 
 
 def flaws(session: Session) -> list[Judged]:
@@ -118,16 +93,10 @@ def unchecked(session: Session) -> list[str]:
         return []
     missing = {
         "audit": not session.has("audit"),
-        "worksheet": (session.get("audit", Audit) or Audit()).numbers_matter and not sheet(session),
+        "worksheet": (session.get("audit", Audit) or Audit()).numbers_matter and not sums.sheet(session),
         "check": not session.has("check"),
     }
     return [task for task, is_missing in missing.items() if is_missing]
-
-
-@lru_cache(maxsize=64)
-def _worked_out(worksheet: Worksheet, changes: tuple[tuple[str, float], ...] = ()) -> Sums:
-    """Every prompt holds the sums, and finding their break-evens takes tens of milliseconds."""
-    return work_out(worksheet, dict(changes))
 
 
 def _dispensable(session: Session, step: str, task: str) -> list[Step]:

@@ -8,13 +8,13 @@ import re
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
-from council_daemon.protocol.audit import audit
-from council_daemon.protocol.audit.worksheet import Input
 from council_daemon.protocol.citations.marking import UNVERIFIED, Citable, addresses_in, marked
 from council_daemon.protocol.opening import briefing, research
 from council_daemon.protocol.records.material import Data
 from council_daemon.protocol.records.replies import Research
 from council_daemon.protocol.records.session import Session
+from council_daemon.protocol.sums import sums
+from council_daemon.protocol.sums.worksheet import Input
 from council_daemon.protocol.talk.messages import Reply
 
 D = TypeVar("D", bound=Data)
@@ -50,7 +50,7 @@ _SPELLED = "zero one two three four five six seven eight nine ten eleven twelve"
 def citable(session: Session) -> Citable:
     read = [source for source in session.sources if not source.problem]
     notes = {each.name: each.research for each in research.topics(session) if each.research}
-    sheet = audit.sheet(session)
+    sheet = sums.sheet(session)
     texts = (
         {source.name: source.text for source in read if source.text}
         | {name: f"{note.summary}\n{note.uncertainty}" for name, note in notes.items()}

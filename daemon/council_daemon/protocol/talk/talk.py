@@ -1,7 +1,5 @@
 """The talk after a verdict: each message in turn gets its replies, or starts a session that reconsiders."""
 
-from council_daemon.protocol.audit import audit
-from council_daemon.protocol.audit.worksheet import Sums
 from council_daemon.protocol.gates.budget_gate import offer_more_budget
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.material import Source
@@ -9,6 +7,8 @@ from council_daemon.protocol.records.rulings import Shortfall
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Act, Call, Step
 from council_daemon.protocol.stages import Stages, attempts
+from council_daemon.protocol.sums import sums
+from council_daemon.protocol.sums.worksheet import Sums
 from council_daemon.protocol.talk.messages import Message, Reply
 
 
@@ -62,4 +62,4 @@ def sources_for(session: Session, call: Call) -> tuple[Source, ...]:
 
 def what_if(session: Session, reply: Reply) -> Sums | None:
     """The worksheet, worked out again with the values that a reply supposes."""
-    return audit.sums_if(session, tuple((each.name, each.value) for each in reply.what_if)) if reply.what_if else None
+    return sums.supposing(session, tuple((each.name, each.value) for each in reply.what_if)) if reply.what_if else None

@@ -22,9 +22,10 @@ from council_daemon.reports.debate import timeline, views, voices
 from council_daemon.reports.debate.voices import Voices
 from council_daemon.reports.links import Links, copies
 from council_daemon.reports.opening import not_read
-from council_daemon.reports.outcome import advice, sums, verdict
-from council_daemon.reports.outcome.sums import MatrixReport, SumsReport
+from council_daemon.reports.outcome import advice, verdict
 from council_daemon.reports.render import Report
+from council_daemon.reports.sums import sums
+from council_daemon.reports.sums.sums import MatrixReport, SumsReport
 
 
 @dataclass(frozen=True)

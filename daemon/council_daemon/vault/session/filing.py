@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from council_daemon import files
 from council_daemon.faults import Fault
 from council_daemon.placeholders import NotDownloaded
-from council_daemon.protocol.audit import audit
 from council_daemon.protocol.opening import research
+from council_daemon.protocol.sums.sums import at_verdict
 from council_daemon.protocol.talk import reported
 from council_daemon.reports import status
 from council_daemon.reports.debate import transcripts
@@ -16,10 +16,10 @@ from council_daemon.reports.links import copies
 from council_daemon.reports.memory import ReportedLine, bare_entry, entries
 from council_daemon.reports.opening import material
 from council_daemon.reports.outcome import outcome as outcomes
-from council_daemon.reports.outcome import sums
-from council_daemon.reports.outcome.tornado import tornado
 from council_daemon.reports.render import Report
 from council_daemon.reports.review import review
+from council_daemon.reports.sums import sums
+from council_daemon.reports.sums.tornado import tornado
 from council_daemon.reports.talk import StandingNote, TalkNote
 from council_daemon.vault import memory
 from council_daemon.vault.members import downloaded_members, folder_of
@@ -62,7 +62,7 @@ def transcript(stored: StoredSession, name: str) -> None:
 
 
 def worksheet(stored: StoredSession) -> None:
-    if worked_out := audit.sums(stored.session):
+    if worked_out := at_verdict(stored.session):
         if chart := tornado(worked_out):
             files.create(stored.folder / "tornado.svg", chart, within=stored.folder)
         _file(stored, "worksheet", sums.worksheet(stored.session, stored.links, worked_out, has_chart=bool(chart)))

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from string import ascii_uppercase
 from typing import Any
 
-from council_daemon.protocol.audit import audit
-from council_daemon.protocol.audit.worksheet import BreakEven, Input, Problem, Row, Sums
 from council_daemon.protocol.ballot.matrix import Tipping, matrix
 from council_daemon.protocol.citations.evidence import USER
 from council_daemon.protocol.citations.marking import UNVERIFIED
 from council_daemon.protocol.records.session import Session
+from council_daemon.protocol.sums.sums import at_verdict
+from council_daemon.protocol.sums.worksheet import BreakEven, Input, Problem, Row, Sums
 from council_daemon.reports import parts
 from council_daemon.reports.figures import figure
 from council_daemon.reports.links import Links
@@ -82,7 +82,7 @@ def worksheet(session: Session, to: Links, sums: Sums, *, has_chart: bool) -> Wo
 
 def in_outcome(session: Session) -> SumsReport | None:
     """The rows that matter most, and the nearest break-even of the inputs that do."""
-    if (sums := audit.sums(session)) is None:
+    if (sums := at_verdict(session)) is None:
         return None
     nearest = {each.input.name: each for each in reversed(sums.break_evens)}
     most = 2 if session.agenda.depth == "quick" else _MOST_BREAK_EVENS

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Literal
 
-from council_daemon.protocol.audit.formulas import BadFormula, Formula, is_legal_name
 from council_daemon.protocol.records.material import Data, stored_as
+from council_daemon.protocol.sums.formulas import BadFormula, Formula, is_legal_name
 
 MAX_INPUTS = 30
 MAX_RESULTS = 60

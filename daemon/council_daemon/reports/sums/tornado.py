@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from markupsafe import Markup, escape
 
-from council_daemon.protocol.audit.worksheet import Sums, Swing
+from council_daemon.protocol.sums.worksheet import Sums, Swing
 from council_daemon.reports.figures import figure
 from council_daemon.reports.render import Report, lay_out
 

@@ -1,0 +1,1 @@
+"""The sums as the user sees them."""
