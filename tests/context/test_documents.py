@@ -11,7 +11,7 @@ import pypdf
 import pytest
 from PIL import Image
 
-from council_daemon.context import documents
+from council_daemon.context.documents import reading as documents
 from council_daemon.context.sources import load_attachment
 from tests.canaries import SMALL, canaries, sent
 from tests.context.test_links_in_a_session import attached, line_on
@@ -43,7 +43,7 @@ def read(vault):  # noqa: F811
     ("name", "content"),
     [
         ("a.txt", "\ufeffCafé\r\nCANARY_seen"),
-        ("a.CSV", "Café;CANARY_seen".encode("cp1252")),
+        ("a.CSV", "Café;CANARY_seen"),
         ("a.tsv", "Café\tCANARY_seen".encode("utf-16")),
         ("a.json", f'{{"Café": "CANARY_seen", "photo": "{ENCODED}"}}'),
         ("a.html", PAGE.encode("cp1252")),
@@ -118,6 +118,7 @@ def picture_of_too_many_pixels():
         ("a.pptx", lambda: pptx("Cut short")[:300], "damaged"),
         ("a.canvas", lambda: "[]", "damaged"),
         ("a.txt", png, "not text"),
+        ("b.csv", lambda: "Cena;1 200 zł".encode("cp1250"), "Save it again as UTF-8"),
         ("a.csv", bytes, "empty"),
         ("b.docx", lambda: docx(""), "no text"),
     ],

@@ -10,7 +10,8 @@ from pathlib import Path, PurePosixPath
 
 import yaml
 
-from council_daemon.context import documents, privacy
+from council_daemon.context import privacy
+from council_daemon.context.documents import reading as documents
 from council_daemon.faults import Fault, cannot_open
 from council_daemon.obsidian import links, notes, unseen
 from council_daemon.placeholders import NotDownloaded

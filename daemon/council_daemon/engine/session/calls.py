@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import asdict
 from functools import partial
 
-from council_daemon.context.attachments import attachments_of
+from council_daemon.context.documents.attachments import attachments_of
 from council_daemon.context.memory import Recall, recall
 from council_daemon.engine.dependencies import Dependencies
 from council_daemon.engine.session.estimate import ballot_money, source_tokens

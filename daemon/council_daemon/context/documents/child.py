@@ -12,7 +12,8 @@ import zipfile
 from collections.abc import Callable
 from typing import Any
 
-from council_daemon.context.documents import (
+from council_daemon.context.documents.plain import decode
+from council_daemon.context.documents.reading import (
     MAX_IMAGE_BYTES,
     MAX_IMAGE_SIDE,
     MAX_MEMORY_BYTES,
@@ -33,21 +34,11 @@ _UNSEEN_IN_A_PAGE = (
 )
 
 
-def text(content: bytes) -> Converted:
-    from charset_normalizer import from_bytes
-
-    # Left to guess among all code pages, it reads a spreadsheet's £ as Ł.
-    decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if decoded is None or "\0" in str(decoded):
-        raise Fault("It is not text, or not in a known encoding.", "Save it again with the UTF-8 encoding.")
-    return Converted(text=re.sub(r"\r\n?", "\n", str(decoded)))
-
-
 def page(content: bytes) -> Converted:
     import trafilatura
     from lxml import html
 
-    tree = html.document_fromstring(text(content).text.encode(), html.HTMLParser(encoding="utf-8"))
+    tree = html.document_fromstring(decode(content).encode(), html.HTMLParser(encoding="utf-8"))
     for element in tree.xpath(_UNSEEN_IN_A_PAGE):
         element.drop_tree()
     main = trafilatura.extract(tree, output_format="markdown", favor_recall=True)
@@ -195,7 +186,6 @@ def image(content: bytes) -> Converted:
 
 
 _CONVERTERS: dict[Format, Callable[[bytes], Converted]] = {
-    "text": text,
     "page": page,
     "canvas": canvas,
     "office": office,

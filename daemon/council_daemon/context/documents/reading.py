@@ -12,6 +12,7 @@ from pathlib import PurePath
 from typing import Literal
 
 from council_daemon.children import DEAF_TO_CTRL_C
+from council_daemon.context.documents import plain
 from council_daemon.faults import Fault
 
 Format = Literal["text", "page", "canvas", "office", "pdf", "pdf-text", "image"]
@@ -58,9 +59,11 @@ def convert(content: bytes, format: Format) -> Converted:
     """Raises Fault if no model would take the file. One bad attachment would fail every call that it joins."""
     if not content:
         raise Fault("The file is empty.", "Wait until it has synced, or save it again.")
+    if format == "text":
+        return Converted(text=plain.decode(content))
     try:
         child = subprocess.run(
-            [sys.executable, "-P", "-m", "council_daemon.context.formats"],
+            [sys.executable, "-P", "-m", "council_daemon.context.documents.child"],
             input=pickle.dumps((format, content)),
             capture_output=True,
             timeout=MAX_SECONDS,
