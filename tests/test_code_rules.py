@@ -42,6 +42,11 @@ def test_the_protocol_does_no_io_and_reads_no_clock():
     assert [call for call in calls if re.fullmatch(r"open|print|input|.*\.(now|today)", call[1])] == []
 
 
+def test_only_the_markdown_package_has_a_pattern_for_wikilinks():
+    patterns = (file for file, node in nodes(ast.Constant) if isinstance(node.value, str) and r"\[\[" in node.value)
+    assert [file for file in patterns if not file.startswith("obsidian/markdown/")] == []
+
+
 def writes(call):
     name = ast.unparse(call.func)
     if name.rpartition(".")[2] == "open":

@@ -3,7 +3,7 @@
 import pytest
 
 from council_daemon.obsidian.markdown import outline
-from council_daemon.obsidian.wording import reads_as, wording
+from council_daemon.obsidian.markdown.wording import reads_as, wording
 from tests.plugins import FIELDS, STAMPS
 
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from council_daemon.obsidian.wording import wording
+from council_daemon.obsidian.markdown.wording import wording
 from council_daemon.protocol.gates.gate import Answered
 from council_daemon.vault.session.records import RecordFolder
 from tests.canaries import SMALL

@@ -49,6 +49,7 @@ def newest_first(vault: Vault) -> list[SessionSummary]:
 
 def read_summary(vault: Vault, id: str) -> SessionSummary:
     from council_daemon.obsidian import notes
+    from council_daemon.obsidian.markdown.links import target_of
 
     try:
         note = notes.read(vault.session_folders.find(id) / "status.md")
@@ -56,7 +57,7 @@ def read_summary(vault: Vault, id: str) -> SessionSummary:
         note = notes.Note({}, "")
     # With no daemon running, status.md has not heard of a promotion by command.
     promoted = note.text("promoted").lower() == "true" or vault.decision(id).exists()
-    waiting_on = note.text("waiting_on").removeprefix("[[").removesuffix("]]")
+    waiting_on = target_of(note.text("waiting_on"))
     dated = re.match(r"\d{4}-\d\d-\d\d", id)
     review_on = note.text("review_on")
     return SessionSummary(

@@ -6,7 +6,8 @@ from contextlib import suppress
 from council_daemon.context import linked, privacy, sources
 from council_daemon.context.privacy import Access
 from council_daemon.faults import Fault
-from council_daemon.obsidian import links
+from council_daemon.obsidian import targets
+from council_daemon.obsidian.markdown import links
 from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol.records.material import Candidate, Request, Source
 from council_daemon.protocol.records.session import Session
@@ -14,7 +15,7 @@ from council_daemon.protocol.records.session import Session
 
 def withheld(access: Access, read: Sequence[Source]) -> dict[str, str]:
     """Why each of these may no longer be read, by its name. One that cannot be found may have been hidden."""
-    found, files = {}, links.Files(access.vault.root)
+    found, files = {}, targets.Files(access.vault.root)
     for source in (each for each in read if not each.problem):
         try:
             access.check(_whereabouts(access, files, source))
@@ -41,7 +42,7 @@ def to_offer(access: Access, earlier: str) -> tuple[Candidate, ...]:
         access.check(privacy.Earlier(earlier))
     except Fault:  # The interview says why, where it lists that session.
         return ()
-    read, files, found = access.load(earlier).session.sources, links.Files(access.vault.root), []
+    read, files, found = access.load(earlier).session.sources, targets.Files(access.vault.root), []
     for source in (each for each in read if not (each.problem or each.about_user or each.kind == "session")):
         with suppress(Fault):  # Nobody linked it this time, so not even its name is given.
             path = _whereabouts(access, files, source)
@@ -63,11 +64,11 @@ def of_message(access: Access, request: Request, text: str, origin: str, read: S
     return (*linked.gather(access, request, text, origin, used), *refused) if as_they_are else ()
 
 
-def _whereabouts(access: Access, files: links.Files, source: Source) -> str:
+def _whereabouts(access: Access, files: targets.Files, source: Source) -> str:
     """A file that has moved is looked for by its name, as Obsidian would."""
     if (access.vault.root / source.path).exists():
         return source.path
-    for link in links.find(f"[[{source.path.rpartition('/')[2]}]]") if source.kind != "session" else ():
-        if path := files.path_of(link, source.path):
-            return path
+    by_name = links.Link(source.path.rpartition("/")[2])
+    if source.kind != "session" and (path := files.path_of(by_name, source.path)):
+        return path
     raise Fault("It was renamed or deleted, so nothing shows that it may still be read.", "Link it again.")

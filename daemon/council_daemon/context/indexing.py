@@ -15,9 +15,10 @@ from council_daemon.context import note_index, privacy
 from council_daemon.context.note_index import Entry, NoteIndex
 from council_daemon.context.search import words
 from council_daemon.faults import Fault
-from council_daemon.obsidian import links, markdown, notes
+from council_daemon.obsidian import markdown, notes
+from council_daemon.obsidian.markdown import links
+from council_daemon.obsidian.markdown.tags import tags_of
 from council_daemon.obsidian.notes import Note
-from council_daemon.obsidian.tags import tags_of
 from council_daemon.settings import Settings
 from council_daemon.vault.intake.scan import Scan
 from council_daemon.vault.paths import Vault
@@ -134,7 +135,7 @@ def _entry(access: privacy.Access, path: str, status: os.stat_result) -> Entry |
     note = own_note(access, path)
     if note is None:
         return None
-    tags = tags_of(note)
+    tags = tags_of(note.text("tags"), note.body)
     properties = [value for name in note.properties.keys() - {"aliases", "tags"} for value in note.values(name)]
     text = "\n\n".join((*properties, note.body[:_LONGEST_TEXT]))
     return Entry(

@@ -9,7 +9,8 @@ from council_daemon.context import privacy, sources
 from council_daemon.context.privacy import Access
 from council_daemon.faults import Fault
 from council_daemon.models.profile import local_profile
-from council_daemon.obsidian import links, markdown
+from council_daemon.obsidian import markdown, targets
+from council_daemon.obsidian.markdown import links
 from council_daemon.obsidian.notes import Note
 from council_daemon.protocol.gates.gate import Answered, Gate
 from council_daemon.protocol.intake.receipts import Receipts
@@ -91,7 +92,7 @@ def _or_as_it_was(now: Source, request: Request) -> Source:
 def followed_session(vault: Vault, receipts: Receipts, value: str, origin: str) -> str:
     """The session that a `follows` property means: it may link any note of that session, or its request."""
     found = links.find(value)
-    paths = links.resolve(vault.root, found, origin)
+    paths = targets.resolve(vault.root, found, origin)
 
     def session_of(link: links.Link) -> str | None:
         path = paths.get(link, "")

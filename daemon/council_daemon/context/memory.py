@@ -11,6 +11,7 @@ from council_daemon.context import privacy
 from council_daemon.context.search import Index
 from council_daemon.faults import Fault, cannot_open
 from council_daemon.obsidian.markdown import without_links
+from council_daemon.obsidian.markdown.structure import opening_callout, without_ticked
 from council_daemon.placeholders import NotDownloaded
 from council_daemon.settings.vendors import CLAUDE
 from council_daemon.vault import memory
@@ -26,8 +27,6 @@ _REPORTS_PER_FACT = 3
 _CLOCK_STEP_SECONDS = 2
 _CUT = " [… the rest did not fit]"
 
-_INTRO = re.compile(r"\A\s*> ?\[!info\].*(?:\n>.*)*", re.IGNORECASE)
-_TICKED = re.compile(r"^([ \t]*+)(?:[-+*]|\d+[.)]) +\[[^ \]]\](?: .*)?$(?:\n\1[ \t].*)*\n?", re.MULTILINE)
 _FIELD_LABEL = re.compile(r"^(?:[-+*] )?(?:\*\*[^*\n]{1,40}(?::\*\*|\*\*:)|(?:[\w'-]+ ){0,3}[\w'-]+:)", re.MULTILINE)
 _REPORTED = re.compile(r"^[-+*] +[*_]*The user said on (\d{4}-\d\d-\d\d):.*(?:\n(?![-+*] ).+)*", re.MULTILINE)
 _PARAGRAPH_OR_ITEM = re.compile(r"\n\n+|\n(?=[-+*] )")
@@ -160,7 +159,7 @@ def _ranked(note: _MemoryNote, question: str) -> list[_Memory]:
 
 @lru_cache(maxsize=_CACHED_NOTES)
 def _memory_note(vault: Vault, name: str, text: str) -> _MemoryNote:
-    memories = list(_memories(vault, _TICKED.sub("", text) if name == "revisit" else text, name))
+    memories = list(_memories(vault, without_ticked(text) if name == "revisit" else text, name))
     memories.sort(key=lambda m: m.section.date or "9999", reverse=True)
     return _MemoryNote(memories, standing=name == "on-the-user")
 
@@ -171,7 +170,8 @@ def _memories(vault: Vault, text: str, name: str) -> Iterator[_Memory]:
         body = text[section.start + len(section.heading) : section.end]
         is_preamble = number < 2 and not section.target and not section.heading.startswith("##")
         if is_preamble:
-            title, body = "", _INTRO.sub("", body)
+            kind, rest = opening_callout(body)
+            title, body = "", rest if kind == "info" else body
         body = without_links(body).strip()
         if name == "on-the-user":
             session = section.session(vault)

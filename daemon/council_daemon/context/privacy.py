@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from council_daemon import placeholders
 from council_daemon.faults import Fault, cannot_open
 from council_daemon.obsidian import notes
-from council_daemon.obsidian.links import folded
+from council_daemon.obsidian.markdown.links import folded
 from council_daemon.obsidian.notes import Note
 from council_daemon.protocol.intake.receipts import Receipts
 from council_daemon.protocol.records.reach import Reach

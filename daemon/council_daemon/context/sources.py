@@ -13,7 +13,8 @@ import yaml
 from council_daemon.context import privacy
 from council_daemon.context.documents import reading as documents
 from council_daemon.faults import Fault, cannot_open
-from council_daemon.obsidian import links, notes, unseen
+from council_daemon.obsidian import notes, targets
+from council_daemon.obsidian.markdown import links, unseen
 from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol.records.material import Candidate, Source
 from council_daemon.vault import about_me
@@ -73,8 +74,8 @@ class Reader:
         return tuple(known[len(used) :])
 
     @cached_property
-    def _files(self) -> links.Files:
-        return links.Files(self.access.vault.root)
+    def _files(self) -> targets.Files:
+        return targets.Files(self.access.vault.root)
 
     def _located(self, found: Sequence[links.Link], origin: str) -> list[Candidate]:
         found = [link for link in found if not _OWN_BASE.fullmatch(link.target)]

@@ -12,7 +12,7 @@ from council_daemon.context.privacy import Access
 from council_daemon.context.search import as_typed, matches_needed, terms, words
 from council_daemon.faults import Fault
 from council_daemon.obsidian.markdown import without_links
-from council_daemon.obsidian.tags import tags_of
+from council_daemon.obsidian.markdown.tags import tags_of
 
 MOST = 6
 
@@ -107,5 +107,5 @@ def _closeness(sharing: Sequence[str]) -> float:
 def _tags(access: Access, path: str) -> set[str]:
     with suppress(Fault):
         if path.lower().endswith(".md") and (note := access.check(path).note):
-            return tags_of(note)
+            return tags_of(note.text("tags"), note.body)
     return set()

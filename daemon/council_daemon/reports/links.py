@@ -8,11 +8,12 @@ from markupsafe import Markup
 from slugify import slugify
 
 from council_daemon.obsidian import inert
+from council_daemon.obsidian.markdown.links import is_linkable
 from council_daemon.protocol.opening import research
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.material import Source
 from council_daemon.protocol.records.session import Session
-from council_daemon.reports.render import is_linkable, link
+from council_daemon.reports.render import link
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,8 @@ from jinja2.runtime import Macro
 from markupsafe import Markup
 
 from council_daemon.obsidian import inert
+from council_daemon.obsidian.markdown.links import is_linkable, wikilink
 from council_daemon.reports.figures import figure
-
-_UNLINKABLE = re.compile(r"[#^\[\]|`<\\\x00-\x1f]|%%|::")
 
 
 @dataclass(frozen=True)
@@ -53,16 +52,11 @@ def warm() -> None:
         _environment.get_template(name)
 
 
-def is_linkable(target: str) -> bool:
-    return not _UNLINKABLE.search(target)
-
-
 def link(target: str, label: object = "", *, cell: bool = False) -> Markup:
     """A wikilink, or plain text if the name would break out of one. In a table's `cell` the bar must be escaped."""
     if not is_linkable(target):
         return Markup(inert.line(str(label) or target))
-    bar = "\\|" if cell else "|"
-    return Markup(f"[[{target}{bar}{inert.label(str(label))}]]" if label else f"[[{target}]]")
+    return Markup(wikilink(target, inert.label(str(label)), cell=cell))
 
 
 def properties(**values: Any) -> Markup:

@@ -10,13 +10,12 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import unquote
 
 from filelock import FileLock, Timeout
 
 from council_daemon import files, placeholders
 from council_daemon.faults import Fault
-from council_daemon.obsidian.markdown import without_links
+from council_daemon.obsidian.markdown import links, without_links
 from council_daemon.obsidian.notes import Unreadable
 from council_daemon.settings.places import state_dir
 from council_daemon.vault.paths import Vault
@@ -28,10 +27,7 @@ _LOCK_SECONDS = 30
 _PROPERTIES = re.compile(r"\ufeff?(?:\s*+---+[ \t]*\r?\n(?:.*\n)*?---+[ \t]*(?:\r?\n|\Z))?")
 # A formatter may demote an entry's heading. It must not then pass for a part of the entry above.
 _HEADING = re.compile(r"(?:^|(?<=\A\ufeff))(?:##?[ \t]|#{3,6} \d{4}-\d\d-\d\d — \[)[^\r\n]*", re.MULTILINE)
-_ENTRY = re.compile(
-    r"#+\s+(?P<date>\d{4}-\d\d-\d\d)[^\[]*"
-    r"(?:\[\[(?P<target>[^|\]]*)\|?(?P<alias>[^\]]*)|\[(?P<words>[^\]]*)\]\(<?(?P<address>[^>)]*))"
-)
+_DATED = re.compile(r"#+\s+(\d{4}-\d\d-\d\d)[^\[]*")
 _SESSION_FOLDER = re.compile(r"(?:.*/)?(?:sessions/(?:.+/)?([^/]+)|(\d{4}-\d\d-\d\d_[^/]+))/[^/]+")
 _KEPT_TO = re.compile(r"\(kept to ([\w, -]+)\)[^\]]*$", re.IGNORECASE)
 _LOCAL = re.compile(r"\(local\)[^\]]*$", re.IGNORECASE)
@@ -169,10 +165,11 @@ def _names(vault: Vault, session_id: str) -> set[str]:
 
 
 def _section(start: int, end: int, heading: str) -> Section:
-    if not (entry := _ENTRY.match(heading)):
+    dated = _DATED.match(heading)
+    if not dated or not (link := links.LINK.match(heading, dated.end())):
         return Section(start, end, heading)
-    target = entry["target"] or unquote(entry["address"] or "")
-    return Section(start, end, heading, entry["date"], target.strip(), entry["alias"] or entry["words"] or "")
+    target = next((found.target for found in links.find(link[0])), "")
+    return Section(start, end, heading, dated[1], target, without_links(link[0]))
 
 
 def _newline(text: str) -> str:

@@ -1,7 +1,7 @@
 """The box that ends a request or a gate. Its tick is the user's consent."""
 
 from council_daemon.obsidian import markdown
-from council_daemon.obsidian.task_plugins import without_fields
+from council_daemon.obsidian.markdown.task_plugins import without_fields
 
 SEND = "send to the council"
 

@@ -1,12 +1,12 @@
 """Knowing a question again after Obsidian has rewritten its links, or a formatter its layout."""
 
-import posixpath
 import re
 from collections.abc import Container
 from pathlib import PurePosixPath
 
 from council_daemon.engine.dependencies import Dependencies
-from council_daemon.obsidian import links
+from council_daemon.obsidian import targets
+from council_daemon.obsidian.markdown import links
 from council_daemon.protocol.intake.receipts import Receipt, question_hash
 from council_daemon.vault.intake.questions import links_of, words_of
 from council_daemon.vault.intake.requests import RequestNote
@@ -46,7 +46,7 @@ def _has_same_links(deps: Dependencies, path: str, note: RequestNote, row: Recei
         return False
     if {_name(old.target) for old, _ in changed} & set(map(_name, sent.dead_links)):  # The user has mended it.
         return False
-    leads_to = links.resolve(deps.vault.root, [link for pair in changed for link in pair], path)
+    leads_to = targets.resolve(deps.vault.root, [link for pair in changed for link in pair], path)
     return all(
         leads_to.get(old) in (None, leads_to.get(new))
         or (same_note and old.target == PurePosixPath(new.target).name)  # A namesake has made the bare name unclear.
@@ -55,4 +55,4 @@ def _has_same_links(deps: Dependencies, path: str, note: RequestNote, row: Recei
 
 
 def _name(target: str) -> str:
-    return links.folded(posixpath.basename(target)).removesuffix(".md")
+    return links.note_name(target)

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 
 from council_daemon import files
 from council_daemon.engine.session.estimate import cost_ratio
-from council_daemon.obsidian.links import Link
+from council_daemon.obsidian.markdown.links import Link
 from council_daemon.protocol.intake.receipts import question_hash
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.session import Session

@@ -9,13 +9,14 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from council_daemon.obsidian.markdown.links import WIKILINK, Wikilink
+from council_daemon.obsidian.markdown.structure import opening_callout
 from council_daemon.protocol.citations.quotations import words
 
 _NEAR = 60
 """How many characters may stand between a quotation and the source that it is attributed to."""
 _SCARE_QUOTE_WORDS = 3
 
-LINK = re.compile(r"!?\[\[([^\[\]\n]{1,300}+)\]\]")
 _PAIRS = {"“": "”", "„": "“”", "«": "»", "»": "«", "‹": "›", "「": "」", "『": "』", "”": "”", "‚": "‘’"}
 _QUOTATION = re.compile(
     "|".join(
@@ -50,36 +51,19 @@ _USER_SAID = re.compile(
 
 
 @dataclass(frozen=True)
-class Link:
-    start: int
-    end: int
-    target: str
-    alias: str
-
-    @property
-    def plain(self) -> str:
-        return f"{self.target} ({self.alias})" if self.alias and self.alias != self.target else self.target
-
-
-@dataclass(frozen=True)
 class Quotation:
     start: int
     end: int
-    links: Sequence[Link] = ()
+    links: Sequence[Wikilink] = ()
     """Whom it is attributed to. Empty for the user."""
     is_loose: bool = False
     """It only stands near its links, so it may honestly be from elsewhere in the session."""
 
 
-def _link(found: re.Match[str]) -> Link:
-    target, _, alias = found[1].replace("\\|", "|").partition("|")
-    return Link(*found.span(), target.strip(), alias.strip())
-
-
 def _suggests_wording(lead_in: str) -> bool:
     """True for "so tell her", but not for "ask why [[Name]] says"."""
     suggestion = _SUGGESTS.search(lead_in)
-    return bool(suggestion and not _REPORTS.search(LINK.sub("", suggestion[0])))
+    return bool(suggestion and not _REPORTS.search(WIKILINK.sub("", suggestion[0])))
 
 
 class Attributions:
@@ -87,7 +71,7 @@ class Attributions:
 
     def __init__(self, prose: str) -> None:
         self._prose = prose
-        self.links = [_link(found) for found in LINK.finditer(prose)]
+        self.links = [Wikilink.of(found) for found in WIKILINK.finditer(prose)]
         self._starts = [link.start for link in self.links]
 
     def quotations(self) -> Iterator[Quotation]:
@@ -152,7 +136,7 @@ class Attributions:
     def _block(self, start: int, end: int) -> Quotation | None:
         """A block quote that ends in its source, is signed with it below, or is introduced by it."""
         text = self._prose[start:end].rstrip()
-        if text.lstrip(" \t>").startswith("[!"):
+        if opening_callout(text)[0]:
             return None
         end = start + len(text)
         last = self._link_before(end)
@@ -169,21 +153,21 @@ class Attributions:
         if not lead_in.rstrip("*_").endswith((":", "：", "]]", ",")) or _suggests_wording(lead_in.replace(",", "")):
             return None
         if above := self._link_before(start):
-            says_so = _REPORTS.search(lead_in) or len(LINK.sub("", lead_in).split()) <= 3
+            says_so = _REPORTS.search(lead_in) or len(WIKILINK.sub("", lead_in).split()) <= 3
             return Quotation(start, end, [above]) if says_so and "]]" in lead_in else None
         return Quotation(start, end) if _USER_SAID.search(lead_in) else None
 
     def _is_long(self, bare: Quotation) -> bool:
         return len(words(self._prose[bare.start : bare.end])) > _SCARE_QUOTE_WORDS
 
-    def _link_before(self, position: int) -> Link | None:
+    def _link_before(self, position: int) -> Wikilink | None:
         index = bisect_left(self._starts, position) - 1
         return self.links[index] if index >= 0 and 0 <= position - self.links[index].end <= _NEAR else None
 
-    def _links_from(self, position: int) -> list[Link]:
+    def _links_from(self, position: int) -> list[Wikilink]:
         """The next link, if it is near, and those listed with it."""
         index = bisect_left(self._starts, position)
-        listed: list[Link] = []
+        listed: list[Wikilink] = []
         for link in self.links[index : index + 10]:
             if link.start - position > _NEAR or (listed and not _AND.fullmatch(self._prose, position, link.start)):
                 break

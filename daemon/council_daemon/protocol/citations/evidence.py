@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
+from council_daemon.obsidian.markdown.links import target_of
 from council_daemon.protocol.citations.marking import UNVERIFIED, Citable, addresses_in, marked
 from council_daemon.protocol.opening import briefing, research
 from council_daemon.protocol.records.material import Data
@@ -96,7 +97,7 @@ def _checked(value: Any, known: Citable, said: list[str]) -> Any:
 
 def _with_true_source(given: Input, known: Citable, said: list[str]) -> Input:
     """An input counts as guessed unless its value stands in the source that it names."""
-    source = given.source.strip().removeprefix("[[").removesuffix("]]")
+    source = target_of(given.source)
     if source.casefold() in ("", GUESS):
         return given.model_copy(update={"source": "", "guessed": True})
     names = known.named(source)

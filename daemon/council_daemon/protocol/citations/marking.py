@@ -3,29 +3,19 @@
 A quotation is checked only if it is attributed. Scare quotes, wording that the user might use, and code are left alone.
 """
 
-import re
-import unicodedata
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from council_daemon.protocol.citations.attributions import LINK, Attributions
+from council_daemon.obsidian.markdown.comments import blank, code_blanked
+from council_daemon.obsidian.markdown.links import WIKILINK, note_name
+from council_daemon.protocol.citations.attributions import Attributions
 from council_daemon.protocol.citations.quotations import Wording, find_quote, words
 from council_daemon.protocol.citations.web_addresses import addresses_in, mentions, page
 
 __all__ = ["UNVERIFIED", "Citable", "addresses_in", "find_quote", "marked"]
 
 UNVERIFIED = " (unverified)"
-
-_CODE = re.compile(
-    r"""
-      ^[ \t>]*+(?:(?:[-+*]|\d{1,9}[.)])[ ]++)? (?P<fence>`{3,}+(?=[^`\n]*+$)|~{3,}+) .*+
-      (?s:.*?) (?:^[ \t>]*+(?P=fence)[`~]*+[ \t\r]*+$|\Z)
-    | (?<![`\\])(?P<ticks>`{1,3}+)(?!`) .{1,500}? (?<!`)(?P=ticks)(?!`)
-    """,
-    re.VERBOSE | re.MULTILINE,
-)
-_LIST_ITEM = re.compile(r" *+(?:[-+*]|\d{1,9}[.)]) ")
 
 
 @dataclass(frozen=True)
@@ -43,7 +33,7 @@ class Citable:
 
     def named(self, link: str) -> list[str]:
         """The sources that a link's target means: a note is meant by any of its headings, and the other way round."""
-        return self._names.get(_note(link), [])
+        return self._names.get(note_name(link), [])
 
     def may_hold(self, quote: str, names: Collection[str] | None = None) -> bool:
         """Whether the quotation is in one of these sources or, without names, anywhere. Or could be, unseen."""
@@ -59,7 +49,7 @@ class Citable:
     def _names(self) -> dict[str, list[str]]:
         names: dict[str, list[str]] = {}
         for name in (*self.texts, *self.opaque):
-            names.setdefault(_note(name), []).append(name)
+            names.setdefault(note_name(name), []).append(name)
         return names
 
     @cached_property
@@ -86,7 +76,7 @@ def marked(text: str, citable: Citable) -> str:
 
     Such a source is no longer a link, and such an address becomes code, which cannot be clicked.
     """
-    prose = _without_code(text)
+    prose = code_blanked(text)
     attributions = Attributions(prose)
     edits: dict[tuple[int, int], str] = {}
     for quotation in attributions.quotations():
@@ -99,36 +89,13 @@ def marked(text: str, citable: Citable) -> str:
     for link in attributions.links:
         if not citable.named(link.target):
             edits[link.start, link.end] = link.plain + UNVERIFIED
-    for mention in mentions(LINK.sub(_blank, prose)):
+    for mention in mentions(WIKILINK.sub(blank, prose)):
         if not citable.supplied(mention.address):
             # Words that are themselves an address would be clickable.
             has_words = mention.words and not addresses_in(mention.words)
             said = text[mention.start : mention.end].partition("](")[0].lstrip("![") if has_words else ""
             edits[mention.start, mention.end] = f"{said} `{mention.address}`{UNVERIFIED}".lstrip()
     return _edited(text, edits)
-
-
-def _note(name: str) -> str:
-    file_name = name.partition("#")[0].rpartition("/")[2]
-    return unicodedata.normalize("NFC", file_name).strip().casefold().removesuffix(".md")
-
-
-def _blank(found: re.Match[str]) -> str:
-    return "\0" * len(found[0])
-
-
-def _without_code(text: str) -> str:
-    """The text with its code blanked out, so that all else keeps its place."""
-    lines = _CODE.sub(_blank, text).split("\n")
-    in_list, may_be_code = False, True
-    for number, line in enumerate(lines):
-        if not line.strip():
-            may_be_code = True
-        elif line.startswith(("    ", "\t")) and may_be_code and not in_list and not _LIST_ITEM.match(line):
-            lines[number] = "\0" * len(line)
-        else:
-            in_list, may_be_code = bool(_LIST_ITEM.match(line)) or (in_list and line[0] in " \t"), False
-    return "\n".join(lines)
 
 
 def _edited(text: str, edits: Mapping[tuple[int, int], str]) -> str:

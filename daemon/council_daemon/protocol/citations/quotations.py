@@ -4,11 +4,13 @@ import re
 import unicodedata
 from collections.abc import Mapping
 
+from council_daemon.obsidian.markdown.links import TARGET
+
 _OMISSION = re.compile(r"\[?(?:…|\. ?\. ?\.)\]?|\[sic\]")
 _TYPESETTING = re.compile(
-    r"""
+    rf"""
       ^[ \t>]++                                   # A block quote's margin.
-    | \]\([^\s\[)]*+\) | \[\[[^\[\]|]*+\|         # Where a link leads.
+    | \]\([^\s\[)]*+\) | {TARGET}                 # Where a link leads.
     | (?<!\d)[*`\[\]\\] | [*`\[\]\\](?!\d)        # Emphasis. 2*3 is not 23.
     | (?<=[^\W\d])-(?:[ \t]*+\r?\n[ \t]*+)?(?=[^\W\d])   # A hyphen, which a line wrap may have added.
     | [\u00ad\u200b-\u200f\u2060\ufeff\ufe0f]

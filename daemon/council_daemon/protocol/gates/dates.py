@@ -7,9 +7,9 @@ from dateutil import parser
 from dateutil.relativedelta import relativedelta
 
 from council_daemon.faults import Fault
+from council_daemon.obsidian.markdown.links import WIKILINK, Wikilink, note_name
 
 _REMEDY = "Write it as year-month-day, like 2027-03-04."
-_LINK = re.compile(r"\[\[(?:[^|\]]*/)?([^|\]]*?)(?:\.md)?(?:\|.*)?\]\]")
 _YEAR = re.compile(r"(?<!\d)2\d{3}")
 _UNLIKE = (dt.datetime(2000, 1, 1), dt.datetime(2004, 3, 2))
 
@@ -25,7 +25,7 @@ _WAIT = re.compile(rf"(?:in )?(\d{{1,3}}|{'|'.join(_COUNTS)}) ?({'|'.join(_UNITS
 
 
 def read_date(text: str) -> dt.date:
-    text = _LINK.sub(r"\1", text).strip()  # Daily-note users write dates as links.
+    text = WIKILINK.sub(lambda link: note_name(Wikilink.of(link).target), text).strip()  # As in daily notes.
     try:
         # Whatever the text leaves out comes from the default, so two unlike defaults expose it.
         month_first, again = (parser.parse(text, default=default, ignoretz=True).date() for default in _UNLIKE)

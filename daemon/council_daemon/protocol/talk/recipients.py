@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterable
 
 from council_daemon.faults import Fault
+from council_daemon.obsidian.markdown.comments import blank, code_blanked
+from council_daemon.obsidian.markdown.links import WIKILINK
 from council_daemon.protocol.records.material import Persona
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.talk.messages import MODERATOR, Message
@@ -12,7 +14,6 @@ from council_daemon.protocol.talk.messages import MODERATOR, Message
 MAX_LENGTH = 4000
 
 _MENTION = re.compile(r"(?<![\w/@.])@([^\W\d][\w-]*+)(?![.@]\w)")
-_CODE_OR_LINK = re.compile(r"```.*?```|`[^`\n]*+`|\[\[[^\[\]]*+\]\]", re.DOTALL)
 _RECONSIDER = re.compile(r"[*_]*reconsider[*_]*\s*(?:[:：][*_]*(?P<reason>.*)|[.!]*)", re.IGNORECASE | re.DOTALL)
 _IN_FULL = {"full", "whole", "complete", "entire"}
 _ASKS_TO_QUOTE = {
@@ -51,7 +52,7 @@ def _understood(session: Session, text: str) -> dict[str, object]:
         _refuse_reconsidering(session, reason)
         return {"kind": "reconsider"}
 
-    prose = _CODE_OR_LINK.sub(" link ", text).replace("\\", "")
+    prose = re.sub("\0+", " link ", WIKILINK.sub(blank, code_blanked(text))).replace("\\", "")
     named = [member for name in _MENTION.findall(prose) for member in _meant_by(session, name)]
     words = _words(_MENTION.sub(" ", prose))
     if named and not words and not _MENTION.sub("", prose).strip(" ,:\n"):

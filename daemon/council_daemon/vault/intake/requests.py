@@ -10,9 +10,9 @@ from typing import Any
 from council_daemon.faults import Fault
 from council_daemon.obsidian import markdown, notes
 from council_daemon.obsidian.markdown import without_links
+from council_daemon.obsidian.markdown.task_plugins import without_fields
+from council_daemon.obsidian.markdown.unseen import without_encoded_data
 from council_daemon.obsidian.notes import Note
-from council_daemon.obsidian.task_plugins import without_fields
-from council_daemon.obsidian.unseen import without_encoded_data
 from council_daemon.protocol.opening.criteria import read_criteria
 from council_daemon.protocol.records.replies import SOMETHING_ELSE
 from council_daemon.settings.values import YES_NO

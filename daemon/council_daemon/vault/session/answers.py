@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from council_daemon.obsidian import notes
 from council_daemon.obsidian.markdown import Box, Heading, Outline, comparable, outline
+from council_daemon.obsidian.markdown.wording import after, without, wording
 from council_daemon.obsidian.notes import Unreadable
-from council_daemon.obsidian.wording import after, without, wording
 from council_daemon.protocol.gates.gate import Answer, Answered, Item, Offered
 from council_daemon.vault.send_box import SEND, is_send, send_boxes
 

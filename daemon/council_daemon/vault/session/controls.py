@@ -10,7 +10,7 @@ from pathlib import Path
 from council_daemon.faults import Fault
 from council_daemon.obsidian import markdown, notes
 from council_daemon.obsidian.markdown import Box, Outline, comparable
-from council_daemon.obsidian.wording import after, as_known
+from council_daemon.obsidian.markdown.wording import after, as_known
 from council_daemon.protocol.gates.dates import read_date
 from council_daemon.protocol.records.session import Controls
 

@@ -8,6 +8,7 @@ from council_daemon import files
 from council_daemon.faults import Fault
 from council_daemon.obsidian import inert, notes
 from council_daemon.obsidian.markdown import outline
+from council_daemon.obsidian.markdown.links import WIKILINK
 from council_daemon.obsidian.notes import Unreadable
 from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol.gates.gate import Answered, Gate, Item, Offered
@@ -72,7 +73,7 @@ def sent_too_late(stored: StoredSession) -> list[int]:
 
 def _gist(answered: Answered) -> set[tuple[str, str]]:
     texts = {"": answered.remarks} | {key: answer.text for key, answer in answered.answers.items()}
-    return {(key, word) for key, text in texts.items() for word in re.sub(r"\[\[.*?\]\]", "", text).split()}
+    return {(key, word) for key, text in texts.items() for word in WIKILINK.sub("", text).split()}
 
 
 def _strays(stored: StoredSession, offered: Offered) -> list[Fault]:

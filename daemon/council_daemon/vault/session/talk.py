@@ -10,7 +10,8 @@ from council_daemon import files
 from council_daemon.faults import Fault
 from council_daemon.obsidian import markdown, notes
 from council_daemon.obsidian.markdown import Box, Outline
-from council_daemon.obsidian.wording import as_known
+from council_daemon.obsidian.markdown.links import WIKILINK
+from council_daemon.obsidian.markdown.wording import as_known
 from council_daemon.protocol.talk.messages import Inbox, Line, Said
 from council_daemon.protocol.talk.new_messages import known_words
 from council_daemon.reports.talk import SaidNote
@@ -19,7 +20,7 @@ from council_daemon.vault.session.stored import StoredSession
 SAID = "said"
 """The folder, in a session's, of the messages that came from `say`."""
 
-_HEADING_OR_EMBED = re.compile(r"#+ .*|!\[\[[^\]]*replies[^\]]*\]\]|[-*_ ]+")
+_HEADING_OR_EMBED = re.compile(rf"#+ .*|(?=!.*replies){WIKILINK.pattern}|[-*_ ]+")
 
 
 def read_inbox(stored: StoredSession) -> Inbox:

@@ -18,9 +18,9 @@ import unicodedata
 from collections.abc import Mapping
 from types import MappingProxyType
 
-from council_daemon.obsidian import code
-from council_daemon.obsidian.blocks import safe_lines
-from council_daemon.obsidian.escapes import (
+from council_daemon.obsidian.inert import code
+from council_daemon.obsidian.inert.blocks import safe_lines
+from council_daemon.obsidian.inert.escapes import (
     HIDDEN,
     defused,
     escaped,
@@ -32,7 +32,7 @@ from council_daemon.obsidian.escapes import (
     with_lone_price,
     without_opener,
 )
-from council_daemon.obsidian.spans import citations_for, safe_spans
+from council_daemon.obsidian.inert.spans import citations_for, safe_spans
 
 __all__ = ["block", "json_block", "label", "line", "phrase", "tag", "terminal", "url", "value"]
 

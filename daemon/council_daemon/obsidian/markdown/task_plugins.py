@@ -2,14 +2,15 @@
 
 import re
 
-_DATE = r"(?:\d{4}-\d\d-\d\d|\[\[[^\[\]]{1,200}\]\])(?:[ T]\d\d:\d\d(?::\d\d)?)?"
+_LINK = r"\[\[[^\[\]]{1,200}+\]\]"
+_DATE = rf"(?:\d{{4}}-\d\d-\d\d|{_LINK})(?:[ T]\d\d:\d\d(?::\d\d)?)?"
 _STAMP = re.compile(
     rf"""
     [ \t]?
     (?: [✅❌➕]\ufe0f? \s* {_DATE}
       | 🆔\ufe0f? \s* [\w-]+
       | [\[(] (?:completion|completed|created|cancelled|done|id|todoist_id|tid|✅|❌|➕)
-          :: (?:\[\[[^\[\]]*+\]\]|[^\[\]()])*+ [\])]
+          :: (?:{_LINK}|[^\[\]()])*+ [\])]
       | (?<!\S) \#(?:task|todoist|tdsync|ticktick) (?![\w/-])
       | \[(?:link|🔗)\] \( (?:todoist://|https://(?:\w+\.)?(?:todoist|ticktick)\.com/) [^()\s]*+ \)
       | (?<=\s) \^ (?: [A-Za-z0-9-]++ (?=[ \t]*$) | [A-Za-z0-9-]{{6}} (?=\s) )   # The id of a block.
@@ -24,7 +25,7 @@ _FIELD = re.compile(
       | [🔺⏫🔼🔽⏬]\ufe0f? | (?<!\S) !![1-4] (?!\S)
       | 🔁\ufe0f? \s* every [a-z0-9,\s]*+
       | [⛔🏁]\ufe0f? \s* [a-z0-9_,-]++
-      | [\[(] [^\[\]():]{{1,40}} :: (?:\[\[[^\[\]]*+\]\]|[^\[\]()])*+ [\])]
+      | [\[(] [^\[\]():]{{1,40}} :: (?:{_LINK}|[^\[\]()])*+ [\])]
       | (?<!\S) \# [\w/-]*[^\W\d][\w/-]*+
     )
     """,

@@ -1,17 +1,17 @@
 """What may stay within one line of untrusted text: citations, honest web links, code and formulas."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from council_daemon.obsidian import code, maths
-from council_daemon.obsidian.escapes import escaped, label, url
+from council_daemon.obsidian.inert import code, maths
+from council_daemon.obsidian.inert.escapes import escaped, label, url
+from council_daemon.obsidian.markdown.links import WIKILINK, Wikilink, folded, wikilink
 
 _SPAN = re.compile(
-    r"""
-      !?\[\[ (?P<note>[^\[\]]{1,300}+) \]\]
+    WIKILINK.pattern
+    + r"""
     | !?\[ (?P<words>[^\[\]]{0,300}+) \]\( (?P<address>(?:[^ ()\[]|\([^ ()]{0,100}+\)){1,2000}+) \)
     | (?<![`\\]) (?P<ticks>`{1,3}+)(?!`) (?P<code>.{1,500}?) (?<!`)(?P=ticks)(?!`)
     | (?<![\\$]) \$\$ (?P<displayed>(?:\\.|[^$`\\]){1,500}+) \$\$ (?![$0-9])
@@ -37,7 +37,7 @@ class _Kept(NamedTuple):
 
 def citations_for(links: Mapping[str, str]) -> dict[str, str]:
     """The wikilink to write for each name that may be cited."""
-    return {_citation_key(name): f"[[{target}|{label(name)}]]" for name, target in links.items()}
+    return {_citation_key(name): wikilink(target, label(name)) for name, target in links.items()}
 
 
 def safe_spans(text: str, citations: Mapping[str, str], keep: str) -> str:
@@ -73,11 +73,10 @@ def _kept(span: re.Match[str], citations: Mapping[str, str]) -> _Kept:
     if tex := span["tex"] or span["displayed"] or span["bracketed"]:
         formula = maths.inline(tex)
         return _Kept(markup=formula) if formula else _Kept(span[0])
-    if span["note"]:
-        name, _, alias = (part.strip() for part in span["note"].replace("\\|", "|").partition("|"))
-        aside = f" ({alias})" if alias and alias.casefold() != name.casefold() else ""
-        citation = citations.get(_citation_key(name), "")
-        return _Kept(markup=citation, after=aside) if citation else _Kept(name + aside)
+    if span["inside"]:
+        link = Wikilink.of(span)
+        citation = citations.get(_citation_key(link.target), "")
+        return _Kept(markup=citation, after=link.plain.removeprefix(link.target)) if citation else _Kept(link.plain)
     words, address = span["words"].strip(), url(span["address"])
     if not address or not _is_honest(words, address):
         return _Kept(f"{words} ({span['address']})")
@@ -94,4 +93,4 @@ def _is_honest(words: str, address: str) -> bool:
 
 
 def _citation_key(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold().removesuffix(".md")
+    return folded(name).removesuffix(".md")

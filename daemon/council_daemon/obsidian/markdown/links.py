@@ -1,20 +1,21 @@
-"""Links as Obsidian reads them: which ones a text holds, the file each leads to, and the part of a note it names."""
+"""Links as Obsidian reads them: which ones a text holds, the words that each shows, and the part that it names."""
 
-import os
-import posixpath
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
+from typing import Self
 from urllib.parse import parse_qs, unquote
 
-from council_daemon import placeholders
-from council_daemon.faults import Fault
-from council_daemon.obsidian import markdown, notes
+from council_daemon.obsidian.markdown import structure
 
+WIKILINK = re.compile(r"!?\[\[(?P<inside>[^\[\]\n]++)\]\]")
+LINK = re.compile(rf"{WIKILINK.pattern}|!?\[(?P<shown>[^\[\]\n]*+)\]\((?:[^()\n]|\([^()\n]*+\))*+\)")
+"""A link of either kind, wherever it stands."""
+TARGET = r"(?<=\[\[)[^\[\]|\n]*+\|"
+"""The part of a wikilink that its alias hides, for use in a longer pattern."""
+
+_UNLINKABLE = re.compile(r"[#^\[\]|`<\\\x00-\x1f]|%%|::")
 _INLINE = re.compile(
     r"""
       (?P<comment> %% | <!-- | --> )
@@ -50,6 +51,51 @@ class Link:
     """The target is an address for another program, such as file: or zotero:."""
 
 
+@dataclass(frozen=True)
+class Wikilink:
+    """A wikilink where it stands in a text."""
+
+    start: int
+    end: int
+    target: str
+    """With any heading or block."""
+    alias: str
+
+    @classmethod
+    def of(cls, found: re.Match[str]) -> Self:
+        """From a match of `WIKILINK`."""
+        target, _, alias = found["inside"].replace("\\|", "|").partition("|")
+        return cls(*found.span(), target.strip(), alias.strip())
+
+    @property
+    def plain(self) -> str:
+        """All that it says, as words that lead nowhere."""
+        is_other = folded(self.alias) not in ("", folded(self.target))
+        return f"{self.target} ({self.alias})" if is_other else self.target
+
+
+def wikilink(target: str, alias: str = "", *, cell: bool = False) -> str:
+    """The text of a link. In a table's `cell` the bar must be escaped."""
+    bar = "\\|" if cell else "|"
+    return f"[[{target}{bar}{alias}]]" if alias else f"[[{target}]]"
+
+
+def is_linkable(target: str) -> bool:
+    """Whether a name can stand in a wikilink without breaking out of it."""
+    return not _UNLINKABLE.search(target)
+
+
+def target_of(value: str) -> str:
+    """Where a value leads if it is one wikilink, and otherwise the value itself."""
+    found = WIKILINK.fullmatch(value.strip())
+    return Wikilink.of(found).target if found else value.strip()
+
+
+def without_links(text: str) -> str:
+    """Text with each link reduced to the words that Obsidian shows for it."""
+    return LINK.sub(lambda found: found["inside"].split("|", 1)[-1] if found["inside"] else found["shown"], text)
+
+
 def find(text: str) -> list[Link]:
     """Links and embeds, in order and once each. Web addresses are not among them. Code and comments hold none."""
     return list(dict.fromkeys(link for link, _ in _occurrences(text)))
@@ -58,53 +104,6 @@ def find(text: str) -> list[Link]:
 def embeds(text: str) -> list[Link]:
     """Those whose target Obsidian shows in place."""
     return list(dict.fromkeys(link for link, is_embed in _occurrences(text) if is_embed))
-
-
-class Files:
-    """The files of a vault by name and by alias. Each list is made when it is first needed, and not refreshed."""
-
-    def __init__(self, root: Path) -> None:
-        self._root = root
-
-    def path_of(self, link: Link, origin: str) -> str | None:
-        """The vault path that a link leads to. `origin` is the note that holds it."""
-        if link.foreign or self.is_in_another_vault(link):
-            return None
-        return _best(link.target, origin, self._by_name) if link.target else origin
-
-    def is_in_another_vault(self, link: Link) -> bool:
-        return folded(link.vault) not in ("", folded(self._root.name))
-
-    def with_alias(self, alias: str) -> list[str]:
-        return self._by_alias.get(folded(alias), [])
-
-    @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        paths_by_name = defaultdict(list)
-        folders = [""]
-        while folders:
-            folder = folders.pop()
-            for entry in _visible(f"{self._root}/{folder}"):
-                if entry.is_dir(follow_symlinks=False):
-                    folders.append(f"{folder}{entry.name}/")
-                else:
-                    name = placeholders.real_name(entry.name)
-                    paths_by_name[folded(name)].append(folder + name)
-        return paths_by_name
-
-    @cached_property
-    def _by_alias(self) -> dict[str, list[str]]:
-        paths_by_alias = defaultdict(list)
-        for path in (path for name, paths in self._by_name.items() if name.endswith(".md") for path in paths):
-            for alias in _aliases(self._root / path):
-                paths_by_alias[alias].append(path)
-        return paths_by_alias
-
-
-def resolve(root: Path, links: Sequence[Link], origin: str) -> dict[Link, str]:
-    """The vault path of each link that leads to a file by its name, from one walk."""
-    files = Files(root)
-    return {link: path for link in links if (path := files.path_of(link, origin))}
 
 
 def excerpt(body: str, part: str) -> str | None:
@@ -117,12 +116,17 @@ def folded(name: str) -> str:
     return name.lower() if name.isascii() else unicodedata.normalize("NFC", name).lower()
 
 
+def note_name(target: str) -> str:
+    """What all links to one note have in common: its folded name, without folder, ending or heading."""
+    return folded(target.partition("#")[0].rpartition("/")[2].strip()).removesuffix(".md")
+
+
 def _occurrences(text: str) -> Iterator[tuple[Link, bool]]:
     """Each link, with whether it is an embed."""
     if "[" not in text and "<" not in text and "://" not in text:
         return
     comment_end = ""
-    for token in markdown.parser().parse(text):
+    for token in structure.parser().parse(text):
         for match in _INLINE.finditer(token.content if token.type == "inline" else ""):
             if comment_end:
                 comment_end = "" if match["comment"] == comment_end else comment_end
@@ -176,52 +180,8 @@ def _from_name(name: str, vault: str = "") -> Link:
     return Link(target.strip(), part.strip("# "), vault)
 
 
-def _aliases(file: Path) -> set[str]:
-    try:
-        if not file.is_file():
-            return set()
-        with file.open("rb") as opened:
-            head = opened.read(notes.MAX_PROPERTY_BYTES)
-        if b"alias" not in head.lower():
-            return set()
-        note = notes.parse(head.decode("utf-8-sig", errors="replace").replace("\r\n", "\n"))
-    except (OSError, Fault):
-        return set()
-    aliases = note.values("aliases") + note.values("alias")
-    return {folded(alias.strip()) for value in aliases for alias in (value, *value.split(","))}
-
-
-def _visible(folder: str) -> Iterator[os.DirEntry[str]]:
-    try:
-        with os.scandir(folder) as entries:
-            yield from (entry for entry in entries if not placeholders.real_name(entry.name).startswith("."))
-    except OSError:  # A link into a folder that cannot be listed is reported as leading nowhere.
-        return
-
-
-def _best(target: str, origin: str, paths_by_name: dict[str, list[str]]) -> str | None:
-    """The exact path first; then the shortest that ends that way, below the linking note's folder before elsewhere."""
-    if "." not in posixpath.basename(target) or folded(posixpath.basename(target)) not in paths_by_name:
-        target += ".md"
-    here = posixpath.dirname(origin)
-    anchored = target.startswith(("/", "./", "../"))
-    if target.startswith(("./", "../")):
-        target = posixpath.normpath(posixpath.join(here, target))
-    target = target.lstrip("/")
-    key = folded(target)
-
-    def distance(path: str) -> tuple[bool, bool, int, bool, str]:
-        return folded(path) != key, not path.startswith(f"{here}/"), len(path), not path.endswith(target), path
-
-    candidates = paths_by_name.get(posixpath.basename(key), [])
-    fitting = (
-        path for path in candidates if folded(path) == key or (not anchored and folded(path).endswith(f"/{key}"))
-    )
-    return min(fitting, key=distance, default=None)
-
-
 def _section(body: str, names: list[str]) -> str | None:
-    outline = markdown.outline(body)
+    outline = structure.outline(body)
     start, end = -1, len(outline.lines)
     for name in filter(None, map(_heading_key, names)):
         inside = (heading for heading in outline.headings if start < heading.line < end)
@@ -238,7 +198,7 @@ def _heading_key(text: str) -> str:
 
 def _block(body: str, block_id: str) -> str | None:
     marker = re.compile(rf"(?:^|\s|(?<=[\])]))\^{re.escape(block_id)}$", re.IGNORECASE)
-    tokens = markdown.parser().parse(body)
+    tokens = structure.parser().parse(body)
     for index, token in enumerate(tokens):
         if token.type != "inline" or not (found := marker.search(token.content)):
             continue

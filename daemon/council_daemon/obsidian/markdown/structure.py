@@ -7,22 +7,12 @@ from textwrap import dedent
 
 from markdown_it import MarkdownIt
 
-from council_daemon.faults import Fault
-from council_daemon.obsidian.task_plugins import without_stamps
+from council_daemon.obsidian.markdown.comments import comments_blanked
+from council_daemon.obsidian.markdown.task_plugins import without_stamps
 
 _BOX = re.compile(r"\[(.?)\](?:\s+|$)(.*)", re.DOTALL)
-_CODE_OR_COMMENT = re.compile(
-    r"""
-      ^[ ]{0,3} (?P<fence>`{3,}+|~{3,}+) .{1,20000}? ^[ ]{0,3} (?P=fence)
-    # A fence in a callout or a list:
-    | ^(?P<margin>[ >]++) (?P<inner>`{3,}+) [^`\n]*+ (?:\n(?>(?P=margin)[^\n]*+|[ >]*+)){0,2000}?
-      \n(?P=margin)(?P=inner)
-    | (?P<ticks>`++) (?: [^\n]{1,1000}? (?<!`)(?P=ticks)(?!`) )?
-    | (?P<comment> %%.*?%% | <!--.*?--> )
-    | (?P<unclosed> (?P<endless> (?<![^\n]) (?:%%|<!--) .* ) | %% | <!-- )
-    """,
-    re.VERBOSE | re.DOTALL | re.MULTILINE,
-)
+_TICKED = re.compile(r"^([ \t]*+)(?:[-+*]|\d+[.)]) +\[[^ \]]\](?: .*)?$(?:\n\1[ \t].*)*\n?", re.MULTILINE)
+_CALLOUT = re.compile(r"[\s>]*+\[!(?P<kind>[^\]\n]*+)\].*(?:\n>.*)*")
 
 
 @dataclass(frozen=True)
@@ -63,7 +53,7 @@ class Outline:
 
 
 def outline(body: str) -> Outline:
-    shown = _CODE_OR_COMMENT.sub(_shown, body)
+    shown = comments_blanked(body)
     tokens = parser().parse(shown.replace("\u00a0", " "))  # Phone keyboards type these.
     headings, tasks = [], []
     for index, token in enumerate(tokens):
@@ -89,9 +79,15 @@ def _box(mark: str, words: str, lines: range, under: list[str], quotes: int) -> 
     return Box(lines.start, mark in ("x", "X"), paragraph.partition("\n")[0], mark, paragraph, text, lines)
 
 
-def _shown(found: re.Match[str]) -> str:
-    """Of a comment only the line ends remain."""
-    return "\n" * found[0].count("\n") if found["comment"] or found["endless"] else found[0]
+def without_ticked(text: str) -> str:
+    """Text less each box that holds any mark, and what is indented under it. It is quick on megabytes."""
+    return _TICKED.sub("", text)
+
+
+def opening_callout(text: str) -> tuple[str, str]:
+    """The kind of the callout that a text opens with, or nothing, and the text after it."""
+    callout = _CALLOUT.match(text)
+    return (callout["kind"].lower(), text[callout.end() :]) if callout else ("", text)
 
 
 def json_block(text: str) -> str | None:
@@ -103,25 +99,6 @@ def json_block(text: str) -> str | None:
 def comparable(text: str) -> str:
     """Text without what a formatter, or a change of letter case, would alter."""
     return " ".join(re.sub(r"[\\*_]", "", text).casefold().split())
-
-
-def without_comments(text: str) -> str:
-    """Code holds no comment."""
-
-    def kept(found: re.Match[str]) -> str:
-        if found["unclosed"]:
-            raise Fault(
-                "A comment in it (%% or <!--) is never closed, and would hide the rest.", "Close it, or remove it."
-            )
-        return "" if found["comment"] else found[0]
-
-    return _CODE_OR_COMMENT.sub(kept, text) if "%%" in text or "<!--" in text else text
-
-
-def without_links(text: str) -> str:
-    """Text with each link reduced to the words that Obsidian shows for it."""
-    text = re.sub(r"!?\[\[(?:[^\[\]|\n]*+\|)?([^\[\]\n]*+)\]\]", r"\1", text)
-    return re.sub(r"!?\[([^\[\]\n]*+)\]\([^()\n]*+\)", r"\1", text)
 
 
 @cache

@@ -9,9 +9,10 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 
-from council_daemon.obsidian import code, maths
-from council_daemon.obsidian.escapes import escaped, flat, without_opener
-from council_daemon.obsidian.spans import safe_spans
+from council_daemon.obsidian.inert import code, maths
+from council_daemon.obsidian.inert.escapes import escaped, flat, without_opener
+from council_daemon.obsidian.inert.spans import safe_spans
+from council_daemon.obsidian.markdown.links import WIKILINK
 
 _MAX_LIST_DEPTH = 6
 _MAX_FORMULA_LINES = 30
@@ -20,7 +21,7 @@ _CODE_INDENT = 4
 _FENCE = re.compile(r"(`{3,}+|~{3,}+)([^`]*)")
 _RULE = re.compile(r"[-=*_|: ]{3,}")
 _TABLE_RULE = re.compile(r"(?=.*\|)[ :|]*+-[ :|-]*+")
-_CELL = re.compile(r"\|((?:\[\[[^\[\]]{1,300}+\]\]|`[^`]{1,300}+`|\\\||[^|])*+)")
+_CELL = re.compile(rf"\|(?P<cell>(?:{WIKILINK.pattern}|`[^`]{{1,300}}+`|\\\||[^|])*+)")
 _HEADING = re.compile(r"#{1,6} (.+)")
 _ITEM = re.compile(r"([-+*]|[0-9]{1,9}[.)]) (.+)")
 _QUOTE = re.compile(r" *+>(?: |$)")
@@ -135,7 +136,8 @@ def _table(first: str, unread: deque[str], citations: Mapping[str, str]) -> list
         return re.sub(r"(?<!\\)\|", r"\\|", written)  # The bar in a citation or in code.
 
     def cells(row: str) -> list[str]:
-        return [*map(cell, _CELL.findall("|" + re.sub(r"(?<=[^\\])\|$", "", row).removeprefix("|")))]
+        inner = re.sub(r"(?<=[^\\])\|$", "", row).removeprefix("|")
+        return [cell(found["cell"]) for found in _CELL.finditer(f"|{inner}")]
 
     unread.popleft()
     header, body = cells(first), []

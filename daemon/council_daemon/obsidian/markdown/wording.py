@@ -10,15 +10,16 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from council_daemon.obsidian.markdown import parser
-from council_daemon.obsidian.task_plugins import without_fields, without_stamps
+from council_daemon.obsidian.markdown.links import TARGET
+from council_daemon.obsidian.markdown.structure import parser
+from council_daemon.obsidian.markdown.task_plugins import without_fields, without_stamps
 
 _MARGIN = r"[ \t>]*+(?:(?:[-+*•]|\d{1,9}[.)])[ \t]++)*+"
 _RULE = r"[|: \t>]*+-[-|: \t]*+$"
 _PIECE = re.compile(
     rf"""
       (?P<layout> ^(?:{_RULE}|{_MARGIN})(?<=[^\n]) | [\s\\*_|]
-                | (?<=\[\[)[^\[\]|\n]*+\| | <(?=https?://) | (?<=[\w/])>(?!\w) )
+                | {TARGET} | <(?=https?://) | (?<=[\w/])>(?!\w) )
     | &\w{{1,8}}; | .
     """,
     re.VERBOSE | re.MULTILINE,
