@@ -13,7 +13,7 @@ from council_daemon import files
 from council_daemon.demo.provider import Scripted
 from council_daemon.engine.serving import serve
 from council_daemon.faults import Fault
-from council_daemon.roles.assignment import ROLES
+from council_daemon.roles.lineup import ROLES
 from council_daemon.settings import Settings
 from council_daemon.settings.values import Price
 from council_daemon.vault.paths import Vault

@@ -21,7 +21,7 @@ from council_daemon.protocol.paperwork import paperwork, source_filings
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.rulings import Close, Facts, Mark, Round, Verdict
 from council_daemon.protocol.records.session import Session
-from council_daemon.protocol.records.steps import Act, Ask, Call, Decide, Step
+from council_daemon.protocol.records.steps import Act, Action, Ask, Call, Decide, Step
 from council_daemon.protocol.review.review import review
 from council_daemon.protocol.stages import Stages, ask, attempts, first_due, wave
 from council_daemon.protocol.talk import new_messages, reconsidering, reported, talk
@@ -34,9 +34,9 @@ def next_steps(session: Session) -> list[Step]:
     controls = session.controls
     wishes: list[Step] = []
     if controls.ask_again:
-        wishes.append(Act("ask-again", "ask-again"))
+        wishes.append(Act("ask-again", Action.ASK_AGAIN))
     if controls.promote and session.decided and not session.request.private:
-        wishes.append(Act("promotion", "promote"))
+        wishes.append(Act("promotion", Action.PROMOTE))
     if not controls.pause:
         wishes += new_messages.to_record(session)
 
@@ -68,7 +68,7 @@ def _council(session: Session) -> Stages:
     if session.request.reconsiders:
         yield from reconsidering.carry_over(session)
     if session.new_facts and not session.close:
-        yield [Act(step_names.numbered("facts", len(session.series("facts", Facts)) + 1), "facts", session.new_facts)]
+        yield [Act(step_names.numbered("facts", len(session.series("facts", Facts)) + 1), Action.READ_FACTS)]
     if session.complete_rounds and not session.close and (session.controls.call_vote or _chose(session, "vote")):
         called = Close(after=session.complete_rounds, reason="called" if session.controls.call_vote else "budget")
         unread = (step for step in session.offers if not session.has(step_names.unsent(step)))
@@ -86,7 +86,7 @@ def _council(session: Session) -> Stages:
 
 def _convene(session: Session) -> Stages:
     yield from wave(session, "interview", [Call("interview", "interview")])
-    yield [Act("estimates", "estimate")]
+    yield [Act("estimates", Action.ESTIMATE)]
     if interview.is_held(session):
         yield from ask(session, "interview", interview.gate(session))
     yield [Decide("plan", interview.agenda(session))]
@@ -126,27 +126,26 @@ def _vote(session: Session) -> Stages:
     if len(session.tally.leaders) > 1:
         yield [
             *attempts(session, [Call("tie", "tie", dispensable=True)]),
-            Act(step_names.FILED_VOTES, "transcript", ("votes",)),
+            Act(step_names.FILED_VOTES, Action.FILE_VOTES),
         ]
         yield from ask(session, "tie", Gate(kind="tie", items=(pick("tie", session.tally.leaders),)))
 
 
 def _conclude(session: Session) -> Stages:
-    votes = Act(step_names.FILED_VOTES, "transcript", ("votes",))
+    votes = Act(step_names.FILED_VOTES, Action.FILE_VOTES)
     yield [*attempts(session, [Call("synthesis", "synthesis", dispensable=True)]), votes, *paperwork(session)]
     yield from audit.check(session)
 
     today = session.controls.today
     days = session.synthesis.review_in_days if session.synthesis else DEFAULT_REVIEW_DAYS
     yield [Decide("verdict", Verdict(winner=session.winner, date=today, review_on=today + dt.timedelta(days)))]
-    yield [Act(step_names.FILED_OUTCOME, "outcome")]
+    yield [Act(step_names.FILED_OUTCOME, Action.FILE_OUTCOME)]
     yield reconsidering.supersede(session)
 
     if not session.request.private:
-        residents = [member for member in session.final.positions if not session.members[member].expert]
-        memories = (Call(step_names.memory(member), "memory", member, dispensable=True) for member in residents)
+        memories = (Call(step_names.memory(member), "memory", member, dispensable=True) for member in session.residents)
         yield attempts(session, memories)
-        yield [Act(step_names.FILED_MEMORY, "memory", tuple(residents))]
+        yield [Act(step_names.FILED_MEMORY, Action.FILE_MEMORY)]
     yield [Decide("done", Mark())]
 
 

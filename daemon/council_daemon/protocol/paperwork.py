@@ -19,27 +19,25 @@ def paperwork(session: Session) -> list[Step]:
     )
     digests = attempts(session, summaries)
 
-    filings: list[tuple[str, Action, str]] = [
-        (step_names.expert(slug), "experts", slug) for slug, persona in session.members.items() if persona.expert
-    ]
+    filings = {step_names.expert(slug): Action.FILE_EXPERTS for slug, each in session.members.items() if each.expert}
     for run in (1, 2) if session.has("plan") else ():
         calls = research.calls(session, run)
         if any(session.has(c.name) or session.has(c.failure_name) for c in calls) and not attempts(session, calls):
-            filings.append((step_names.numbered("research", run), "research", str(run)))
+            filings[step_names.numbered("research", run)] = Action.FILE_RESEARCH
     if session.rounds and sums.sheet(session):
-        filings.append(("worksheet", "worksheet", ""))
+        filings["worksheet"] = Action.FILE_WORKSHEET
     if ended >= 1:
-        filings.append(("initial-answers", "transcript", "initial-answers"))
+        filings["initial-answers"] = Action.FILE_INITIAL_ANSWERS
     if session.close and ended > 1 and not digests:
-        filings.append(("revised-answers", "transcript", "revised-answers"))
-    acts = (Act(step_names.filed(name), action, (subject,)) for name, action, subject in filings)
+        filings["revised-answers"] = Action.FILE_REVISED_ANSWERS
+    acts = (Act(step_names.filed(name), action) for name, action in filings.items())
     return [*digests, *source_filings(session), *(act for act in acts if not session.has(act.name))]
 
 
 def source_filings(session: Session) -> list[Step]:
     """A copy of each source is filed as soon as it has been read."""
     acts = (
-        Act(step_names.filed(step_names.sources_of(step)), "sources", (step,))
+        Act(step_names.filed(step_names.sources_of(step)), Action.FILE_SOURCES)
         for step, record in session.records.items()
         if isinstance(record.data, Request | Answered | Facts | Heard) and record.data.sources
     )

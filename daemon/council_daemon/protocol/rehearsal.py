@@ -10,7 +10,7 @@ from council_daemon.protocol.records.material import Data, DepthName, Persona
 from council_daemon.protocol.records.replies import Ballot, Experts, Synthesis, Topics, Turn
 from council_daemon.protocol.records.rulings import Estimate, Estimates, Mark, Record
 from council_daemon.protocol.records.session import Controls, Session
-from council_daemon.protocol.records.steps import Act, Call, Decide, Step
+from council_daemon.protocol.records.steps import Act, Action, Call, Decide, Step
 
 USUAL_TOPICS = 8
 
@@ -32,9 +32,9 @@ def _usual(step: Step, session: Session, real: Session) -> Data:
     match step:
         case Decide():
             return step.data
-        case Act(action="estimate"):
+        case Act(action=Action.ESTIMATE):
             return Estimates(depths=dict.fromkeys(DEPTHS, Estimate(usd=0, minutes=0)))
-        case Act(action="carry"):
+        case Act(action=Action.CARRY_OVER):
             return real.records[step.name].data
         case Call(task="interview"):
             return real.interview

@@ -100,7 +100,7 @@ def _event(session: Session, record: Record) -> str:
     filed = note.family.partition("-")[0]
     had_something = {
         "sources": bool(copies(session)),
-        "research": any(each.research and each.call.round == note.number for each in research.topics(session)),
+        "research": any(each.research and each.run == note.number for each in research.topics(session)),
         "memory": parts.has_journals(session),
     }
     return f"filed {filed if had_something.get(filed, True) else 'nothing'}"

@@ -86,7 +86,7 @@ def report(session: Session, to: Links, status: Status, format: int) -> StatusNo
         status=status,
         banner=_banner(session, status),
         has_brief=session.has("plan"),
-        has_talk=session.decided and session.request.is_format_2,
+        has_talk=session.decided,
         local=request.reach.local,
         cost_usd=session.cost_usd + status.unrecorded_usd,
         budget=session.budget,

@@ -4,7 +4,7 @@ from council_daemon.models.profile import Profile
 from council_daemon.protocol.audit.audit import Audit, Check
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
-from council_daemon.roles.assignment import Form, form
+from council_daemon.roles.form import Form, form
 from council_daemon.roles.schema import line, several, shape, text
 
 

@@ -9,7 +9,7 @@ from council_daemon.protocol.records.material import Persona, Request
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
 from council_daemon.roles import lineup
-from council_daemon.roles.assignment import Role
+from council_daemon.roles.lineup import Role
 from council_daemon.roles.tasks import task_of
 from council_daemon.settings import Settings
 from council_daemon.settings.values import read_model

@@ -1,13 +1,16 @@
 """Which vendors and models the settings choose for a session. A key in the environment has no say in it."""
 
 from collections.abc import Sequence
+from typing import Literal, get_args
 
 from council_daemon.faults import Fault
-from council_daemon.roles.assignment import ROLES, Role
 from council_daemon.settings import Settings
 from council_daemon.settings.servers import refuse_unknown, refuse_unmixed
 from council_daemon.settings.vendors import CLAUDE, LOCAL, MIXED, model_name, split_model, vendor_of
 
+Role = Literal["moderator", "researcher", "member", "debate", "scribe", "synthesizer", "auditor"]
+"""Each has a setting, `<role>_model`."""
+ROLES: tuple[Role, ...] = get_args(Role)
 SEATED: tuple[Role, ...] = ("member", "debate")
 """The roles that a mixed council takes from its deal, and not from their settings."""
 

@@ -7,7 +7,7 @@ from council_daemon.protocol.ballot import matrix
 from council_daemon.protocol.records.replies import SOMETHING_ELSE, Ballot, Memory, Turn
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
-from council_daemon.roles.assignment import Form, form
+from council_daemon.roles.form import Form, form
 from council_daemon.roles.schema import (
     amount,
     labelled,
@@ -39,8 +39,7 @@ def turn(session: Session, call: Call, profile: Profile) -> Form:
         "headline": text(140),
         "concession": optional_text(300),
     }
-    if session.request.is_format_2:
-        fields |= _of_the_shape(session, profile)
+    fields |= _of_the_shape(session, profile)
     if earlier:
         fields["what_changed"] = optional_text(400)
     fields["questions_for_user"] = several(line(200), 1 if profile.small else 2)

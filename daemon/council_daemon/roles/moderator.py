@@ -14,7 +14,7 @@ from council_daemon.protocol.records.material import EXPERTS, RESIDENTS, Persona
 from council_daemon.protocol.records.replies import SOMETHING_ELSE, Brief, Experts, Interview, Merge
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
-from council_daemon.roles.assignment import Form, form
+from council_daemon.roles.form import Form, form
 from council_daemon.roles.schema import line, one_of, or_else, several, shape, text
 from council_daemon.roles.templates import template
 
@@ -24,13 +24,13 @@ MAX_OPTIONS = 6
 def interview(session: Session, call: Call, profile: Profile) -> Form:
     request = session.request
     fields = {"questions": _questions(2 if profile.tiny else MAX_QUESTIONS)}
-    if request.gets_hard_tasks and not request.shape:
+    if not request.embedded and not request.shape:
         fields = {"shape": or_else(one_of(*get_args(Shape)), "choice")} | fields
     if not request.options:
         fields["options"] = _options(profile)
-    if request.gets_hard_tasks:  # The embedded model assumes things that the user has just denied.
+    if not request.embedded:  # The embedded model assumes things that the user has just denied.
         fields["assumptions"] = or_else(several(line(160), 2 if profile.small else 4), ())
-    if request.gets_hard_tasks and not request.criteria and request.shape in (None, "choice"):
+    if not request.embedded and not request.criteria and request.shape in (None, "choice"):
         fields["criteria"] = or_else(several(line(40), 4), ())
     fields |= {"depth_reason": line(240), "irreversible": bool, "depth": one_of(*DEPTHS)}
     if request.residents:
@@ -49,10 +49,10 @@ def brief(session: Session, call: Call, profile: Profile) -> Form:
     fields["good_answer"] = text(400)
     if session.shape == "estimate":
         fields["unit"] = or_else(line(30), "")
-    if request.gets_hard_tasks and session.shape == "choice" and not (session.interview.criteria or plan.criteria):
+    if not request.embedded and session.shape == "choice" and not (session.interview.criteria or plan.criteria):
         fields["criteria"] = or_else(several(line(40), 4), ())
     # After an interview nothing more is assumed, since the user could no longer strike it out.
-    if not profile.tiny and not (request.is_format_2 and session.said("interview")):
+    if not profile.tiny and not session.said("interview"):
         fields["assumptions"] = several(line(200), 2 if profile.small else 5)
 
     def finish(said: dict[str, Any]) -> Brief:

@@ -8,7 +8,7 @@ from council_daemon.protocol.records.steps import Call
 from council_daemon.protocol.sums import sums
 from council_daemon.protocol.talk import talk
 from council_daemon.protocol.talk.messages import Reply
-from council_daemon.roles.assignment import Form, form
+from council_daemon.roles.form import Form, form
 from council_daemon.roles.schema import amount, one_of, or_else, several, shape, text
 
 _MOST_SUPPOSED = 6

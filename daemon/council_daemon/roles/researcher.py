@@ -8,7 +8,7 @@ from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.replies import Evidence, Research, Topics
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
-from council_daemon.roles.assignment import Form, form
+from council_daemon.roles.form import Form, form
 from council_daemon.roles.schema import line, several, shape
 
 
@@ -23,7 +23,7 @@ def research(session: Session, call: Call, profile: Profile) -> Form:
     return Form(None, _read_note)
 
 
-def _read_note(completion: Completion) -> Research:
+def _read_note(completion: Completion, profile: Profile) -> Research:
     """The reply is prose, since the API cannot combine citations with a schema. Its sources come from the tools."""
     summary = _tagged("summary", completion.text) or completion.text.strip()
     if not summary:

@@ -7,7 +7,16 @@ would lose the prompt cache. A text's `least` and `room` bind small models only,
 from functools import lru_cache, partial
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, create_model
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationInfo,
+    create_model,
+)
 
 _NOTHING = {"", "none", "n/a", "null", "-"}
 _LABELS = "x-labels"
@@ -74,7 +83,7 @@ def several(item: Any, most: int, fewest: int = 0, *, keep_all: bool = False) ->
 
 @_cached
 def or_else(kind: Any, default: Any) -> Any:
-    """A field that is asked for, but not missed: a provider written for an earlier release does not know of it."""
+    """A field that is asked for, and whose absence is no reason to pay for another reply."""
     return Annotated[kind, Field(default_factory=lambda: default)]
 
 
@@ -130,11 +139,11 @@ def _as_enum(values: list[Any], schema: dict[str, Any], labels: dict[str, str] |
 
 
 def _marked_if_cut(room: int) -> BeforeValidator:
-    """A local model that runs out of room is stopped in mid-sentence."""
+    """A small model that runs out of room is stopped in mid-sentence. The context is the model's profile."""
 
-    def mark(value: object) -> object:
+    def mark(value: object, info: ValidationInfo) -> object:
         cut = isinstance(value, str) and len(value) == room and not value.rstrip().endswith(tuple(".!?。"))
-        return f"{value}…" if cut else value
+        return f"{value}…" if cut and info.context and info.context.small else value
 
     return BeforeValidator(mark)
 

@@ -4,7 +4,7 @@ from council_daemon.models.profile import Profile
 from council_daemon.protocol.records.replies import Digest, TieDigest
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
-from council_daemon.roles.assignment import Form, form
+from council_daemon.roles.form import Form, form
 from council_daemon.roles.schema import line, one_of, several, shape, text
 
 

@@ -5,7 +5,7 @@ from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
 from council_daemon.protocol.sums import sums
 from council_daemon.protocol.sums.worksheet import MAX_INPUTS, MAX_RESULTS, Worksheet
-from council_daemon.roles.assignment import Form, form
+from council_daemon.roles.form import Form, form
 from council_daemon.roles.schema import amount, line, or_else, several, shape, text
 
 

@@ -10,7 +10,7 @@ from council_daemon.protocol.records.replies import Fate, Synthesis
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
 from council_daemon.protocol.talk import reconsidering
-from council_daemon.roles.assignment import Form, form
+from council_daemon.roles.form import Form, form
 from council_daemon.roles.schema import line, number, one_of, optional_text, or_else, several, shape, text
 
 _ANY_NUMBER = number(0, 9999)
@@ -29,8 +29,7 @@ def repair(session: Session, call: Call, profile: Profile) -> Form:
 def _plan(title: str, session: Session, profile: Profile, **last: Any) -> Form:
     most = 2 if profile.small else 5
     fields = {"verdict": text(260), "why": text(450), "first_step": text(260)}
-    if session.request.is_format_2:
-        fields |= {name: or_else(kind, ()) for name, kind in _course(session, profile).items()}
+    fields |= {name: or_else(kind, ()) for name, kind in _course(session, profile).items()}
     fields |= {
         "debated": several(line(300), most),
         "minority_view": optional_text(500),

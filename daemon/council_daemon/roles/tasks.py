@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from council_daemon.models.profile import Profile
 from council_daemon.protocol.opening import research
@@ -9,7 +10,8 @@ from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
 from council_daemon.roles import auditor, member, moderator, replying, researcher, scribe, sums, synthesizer
-from council_daemon.roles.assignment import Effort, Form, Role
+from council_daemon.roles.form import Form
+from council_daemon.roles.lineup import Role
 
 
 @dataclass(frozen=True)
@@ -35,11 +37,13 @@ class Task:
     length: Length
     max_tokens: int
     """Thinking included. It is what a call reserves, not what it is expected to cost."""
-    effort: Effort = "low"
+    effort: Literal["low", "medium", "high"] = "low"
     reads: tuple[str, ...] = ()
     """What its prompt holds beside the brief: "sources", and the tasks whose replies it quotes at length."""
     recurs: bool = False
     """The user may well ask for another within minutes, so even a lone call caches what they share."""
+    web: bool = False
+    """It has web tools, and so is told nothing of the session."""
 
 
 _SHORT = Length(200, 130)
@@ -70,7 +74,9 @@ TASKS = {
         "moderator", "The Moderator's summary of what members raised", moderator.merge, "merge", _SHORT, 4000
     ),
     "topics": Task("researcher", "The Researcher's plan", researcher.topics, "topics", _SHORT, 4000),
-    "research": Task("researcher", "The research on “{topic}”", researcher.research, "research", Length(650, 0), 6000),
+    "research": Task(
+        "researcher", "The research on “{topic}”", researcher.research, "research", Length(650, 0), 6000, web=True
+    ),
     "audit": Task(
         "auditor",
         "The Auditor's check of your facts",

@@ -13,7 +13,7 @@ from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol.gates.gate import Offered
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.rulings import Facts, Mark
-from council_daemon.protocol.records.steps import Act, Ask
+from council_daemon.protocol.records.steps import Act, Action, Ask
 from council_daemon.protocol.talk import reconsidering
 from council_daemon.protocol.talk.messages import Replaced
 from council_daemon.vault.session import filing, gates, sessions
@@ -34,10 +34,10 @@ def offer_or_read_gate(deps: Dependencies, stored: StoredSession, ask: Ask) -> R
 
 
 async def perform(deps: Dependencies, stored: StoredSession, act: Act) -> Result:
-    if act.action in ("ask-again", "reconvene", "reconsider"):
+    if act.action in (Action.ASK_AGAIN, Action.RECONVENE, Action.RECONSIDER):
         return Result(act.name, Mark(detail=await _start_another(deps, stored, act)))
     result = await deps.workers.run(_perform_in_session, deps, stored, act)
-    if act.action == "outcome":
+    if act.action == Action.FILE_OUTCOME:
         deps.alert("decided", stored.id, stored.session.request, stored.path("outcome"))
     for name in result.data.sessions if isinstance(result.data, Replaced) else ():
         deps.look_at(deps.vault.session_folders.find(name).name)
@@ -45,46 +45,50 @@ async def perform(deps: Dependencies, stored: StoredSession, act: Act) -> Result
 
 
 def _perform_in_session(deps: Dependencies, stored: StoredSession, act: Act) -> Result:
-    assert act.action not in ("ask-again", "reconvene", "reconsider")
+    assert act.action not in (Action.ASK_AGAIN, Action.RECONVENE, Action.RECONSIDER)
     session, notices = stored.session, []
     match act.action:
-        case "estimate":
+        case Action.ESTIMATE:
             past = sorted(deps.summaries.by_id.values(), key=lambda summary: summary.started)
             return Result(act.name, estimates(session, deps.settings, (summary.cost_ratio for summary in past)))
-        case "facts":
+        case Action.READ_FACTS:
             steer = deps.vault.relative(stored.path("steer"))
             sources = linked.gather(
-                deps.access(session.request), session.request, "\n\n".join(act.subjects), steer, session.sources
+                deps.access(session.request), session.request, "\n\n".join(session.new_facts), steer, session.sources
             )
-            return Result(act.name, Facts(lines=act.subjects, sources=sources))
-        case "read-messages":
+            return Result(act.name, Facts(lines=session.new_facts, sources=sources))
+        case Action.READ_MESSAGES:
             return Result(act.name, talk.read_messages(deps, stored))
-        case "carry":
+        case Action.CARRY_OVER:
             earlier = sessions.load(deps.vault, session.request.follows, deps.today)
             return Result(act.name, reconsidering.carried_from(earlier.session))
-        case "supersede":
+        case Action.SUPERSEDE:
             return Result(act.name, talk.supersede(deps, stored))
-        case "sources":
+        case Action.FILE_SOURCES:
             filing.sources(stored)
-        case "experts":
-            filing.expert(stored, act.subjects[0])
-        case "research":
-            filing.research_notes(stored, int(act.subjects[0]))
-        case "transcript":
-            filing.transcript(stored, act.subjects[0])
-        case "worksheet":
+        case Action.FILE_EXPERTS:
+            filing.experts(stored)
+        case Action.FILE_RESEARCH:
+            filing.research_notes(stored)
+        case Action.FILE_INITIAL_ANSWERS:
+            filing.transcript(stored, "initial-answers")
+        case Action.FILE_REVISED_ANSWERS:
+            filing.transcript(stored, "revised-answers")
+        case Action.FILE_VOTES:
+            filing.transcript(stored, "votes")
+        case Action.FILE_WORKSHEET:
             filing.worksheet(stored)
-        case "outcome":
+        case Action.FILE_OUTCOME:
             filing.outcome(stored, request_edits.request_path(deps, session.request))
-        case "memory":
-            notices = filing.memories(stored, act.subjects)
+        case Action.FILE_MEMORY:
+            notices = filing.memories(stored)
             memory.release()
-        case "promote":
+        case Action.PROMOTE:
             filing.promote(stored)
-        case "review":
+        case Action.FILE_REVIEW:
             notices = filing.review_note(stored)
-        case "remember":
-            notices = _remember(deps, stored, act.subjects[0])
+        case Action.REMEMBER:
+            notices = _remember(deps, stored, act.about)
         case _:
             assert_never(act.action)
     return Result(act.name, Mark(), notices=tuple(notices))
@@ -114,10 +118,11 @@ async def _start_another(deps: Dependencies, stored: StoredSession, act: Act) ->
 def _prepare_another(deps: Dependencies, stored: StoredSession, act: Act, origin: str) -> start.Prepared:
     request = stored.session.request
     path = request_edits.request_path(deps, request)
-    if act.action == "reconvene":
+    if act.action == Action.RECONVENE:
         return start.reconvene(deps, stored, path, origin)
-    if act.action == "reconsider":
-        return start.reconsider(deps, stored, stored.session.messages[int(act.subjects[0]) - 1], path, origin)
+    if act.action == Action.RECONSIDER:
+        message = next(each for each in stored.session.messages if step_names.reconsidered(each.number) == act.name)
+        return start.reconsider(deps, stored, message, path, origin)
     note = request_edits.note_now(deps, request)
     if note is None:
         raise Fault("The request note is gone.", "Put it back, or write a new request in other words.")

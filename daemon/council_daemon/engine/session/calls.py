@@ -32,7 +32,7 @@ from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
 from council_daemon.protocol.talk import talk
 from council_daemon.roles.casting import profile_for
-from council_daemon.roles.prompting import assign, compose
+from council_daemon.roles.prepare import prepare
 from council_daemon.roles.tasks import task_of
 from council_daemon.vault.members import folder_of
 
@@ -50,24 +50,23 @@ async def make(deps: Dependencies, session: Session, call: Call, wanted: Callabl
     try:
         with as_fault():
             profile = profile_for(session, call, settings)
-            assignment = assign(session, call, profile)
             memory = await _memory(deps, session, call, profile)
             attachments, lost = (
                 await deps.workers.run(attachments_of, deps.vault, talk.sources_for(session, call))
-                if assignment.reads_sources and session.sources
+                if "sources" in task_of(call).reads and session.sources
                 else ((), [])
             )
-            prompt, shortened = compose(session, call, assignment, profile, memory=memory, attachments=attachments)
-            model = prompt.model
+            prepared = prepare(session, call, profile, memory=memory, attachments=attachments)
+            prompt, model = prepared.prompt, profile.model
             kept_back = 0 if session.close else ballot_money(session, settings)
             account = Account(account_name(session), min(session.budget, settings.session_cap), kept_back)
 
             await check_models(deps, session)
             waits = partial(_goes_on_waiting, deps, session, call, profile.provider, outages)
             completion = await deps.dispatcher.call(profile.provider, prompt, account, lambda: wanted() and waits())
-            notices = (*completion.notices, *lost, *shortened, *(memory.problems if memory else ()))
+            notices = (*completion.notices, *lost, *prepared.notices, *(memory.problems if memory else ()))
             return Result(
-                call.name, checked(assignment.read(completion), session), _bill(model, completion.usage), notices
+                call.name, checked(prepared.read(completion), session), _bill(model, completion.usage), notices
             )
     except (WriteFailed, NotDownloaded):
         raise
@@ -89,7 +88,7 @@ async def make(deps: Dependencies, session: Session, call: Call, wanted: Callabl
                 needed=fault.needed,
                 cap=cap,
                 in_debate=not session.close,
-                message=call.round if call.task == "reply" else None,
+                message=call.message or None,
             )
             return Result(NextIn("budget"), shortfall, bill)
         if isinstance(fault, TooLong) and "sources" in task_of(call).reads:

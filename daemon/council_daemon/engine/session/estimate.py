@@ -149,7 +149,7 @@ def _waves(session: Session, calls: list[Call], readable: Mapping[str, int], set
             alike[task_of(call), profile_for(session, call, settings), bool(call.member)] += 1
     for (task, profile, by_members), count in alike.items():
         written = _reply_tokens(task, profile, len(session.members)) + (0 if profile.small else _THINKING[task.effort])
-        if task is TASKS["research"]:
+        if task.web:
             yield Wave(profile, count, 0, _SHORT_INSTRUCTIONS + _PERSONA, written, web=True)
             continue
         brief = (_SHORT_INSTRUCTIONS if profile.small else _INSTRUCTIONS) + estimate_tokens(session.request.question)

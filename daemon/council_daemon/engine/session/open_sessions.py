@@ -244,7 +244,7 @@ class OpenSessions:
                 first_showing = not runner.stored.path("status").exists()
                 if status.state not in ("done", "cancelled") or runner.records_written or first_showing:
                     filing.steer(runner.stored)
-                    if runner.session.decided and runner.session.request.is_format_2:
+                    if runner.session.decided:
                         filing.talk(runner.stored)
                 write_status(runner.stored, status)
                 each.stamps = replace(each.stamps, status=summaries.stamps(deps.vault, id).status)

@@ -89,7 +89,7 @@ def blocking(session: Session) -> list[Flaw]:
 
 def unchecked(session: Session) -> list[str]:
     """Which of the Auditor's three tasks gave nothing, because they failed or the settings left them out."""
-    if not session.request.gets_hard_tasks:
+    if session.request.embedded:
         return []
     missing = {
         "audit": not session.has("audit"),

@@ -66,7 +66,7 @@ class Matrix:
 def scored_by(session: Session) -> tuple[Criterion, ...]:
     """The criteria that the voters score the options on. There are none unless the session gets a matrix."""
     wanted = session.request.criteria or len(session.options) >= _FEWEST_OPTIONS
-    return session.criteria if wanted and session.shape == "choice" and session.request.gets_hard_tasks else ()
+    return session.criteria if wanted and session.shape == "choice" and not session.request.embedded else ()
 
 
 def matrix(session: Session) -> Matrix | None:

@@ -70,8 +70,6 @@ def citable(session: Session) -> Citable:
 
 def checked(reply: D, session: Session) -> D:
     """The reply, with each quotation, source, web address and input that does not check out marked as unverified."""
-    if not session.request.is_format_2 and not isinstance(reply, Reply):
-        return reply
     known = citable(session)
     if isinstance(reply, Research):  # It quotes pages, of which code sees only the addresses.
         known = Citable(opaque=["pages"], addresses=[*known.addresses, *(page.url for page in reply.evidence)])

@@ -51,7 +51,7 @@ def groups(session: Session) -> list[Group]:
     for said in plan.findings if plan else ():
         if covered := tuple(left.pop(number) for number in dict.fromkeys(said.numbers) if number in left):
             found.append(Group(said.fate, said.summary or covered[0].finding.text, said.note, covered))
-    fate = "overlooked" if plan and session.request.gets_hard_tasks else "unweighed"
+    fate = "overlooked" if plan and not session.request.embedded else "unweighed"
     return found + [Group(fate, each.finding.text, each.finding.fix, (each,)) for each in left.values()]
 
 

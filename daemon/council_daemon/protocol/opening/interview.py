@@ -43,7 +43,7 @@ def _proposed_threads(session: Session) -> tuple[str, ...]:
 def _proposed(session: Session) -> dict[str, tuple[str, ...]]:
     """The lists that the Moderator means to use, where the request has none of its own."""
     request, interview = session.request, session.interview
-    is_choice = request.is_format_2 and session.shape == "choice"
+    is_choice = session.shape == "choice"
     return {
         "options": interview.options if is_choice and not request.options else (),
         "assumptions": interview.assumptions,

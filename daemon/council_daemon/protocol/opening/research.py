@@ -26,6 +26,11 @@ class Topic:
     """Its file's name, by which members cite it."""
     research: Research | None
 
+    @property
+    def run(self) -> int:
+        """1 before the blind round, and 2 for a gap that members flagged."""
+        return step_names.parse(self.call.name).number or 1
+
 
 def first_run(session: Session) -> Stages:
     if session.agenda.threads:
@@ -64,7 +69,7 @@ def calls(session: Session, run: int) -> list[Call]:
     declined = {thread.casefold() for thread in session.agenda.declined}
     allowed = pasted.find("\n".join(session.agenda.threads))
     return [
-        Call(step_names.topic(run, number), "research", round=run, subject=topic)
+        Call(step_names.topic(run, number), "research", subject=topic)
         for number, topic in enumerate(subjects, start=1)
         if number <= len(pages)
         or not (topic.casefold() in declined or pasted.leads_to_a_page(topic, session.request, allowed))

@@ -162,7 +162,7 @@ class Request(Data):
     addresses: tuple[str, ...] = ()
     """The web addresses in the note."""
     vendors: tuple[str, ...] = ()
-    """Everyone who may read the session. Release 1 recorded only the provider."""
+    """Everyone who may read the session."""
     confined: bool = False
     """What it wrote stays with those vendors: the request itself chose its provider, or that is a server."""
     deal: tuple[str, ...] = ()
@@ -174,21 +174,12 @@ class Request(Data):
     audit: bool = True
     """False if the settings left the Auditor out."""
     format: int = 1
-    """The vault format under which the session began. It keeps that format's steps to its end."""
-
-    @property
-    def is_format_2(self) -> bool:
-        """Whether it has findings, shapes, a plan, and an interview that shows what it assumes."""
-        return self.format >= 2
-
-    @property
-    def gets_hard_tasks(self) -> bool:
-        """Such as the Auditor's, shapes and criteria. The embedded model would get those wrong."""
-        return self.is_format_2 and not self.embedded
+    """The vault format under which the session began. Only `vault/upgrade.py` reads it."""
 
     @property
     def has_auditor(self) -> bool:
-        return self.gets_hard_tasks and self.audit
+        """The embedded model would get the Auditor's tasks wrong."""
+        return self.audit and not self.embedded
 
     @property
     def reach(self) -> Reach:

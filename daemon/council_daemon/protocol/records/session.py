@@ -315,6 +315,11 @@ class Session:
     def final(self) -> Standing:
         return self.standing(self.complete_rounds)
 
+    @property
+    def residents(self) -> list[str]:
+        """The members who gave an answer and keep a memory."""
+        return [member for member in self.final.positions if not self.members[member].expert]
+
     # The result
 
     @cached_property

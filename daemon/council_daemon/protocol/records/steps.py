@@ -1,7 +1,7 @@
 """The four things that can be due. Each has a name, and is done once a record of that name exists."""
 
 from dataclasses import dataclass
-from typing import Literal
+from enum import Enum, auto
 
 from council_daemon.protocol.gates.gate import Gate
 from council_daemon.protocol.records import step_names
@@ -10,11 +10,30 @@ from council_daemon.protocol.records.material import Data
 Task = str
 """What a call is for: a key of the table in `roles/tasks.py`."""
 
-Action = Literal[
-    "estimate", "facts", "sources", "experts", "research", "transcript", "worksheet", "outcome",
-    "memory", "promote", "review", "remember", "ask-again", "reconvene",
-    "read-messages", "reconsider", "carry", "supersede",
-]  # fmt: skip
+
+class Action(Enum):
+    """What an `Act` does. `engine/session/actions.py` has a case for each."""
+
+    ESTIMATE = auto()
+    READ_FACTS = auto()
+    FILE_SOURCES = auto()
+    FILE_EXPERTS = auto()
+    FILE_RESEARCH = auto()
+    FILE_WORKSHEET = auto()
+    FILE_INITIAL_ANSWERS = auto()
+    FILE_REVISED_ANSWERS = auto()
+    FILE_VOTES = auto()
+    FILE_OUTCOME = auto()
+    FILE_MEMORY = auto()
+    FILE_REVIEW = auto()
+    PROMOTE = auto()
+    READ_MESSAGES = auto()
+    REMEMBER = auto()
+    ASK_AGAIN = auto()
+    RECONVENE = auto()
+    RECONSIDER = auto()
+    CARRY_OVER = auto()
+    SUPERSEDE = auto()
 
 
 @dataclass(frozen=True)
@@ -25,7 +44,8 @@ class Call:
     task: Task
     member: str = ""
     round: int = 0
-    """The number of the round. For research it is that of the run, and for a reply that of the message."""
+    message: int = 0
+    """The number of the message in the talk that it answers."""
     subject: str = ""
     """The research topic, or the kind of wildcard that the user asked for."""
     attempt: int = 1
@@ -69,7 +89,8 @@ class Act:
 
     name: str
     action: Action
-    subjects: tuple[str, ...] = ()
+    about: str = ""
+    """The step that it acts on, if the session alone does not tell."""
 
 
 Step = Call | Ask | Decide | Act

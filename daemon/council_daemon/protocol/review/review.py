@@ -10,7 +10,7 @@ from council_daemon.protocol.gates.gate import Answer, Gate, Item, pick
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.rulings import Reminder
 from council_daemon.protocol.records.session import Session
-from council_daemon.protocol.records.steps import Act, Ask, Decide, Step
+from council_daemon.protocol.records.steps import Act, Action, Ask, Decide, Step
 from council_daemon.protocol.stages import Stages, still_to_ask
 from council_daemon.protocol.talk import reported
 
@@ -34,9 +34,9 @@ def review(session: Session) -> Stages:
         if name == concluding_gate(session):
             settled = False
             yield [] if session.reviewed else _changes(session, name)
-            yield [Act(step_names.FILED_REVIEW, "review")]
+            yield [Act(step_names.FILED_REVIEW, Action.FILE_REVIEW)]
         if session.answer(name, "reconvene").ticked:
-            yield [Act(step_names.reconvened(name), "reconvene")]
+            yield [Act(step_names.reconvened(name), Action.RECONVENE)]
 
 
 def concluding_gate(session: Session) -> str | None:

@@ -9,7 +9,7 @@ from council_daemon.protocol.records.material import Data, stored_as
 from council_daemon.protocol.records.replies import Brief, Interview, Research, Topics, Turn
 from council_daemon.protocol.records.rulings import Agenda, Facts, Seats
 from council_daemon.protocol.records.session import Session
-from council_daemon.protocol.records.steps import Act, Decide, Step
+from council_daemon.protocol.records.steps import Act, Action, Decide, Step
 from council_daemon.protocol.stages import Stages
 from council_daemon.protocol.talk.recipients import seated_members
 
@@ -67,12 +67,12 @@ def carried_from(earlier: Session) -> Carried:
 
 def carry_over(session: Session) -> Stages:
     """Record what is carried under the usual steps' names, so that the protocol finds those steps done."""
-    yield [Act("carried", "carry")]
+    yield [Act("carried", Action.CARRY_OVER)]
     carried = session.need("carried", Carried)
     yield [Decide(step_names.numbered("facts", 1), Facts(lines=(*carried.facts, session.request.reconsiders)))]
     yield [Decide("interview", carried.interview), Decide("brief", carried.brief), Decide("seats", carried.seats)]
     yield [Decide(step_names.RESEARCH_PLAN, Topics(topics=tuple(carried.research)))] if carried.research else []
-    yield [Act("estimates", "estimate")]
+    yield [Act("estimates", Action.ESTIMATE)]
     yield [Decide("plan", carried.plan)]
     yield [Decide(call.name, carried.research[call.subject]) for call in research.calls(session, 1)]
 
@@ -100,4 +100,4 @@ def asks_the_same(session: Session) -> bool:
 def supersede(session: Session) -> list[Step]:
     """A follow-up that only asks something further replaces nothing. The Synthesizer says which it is."""
     replaces = asks_the_same(session) or (session.synthesis and session.synthesis.replaces_earlier)
-    return [Act("replaced", "supersede")] if session.request.follows and replaces else []
+    return [Act("replaced", Action.SUPERSEDE)] if session.request.follows and replaces else []

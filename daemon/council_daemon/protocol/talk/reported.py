@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.session import Session
-from council_daemon.protocol.records.steps import Act, Step
+from council_daemon.protocol.records.steps import Act, Action, Step
 from council_daemon.protocol.talk import talk
 
 _NOT_REMEMBERED = ("hunch", "when")
@@ -40,4 +40,4 @@ def from_talk(session: Session) -> list[Step]:
 def to_remember(session: Session, step: str) -> list[Step]:
     if session.request.private or not said_in(session, step):
         return []
-    return [Act(step_names.filed(step_names.reported(step)), "remember", (step,))]
+    return [Act(step_names.filed(step_names.reported(step)), Action.REMEMBER, about=step)]

@@ -5,7 +5,7 @@ from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.material import Source
 from council_daemon.protocol.records.rulings import Shortfall
 from council_daemon.protocol.records.session import Session
-from council_daemon.protocol.records.steps import Act, Call, Step
+from council_daemon.protocol.records.steps import Act, Action, Call, Step
 from council_daemon.protocol.stages import Stages, attempts
 from council_daemon.protocol.sums import sums
 from council_daemon.protocol.sums.worksheet import Sums
@@ -21,13 +21,15 @@ def answering(session: Session) -> Stages:
 def still_due(session: Session, message: Message) -> list[Step]:
     if message.kind == "reconsider":
         name = step_names.reconsidered(message.number)
-        return [] if session.has(name) else [Act(name, "reconsider", (str(message.number),))]
+        return [] if session.has(name) else [Act(name, Action.RECONSIDER)]
     return [] if is_dropped(session, message) else attempts(session, calls(message))
 
 
 def calls(message: Message) -> list[Call]:
     members = message.to if message.kind == "question" else ()
-    return [Call(step_names.reply(message.number, member), "reply", member, message.number) for member in members]
+    return [
+        Call(step_names.reply(message.number, member), "reply", member, message=message.number) for member in members
+    ]
 
 
 def replies(session: Session, message: Message) -> dict[str, Reply]:
@@ -48,14 +50,14 @@ def came_to_nothing(session: Session, message: Message) -> bool:
 
 
 def message_of(session: Session, call: Call) -> Message:
-    return session.messages[call.round - 1]
+    return session.messages[call.message - 1]
 
 
 def sources_for(session: Session, call: Call) -> tuple[Source, ...]:
     """What a call may read. A reply does without what the user has withheld since, and what later messages link."""
     if call.task != "reply":
         return session.sources
-    later = {name for message in session.messages[call.round :] for name in message.links}
+    later = {name for message in session.messages[call.message :] for name in message.links}
     withheld = message_of(session, call).withheld
     return tuple(each.withheld(withheld.get(each.name, "")) for each in session.sources if each.name not in later)
 

@@ -50,6 +50,6 @@ def paragraphs(session: Session, next_review: dt.date | None) -> Iterator[Phrase
 
 def _research(session: Session, run: int) -> Iterator[Phrase]:
     if session.has(step_names.filed(step_names.numbered("research", run))):
-        found = (each for each in research.topics(session) if each.call.round == run)
+        found = (each for each in research.topics(session) if each.run == run)
         topics = [(each.call.subject, each.name if each.research else None) for each in found]
         yield Phrase("research", on_gaps=run > 1, topics=topics)

@@ -3,6 +3,7 @@
 import datetime as dt
 from dataclasses import dataclass
 
+from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.material import Persona, Source
 from council_daemon.protocol.records.replies import Evidence, Research
 from council_daemon.protocol.records.session import Session
@@ -45,7 +46,7 @@ def research(session: Session, call: Call) -> ResearchNote:
     found, record = session.need(call.name, Research), session.records[call.name]
     return ResearchNote(
         topic=call.subject,
-        run=call.round,
+        run=step_names.parse(call.name).number or 1,
         summary=found.summary,
         cited=[page for page in found.evidence if page.cited],
         uncited=[page for page in found.evidence if not page.cited],

@@ -202,7 +202,7 @@ def _frontmatter(session: Session, to: Links) -> dict[str, Any]:
         "tied": tied,
         "tie_broken_by_user": tied,
         "votes": session.tally.votes,
-        "had_research_gap_round": any(found.research and found.call.round == 2 for found in research.topics(session)),
+        "had_research_gap_round": any(found.research and found.run == 2 for found in research.topics(session)),
         **{f"had_phase{phase}_clarification": phase in phases for phase in (1, 2, 3)},
         "open_questions_at_vote": [] if request.private else briefing.open_at_vote(session),
         "shape": session.shape,

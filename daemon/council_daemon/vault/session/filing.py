@@ -47,13 +47,15 @@ def sources(stored: StoredSession) -> None:
             _file(stored, note, material.SourceCopy(source))
 
 
-def expert(stored: StoredSession, slug: str) -> None:
-    _file(stored, f"experts/{slug}/persona", material.expert(stored.session, slug))
+def experts(stored: StoredSession) -> None:
+    for slug, persona in stored.session.members.items():
+        if persona.expert:
+            _file(stored, f"experts/{slug}/persona", material.expert(stored.session, slug))
 
 
-def research_notes(stored: StoredSession, run: int) -> None:
+def research_notes(stored: StoredSession) -> None:
     for topic in research.topics(stored.session):
-        if topic.research and topic.call.round == run:
+        if topic.research:
             _file(stored, f"research/{topic.name}", material.research(stored.session, topic.call))
 
 
@@ -81,15 +83,14 @@ def promote(stored: StoredSession) -> bool:
         raise Fault("A private session cannot be promoted.", "Copy what you want to keep from its outcome.")
     if not stored.session.decided:
         raise Fault("This session has no outcome yet.", "Promote it once it has one.")
-    _file(stored, "standing", StandingNote(stored.session.superseded))  # An outcome of release 1 had none.
     decision = stored.render(outcomes.report(stored.session, stored.links, promoted=True))
     return files.create(stored.vault.decision(stored.id), decision, within=stored.vault.council)
 
 
-def memories(stored: StoredSession, members: tuple[str, ...]) -> list[str]:
+def memories(stored: StoredSession) -> list[str]:
     """Give each member its entries. Return a notice for each note that could not take one."""
     notices: list[str] = []
-    for member in members:
+    for member in stored.session.residents:
         for note, report in entries(stored.session, member).items():
             entry, blank = stored.render(report), blank_memory(member, stored.links.name(member), f"{note}.md")
             with _noted(notices, f"members/{member}/{note}.md got no entry."):

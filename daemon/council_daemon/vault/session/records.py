@@ -23,6 +23,7 @@ from council_daemon.protocol.records.rulings import KINDS, Bill, Record
 from council_daemon.reports.record import BareRecord, kind_of, report
 from council_daemon.reports.render import lay_out
 from council_daemon.vault.session.stored import StoredSession
+from council_daemon.vault.upgrade import up_to_date
 
 log = logging.getLogger(__name__)
 
@@ -83,12 +84,12 @@ class RecordFolder:
     def unbroken(self) -> Mapping[str, Record]:
         """The records before any that is missing, since the later ones make no sense without it, and the ways out."""
         if not self.damage:
-            return self.records
+            return up_to_date(self.records)
         kept: dict[str, Record] = {}
         for step, record in self.records.items():
             if not record.previous or record.previous in kept or step in ("cancel", "ask-again"):
                 kept[step] = record
-        return kept
+        return up_to_date(kept)
 
     @property
     def is_leaving(self) -> bool:

@@ -37,4 +37,4 @@ def load(vault: Vault, id: str, today: dt.date) -> StoredSession:
         )
     if turns.damage:
         raise turns.damage
-    return StoredSession(vault, folder.name, Session(turns.records, Controls(today)))
+    return StoredSession(vault, folder.name, Session(turns.unbroken, Controls(today)))

@@ -21,7 +21,7 @@ def write_status(stored: StoredSession, status: Status) -> None:
         files.replace(stored.path("brief"), stored.render(brief.report(session, links)), within=stored.folder)
     if session.messages or stored.path("talk").exists():
         files.replace(stored.path("replies"), stored.render(talk.replies(session, status)), within=stored.folder)
-    if session.superseded or (session.decided and session.request.is_format_2):
+    if session.decided:
         files.replace(
             stored.path("standing"), stored.render(talk.StandingNote(session.superseded)), within=stored.folder
         )

@@ -1,21 +1,21 @@
 """From a call that is due to the prompt that a model receives."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from council_daemon.models.call import Attachment, Prompt, TooLong
+from council_daemon.models.call import Attachment, Completion, Prompt, TooLong
 from council_daemon.models.profile import Profile
 from council_daemon.models.spend.prices import estimate_tokens
 from council_daemon.protocol.progress import failures
+from council_daemon.protocol.records.material import Data
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
-from council_daemon.roles.assignment import Assignment
-from council_daemon.roles.casting import persona_for, profile_for
+from council_daemon.roles.casting import persona_for
 from council_daemon.roles.schema import for_sending, json_schema
 from council_daemon.roles.tasks import task_of
 from council_daemon.roles.templates import template
-from council_daemon.settings import Settings
 
 _SHORTER_AND_SHORTER = (None, *(2**power for power in range(19, 6, -1)))
 _SAFETY = 1.2  # Token counts are estimates.
@@ -40,51 +40,40 @@ class Quoting:
         return _CLOSING_TAG.sub("< /", text)
 
 
-def assign(session: Session, call: Call, profile: Profile | None = None) -> Assignment:
-    """What the call asks of a model with this profile, or else of the one that the default settings choose."""
+@dataclass(frozen=True)
+class Prepared:
+    prompt: Prompt
+    read: Callable[[Completion], Data]
+    """Turns the model's reply into what is recorded."""
+    notices: list[str]
+    """What was shortened to make the prompt fit."""
+
+
+def prepare(
+    session: Session, call: Call, profile: Profile, *, memory: object = None, attachments: tuple[Attachment, ...] = ()
+) -> Prepared:
+    """All that it takes to make a call on a model with this profile. Raises TooLong if the prompt cannot fit."""
     task = task_of(call)
-    form = task.form(session, call, profile or profile_for(session, call, Settings()))
-    persona, reads_sources = persona_for(session, call), "sources" in task.reads
-    return Assignment(
-        task.role, form.read, task.max_tokens, task.effort, form.schema, persona, reads_sources, form.variables
-    )
-
-
-def compose(
-    session: Session,
-    call: Call,
-    assignment: Assignment,
-    profile: Profile,
-    *,
-    memory: object,
-    attachments: tuple[Attachment, ...],
-) -> tuple[Prompt, list[str]]:
-    """The prompt, and notices of anything that was shortened to make it fit."""
-    max_tokens = min(assignment.max_tokens, profile.reply_tokens)
+    form = task.form(session, call, profile)
+    max_tokens = min(task.max_tokens, profile.reply_tokens)
     room = profile.context - max_tokens - sum(attachment.tokens for attachment in attachments)
-
-    variables: dict[str, Any] = {"call": call, "persona": assignment.persona, "today": session.controls.today}
-    if assignment.reply:  # A call with web tools is not handed the session at all.
-        variables |= {
-            "session": session,
-            "memory": memory,
-            "profile": profile,
-            "asked": assignment.reply.model_fields,
-            **assignment.context,
-        }
-    system = template("system").render(today=session.controls.today, web=not assignment.reply).strip()
+    variables: dict[str, Any] = {"call": call, "persona": persona_for(session, call), "today": session.controls.today}
+    if not task.web:
+        asked = form.schema.model_fields if form.schema else {}
+        variables |= {"session": session, "memory": memory, "profile": profile, "asked": asked, **form.variables}
+    system = template("system").render(today=session.controls.today, web=task.web).strip()
     retry = template("retry").render(failure=failures(session).get(call.name))
 
     schema, labels = None, dict[str, str]()
-    if assignment.reply:
-        schema = json_schema(assignment.reply, small=profile.small)
+    if form.schema:
+        schema = json_schema(form.schema, small=profile.small)
         schema, labels = for_sending(schema, local=session.request.reach.local)
     images = [each.name for each in attachments if each.media_type.startswith("image/")]
     legend = template("legend").render(images=images, labels=labels, quote=Quoting(None))
 
     for limit in _SHORTER_AND_SHORTER:
         quote = Quoting(limit)
-        parts = vars(template(task_of(call).prompt).make_module(variables | {"quote": quote}))
+        parts = vars(template(task.prompt).make_module(variables | {"quote": quote}))
         shared, own = _tidy(f"{parts['shared']}\n\n{legend}"), _tidy(f"{parts['own']}\n\n{retry}")
         if sum(map(estimate_tokens, (system, shared, own))) * _SAFETY <= room:
             break
@@ -99,14 +88,14 @@ def compose(
         shared=shared,
         own=own,
         max_tokens=max_tokens,
-        effort=assignment.effort,
+        effort=task.effort,
         schema=schema,
         attachments=attachments,
-        web=not assignment.reply,
-        wave=task_of(call).recurs or (bool(call.member) and len(session.members) > 1),
+        web=task.web,
+        wave=task.recurs or (bool(call.member) and len(session.members) > 1),
     )
     cut = f"Shortened to fit the model's context, so the end was left out: {', '.join(sorted(quote.shortened))}."
-    return prompt, [cut] if quote.shortened else []
+    return Prepared(prompt, lambda completion: form.read(completion, profile), [cut] if quote.shortened else [])
 
 
 def _tidy(text: str) -> str:
