@@ -122,7 +122,7 @@ def _watch(play: "Play", show: "Callable[[StoredSession], None]") -> "StoredSess
 
 
 def _load(play: "Play") -> "StoredSession":
-    from council_daemon.engine.dependencies import local_time
+    from council_daemon.engine.served import local_time
     from council_daemon.vault.session.sessions import load
 
     return load(play.vault, play.folder.name, local_time().date())

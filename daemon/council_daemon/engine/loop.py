@@ -5,25 +5,40 @@ import logging
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
+from functools import partial
 
-from council_daemon.engine import assembly
-from council_daemon.engine.dependencies import Clock
+from council_daemon import files
 from council_daemon.engine.intake.intake import Intake
+from council_daemon.engine.may_write import POLL_SECONDS, VaultState
+from council_daemon.engine.publish.announcing import Announcer
 from council_daemon.engine.publish.overview import Overview
 from council_daemon.engine.publish.throttle import Throttle
 from council_daemon.engine.schedule import Schedule
+from council_daemon.engine.served import Clock, Served
+from council_daemon.engine.session.actions import Actions
+from council_daemon.engine.session.calls import Caller
 from council_daemon.engine.session.open_sessions import OpenSessions
+from council_daemon.engine.session.runner import Runner
 from council_daemon.engine.stopping import Stop, wind_down
 from council_daemon.engine.watch.changes import Changes
-from council_daemon.engine.watch.obstacles import Obstacles
-from council_daemon.engine.watch.presence import Presence
-from council_daemon.engine.watch.stillness import POLL_SECONDS
+from council_daemon.engine.watch.indexer import Indexer
+from council_daemon.engine.workers import Workers
 from council_daemon.faults import Fault, as_fault
-from council_daemon.host import heartbeat
-from council_daemon.host.git import Git
+from council_daemon.host import heartbeat, ownership
+from council_daemon.host.alerts import Alerts
+from council_daemon.host.lock import vault_state_dir
 from council_daemon.models.call import Provider
+from council_daemon.models.dispatch import Dispatcher
+from council_daemon.models.providers.claude import Claude
 from council_daemon.models.providers.roster import providers_for
+from council_daemon.models.spend.ledger import Ledger
+from council_daemon.protocol.intake.receipts import Receipts
+from council_daemon.reports import render
+from council_daemon.roles import templates
+from council_daemon.settings.places import cache_dir, state_dir
 from council_daemon.settings.reloading import LiveSettings, needs_new_parts
+from council_daemon.vault import setup
+from council_daemon.vault.intake.receipts import read_receipts
 from council_daemon.vault.paths import Vault
 
 log = logging.getLogger(__name__)
@@ -55,56 +70,60 @@ class Loop:
         """Set when the settings have changed so much that this loop must make way for a new one."""
         self._trouble: Fault | None = None
         """Why the last look at the vault broke off."""
+        self._take_over, self._may_seed = take_over, may_seed
 
-        git = Git(vault.root)
+        files.make_folder(state_dir(), mode=0o700)
+        state_folder = vault_state_dir(vault.root)
+        ledger = Ledger(state_dir() / "ledger.sqlite", lambda: now().date())
+        self._served = served = Served(vault, live, now, trust_cache=not ledger.is_new)
+        self._schedule = schedule = Schedule(settings, served.today)
+        self._workers = workers = Workers()
+        self._alerts = alerts = Alerts(settings.notify, vault, state_folder, retry_seconds=settings.retry_seconds)
+        self._state = state = VaultState(served, schedule, workers, alerts)
+        index_file = cache_dir() / "index" / state_folder.name / "notes.sqlite"
+        self._indexer = indexer = Indexer(index_file, workers, self._changed, once=once)
+
         self._providers = {**providers_for(settings, live.key, self._report), **providers}
-        self._deps = deps = assembly.assemble(
-            vault,
-            settings,
-            self._providers,
-            git,
-            once=once,
-            now=now,
-            look_at=self._look_at,
-            changed=self._changed,
-            holds_changed=self._show,
-        )
-        self._schedule = Schedule(settings, deps.today)
-        self._intake, self._sessions = Intake(deps), OpenSessions(deps)
-        self._presence = Presence(deps, self._schedule, self._intake, take_over=take_over, may_seed=may_seed)
-        self._changes = Changes(deps, self._schedule, self._presence, self._intake, self._sessions)
-        self._obstacles = Obstacles(deps, git)
-        self._overview = Overview(deps, self._intake, self._sessions)
+        self._dispatcher = Dispatcher(settings, self._providers, ledger, self._show, wait_for_provider=not once)
+        self._caller = caller = Caller(served, self._dispatcher, ledger, workers, once=once)
+        announcer = Announcer(served, alerts)
+        actions = Actions(served, schedule, workers, indexer, announcer)
+        new_runner = partial(Runner, served, state, schedule, caller, actions)
+
+        self._intake = intake = Intake(served, state, schedule, workers, self._changed, once=once)
+        self._sessions = sessions = OpenSessions(served, state, caller, announcer, new_runner, self._changed)
+        self._changes = Changes(served, state, schedule, workers, indexer, intake, sessions, self._changed)
+        self._overview = Overview(served, caller, alerts, intake, sessions)
         self._notes = Throttle(self._publish, delay=_NOTES_DELAY)
         self._head_start_ends = 0.0
 
     @property
     def has_entered(self) -> bool:
-        return self._presence.owner is not None
+        return self._state.owner is not None
 
     async def run(self, on_ready: Callable[[], None], on_rest: Callable[[], object]) -> None:
         await self._start(on_ready)
         while True:
             self._schedule.begin_pass()
             self._follow_settings()
-            if self._presence.taken_over:
-                raise self._presence.taken_over
-            if await self._may_work():
+            if self._state.taken_over:
+                raise self._state.taken_over
+            if await self._take_in_changes():
                 with self._going_on():
-                    is_due = self._schedule.is_rescan_due(self._deps.today) or self._changes.watcher.has_failed
+                    is_due = self._schedule.is_rescan_due(self._served.today) or self._changes.watcher.has_failed
                     if is_due and not self._work_goes_first:
                         await self._rescan()
                     await self._changes.follow_hints()
             if self._is_at_rest:
                 on_rest()
                 if self._once:
-                    return await self._deps.indexer.finish()
+                    return await self._indexer.finish()
             await self._schedule.sleep(self._seconds_to_next_pass)
 
     async def _start(self, on_ready: Callable[[], None]) -> None:
-        entered = await self._may_work()
+        entered = await self._take_in_changes()
         if not self._once:
-            await self._deps.workers.run(assembly.warm, self._providers.get(self._built_from.provider))
+            await self._workers.run(self._warm)
         heartbeat.ready()
         on_ready()
         if entered and not self._once:
@@ -119,43 +138,49 @@ class Loop:
         """Work that was waiting at the start gets as long to itself as the first rescan would take from it."""
         return time.monotonic() < self._head_start_ends and (self._sessions.busy or self._intake.busy)
 
+    def _warm(self) -> None:
+        """Do the slow first-time work now, rather than between a tick and its first call."""
+        templates.warm()
+        render.warm()
+        if isinstance(usual_provider := self._providers.get(self._built_from.provider), Claude):
+            usual_provider.warm()
+
     def _follow_settings(self) -> None:
         """Caps and privacy settings count from this moment. The rest may need a new loop."""
-        deps, live = self._deps, self._live
+        live, before = self._live, self._live.current
         if not live.refresh():
             return
         if needs_new_parts(self._built_from, live.current):
-            deps.dispatcher.stop_sending()
+            self._dispatcher.stop_sending()
             self.outdated.set()
-        if live.current is not deps.settings:
+        if live.current is not before:
             log.info("The settings have changed, and are in force.")
-            deps.settings = live.current
             self._schedule.rescan_now()
-        deps.dispatcher.start_over(deps.settings.monthly_cap)
+        self._dispatcher.start_over(live.current.monthly_cap)
         self._changed()
 
-    async def _may_work(self) -> bool:
-        """Take in what has changed. When the vault comes to rest after git, sync or a move, catch up with it."""
-        stillness = self._deps.stillness
+    async def _take_in_changes(self) -> bool:
+        """Return whether work may go on. When the vault comes to rest after git, sync or a move, catch up with it."""
+        state = self._state
         with self._going_on():
             self._changes.sort_hints()
-        halted = stillness.holds() or not self._presence.owner
-        if stillness.unsettled:
-            return await self._catch_up(settled=True) if stillness.is_still else not halted
-        return await self._catch_up(settled=False) if halted else True
+        shut_out = state.is_shut_out
+        if state.unsettled:
+            return await self._catch_up(settled=True) if state.is_still else not shut_out
+        return await self._catch_up(settled=False) if shut_out else True
 
     async def _catch_up(self, *, settled: bool) -> bool:
         """Return False if something still keeps the daemon out. `settled` says that a burst of changes has ended."""
-        stillness, presence = self._deps.stillness, self._presence
+        state = self._state
         await self._follow_council()
-        stillness.halted = bool(await self._obstacles.look(first=not presence.owner))
-        if stillness.halted:
+        await state.look_for_obstacle()
+        if state.obstacle:
             return False
-        if settled and stillness.is_still:  # More may have changed meanwhile.
-            self._changes.add_sessions(stillness.release() - {""})
-        if not presence.owner:
-            presence.enter()
-        elif presence.is_there():
+        if settled and state.is_still:  # More may have changed meanwhile.
+            state.release()
+        if not state.owner:
+            self._enter()
+        elif state.is_there():
             with self._going_on():
                 self._changes.sort_hints()
                 if settled:
@@ -165,23 +190,35 @@ class Loop:
             self._changed()
         return True
 
+    def _enter(self) -> None:
+        """Claim the vault, set it up if need be, and read its receipts."""
+        served, vault = self._served, self._served.vault
+        owner = ownership.claim(vault, take_over=self._take_over)
+        served_before = vault.daemon_note.exists()
+        setup.prepare(vault, may_seed=self._may_seed)
+        receipts = read_receipts(vault)
+        self._state.owner, served.receipts = owner, receipts or Receipts()
+        if served_before and receipts is None:  # A request whose session was deleted would look new.
+            log.warning("Requests.md is missing or damaged, and is rebuilt from the sessions that are still there.")
+            self._intake.suspect_renames()
+            served.history.release_absent(vault)
+
     async def _follow_council(self) -> None:
-        with self._going_on() if self._presence.owner else nullcontext():  # At the start, a fault stops the daemon.
-            await self._presence.follow_council()
-        self._presence.tell_if_gone(self._trouble)
+        with self._going_on() if self._state.owner else nullcontext():  # At the start, a fault stops the daemon.
+            await self._state.follow_council()
+        self._state.tell_if_gone(self._trouble)
 
     async def _rescan(self) -> None:
         """Events get lost, and days pass: look at everything."""
-        deps = self._deps
         if self._schedule.rescan_is_asked_for and not self._once:
             await asyncio.sleep(_HINT_LAG)
-        self._schedule.begin_rescan(deps.today)
-        if deps.stillness.is_still:
+        self._schedule.begin_rescan(self._served.today)
+        if self._state.is_still:
             await self._follow_council()
-        if not self._presence.is_there():
+        if not self._state.is_there():
             return
-        if not self._once and await deps.workers.run(self._changes.watcher.check):
-            deps.indexer.events_were_lost()
+        if not self._once and await self._workers.run(self._changes.watcher.check):
+            self._indexer.events_were_lost()
         await self._changes.look_at_all(served_too=True)
         if self._trouble:
             self._trouble = None
@@ -200,35 +237,31 @@ class Loop:
 
     @property
     def _is_at_rest(self) -> bool:
-        stillness = self._deps.stillness
-        if self._obstacles.waits_for_user or (self._presence.missing and not stillness.unsettled):
+        state = self._state
+        if state.waits_for_user or (self._state.missing and not state.unsettled):
             return True
         busy = self._sessions.busy or self._intake.busy
-        return not (self._changes.are_waiting or stillness.halted or stillness.unsettled or busy)
+        return not (self._changes.are_waiting or state.obstacle or state.unsettled or busy)
 
     @property
     def _seconds_to_next_pass(self) -> float:
-        stillness = self._deps.stillness
+        state = self._state
         if self._work_goes_first:
             return POLL_SECONDS
-        if stillness.halted:
-            return self._built_from.retry_seconds if self._obstacles.waits_for_user else POLL_SECONDS
-        still_at = stillness.still_at if stillness.unsettled else None
-        return self._schedule.seconds_until([still_at, None if self._presence.missing else self._intake.next_look])
+        if state.obstacle:
+            return max(self._built_from.retry_seconds if state.waits_for_user else 0, POLL_SECONDS)
+        still_at = state.still_at if state.unsettled else None
+        return self._schedule.seconds_until([still_at, None if self._state.missing else self._intake.next_look])
 
     # What the other parts call
-
-    def _look_at(self, id: str) -> None:
-        self._changes.add_sessions([id])
-        self._schedule.wake()
 
     def _changed(self) -> None:
         self._follow_settings()  # Here too, so that the calls which a reply has just made due go under the new ones.
         self._schedule.wake()
-        if not self._deps.accounts_known.is_set():
+        if not self._served.all_known.is_set():
             return
         # A single pass that gets nowhere leaves no trace.
-        if not self._once or self._deps.activity or (self._sessions.busy and self._sessions.has_progressed):
+        if not self._once or self._caller.activity or (self._sessions.busy and self._sessions.has_progressed):
             self._notes.soon()
 
     def _show(self) -> None:
@@ -236,43 +269,42 @@ class Loop:
         self._changed()
 
     def _report(self, activity: str) -> None:
-        self._deps.activity = activity
+        self._caller.activity = activity
         if activity:
             log.info("%s", activity)
         self._show()
 
     def _publish(self) -> None:
-        deps, presence = self._deps, self._presence
-        presence.check_owner()
-        if presence.taken_over or not (deps.accounts_known.is_set() or self._trouble) or not presence.is_there():
+        state = self._state
+        state.check_owner()
+        if state.taken_over or not (self._served.all_known.is_set() or self._trouble) or not state.is_there():
             return
-        if not presence.owner or deps.stillness.holds() or (deps.stillness.unsettled and presence.owner.serving):
+        if not (state.owner and state.may_write()) or (state.unsettled and state.owner.serving):
             self._schedule.wake()  # The notes are written when the vault has settled.
             return
-        notices = [self._changes.watcher.notice, deps.indexer.notice, self._trouble, *self._live.notices.values()]
-        if not self._overview.publish(presence.owner, notices):
+        notices = [self._changes.watcher.notice, self._indexer.notice, self._trouble, *self._live.notices.values()]
+        if not self._overview.publish(state.owner, notices):
             self._schedule.rescan_soon()
 
     # Stopping
 
     async def wound_down(self) -> None:
-        await wind_down(self._deps.dispatcher, self._stop, self.outdated, self._report)
+        await wind_down(self._dispatcher, self._stop, self.outdated, self._report)
 
     async def aclose(self) -> None:
-        deps = self._deps
         goes_on = self.outdated.is_set() and not self._stop.asked.is_set()  # In a new loop: no note says "stopped".
-        if not (self._presence.taken_over or goes_on):
+        if not (self._state.taken_over or goes_on):
             heartbeat.stopping()
         await self._intake.close()
-        await self._sessions.close(publish=not (self._presence.taken_over or goes_on))
-        await deps.indexer.close()
-        await deps.workers.close()
+        await self._sessions.close(publish=not (self._state.taken_over or goes_on))
+        await self._indexer.close()
+        await self._workers.close()
         if not goes_on:
-            self._presence.leave()
-        deps.activity = ""
+            self._state.leave()
+        self._caller.activity = ""
         self._notes.cancel()
         self._publish()
         self._changes.watcher.stop()
-        await asyncio.gather(deps.dispatcher.close(), deps.alerts.close())
+        await asyncio.gather(self._dispatcher.close(), self._alerts.close())
         self._notes.cancel()
-        deps.ledger.close()
+        self._caller.ledger.close()

@@ -1,4 +1,4 @@
-"""When the loop next wakes, and when it next looks through the whole vault."""
+"""When the loop next wakes, which sessions it then looks at, and when it next looks through the whole vault."""
 
 import asyncio
 import datetime as dt
@@ -21,6 +21,12 @@ class Schedule:
         self._pulse, self._rescan_seconds = pulse_seconds(settings), settings.rescan_seconds
         self._next_rescan = 0.0
         self._scanned_on = today
+        self.due_sessions: set[str] = set()
+
+    def look_at(self, session: str) -> None:
+        """Have the loop look at a session in its next pass."""
+        self.due_sessions.add(session)
+        self.wake()
 
     def wake(self) -> None:
         self._woken.set()

@@ -3,16 +3,16 @@
 from collections.abc import Callable, Mapping
 from contextlib import aclosing
 
-from council_daemon.engine.dependencies import Clock, local_time
 from council_daemon.engine.loop import Loop
 from council_daemon.engine.schedule import pulse_seconds
+from council_daemon.engine.served import Clock, local_time
 from council_daemon.engine.stopping import Stop, until
-from council_daemon.engine.watch import presence
 from council_daemon.host import heartbeat, ownership
-from council_daemon.host.lock import serve_alone
+from council_daemon.host.lock import serve_alone, vault_state_dir
 from council_daemon.models.call import Provider
 from council_daemon.settings import Settings
 from council_daemon.settings.reloading import LiveSettings
+from council_daemon.vault.council_folder import is_blank
 from council_daemon.vault.paths import Vault
 
 
@@ -35,7 +35,7 @@ async def serve(
     `reload` is called for new settings whenever their file changes.
     """
     stop, live = stop or Stop(), LiveSettings(settings, reload)
-    may_seed = presence.may_seed(vault)
+    may_seed = _may_seed(vault)
     with serve_alone(vault.root):
         while not stop.asked.is_set():
             live.refresh()
@@ -63,3 +63,11 @@ async def serve(
                 heartbeat.ready()
                 async with until(stop.asked.wait()):
                     await ownership.stand_by(vault, elsewhere, pulse_seconds(settings))
+
+
+def _may_seed(vault: Vault) -> bool:
+    """Whether a daemon that starts now may make a council where there is none. Ask before taking the vault's lock.
+
+    Nobody watches a service start, and what it finds may be a bare mount point, or another drive under the same letter.
+    """
+    return not heartbeat.is_service() or not (is_blank(vault.root) or vault_state_dir(vault.root).is_dir())

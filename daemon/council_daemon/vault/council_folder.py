@@ -17,6 +17,20 @@ def is_blank(root: Path) -> bool:
     return not root.is_dir() or all(path.name.lower() in _LITTER for path in root.iterdir())
 
 
+def absence(vault: Vault) -> Fault | None:
+    """A vault that has vanished, leaving perhaps an empty mount point, is not one in which everything was deleted."""
+    if not Path(os.path.realpath(vault.council)).is_relative_to(vault.root):
+        return Fault(f"{vault.council} is a link that leads out of the vault.", "Put the real folder in its place.")
+    try:
+        with os.scandir(vault.council) as entries:
+            if any(entries):
+                return None
+    except OSError:
+        pass
+    remedy = "Mount it or put it back, and the daemon goes on. To start afresh, run `council-daemon init`."
+    return Fault(f"The folder {vault.council} is gone, or cannot be read.", remedy)
+
+
 def find_council(expected: Vault) -> Vault:
     """The vault with its council where it is now. That is where it was expected, unless there is one elsewhere."""
     if _holds_council(expected):

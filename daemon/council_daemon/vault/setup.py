@@ -10,7 +10,9 @@ from council_daemon import files, placeholders
 from council_daemon.faults import Fault
 from council_daemon.obsidian import inert, notes
 from council_daemon.vault import about_me
+from council_daemon.vault.council_folder import absence
 from council_daemon.vault.paths import Vault
+from council_daemon.vault.reserved_names import refuse_users_own
 
 EXAMPLE_QUESTION = "Should I self-host my email or use Fastmail?"
 
@@ -48,6 +50,23 @@ def set_up(vault: Vault, *, example: bool = False) -> list[Path]:
     if unfinished.exists():
         files.remove(unfinished)
     return created
+
+
+def prepare(vault: Vault, *, may_seed: bool = True) -> None:
+    """Set the vault up if it never was, and clear away what a crash left outside the sessions."""
+    refuse_users_own(vault.daemon_note, "council-daemon")
+    refuse_users_own(vault.receipts_note, "council-receipts")
+    if not is_set_up(vault):
+        if not may_seed and (fault := absence(vault)):
+            raise Fault(fault.cause, "Mount it or put it back. To start afresh there, run `council-daemon init`.")
+        set_up(vault)
+    if fault := absence(vault):
+        raise fault
+    about_me.offer(vault, blank_about_me())  # Release 1 set its vaults up without one.
+    files.sweep(vault.council, deep=False)  # It may be the whole vault.
+    for folder in (vault.members, vault.decisions, vault.council / "templates"):
+        if not folder.is_symlink():
+            files.sweep(folder)
 
 
 def is_set_up(vault: Vault) -> bool:

@@ -5,12 +5,15 @@ import datetime as dt
 import logging
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from council_daemon import placeholders
-from council_daemon.engine.dependencies import Dependencies
 from council_daemon.engine.intake import same_question, start
+from council_daemon.engine.may_write import POLL_SECONDS, VaultState
+from council_daemon.engine.schedule import Schedule
+from council_daemon.engine.served import Served
+from council_daemon.engine.workers import Workers
 from council_daemon.faults import Fault, as_fault
 from council_daemon.obsidian import notes
 from council_daemon.placeholders import NotDownloaded
@@ -18,7 +21,7 @@ from council_daemon.protocol.intake.receipts import Ruling, question_hash
 from council_daemon.vault.daemon_note import Entry
 from council_daemon.vault.intake.receipts import read_receipts
 from council_daemon.vault.intake.requests import RequestNote, read_request
-from council_daemon.vault.intake.scan import Scan, claims_request
+from council_daemon.vault.intake.scan import claims_request
 
 log = logging.getLogger(__name__)
 
@@ -28,10 +31,19 @@ _NOTICE = dt.timedelta(days=7)
 
 
 class Intake:
-    def __init__(self, deps: Dependencies) -> None:
-        self._deps = deps
-        self._quiet_seconds = deps.settings.quiet_seconds if deps.wait_for_provider else 0
-        self.scan = Scan(deps.vault)
+    def __init__(
+        self,
+        served: Served,
+        state: VaultState,
+        schedule: Schedule,
+        workers: Workers,
+        on_change: Callable[[], None],
+        *,
+        once: bool,
+    ) -> None:
+        self._served, self._state, self._schedule = served, state, schedule
+        self._workers, self._on_change = workers, on_change
+        self._quiet_seconds = 0 if once else served.settings.quiet_seconds
         self.drafts: set[str] = set()
         self.refusals: dict[str, Entry] = {}
         self._settling: dict[str, tuple[RequestNote, float]] = {}
@@ -55,7 +67,7 @@ class Intake:
 
     def known_below(self, folder: Path) -> list[Path]:
         """The notes worth checking even if a scan does not find them: they may have gone."""
-        vault, receipts = self._deps.vault, self._deps.receipts
+        vault, receipts = self._served.vault, self._served.receipts
         known = {*self.drafts, *self.refusals, *self._settling, *receipts.boxed}
         known |= {row.path for row in receipts.rows if not row.gone}
         prefix = "" if folder == vault.root else f"{vault.relative(folder)}/"
@@ -66,7 +78,7 @@ class Intake:
         self._suspect_until = time.monotonic() + _RENAME_SECONDS
 
     def look(self, paths: Iterable[Path]) -> None:
-        vault, receipts = self._deps.vault, self._deps.receipts
+        vault, receipts = self._served.vault, self._served.receipts
         quiet = (vault.root / path for path, (_, ready) in self._settling.items() if ready <= time.monotonic())
         claiming, vanished, changed = [], [], set(paths)
         for path in {*changed, *quiet, *(self._awaiting_downloads() if changed else ())}:
@@ -91,10 +103,10 @@ class Intake:
         self._just_left = {*vanished, *(self._just_left if time.monotonic() < self._suspect_until else ())}
         renamed = (receipt.path for id in receipts.moved if (receipt := receipts.of(id)))
         claiming = sorted({*claiming, *(vault.root / name for name in renamed)})  # It may have passed for a copy.
-        templates = self.scan.template_folders() if claiming else []
+        templates = self._served.scan.template_folders() if claiming else []
         new = {}
         for path in claiming:
-            if not self.scan.is_off_limits(path, templates) and (note := self._judge(path)):
+            if not self._served.scan.is_off_limits(path, templates) and (note := self._judge(path)):
                 new[vault.relative(path)] = note
         if any(map(receipts.at, vanished)):  # A plain rename has moved its receipt by now.
             self.suspect_renames()
@@ -103,8 +115,8 @@ class Intake:
                 confirmed = bool(note.send) and time.monotonic() >= self._suspect_until
                 self._starting[name] = asyncio.create_task(self._start(name, note, confirmed=confirmed))
         while receipts.moved:
-            self._deps.look_at(receipts.moved.pop())
-        self._deps.changed()
+            self._schedule.look_at(receipts.moved.pop())
+        self._on_change()
 
     async def close(self) -> None:
         """Abandon the requests that were about to start. The next run finds them again."""
@@ -116,25 +128,25 @@ class Intake:
     def _awaiting_downloads(self) -> list[Path]:
         """Any note that changes may be the one that these were waiting for."""
         waiting = (name for name, entry in self.refusals.items() if isinstance(entry.fault, NotDownloaded))
-        return [self._deps.vault.root / name for name in waiting]
+        return [self._served.vault.root / name for name in waiting]
 
     def _name_unreadable(self, path: Path, fault: Fault) -> None:
-        name = self._deps.vault.relative(path)
+        name = self._served.vault.relative(path)
         self._settling.pop(name, None)
-        if not self.scan.is_off_limits(path, self.scan.template_folders()):
+        if not self._served.scan.is_off_limits(path, self._served.scan.template_folders()):
             self.refusals[name] = Entry(name, fault)
 
     def _judge(self, path: Path) -> RequestNote | None:
         """The note, if it is ready to start a session."""
-        deps = self._deps
-        name = deps.vault.relative(path)
+        served = self._served
+        name = served.vault.relative(path)
         self._forget(name)
         settling = self._settling.pop(name, None)
         try:
             with as_fault():
                 if notes.is_conflict_copy(path):
                     raise Fault("It is a sync conflict copy.", "Move any newer text into the original, and delete it.")
-                placeholders.require(deps.vault.receipts_note)
+                placeholders.require(served.vault.receipts_note)
                 note, status = read_request(path), path.stat()
         except Fault as fault:
             if not os.path.lexists(path):  # It went while it was being read.
@@ -144,14 +156,14 @@ class Intake:
         if note is None:
             return None
 
-        was_a_draft = name in deps.receipts.boxed and not (settling and settling[0].send)
+        was_a_draft = name in served.receipts.boxed and not (settling and settling[0].send)
         ruling = self._ruling(name, note)
-        lost = deps.history.lost_session(question_hash(note.question), deps.receipts) if ruling != "known" else None
+        lost = served.history.lost_session(question_hash(note.question), served.receipts) if ruling != "known" else None
         if lost and note.send is False:
-            deps.history.release(lost)
-        receipt = deps.receipts.at(name)
-        if receipt and deps.summaries.is_open(receipt.session):
-            deps.look_at(receipt.session)
+            served.history.release(lost)
+        receipt = served.receipts.at(name)
+        if receipt and served.summaries.is_open(receipt.session):
+            self._schedule.look_at(receipt.session)
         if ruling == "draft" and note.odd_mark:
             no_tick = Fault(f'Its Send box is marked "{note.odd_mark}", which is no tick.', "Make it an x.")
             self.refusals[name] = Entry(name, no_tick)
@@ -165,13 +177,13 @@ class Intake:
             )
             if time.time() - status.st_mtime < _NOTICE.total_seconds():
                 changed = Fault("Its question has changed.", f"To send it as a new question, {how}.")
-                self.refusals[name] = Entry(name, changed, deps.vault.session_path(receipt.session))
+                self.refusals[name] = Entry(name, changed, served.vault.session_path(receipt.session))
         elif ruling == "known" and receipt:
-            if receipt.repeated > (deps.today - _NOTICE).isoformat():
+            if receipt.repeated > (served.today - _NOTICE).isoformat():
                 repeat = Fault(
                     "This question has had its session.", "To ask something else, reword it and send it afresh."
                 )
-                self.refusals[name] = Entry(name, repeat, deps.vault.session_path(receipt.session))
+                self.refusals[name] = Entry(name, repeat, served.vault.session_path(receipt.session))
         elif lost:
             self.refusals[name] = Entry(name, _session_lost(lost))
         elif note.send and was_a_draft:
@@ -179,46 +191,47 @@ class Intake:
         else:
             quiet = 0 if note.send else self._quiet_seconds
             ready = settling[1] if settling and settling[0] == note else time.monotonic() + quiet
-            just_now = max(self._began, time.time() - deps.settings.settle_seconds)
+            just_now = max(self._began, time.time() - served.settings.settle_seconds)
             if status.st_ctime > just_now:  # A scan may beat the event.
-                deps.stillness.note_changes([path], deps.settings.settle_seconds)
-            if not deps.stillness.is_still:  # If sync brought it, its session and its receipt may be on their way.
-                ready, deps.stillness.unsettled = max(ready, deps.stillness.still_at), True
+                self._state.note_changes([path])
+            if not self._state.is_still:  # If sync brought it, its session and its receipt may be on their way.
+                ready, self._state.unsettled = max(ready, self._state.still_at), True
             if ready <= time.monotonic():
                 return note
             self._settling[name] = note, ready
         return None
 
     def _ruling(self, name: str, note: RequestNote) -> Ruling:
-        deps = self._deps
-        return deps.receipts.judge(
-            name, same_question.hash_of(deps, name, note, self._just_left), note.send, deps.today
+        served = self._served
+        return served.receipts.judge(
+            name, same_question.hash_of(served, name, note, self._just_left), note.send, served.today
         )
 
     async def _start(self, name: str, note: RequestNote, *, confirmed: bool) -> None:
-        deps, overtaken = self._deps, False
+        served, overtaken = self._served, False
         try:
             async with self._one_at_a_time:
                 with as_fault():
-                    prepared = await deps.workers.run(start.from_note, deps, name, note, confirmed=confirmed)
-                    await deps.stillness.until_lifted()
+                    prepared = await self._workers.run(start.from_note, served, name, note, confirmed=confirmed)
+                    while not self._state.may_write():
+                        await asyncio.sleep(POLL_SECONDS)
                     overtaken = not self._is_still_new(name, note)
                     if not overtaken:
-                        start.open_session(deps, prepared)
+                        self._schedule.look_at(start.open_session(served, prepared))
         except Fault as fault:
             overtaken = not self._is_still_new(name, note)
             self.refusals[name] = Entry(name, fault)
             if self._logged.get(name) != fault.cause:
-                log.warning("A request did not start. %s says why.", deps.vault.relative(deps.vault.daemon_note))
+                log.warning("A request did not start. %s says why.", served.vault.relative(served.vault.daemon_note))
             self._logged[name] = fault.cause
         del self._starting[name]
-        self.look([deps.vault.root / name] if overtaken else [])
+        self.look([served.vault.root / name] if overtaken else [])
 
     def _is_still_new(self, name: str, note: RequestNote) -> bool:
         """While its links were read, the note may have been edited or moved, or a twin of it may have started."""
-        deps = self._deps
+        served = self._served
         try:
-            unchanged = read_request(deps.vault.root / name) == note
+            unchanged = read_request(served.vault.root / name) == note
             self._take_in_receipts()
         except (OSError, Fault):
             return False
@@ -226,10 +239,10 @@ class Intake:
 
     def _take_in_receipts(self) -> None:
         """Sync may have brought a `Requests.md` that knows of sessions which this machine never saw."""
-        stored = read_receipts(self._deps.vault)
+        stored = read_receipts(self._served.vault)
         for row in stored.rows if stored else ():
             if row.started:
-                self._deps.receipts.restore(row)
+                self._served.receipts.restore(row)
 
     def _forget(self, name: str) -> None:
         self.drafts.discard(name)

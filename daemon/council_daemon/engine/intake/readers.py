@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from importlib.util import find_spec
 from typing import Any
 
-from council_daemon.engine.dependencies import Dependencies
+from council_daemon.engine.served import Served
 from council_daemon.faults import Fault
 from council_daemon.models.profile import hosted_profile
 from council_daemon.models.spend.listed_prices import INSTALL_EXTRA
@@ -54,12 +54,14 @@ def with_vendors(request: Request, earlier: Request | None, settings: Settings, 
     return request.model_copy(update=settled | {"web": web and not any(lack.of == "web" for lack in lacks)})
 
 
-def dealt_anew(deps: Dependencies, request: Request) -> Request:
+def dealt_anew(served: Served, request: Request) -> Request:
     """Turn the deal by one place for each mixed session before this, so that no persona is tied to a vendor."""
     if not request.deal or request.reconsiders:
         return request
-    known = deps.summaries.by_id  # A session that was opened a moment ago is not in it yet.
-    places = sum(row.session not in known or known[row.session].mixed for row in deps.receipts.rows) % len(request.deal)
+    known = served.summaries.by_id  # A session that was opened a moment ago is not in it yet.
+    places = sum(row.session not in known or known[row.session].mixed for row in served.receipts.rows) % len(
+        request.deal
+    )
     return request.model_copy(update={"deal": request.deal[places:] + request.deal[:places]})
 
 

@@ -2,7 +2,7 @@
 
 from council_daemon import placeholders
 from council_daemon.context.privacy import refuse_by_place
-from council_daemon.engine.dependencies import Dependencies
+from council_daemon.engine.served import Served
 from council_daemon.faults import Fault
 from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol.intake.receipts import question_hash
@@ -13,33 +13,33 @@ from council_daemon.settings.vendors import MIXED
 from council_daemon.vault.intake.requests import RequestNote, read_request
 
 
-def request_path(deps: Dependencies, request: Request) -> str:
+def request_path(served: Served, request: Request) -> str:
     """Where the request is now: its receipt follows it through renames."""
-    receipt = deps.receipts.of(request.session)
+    receipt = served.receipts.of(request.session)
     return receipt.path if receipt else request.path
 
 
-def note_now(deps: Dependencies, request: Request) -> RequestNote | None:
-    file = deps.vault.root / request_path(deps, request)
+def note_now(served: Served, request: Request) -> RequestNote | None:
+    file = served.vault.root / request_path(served, request)
     placeholders.require(file)
-    return read_request(file) if file.is_file() and file.resolve().is_relative_to(deps.vault.root) else None
+    return read_request(file) if file.is_file() and file.resolve().is_relative_to(served.vault.root) else None
 
 
-def reread(deps: Dependencies, request: Request) -> RequestNote | None:
+def reread(served: Served, request: Request) -> RequestNote | None:
     """The note, unless it is gone, unreadable (`Daemon.md` tells of that), or has moved on to another question."""
     try:
-        note = note_now(deps, request)
+        note = note_now(served, request)
     except NotDownloaded:
         raise
     except (Fault, FileNotFoundError):
         return None
-    latest = deps.receipts.at(request_path(deps, request))
+    latest = served.receipts.at(request_path(served, request))
     is_ours = latest is not None and latest.session == request.session and not latest.unticked
-    return note if note and (is_ours or not asks_otherwise(deps, note, request)) else None
+    return note if note and (is_ours or not asks_otherwise(served, note, request)) else None
 
 
-def asks_otherwise(deps: Dependencies, note: RequestNote, request: Request) -> bool:
-    now, sent = (deps.receipts.first_hash(question_hash(each.question)) for each in (note, request))
+def asks_otherwise(served: Served, note: RequestNote, request: Request) -> bool:
+    now, sent = (served.receipts.first_hash(question_hash(each.question)) for each in (note, request))
     return now != sent
 
 
@@ -58,12 +58,12 @@ def refuse_if_more_guarded(note: RequestNote, request: Request) -> None:
             )
 
 
-def refuse_if_excluded(deps: Dependencies, session: Session) -> None:
+def refuse_if_excluded(served: Served, session: Session) -> None:
     """Every later call would send again what the session has read, though the settings now keep it back."""
     read = {source.path: source.name for source in session.sources if not source.problem and source.kind != "session"}
-    for path, name in (read | {session.request.path: "its request"}).items() if deps.settings.exclude else ():
+    for path, name in (read | {session.request.path: "its request"}).items() if served.settings.exclude else ():
         try:
-            refuse_by_place(deps.vault, path, deps.settings.exclude)
+            refuse_by_place(served.vault, path, served.settings.exclude)
         except Fault:
             raise Fault(
                 f"This session has read {name}, which the setting exclude now covers. Nothing more is sent.",

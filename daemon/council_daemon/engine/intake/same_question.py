@@ -4,7 +4,7 @@ import re
 from collections.abc import Container
 from pathlib import PurePosixPath
 
-from council_daemon.engine.dependencies import Dependencies
+from council_daemon.engine.served import Served
 from council_daemon.obsidian import targets
 from council_daemon.obsidian.markdown import links
 from council_daemon.protocol.intake.receipts import Receipt, question_hash
@@ -12,33 +12,31 @@ from council_daemon.vault.intake.questions import links_of, words_of
 from council_daemon.vault.intake.requests import RequestNote
 
 
-def hash_of(deps: Dependencies, path: str, note: RequestNote, just_left: Container[str]) -> str:
+def hash_of(served: Served, path: str, note: RequestNote, just_left: Container[str]) -> str:
     """The hash that the receipts know a note's question by, or its own if it is new to them.
 
     `just_left` holds the paths from which a request has lately vanished.
     """
-    receipts = deps.receipts
+    receipts = served.receipts
     hash = receipts.first_hash(question_hash(note.question))
-    if asked := receipts.asking(hash):
-        if not asked.words:  # Release 1 kept only the hash.
-            receipts.learn(hash, words=words_of(note.question))
+    if receipts.asking(hash):
         return hash
     here = receipts.at(path)
     without_title = re.sub(rf"\A# {re.escape(PurePosixPath(path).stem)}\n", "", note.question)  # Linter adds one.
     for row in receipts.worded_as({words_of(note.question), words_of(without_title)}):
         same_note = row.path in just_left or (here is not None and here.hash == row.hash and not here.unticked)
-        if _has_same_links(deps, path, note, row, same_note=same_note):
+        if _has_same_links(served, path, note, row, same_note=same_note):
             receipts.learn(row.hash, alias=hash)
             return row.hash
     return hash
 
 
-def _has_same_links(deps: Dependencies, path: str, note: RequestNote, row: Receipt, *, same_note: bool) -> bool:
+def _has_same_links(served: Served, path: str, note: RequestNote, row: Receipt, *, same_note: bool) -> bool:
     """A link was rewritten if its old form leads nowhere now, or to the same file. Otherwise the user changed it.
 
     In any note but the one that was sent, it must have kept its name too: there, a new name is a new question.
     """
-    sent = deps.summaries.of(row.session)
+    sent = served.summaries.of(row.session)
     if sent is None:
         return same_note
     changed = [(old, new) for old, new in zip(sent.links, links_of(note.question), strict=False) if old != new]
@@ -46,7 +44,7 @@ def _has_same_links(deps: Dependencies, path: str, note: RequestNote, row: Recei
         return False
     if {_name(old.target) for old, _ in changed} & set(map(_name, sent.dead_links)):  # The user has mended it.
         return False
-    leads_to = targets.resolve(deps.vault.root, [link for pair in changed for link in pair], path)
+    leads_to = targets.resolve(served.vault.root, [link for pair in changed for link in pair], path)
     return all(
         leads_to.get(old) in (None, leads_to.get(new))
         or (same_note and old.target == PurePosixPath(new.target).name)  # A namesake has made the bare name unclear.

@@ -11,8 +11,8 @@ from typing import Any
 
 from council_daemon import files
 from council_daemon.context import carrying, linked, privacy
-from council_daemon.engine.dependencies import Dependencies
 from council_daemon.engine.intake import readers
+from council_daemon.engine.served import Served
 from council_daemon.faults import Fault
 from council_daemon.protocol.intake.admission import read_cast, refuse_over_cap
 from council_daemon.protocol.intake.receipts import Receipt, question_hash
@@ -38,79 +38,79 @@ class Prepared:
 
 
 def from_note(
-    deps: Dependencies, path: str, note: RequestNote, *, confirmed: bool, origin: str = "", like: Request | None = None
+    served: Served, path: str, note: RequestNote, *, confirmed: bool, origin: str = "", like: Request | None = None
 ) -> Prepared:
     """Raises Fault if the note cannot start a session. By default it is kept to whatever `like` was kept to."""
-    privacy.refuse_by_place(deps.vault, path, deps.settings.exclude)
+    privacy.refuse_by_place(served.vault, path, served.settings.exclude)
     if not note.question:
         raise Fault("It has no question.", "Write the question above the Send box.")
     options: dict[str, Any] = (
         {"provider": like.provider} if like and (like.reach.local or like.confined) else {}
     ) | note.options()
     if "follows" in options:
-        options["follows"] = linked.followed_session(deps.vault, deps.receipts, options["follows"], path)
+        options["follows"] = linked.followed_session(served.vault, served.receipts, options["follows"], path)
     asked = {"path": path, "question": note.question, "title": note.title, "confirmed": confirmed, "origin": origin}
-    prepared = _prepare(deps, asked | options, read_links=confirmed)
-    request = linked.with_other_links(deps.access(prepared.request), prepared.request, note.note)
-    return replace(prepared, request=_with_earlier_sources(deps, request))
+    prepared = _prepare(served, asked | options, read_links=confirmed)
+    request = linked.with_other_links(served.access(prepared.request), prepared.request, note.note)
+    return replace(prepared, request=_with_earlier_sources(served, request))
 
 
-def reconvene(deps: Dependencies, earlier: StoredSession, path: str, origin: str) -> Prepared:
+def reconvene(served: Served, earlier: StoredSession, path: str, origin: str) -> Prepared:
     """The same question, knowing what happened. The user's hunch and choices belonged to the first time."""
-    deps.access(earlier.session.request).check(privacy.Earlier(earlier.id))
+    served.access(earlier.session.request).check(privacy.Earlier(earlier.id))
     asked = earlier.session.request.model_dump(include={"question", "title", "cast", "candidates", "addresses"})
     again = {"path": path, "origin": origin, "confirmed": False, "follows": earlier.id}
-    prepared = _prepare(deps, asked | again, read_links=False, read_followed=True)
-    return replace(prepared, request=_with_earlier_sources(deps, prepared.request))
+    prepared = _prepare(served, asked | again, read_links=False, read_followed=True)
+    return replace(prepared, request=_with_earlier_sources(served, prepared.request))
 
 
-def _with_earlier_sources(deps: Dependencies, request: Request) -> Request:
+def _with_earlier_sources(served: Served, request: Request) -> Request:
     """The interview offers what the followed session read, if this one may read that session."""
     if not request.follows:
         return request
-    offered = carrying.to_offer(deps.access(request), request.follows)
+    offered = carrying.to_offer(served.access(request), request.follows)
     return request.model_copy(update={"candidates": (*request.candidates, *offered)})
 
 
-def reconsider(deps: Dependencies, earlier: StoredSession, message: Message, path: str, origin: str) -> Prepared:
+def reconsider(served: Served, earlier: StoredSession, message: Message, path: str, origin: str) -> Prepared:
     """The same request, before the same council on the same models, with the user's reason."""
     session, before = earlier.session, earlier.session.request
     dealt = dict(zip(session.members, cycle(before.deal)))
     changes = {
         "format": FORMAT,
-        "date": deps.today,
+        "date": served.today,
         "path": path,
         "origin": origin,
         "confirmed": True,
         "interrupt": "never",
         "follows": before.session,
         "reconsiders": reason_to_reconsider(message.text),
-        "budget": min(before.budget, deps.settings.session_cap),
+        "budget": min(before.budget, served.settings.session_cap),
         "deal": tuple(dealt[persona.slug] for persona in seated_members(session)) if dealt else (),
         "hunch": "",
     }
     request = before.model_copy(update=changes | dict.fromkeys(("unread", "candidates", "addresses"), ()))
-    access = deps.access(request)
+    access = served.access(request)
     access.check_own(earlier)
     return Prepared(request.model_copy(update={"sources": carrying.carried(access, request, session)}), ())
 
 
-def _prepare(deps: Dependencies, asked: dict[str, Any], *, read_links: bool, read_followed: bool = False) -> Prepared:
-    vault, settings, now = deps.vault, deps.settings, deps.now()
-    _refuse_flood(deps)
+def _prepare(served: Served, asked: dict[str, Any], *, read_links: bool, read_followed: bool = False) -> Prepared:
+    vault, settings, now = served.vault, served.settings, served.now()
+    _refuse_flood(served)
     personas, broken = downloaded_members(vault)
     request = Request.model_validate(
         {"provider": settings.provider, "budget": min(settings.budget, settings.session_cap), "audit": settings.audit}
         | asked
         | {"session": "", "format": FORMAT, "date": now.date(), "personas": personas}
     )
-    earlier = sessions.load(vault, request.follows, deps.today).session.request if request.follows else None
+    earlier = sessions.load(vault, request.follows, served.today).session.request if request.follows else None
     request = readers.with_vendors(request, earlier, settings, named="provider" in asked)
     request = request.model_copy(update={"cast": read_cast(request.cast, request.residents)})
     if not request.reach.local:
         refuse_over_cap(request.budget, settings.session_cap)
 
-    sources = linked.of_request(deps.access(request), request)
+    sources = linked.of_request(served.access(request), request)
     read = sources if read_links else sources[:1] if read_followed else ()  # A followed session comes first.
     unread = tuple(source.model_copy(update={"text": ""}) for source in sources[len(read) :])
     notices = tuple(f"{vault.relative(path)} has no seat. {fault}" for path, fault in broken)
@@ -118,29 +118,28 @@ def _prepare(deps: Dependencies, asked: dict[str, Any], *, read_links: bool, rea
     return Prepared(request.model_copy(update={"sources": read, "unread": unread}), notices)
 
 
-def open_session(deps: Dependencies, prepared: Prepared) -> str:
-    """Write the first record, and return the new session's id."""
-    vault, now, request = deps.vault, deps.now(), prepared.request
-    _refuse_flood(deps)  # Others may have started while this one was prepared.
+def open_session(served: Served, prepared: Prepared) -> str:
+    """Write the first record, and return the new session's id, for the loop to look at."""
+    vault, now, request = served.vault, served.now(), prepared.request
+    _refuse_flood(served)  # Others may have started while this one was prepared.
     id = sessions.new_id(
-        vault, request.date, request.problem, lambda id: bool(deps.receipts.of(id)) or id in deps.history
+        vault, request.date, request.problem, lambda id: bool(served.receipts.of(id)) or id in served.history
     )
-    request = readers.dealt_anew(deps, request).model_copy(update={"session": id})
+    request = readers.dealt_anew(served, request).model_copy(update={"session": id})
     record = Record("request", request, now, notices=prepared.notices)
     files.make_folder_below(vault.sessions / id, within=vault.council)
     RecordFolder(vault.sessions / id).write(
         record, StoredSession(vault, id, Session({"request": record}, Controls(now.date())))
     )
-    hash, words = deps.receipts.first_hash(question_hash(request.question)), words_of(request.question)
-    deps.receipts.add(Receipt(request.path, hash, id, now.isoformat(), request.origin, words=words))
-    deps.left_at[id] = time.time()
-    deps.look_at(id)
+    hash, words = served.receipts.first_hash(question_hash(request.question)), words_of(request.question)
+    served.receipts.add(Receipt(request.path, hash, id, now.isoformat(), request.origin, words=words))
+    served.left_at[id] = time.time()
     return id
 
 
-def _refuse_flood(deps: Dependencies) -> None:
-    limit, hour_ago = deps.settings.sessions_per_hour, deps.now() - dt.timedelta(hours=1)
-    latest = [row.started for row in deps.receipts.rows if row.started][-limit:]
+def _refuse_flood(served: Served) -> None:
+    limit, hour_ago = served.settings.sessions_per_hour, served.now() - dt.timedelta(hours=1)
+    latest = [row.started for row in served.receipts.rows if row.started][-limit:]
     if len(latest) >= limit and all(dt.datetime.fromisoformat(started) > hour_ago for started in latest):
         cause = f"{limit} sessions have started in the last hour, which is the limit."
         raise Fault(cause, "It will start by itself later. Or raise sessions_per_hour in the settings.")

@@ -5,11 +5,13 @@ import os
 from collections.abc import Iterable, Iterator
 
 from council_daemon.context.privacy import unmatched_exclusion
-from council_daemon.engine.dependencies import Dependencies
 from council_daemon.engine.intake.intake import Intake
+from council_daemon.engine.served import Served
+from council_daemon.engine.session.calls import Caller
 from council_daemon.engine.session.open_sessions import OpenSessions
 from council_daemon.engine.session.summaries import Summary
 from council_daemon.faults import Fault, as_fault
+from council_daemon.host.alerts import Alerts
 from council_daemon.protocol.review.scores import Contribution, track_record
 from council_daemon.reports.daemon import MOST_UNPROMOTED, DaemonNote, Entry, Owner, shortlist
 from council_daemon.reports.review import journal
@@ -24,18 +26,19 @@ log = logging.getLogger(__name__)
 
 
 class Overview:
-    def __init__(self, deps: Dependencies, intake: Intake, sessions: OpenSessions) -> None:
-        self._deps, self._intake, self._sessions = deps, intake, sessions
+    def __init__(self, served: Served, caller: Caller, alerts: Alerts, intake: Intake, sessions: OpenSessions) -> None:
+        self._served, self._caller, self._alerts = served, caller, alerts
+        self._intake, self._sessions = intake, sessions
         self._receipts_written = -1
         self._scored: tuple[list[Contribution], list[journal.Entry]] | None = None
         self._told: set[str] = set()
 
     def publish(self, owner: Owner, notices: Iterable[Fault | None]) -> bool:
         """Return whether all was written. A fault that cannot reach a note still reaches the log, and an alert."""
-        deps = self._deps
-        holds = list(deps.dispatcher.holds.values())
-        exclusion = unmatched_exclusion(deps.vault, deps.settings.exclude)
-        faults = [*holds, *filter(None, (*notices, deps.alerts.notice, exclusion))]
+        served = self._served
+        holds = list(self._caller.dispatcher.holds.values())
+        exclusion = unmatched_exclusion(served.vault, served.settings.exclude)
+        faults = [*holds, *filter(None, (*notices, self._alerts.notice, exclusion))]
         try:
             with as_fault():
                 self._write(owner, faults)
@@ -46,25 +49,25 @@ class Overview:
             if str(fault_) not in self._told:
                 log.warning("%s", fault_)
         for stuck in (*holds, *unwritten):
-            deps.alerts.send("stuck", f"{deps.today} {stuck.cause}", stuck.cause, deps.vault.daemon_note)
+            self._alerts.send("stuck", f"{served.today} {stuck.cause}", stuck.cause, served.vault.daemon_note)
         self._told = {str(each) for each in (*faults, *unwritten)}
         return not unwritten
 
     def _write(self, owner: Owner, faults: list[Fault]) -> None:
-        deps, vault = self._deps, self._deps.vault
-        if deps.receipts.revision != self._receipts_written or not vault.receipts_note.exists():
-            write_receipts(vault, deps.receipts)
-            self._receipts_written = deps.receipts.revision
-        summaries = sorted(deps.summaries.by_id.values(), key=lambda summary: summary.id, reverse=True)
+        served, vault = self._served, self._served.vault
+        if served.receipts.revision != self._receipts_written or not vault.receipts_note.exists():
+            write_receipts(vault, served.receipts)
+            self._receipts_written = served.receipts.revision
+        summaries = sorted(served.summaries.by_id.values(), key=lambda summary: summary.id, reverse=True)
         troubled = [entry for _, entry in sorted(self._sessions.troubles.items())]
         unpromoted = shortlist([each for each in summaries if each.promotable], MOST_UNPROMOTED)
         report = DaemonNote(
             owner=owner,
             sessions=vault.relative(vault.sessions),
             faults=[*faults, *self._score(summaries)],
-            activity=deps.activity,
-            spent=deps.ledger.month(),
-            cap=deps.settings.monthly_cap,
+            activity=self._caller.activity,
+            spent=self._caller.ledger.month(),
+            cap=served.settings.monthly_cap,
             refusals=shortlist([entry for _, entry in sorted(self._intake.refusals.items())]),
             troubled=shortlist([*troubled, *self._sessions.namesakes, *self._moved_out()]),
             members=shortlist(
@@ -74,15 +77,15 @@ class Overview:
             unpromoted=unpromoted.shown_as(lambda each: (vault.session_path(each.id), each.problem)),
         )
         write_daemon_note(vault, report)
-        deps.summaries.save()
-        deps.history.save()
+        served.summaries.save()
+        served.history.save()
 
     def _moved_out(self) -> Iterator[Entry]:
         """This vault's sessions that lie outside `sessions`, and still have work or a review to come."""
-        vault = self._deps.vault
-        for folder in sorted(self._intake.scan.steered):
+        vault = self._served.vault
+        for folder in sorted(self._served.scan.steered):
             name = original_id(folder)
-            is_ours = self._deps.receipts.of(name) and not has_records(vault.session_folders.find(name))
+            is_ours = self._served.receipts.of(name) and not has_records(vault.session_folders.find(name))
             if is_ours and os.path.lexists(folder / "steer.md") and not says_nothing_is_due(folder):
                 fault = Fault(
                     f"It was moved out of {vault.relative(vault.sessions)}, so nothing that is ticked in it acts.",
@@ -92,7 +95,7 @@ class Overview:
 
     def _score(self, newest_first: list[Summary]) -> list[Fault]:
         """A fault here is for `Daemon.md` to tell, and must not keep that from being written."""
-        vault = self._deps.vault
+        vault = self._served.vault
         contributions = [summary.contribution for summary in reversed(newest_first) if summary.contribution]
         decisions = [summary.decision for summary in newest_first if summary.decision]
         if (contributions, decisions) != self._scored or not track_record_note(vault).exists():

@@ -1,18 +1,28 @@
 """The steps that need no model: reading a gate, and each action in the vault. They run beside the loop."""
 
+from dataclasses import replace
+from functools import partial
 from typing import assert_never
 
 from council_daemon.context import linked, memory, privacy
-from council_daemon.engine.dependencies import Dependencies
+from council_daemon.context.sources import candidate_at
+from council_daemon.context.suggestions import Suggestion, suggest
 from council_daemon.engine.intake import request_edits, start
+from council_daemon.engine.publish.announcing import Announcer
+from council_daemon.engine.schedule import Schedule
+from council_daemon.engine.served import Served
 from council_daemon.engine.session import talk
 from council_daemon.engine.session.estimate import estimates
 from council_daemon.engine.session.results import Result
+from council_daemon.engine.watch.indexer import Indexer
+from council_daemon.engine.workers import Workers
 from council_daemon.faults import Fault
 from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol.gates.gate import Offered
+from council_daemon.protocol.opening import also_read
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.rulings import Facts, Mark
+from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Act, Action, Ask
 from council_daemon.protocol.talk import reconsidering
 from council_daemon.protocol.talk.messages import Replaced
@@ -20,8 +30,74 @@ from council_daemon.vault.session import filing, gates, sessions
 from council_daemon.vault.session.stored import StoredSession
 
 
-def offer_or_read_gate(deps: Dependencies, stored: StoredSession, ask: Ask) -> Result | None:
-    """The gate's offer if it has none, or else its answer if there is one."""
+class Actions:
+    def __init__(
+        self, served: Served, schedule: Schedule, workers: Workers, indexer: Indexer, announcer: Announcer
+    ) -> None:
+        self._served, self._schedule, self._workers = served, schedule, workers
+        self._indexer, self._announcer = indexer, announcer
+
+    async def ask(self, stored: StoredSession, ask: Ask) -> Result | None:
+        """The gate's offer if it has none, or else its answer if there is one."""
+        if ask.offer_name == step_names.offer("interview") and not stored.session.has(ask.offer_name):
+            ask = await self._with_suggestions(stored.session, ask)
+        return await self._workers.run(_offer_or_read_gate, self._served, stored, ask)
+
+    async def perform(self, stored: StoredSession, act: Act) -> Result:
+        if act.action in (Action.ASK_AGAIN, Action.RECONVENE, Action.RECONSIDER):
+            return Result(act.name, Mark(detail=await self._start_another(stored, act)))
+        result = await self._workers.run(_perform_in_session, self._served, stored, act)
+        if act.action == Action.FILE_OUTCOME:
+            self._announcer.alert("decided", stored.id, stored.session.request, stored.path("outcome"))
+        for name in result.data.sessions if isinstance(result.data, Replaced) else ():
+            self._schedule.look_at(self._served.vault.session_folders.find(name).name)
+        return result
+
+    async def _start_another(self, stored: StoredSession, act: Act) -> str:
+        """Return the new session's id."""
+        served, origin = self._served, f"{stored.session.request.session}/{act.name}"
+        if started := next((row for row in served.receipts.rows if row.origin == origin), None):
+            return started.session  # A crash came between the new session's record and this one's.
+        try:
+            id = start.open_session(served, await self._workers.run(_prepare_another, served, stored, act, origin))
+        except Fault as fault:
+            raise Fault(f"The request cannot be asked again. {fault.cause}", fault.remedy) from None
+        self._schedule.look_at(id)
+        return id
+
+    async def _with_suggestions(self, session: Session, ask: Ask) -> Ask:
+        """The interview, with the notes that the search finds. They come unticked."""
+        request = session.request
+        sources = (*request.sources, *request.unread)
+        offered = (*request.candidates, *(embed for source in sources for embed in source.embeds))
+        paths = (
+            request_edits.request_path(self._served, request),
+            *(each.path for each in sources),
+            *(each.path for each in offered),
+        )
+        search = partial(
+            suggest,
+            access=self._served.access(request),
+            question=" ".join((request.question, *request.options)),
+            search_words=session.interview.search_words,
+            linked=list(dict.fromkeys(filter(None, paths))),
+        )
+        found = await self._indexer.search(search) or []
+        candidates = [candidate_at(each.path).model_copy(update={"why": _why(each)}) for each in found]
+        return replace(ask, gate=also_read.with_suggestions(session, ask.gate, candidates))
+
+
+def _why(suggestion: Suggestion) -> str:
+    linked = candidate_at(suggestion.links_to).name if suggestion.links_to else ""
+    reasons = [f"links to {linked}"] if linked else []
+    if suggestion.tag:
+        reasons.append(f"shares the tag {suggestion.tag}")
+    if words := [f"“{word}”" for word in suggestion.words if word.lower() not in linked.lower()]:
+        reasons.append(f"matches {', '.join(words[:3])}")
+    return "; ".join(reasons[:2])
+
+
+def _offer_or_read_gate(served: Served, stored: StoredSession, ask: Ask) -> Result | None:
     session = stored.session
     offered = session.get(ask.offer_name, Offered)
     if offered is None:
@@ -29,41 +105,30 @@ def offer_or_read_gate(deps: Dependencies, stored: StoredSession, ask: Ask) -> R
     answered = gates.read(stored, offered)
     if answered is None:
         return None if ask.waits else Result(step_names.unsent(ask.offer_name), Mark())
-    origin = deps.vault.relative(gates.path(stored, offered))
-    return Result(ask.name, linked.at_send(deps.access(session.request), session, offered.gate, answered, origin))
+    origin = served.vault.relative(gates.path(stored, offered))
+    return Result(ask.name, linked.at_send(served.access(session.request), session, offered.gate, answered, origin))
 
 
-async def perform(deps: Dependencies, stored: StoredSession, act: Act) -> Result:
-    if act.action in (Action.ASK_AGAIN, Action.RECONVENE, Action.RECONSIDER):
-        return Result(act.name, Mark(detail=await _start_another(deps, stored, act)))
-    result = await deps.workers.run(_perform_in_session, deps, stored, act)
-    if act.action == Action.FILE_OUTCOME:
-        deps.alert("decided", stored.id, stored.session.request, stored.path("outcome"))
-    for name in result.data.sessions if isinstance(result.data, Replaced) else ():
-        deps.look_at(deps.vault.session_folders.find(name).name)
-    return result
-
-
-def _perform_in_session(deps: Dependencies, stored: StoredSession, act: Act) -> Result:
+def _perform_in_session(served: Served, stored: StoredSession, act: Act) -> Result:
     assert act.action not in (Action.ASK_AGAIN, Action.RECONVENE, Action.RECONSIDER)
     session, notices = stored.session, []
     match act.action:
         case Action.ESTIMATE:
-            past = sorted(deps.summaries.by_id.values(), key=lambda summary: summary.started)
-            return Result(act.name, estimates(session, deps.settings, (summary.cost_ratio for summary in past)))
+            past = sorted(served.summaries.by_id.values(), key=lambda summary: summary.started)
+            return Result(act.name, estimates(session, served.settings, (summary.cost_ratio for summary in past)))
         case Action.READ_FACTS:
-            steer = deps.vault.relative(stored.path("steer"))
+            steer = served.vault.relative(stored.path("steer"))
             sources = linked.gather(
-                deps.access(session.request), session.request, "\n\n".join(session.new_facts), steer, session.sources
+                served.access(session.request), session.request, "\n\n".join(session.new_facts), steer, session.sources
             )
             return Result(act.name, Facts(lines=session.new_facts, sources=sources))
         case Action.READ_MESSAGES:
-            return Result(act.name, talk.read_messages(deps, stored))
+            return Result(act.name, talk.read_messages(served, stored))
         case Action.CARRY_OVER:
-            earlier = sessions.load(deps.vault, session.request.follows, deps.today)
+            earlier = sessions.load(served.vault, session.request.follows, served.today)
             return Result(act.name, reconsidering.carried_from(earlier.session))
         case Action.SUPERSEDE:
-            return Result(act.name, talk.supersede(deps, stored))
+            return Result(act.name, talk.supersede(served, stored))
         case Action.FILE_SOURCES:
             filing.sources(stored)
         case Action.FILE_EXPERTS:
@@ -79,7 +144,7 @@ def _perform_in_session(deps: Dependencies, stored: StoredSession, act: Act) -> 
         case Action.FILE_WORKSHEET:
             filing.worksheet(stored)
         case Action.FILE_OUTCOME:
-            filing.outcome(stored, request_edits.request_path(deps, session.request))
+            filing.outcome(stored, request_edits.request_path(served, session.request))
         case Action.FILE_MEMORY:
             notices = filing.memories(stored)
             memory.release()
@@ -88,15 +153,15 @@ def _perform_in_session(deps: Dependencies, stored: StoredSession, act: Act) -> 
         case Action.FILE_REVIEW:
             notices = filing.review_note(stored)
         case Action.REMEMBER:
-            notices = _remember(deps, stored, act.about)
+            notices = _remember(served, stored, act.about)
         case _:
             assert_never(act.action)
     return Result(act.name, Mark(), notices=tuple(notices))
 
 
-def _remember(deps: Dependencies, stored: StoredSession, step: str) -> list[str]:
+def _remember(served: Served, stored: StoredSession, step: str) -> list[str]:
     try:
-        deps.access(stored.session.request).check(privacy.Earlier(stored.id))
+        served.access(stored.session.request).check(privacy.Earlier(stored.id))
     except NotDownloaded:
         raise
     except Fault as fault:
@@ -104,28 +169,17 @@ def _remember(deps: Dependencies, stored: StoredSession, step: str) -> list[str]
     return filing.reported_words(stored, step)
 
 
-async def _start_another(deps: Dependencies, stored: StoredSession, act: Act) -> str:
-    """Return the new session's id."""
-    origin = f"{stored.session.request.session}/{act.name}"
-    if started := next((row for row in deps.receipts.rows if row.origin == origin), None):
-        return started.session  # A crash came between the new session's record and this one's.
-    try:
-        return start.open_session(deps, await deps.workers.run(_prepare_another, deps, stored, act, origin))
-    except Fault as fault:
-        raise Fault(f"The request cannot be asked again. {fault.cause}", fault.remedy) from None
-
-
-def _prepare_another(deps: Dependencies, stored: StoredSession, act: Act, origin: str) -> start.Prepared:
+def _prepare_another(served: Served, stored: StoredSession, act: Act, origin: str) -> start.Prepared:
     request = stored.session.request
-    path = request_edits.request_path(deps, request)
+    path = request_edits.request_path(served, request)
     if act.action == Action.RECONVENE:
-        return start.reconvene(deps, stored, path, origin)
+        return start.reconvene(served, stored, path, origin)
     if act.action == Action.RECONSIDER:
         message = next(each for each in stored.session.messages if step_names.reconsidered(each.number) == act.name)
-        return start.reconsider(deps, stored, message, path, origin)
-    note = request_edits.note_now(deps, request)
+        return start.reconsider(served, stored, message, path, origin)
+    note = request_edits.note_now(served, request)
     if note is None:
         raise Fault("The request note is gone.", "Put it back, or write a new request in other words.")
-    if note.send is False and request_edits.asks_otherwise(deps, note, request):
+    if note.send is False and request_edits.asks_otherwise(served, note, request):
         raise Fault("The request note now holds another question, as a draft.", "Untick Ask again, and send it there.")
-    return start.from_note(deps, path, note, confirmed=False, origin=origin, like=request)
+    return start.from_note(served, path, note, confirmed=False, origin=origin, like=request)

@@ -1,5 +1,6 @@
 """Making one call, from its prompt to what is to be recorded."""
 
+import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
@@ -7,10 +8,10 @@ from functools import partial
 
 from council_daemon.context.documents.attachments import attachments_of
 from council_daemon.context.memory import Recall, recall
-from council_daemon.engine.dependencies import Dependencies
+from council_daemon.engine.served import Served
 from council_daemon.engine.session.estimate import ballot_money, source_tokens
-from council_daemon.engine.session.preflight import check_models
 from council_daemon.engine.session.results import NextIn, Result
+from council_daemon.engine.workers import Workers
 from council_daemon.faults import Fault, as_fault
 from council_daemon.files import WriteFailed
 from council_daemon.models.call import (
@@ -22,18 +23,21 @@ from council_daemon.models.call import (
     Usage,
     Withdrawn,
 )
-from council_daemon.models.dispatch import Account
+from council_daemon.models.dispatch import Account, Dispatcher
 from council_daemon.models.profile import Profile
+from council_daemon.models.spend.ledger import Ledger
 from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol.citations.evidence import checked
 from council_daemon.protocol.gates import outage
 from council_daemon.protocol.records.rulings import Bill, Failure, Mark, Outage, Shortfall
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
+from council_daemon.protocol.rehearsal import rehearse
 from council_daemon.protocol.talk import talk
 from council_daemon.roles.casting import profile_for
 from council_daemon.roles.prepare import prepare
 from council_daemon.roles.tasks import task_of
+from council_daemon.settings import Settings
 from council_daemon.vault.members import folder_of
 
 
@@ -42,73 +46,107 @@ def account_name(session: Session) -> str:
     return f"{session.request.session} {session.records['request'].at.isoformat()}"
 
 
-async def make(deps: Dependencies, session: Session, call: Call, wanted: Callable[[], bool]) -> Result:
-    """However a call ends, what it cost comes back to be recorded. Raises WriteFailed if the ledger cannot be kept."""
-    settings, model, completion = deps.settings, "", None
-    outages: list[Outage] = []
-    await deps.accounts_known.wait()
-    try:
-        with as_fault():
-            profile = profile_for(session, call, settings)
-            memory = await _memory(deps, session, call, profile)
-            attachments, lost = (
-                await deps.workers.run(attachments_of, deps.vault, talk.sources_for(session, call))
-                if "sources" in task_of(call).reads and session.sources
-                else ((), [])
+class Caller:
+    """Makes the calls of every session."""
+
+    def __init__(self, served: Served, dispatcher: Dispatcher, ledger: Ledger, workers: Workers, *, once: bool) -> None:
+        self._served, self.dispatcher, self.ledger, self._workers = served, dispatcher, ledger, workers
+        self.waits_for_provider = not once
+        self.activity = ""
+        """What the embedded model is doing while it downloads or loads, or what a stop is waiting for."""
+        self._recalling = asyncio.Lock()
+        """Held while a member's memory is searched. Several such threads at once would starve the loop."""
+
+    async def make(self, session: Session, call: Call, wanted: Callable[[], bool]) -> Result:
+        """However a call ends, its cost comes back to be recorded. Raises WriteFailed if the ledger cannot be kept."""
+        settings, model, completion = self._served.settings, "", None
+        outages: list[Outage] = []
+        await self._served.all_known.wait()
+        try:
+            with as_fault():
+                profile = profile_for(session, call, settings)
+                memory = await self._memory(session, call, profile)
+                attachments, lost = (
+                    await self._workers.run(attachments_of, self._served.vault, talk.sources_for(session, call))
+                    if "sources" in task_of(call).reads and session.sources
+                    else ((), [])
+                )
+                prepared = prepare(session, call, profile, memory=memory, attachments=attachments)
+                prompt, model = prepared.prompt, profile.model
+                kept_back = 0 if session.close else ballot_money(session, settings)
+                account = Account(account_name(session), min(session.budget, settings.session_cap), kept_back)
+
+                await self._check_models(session)
+                waits = partial(self._goes_on_waiting, session, call, profile.provider, outages)
+                completion = await self.dispatcher.call(profile.provider, prompt, account, lambda: wanted() and waits())
+                notices = (*completion.notices, *lost, *prepared.notices, *(memory.problems if memory else ()))
+                return Result(
+                    call.name, checked(prepared.read(completion), session), _bill(model, completion.usage), notices
+                )
+        except (WriteFailed, NotDownloaded):
+            raise
+        except Fault as fault:
+            paid = completion or (fault.paid if isinstance(fault, Unanswered) else None)
+            bill = _bill(model, paid.usage) if paid else None
+            if isinstance(fault, Withdrawn | ProviderDown) and wanted() and (outages or not waits()):
+                return Result(NextIn("outage"), outages[0], bill)
+            # A whole wave can run short at once. The first to do so opens the gate, and the rest are no longer wanted.
+            if isinstance(fault, Withdrawn | ProviderDown) or (isinstance(fault, OverBudget) and not wanted()):
+                return Result(
+                    NextIn("unanswered"), Mark(detail=f"Attempts at {call.name} were billed, and gave no reply."), bill
+                )
+            if isinstance(fault, OverBudget) and not call.dispensable:
+                cap = settings.session_cap if fault.limit == "session" else settings.monthly_cap
+                shortfall = Shortfall(
+                    limit=fault.limit,
+                    spent=fault.spent,
+                    needed=fault.needed,
+                    cap=cap,
+                    in_debate=not session.close,
+                    message=call.message or None,
+                )
+                return Result(NextIn("budget"), shortfall, bill)
+            if isinstance(fault, TooLong) and "sources" in task_of(call).reads:
+                fault = TooLong(fault.cause, fault.remedy + _what_to_link_less_of(session))
+            return failed(call, fault, bill, paid.text if paid else "")
+
+    def hold_on(self, session: Session, call: Call) -> Fault | None:
+        """Why the call's provider is down, if it is."""
+        holds = self.dispatcher.holds
+        with suppress(Fault):  # A call that has no model is about to fail, and say why.
+            return holds.get(profile_for(session, call, self._served.settings).provider) if holds else None
+        return None
+
+    def _goes_on_waiting(self, session: Session, call: Call, vendor: str, outages: list[Outage]) -> bool:
+        """A call whose vendor is down steps back once, to have that recorded. It notes what it saw in `outages`."""
+        if (hold := self.dispatcher.holds.get(vendor)) and outage.is_news(session, call):
+            outages.append(Outage(call=call.name, vendor=vendor, cause=hold.cause, remedy=hold.remedy))
+        return not outages
+
+    async def _memory(self, session: Session, call: Call, profile: Profile) -> Recall | None:
+        request = session.request
+        if not call.member or request.private or session.members[call.member].expert:
+            return None
+        async with self._recalling:  # One at a time, so a wave's calls go on in seating order.
+            try:
+                folder = await self._workers.run(folder_of, self._served.vault, session.members[call.member])
+            except Fault as fault:
+                return Recall(problems=[f"{session.members[call.member].name} answered without memory. {fault}"])
+            return await self._workers.run(
+                recall,
+                self._served.vault,
+                folder.name,
+                request.title,
+                local=request.reach.local,
+                vendors=request.reach.vendors,
+                is_local=self._served.summaries.is_local,
+                room_tokens=profile.memory_tokens,
             )
-            prepared = prepare(session, call, profile, memory=memory, attachments=attachments)
-            prompt, model = prepared.prompt, profile.model
-            kept_back = 0 if session.close else ballot_money(session, settings)
-            account = Account(account_name(session), min(session.budget, settings.session_cap), kept_back)
 
-            await check_models(deps, session)
-            waits = partial(_goes_on_waiting, deps, session, call, profile.provider, outages)
-            completion = await deps.dispatcher.call(profile.provider, prompt, account, lambda: wanted() and waits())
-            notices = (*completion.notices, *lost, *prepared.notices, *(memory.problems if memory else ()))
-            return Result(
-                call.name, checked(prepared.read(completion), session), _bill(model, completion.usage), notices
-            )
-    except (WriteFailed, NotDownloaded):
-        raise
-    except Fault as fault:
-        paid = completion or (fault.paid if isinstance(fault, Unanswered) else None)
-        bill = _bill(model, paid.usage) if paid else None
-        if isinstance(fault, Withdrawn | ProviderDown) and wanted() and (outages or not waits()):
-            return Result(NextIn("outage"), outages[0], bill)
-        # A whole wave can run short at once. The first to do so opens the gate, and the rest are no longer wanted.
-        if isinstance(fault, Withdrawn | ProviderDown) or (isinstance(fault, OverBudget) and not wanted()):
-            return Result(
-                NextIn("unanswered"), Mark(detail=f"Attempts at {call.name} were billed, and gave no reply."), bill
-            )
-        if isinstance(fault, OverBudget) and not call.dispensable:
-            cap = settings.session_cap if fault.limit == "session" else settings.monthly_cap
-            shortfall = Shortfall(
-                limit=fault.limit,
-                spent=fault.spent,
-                needed=fault.needed,
-                cap=cap,
-                in_debate=not session.close,
-                message=call.message or None,
-            )
-            return Result(NextIn("budget"), shortfall, bill)
-        if isinstance(fault, TooLong) and "sources" in task_of(call).reads:
-            fault = TooLong(fault.cause, fault.remedy + _what_to_link_less_of(session))
-        return failed(call, fault, bill, paid.text if paid else "")
-
-
-def hold_on(deps: Dependencies, session: Session, call: Call) -> Fault | None:
-    """Why the call's provider is down, if it is."""
-    holds = deps.dispatcher.holds
-    with suppress(Fault):  # A call that has no model is about to fail, and say why.
-        return holds.get(profile_for(session, call, deps.settings).provider) if holds else None
-    return None
-
-
-def _goes_on_waiting(deps: Dependencies, session: Session, call: Call, vendor: str, outages: list[Outage]) -> bool:
-    """A call whose vendor is down steps back once, to have that recorded. It notes what it saw in `outages`."""
-    if (hold := deps.dispatcher.holds.get(vendor)) and outage.is_news(session, call):
-        outages.append(Outage(call=call.name, vendor=vendor, cause=hold.cause, remedy=hold.remedy))
-    return not outages
+    async def _check_models(self, session: Session) -> None:
+        """Before a council sits, raise CallFailed if a free check shows that a later call would be refused."""
+        if not session.has("seats"):
+            await self.dispatcher.verify(await self._workers.run(_models_needed, session, self._served.settings))
 
 
 def failed(call: Call, fault: Fault, bill: Bill | None, reply: str = "") -> Result:
@@ -116,25 +154,11 @@ def failed(call: Call, fault: Fault, bill: Bill | None, reply: str = "") -> Resu
     return Result(call.failure_name, Failure(cause=fault.cause, remedy=fault.remedy, final=final, reply=reply), bill)
 
 
-async def _memory(deps: Dependencies, session: Session, call: Call, profile: Profile) -> Recall | None:
-    request = session.request
-    if not call.member or request.private or session.members[call.member].expert:
-        return None
-    async with deps.recalling:  # One at a time, so a wave's calls go on in seating order.
-        try:
-            folder = await deps.workers.run(folder_of, deps.vault, session.members[call.member])
-        except Fault as fault:
-            return Recall(problems=[f"{session.members[call.member].name} answered without memory. {fault}"])
-        return await deps.workers.run(
-            recall,
-            deps.vault,
-            folder.name,
-            request.title,
-            local=request.reach.local,
-            vendors=request.reach.vendors,
-            is_local=deps.summaries.is_local,
-            room_tokens=profile.memory_tokens,
-        )
+def _models_needed(session: Session, settings: Settings) -> list[tuple[str, str]]:
+    """Each as its provider and its name."""
+    depth = session.agenda.depth if session.has("plan") else session.request.depth or "standard"
+    profiles = (profile_for(then, call, settings) for then, calls in rehearse(session, depth) for call in calls)
+    return list(dict.fromkeys((profile.provider, profile.model) for profile in profiles))
 
 
 def _what_to_link_less_of(session: Session) -> str:

@@ -3,6 +3,7 @@
 A restored backup or an older commit looks like a session that still has calls to make, or a request that has had none.
 """
 
+import hashlib
 import os
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -34,12 +35,12 @@ _STORED = TypeAdapter(dict[str, _Seen])
 
 
 class History:
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, state_folder: Path) -> None:
+        self._folder, self._path = state_folder, state_folder / "history.json"
         self._seen: dict[str, _Seen] = {}
         self._unsaved = False
         with suppress(OSError, ValueError):
-            self._seen = _STORED.validate_json(path.read_bytes())
+            self._seen = _STORED.validate_json(self._path.read_bytes())
 
     def __contains__(self, original_id: str) -> bool:
         return original_id in self._seen
@@ -92,11 +93,25 @@ class History:
         receipts = (read_receipts(vault) if absent else None) or Receipts()
         return not all(map(receipts.of, absent))
 
+    def was_paused(self, original_id: str) -> bool:
+        """Whether Pause was ticked when last seen. A sync that drops `steer.md` must not lift it."""
+        return self._pause_marker(original_id).exists()
+
+    def note_pause(self, original_id: str, *, paused: bool) -> None:
+        if paused:
+            files.make_folder(self._folder, mode=0o700)
+            files.create(self._pause_marker(original_id), "", within=self._folder)
+        elif self.was_paused(original_id):
+            files.remove(self._pause_marker(original_id))
+
     def save(self) -> None:
         if self._unsaved:
-            files.make_folder(self._path.parent, mode=0o700)
-            files.replace(self._path, _STORED.dump_json(self._seen), within=self._path.parent, mode=0o600)
+            files.make_folder(self._folder, mode=0o700)
+            files.replace(self._path, _STORED.dump_json(self._seen), within=self._folder, mode=0o600)
             self._unsaved = False
+
+    def _pause_marker(self, original_id: str) -> Path:
+        return self._folder / "paused" / hashlib.sha256(original_id.encode()).hexdigest()[:16]
 
     def _put(self, original_id: str, seen: _Seen) -> None:
         self._unsaved |= self._seen.get(original_id) != seen

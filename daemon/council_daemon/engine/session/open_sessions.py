@@ -4,16 +4,19 @@ import asyncio
 import datetime as dt
 import os
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from council_daemon import files
-from council_daemon.engine.dependencies import Dependencies
-from council_daemon.engine.publish.announcing import GateAlerts, log_status
+from council_daemon.engine.may_write import VaultState
+from council_daemon.engine.publish.announcing import Announcer, log_status
 from council_daemon.engine.publish.status import status_of
 from council_daemon.engine.publish.throttle import Throttle
+from council_daemon.engine.served import Served
 from council_daemon.engine.session import summaries
+from council_daemon.engine.session.calls import Caller
 from council_daemon.engine.session.runner import Runner
 from council_daemon.faults import Fault, as_fault
 from council_daemon.protocol.intake.receipts import Receipt
@@ -43,13 +46,21 @@ class _Open:
 
 
 class OpenSessions:
-    def __init__(self, deps: Dependencies) -> None:
-        self._deps = deps
+    def __init__(
+        self,
+        served: Served,
+        state: VaultState,
+        caller: Caller,
+        announcer: Announcer,
+        new_runner: Callable[[str, Callable[[str], None]], Runner],
+        on_change: Callable[[], None],
+    ) -> None:
+        self._served, self._state, self._caller, self._announcer = served, state, caller, announcer
+        self._new_runner, self._on_change = new_runner, on_change
         self._open: dict[str, _Open] = {}
         self._homeless: dict[str, Runner] = {}
         """By first name: sessions whose folder went while replies were on their way."""
         self.troubles: dict[str, Entry] = {}
-        self._gate_alerts = GateAlerts(deps)
         self._looking_at_all = False
         self.namesakes: list[Entry] = []
 
@@ -63,20 +74,20 @@ class OpenSessions:
 
     def is_echo(self, folder: Path, path: Path) -> bool:
         """Whether an event in a session's folder comes from the daemon's own write."""
-        deps, id = self._deps, folder.name
+        served, id = self._served, folder.name
         each = self._open.get(id)
         if each and each.runner.records.folder.parent != folder:
             return False
         if path.name in KEPT:
             if each:
-                return each.stamps.status == summaries.stamps(deps.vault, id).status
-            return deps.summaries.is_at_rest(deps.vault, id, deps.today.isoformat())
+                return each.stamps.status == summaries.stamps(served.vault, id).status
+            return served.summaries.is_at_rest(served.vault, id, served.today.isoformat())
         if path != folder and not path.is_relative_to(folder / "turns"):
             return path.relative_to(folder).parts[0] in filing.NEVER_READ
         if each:
             return os.path.isdir(path) or (path != folder and each.runner.records.is_current(path))  # noqa: PTH112
         try:
-            return path.stat().st_ctime <= self._deps.left_at.get(id, 0)
+            return path.stat().st_ctime <= self._served.left_at.get(id, 0)
         except OSError:
             return False
 
@@ -89,22 +100,22 @@ class OpenSessions:
         self._announce_reviews()
 
     async def _look_at_each(self) -> None:
-        deps = self._deps
-        for id in sorted({*deps.vault.session_ids(), *self._open, *deps.summaries.by_id, *self.troubles}):
-            if id in self._open or not deps.summaries.is_at_rest(deps.vault, id, deps.today.isoformat()):
+        served = self._served
+        for id in sorted({*served.vault.session_ids(), *self._open, *served.summaries.by_id, *self.troubles}):
+            if id in self._open or not served.summaries.is_at_rest(served.vault, id, served.today.isoformat()):
                 self.look_at(id)
                 if id in self._open and not self._open[id].runner.due:
                     self._open[id].writer.flush()  # So that finished sessions do not pile up in memory.
                 await asyncio.sleep(0)
             else:
-                self._give_receipt(deps.summaries.by_id[id])
+                self._give_receipt(served.summaries.by_id[id])
         self.namesakes = [
             Entry(
-                deps.vault.relative(folder / "status.md"),
-                _copy_of(deps.vault.session_path(folder.name)),
+                served.vault.relative(folder / "status.md"),
+                _copy_of(served.vault.session_path(folder.name)),
                 label=folder.name,
             )
-            for folder in deps.vault.session_folders.namesakes()
+            for folder in served.vault.session_folders.namesakes()
         ]
 
     def look_at_open(self) -> None:
@@ -113,27 +124,27 @@ class OpenSessions:
 
     def look_at(self, id: str) -> None:
         """Whatever goes wrong with one session, the others go on."""
-        if self._deps.stillness.holds(id):  # The loop looks again when that ends.
-            self._deps.stillness.put_off(id)
+        if not self._state.may_write(id):  # The loop looks again when that ends.
+            self._state.put_off(id)
             return
         try:
             with as_fault():
                 self._look_at(id)
         except Fault as fault:
-            vault = self._deps.vault
+            vault = self._served.vault
             self.troubles[id] = Entry(
                 vault.relative(vault.session_folders.last_seen(id) / "status.md"), fault, label=id
             )
-            self._deps.changed()
+            self._on_change()
 
     def _look_at(self, id: str) -> None:
-        vault = self._deps.vault
+        vault = self._served.vault
         folder = vault.session_folders.of(id)
         if id in self._open and not has_records(folder):
             self._evict(id)
         if folder.is_symlink() or not folder.is_dir():
             self._drop(id)
-            self._deps.summaries.drop(id)
+            self._served.summaries.drop(id)
             return
         if not folder.resolve().is_relative_to(vault.council.resolve()):
             self._drop(id)
@@ -146,10 +157,10 @@ class OpenSessions:
         each = self._open[id]
         each.stamps = stamps
         each.runner.look()
-        session, known = each.runner.session, self._deps.summaries.by_id
+        session, known = each.runner.session, self._served.summaries.by_id
         if session.has("request"):
             if id not in known:
-                self._deps.summaries.put(summaries.summarise(id, session, promotable=False, wake="", stamps=None))
+                self._served.summaries.put(summaries.summarise(id, session, promotable=False, wake="", stamps=None))
             self._give_receipt(known[id])
 
     def show_all(self) -> None:
@@ -170,9 +181,9 @@ class OpenSessions:
         each = self._open[id]
         # `run --once` may find the provider still down. Showing "running" meanwhile would be a needless write.
         only_trying = each.runner.in_flight and each.stamps.status and not each.runner.records_written
-        if self._deps.wait_for_provider or not only_trying:
+        if self._caller.waits_for_provider or not only_trying:
             self._show(each)
-        self._deps.changed()
+        self._on_change()
 
     @staticmethod
     def _show(each: _Open) -> None:
@@ -183,9 +194,9 @@ class OpenSessions:
         if each := self._open.pop(id, None):
             each.runner.close()
             each.writer.cancel()
-            self._deps.left_at[id] = time.time()
+            self._served.left_at[id] = time.time()
         self.troubles.pop(id, None)
-        self._deps.changed()
+        self._on_change()
 
     def _evict(self, id: str) -> None:
         """A session's folder has gone. If replies are on their way, they get a while to learn where it went."""
@@ -205,7 +216,7 @@ class OpenSessions:
 
     def _runner_for(self, folder: Path) -> Runner:
         """A moved session goes on with the runner that it had. A copy must not run, and pay, beside the original."""
-        vault, name = self._deps.vault, original_id(folder)
+        vault, name = self._served.vault, original_id(folder)
         original = vault.session_folders.find(name) if name else folder
         for id, each in list(self._open.items()):
             if each.runner.session.has("request") and each.runner.session.request.session == name:
@@ -214,9 +225,9 @@ class OpenSessions:
                 else:
                     self._evict(id)
         if original != folder and original_id(original) == name:
-            self._deps.summaries.drop(folder.name)
+            self._served.summaries.drop(folder.name)
             raise _copy_of(original.relative_to(vault.sessions).as_posix())
-        runner = self._homeless.pop(name, None) or Runner(self._deps, folder.name, self._changed)
+        runner = self._homeless.pop(name, None) or self._new_runner(folder.name, self._changed)
         runner.id, runner.folder_is_gone = folder.name, False
         return runner
 
@@ -225,12 +236,12 @@ class OpenSessions:
         row = Receipt(
             summary.path, summary.hash, summary.original_id, summary.started, summary.origin, words=summary.words
         )
-        self._deps.receipts.restore(row)
+        self._served.receipts.restore(row)
 
     def _publish(self, id: str) -> None:
-        each, deps = self._open[id], self._deps
+        each, served = self._open[id], self._served
         runner = each.runner
-        if runner.must_hold():
+        if not runner.may_write():
             return
         self.troubles.pop(id, None)
         if not runner.session.has("request"):
@@ -239,15 +250,15 @@ class OpenSessions:
         try:
             with as_fault():
                 if not runner.halt:
-                    deps.history.note(runner.session)
-                status = status_of(deps, runner)
+                    served.history.note(runner.session)
+                status = status_of(served, self._caller, runner)
                 first_showing = not runner.stored.path("status").exists()
                 if status.state not in ("done", "cancelled") or runner.records_written or first_showing:
                     filing.steer(runner.stored)
                     if runner.session.decided:
                         filing.talk(runner.stored)
                 write_status(runner.stored, status)
-                each.stamps = replace(each.stamps, status=summaries.stamps(deps.vault, id).status)
+                each.stamps = replace(each.stamps, status=summaries.stamps(served.vault, id).status)
                 self._announce(each, status)
                 self._summarise(each, status)
                 faults = status.faults
@@ -256,36 +267,38 @@ class OpenSessions:
         if faults and runner.stored.folder.is_dir():
             note = runner.stored.path("status")
             problem = runner.session.request.problem
-            self.troubles[id] = Entry(deps.vault.relative(note), faults[0], label=problem)
-            deps.alert("stuck", f"{id} {faults[0].cause}", runner.session.request, note)
+            self.troubles[id] = Entry(served.vault.relative(note), faults[0], label=problem)
+            self._announcer.alert("stuck", f"{id} {faults[0].cause}", runner.session.request, note)
         self._announce_reviews()
-        deps.changed()
+        self._on_change()
 
     def _report_unreadable(self, runner: Runner) -> None:
         """A folder with no notes is no fault, and neither is what a move has left behind."""
-        folder, vault = runner.records.folder.parent, self._deps.vault
+        folder, vault = runner.records.folder.parent, self._served.vault
         self._drop(runner.id)
         fault = runner.halt or (_RECORDS_GONE if os.path.lexists(folder / "steer.md") else None)
         if fault and vault.session_folders.find(runner.id) == folder:
             self.troubles[runner.id] = Entry(vault.relative(folder / "status.md"), fault, label=runner.id)
 
     def _announce(self, each: _Open, status: Status) -> None:
-        self._gate_alerts.add(each.runner, status)
+        self._announcer.gate(each.runner.stored, status)
         news = (status.state, status.gate and status.gate.number, bool(status.faults))
         if news != each.announced:
-            log_status(each.runner, status)
+            log_status(each.runner.stored, status, has_progressed=bool(each.runner.records_written))
             each.announced = news
 
     def _announce_reviews(self) -> None:
         """Raise one alert for the reviews that have opened, once no session can be about to add another."""
         decided = (each for each in self._open.values() if each.runner.session.decided)
         if not (self._looking_at_all or any(each.runner.is_in_the_vault or each.writer.is_pending for each in decided)):
-            self._gate_alerts.send_reviews()
+            self._announcer.send_reviews()
 
     def _summarise(self, each: _Open, status: Status) -> None:
-        runner, deps = each.runner, self._deps
+        runner, served = each.runner, self._served
         verdict = runner.session.verdict
-        sweep = verdict.date + dt.timedelta(1) if verdict and status.promotable and deps.settings.auto_promote else None
+        sweep = (
+            verdict.date + dt.timedelta(1) if verdict and status.promotable and served.settings.auto_promote else None
+        )
         in_review = status.gate and status.gate.gate.kind == "review"
         wake = min((day.isoformat() for day in (None if in_review else status.review_on, sweep) if day), default="")
         only_waits = not runner.due or (runner.gate is not None and len(runner.due) == 1)  # For a review or a budget.
@@ -295,7 +308,7 @@ class OpenSessions:
         summary = summaries.summarise(
             runner.id, runner.session, promotable=status.promotable, wake=wake, stamps=stamps, decision=decision
         )
-        deps.summaries.put(summary)
+        served.summaries.put(summary)
         if finished:
             self._drop(runner.id)
 

@@ -12,11 +12,13 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from council_daemon.engine.dependencies import Dependencies
 from council_daemon.engine.intake import request_edits
-from council_daemon.engine.session import actions, calls
+from council_daemon.engine.may_write import VaultState
+from council_daemon.engine.schedule import Schedule
+from council_daemon.engine.served import Served
+from council_daemon.engine.session import calls
+from council_daemon.engine.session.actions import Actions
 from council_daemon.engine.session.results import NextIn, Result
-from council_daemon.engine.session.suggesting import with_suggestions
 from council_daemon.faults import Fault, as_fault
 from council_daemon.files import WriteFailed
 from council_daemon.protocol.council import next_steps
@@ -38,11 +40,21 @@ _CUT_OFF = "Calls were cut off by a stop or a crash. A call whose bill never cam
 
 
 class Runner:
-    def __init__(self, deps: Dependencies, id: str, on_change: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        served: Served,
+        state: VaultState,
+        schedule: Schedule,
+        caller: calls.Caller,
+        actions: Actions,
+        id: str,
+        on_change: Callable[[str], None],
+    ) -> None:
         """`on_change` is called with the session's id."""
-        self._deps, self.id, self._on_change = deps, id, on_change
-        self.records = RecordFolder(deps.vault.session_folders.of(id))
-        self.session = Session({}, Controls(deps.today))
+        self.id, self._served, self._state, self._schedule = id, served, state, schedule
+        self._caller, self._actions, self._on_change = caller, actions, on_change
+        self.records = RecordFolder(served.vault.session_folders.of(id))
+        self.session = Session({}, Controls(served.today))
         self.due: list[Step] = []
         self.halt: Fault | None = None
         """Why nothing may be done, until the user mends a note."""
@@ -61,12 +73,12 @@ class Runner:
         """Calls that `run --once` leaves for another time, because their provider is down."""
         self._timer: asyncio.TimerHandle | None = None
         self._setbacks = 0
-        self._settings = deps.settings
+        self._settings = served.settings
         """The settings at the last look. If they have changed since, no call is sent until the next."""
 
     @property
     def stored(self) -> StoredSession:
-        return StoredSession(self._deps.vault, self.id, self.session)
+        return StoredSession(self._served.vault, self.id, self.session)
 
     @property
     def busy(self) -> bool:
@@ -92,39 +104,36 @@ class Runner:
         """Whether anything that is paid for has yet to be recorded."""
         return bool(self.in_flight or self._unsaved)
 
-    def must_hold(self) -> bool:
-        """Whether it must write and buy nothing, because its files are being moved or changed."""
-        deps = self._deps
-        if self.folder_is_gone or deps.stillness.holds(self.id):
-            return True
-        if self.records.is_leaving:  # The watcher may take a second to say so.
-            deps.stillness.unsettle([self.id], deps.settings.settle_seconds)
-            deps.changed()
-            return True
-        return False
+    def may_write(self) -> bool:
+        """Ask the vault's state, which may not have heard yet that this session's records are being moved."""
+        if self.folder_is_gone:
+            return False
+        if self._state.may_write(self.id) and self.records.is_leaving:  # The watcher may take a second to say so.
+            self._state.unsettle([self.id])
+        return self._state.may_write(self.id)
 
     def look(self) -> None:
         """Something in the session's folder may have changed, and the folder may have moved."""
         if self.records.folder.parent != self.stored.folder:
             self.records = RecordFolder(self.stored.folder)
         self.faults, self.halt, self._read_gates = {}, None, set()
-        known, self._settings = len(self.records.records), self._deps.settings
+        known, self._settings = len(self.records.records), self._served.settings
         try:
             with as_fault():
                 self.records.refresh()
-                self.session = Session(self.records.unbroken, replace(self.session.controls, today=self._deps.today))
+                self.session = Session(self.records.unbroken, replace(self.session.controls, today=self._served.today))
                 if self.session.has("request"):
                     if len(self.records.records) > known:
                         self._restore_spend()
                     self._read_controls()
                     self._reread_request()
             self.halt = self.records.damage or (
-                self._deps.history.setback(self.stored) if self.session.has("request") else None
+                self._served.history.setback(self.stored) if self.session.has("request") else None
             )
         except Fault as fault:
             self.halt = fault
         self._advance()
-        self._deps.dispatcher.wake()
+        self._caller.dispatcher.wake()
 
     def close(self) -> list[asyncio.Task[None]]:
         """Abandon the steps that are under way, and return their tasks to be awaited."""
@@ -139,50 +148,50 @@ class Runner:
 
     def record_abandoned(self) -> None:
         """Once the tasks from `close` have ended, put what their calls were charged on record."""
-        if not self.must_hold():
+        if self.may_write():
             self._attempt("session", self._record_lost_spend)
 
     def _read_controls(self) -> None:
         stored, verdict = self.stored, self.session.verdict
-        pauses, name = self._deps.pauses, self.session.request.session
-        before = replace(self.session.controls, pause=pauses.is_paused(name))
+        history, name = self._served.history, self.session.request.session
+        before = replace(self.session.controls, pause=history.was_paused(name))
         wishes = controls.read_steer(stored.path("steer"), before, ended=self.session.ended, heard=self.session.facts)
-        pauses.remember(name, paused=wishes.pause)
+        history.note_pause(name, paused=wishes.pause)
         if verdict:
             wishes, fault = controls.read_outcome(
                 stored.path("outcome"), wishes, verdict.review_on, self.session.tripwires
             )
             self.faults |= {"outcome": fault} if fault else {}
-            swept = self._deps.settings.auto_promote and verdict.date < wishes.today
+            swept = self._served.settings.auto_promote and verdict.date < wishes.today
             wishes = replace(wishes, promote=wishes.promote or swept or stored.vault.decision(self.id).exists())
         self.session = Session(self.records.unbroken, replace(wishes, inbox=read_inbox(stored)))
 
     def _reread_request(self) -> None:
-        note = None if self.session.ended else request_edits.reread(self._deps, self.session.request)
+        note = None if self.session.ended else request_edits.reread(self._served, self.session.request)
         self.question_changed = note is not None and request_edits.asks_otherwise(
-            self._deps, note, self.session.request
+            self._served, note, self.session.request
         )
         if note:
             request_edits.refuse_if_more_guarded(note, self.session.request)
         if not self.session.ended:
-            request_edits.refuse_if_excluded(self._deps, self.session)
+            request_edits.refuse_if_excluded(self._served, self.session)
 
     def _restore_spend(self) -> None:
         by_month: defaultdict[str, float] = defaultdict(float)
         for record in self.session.records.values():
             by_month[f"{record.at:%Y-%m}"] += record.bill.cost_usd if record.bill else 0
-        self._deps.ledger.settle_orphans(calls.account_name(self.session))
-        self._deps.ledger.restore(calls.account_name(self.session), by_month)
+        self._caller.ledger.settle_orphans(calls.account_name(self.session))
+        self._caller.ledger.restore(calls.account_name(self.session), by_month)
 
     def _record_lost_spend(self) -> None:
         """The ledger knows of calls that ended without a record. Without one, the notes would show less than it."""
         if self.halt or self.in_flight or self._unsaved or not self.session.has("request"):
             return
-        if usd := self._deps.ledger.unrecorded(calls.account_name(self.session), self.session.cost_usd):
+        if usd := self._caller.ledger.unrecorded(calls.account_name(self.session), self.session.cost_usd):
             self._record(Result(NextIn("unanswered"), Mark(detail=_CUT_OFF), Bill(model="", cost_usd=usd)))
 
     def _advance(self) -> None:
-        if self.must_hold():  # The loop looks again when that ends.
+        if not self.may_write():  # The loop looks again when that ends.
             self.due = []
             return
         if not self._attempt("session", self._begin_what_is_due):
@@ -191,8 +200,8 @@ class Runner:
             self._timer.cancel()
         if self.faults.keys() - {"outcome"}:
             self._setbacks += not self.is_in_the_vault
-            pause = min(self._deps.settings.retry_seconds * 2 ** min(self._setbacks, 20), _LONGEST_PAUSE)
-            self._timer = asyncio.get_running_loop().call_later(pause, self._deps.look_at, self.id)
+            pause = min(self._served.settings.retry_seconds * 2 ** min(self._setbacks, 20), _LONGEST_PAUSE)
+            self._timer = asyncio.get_running_loop().call_later(pause, self._schedule.look_at, self.id)
         elif not self.is_in_the_vault:  # The step that is under way may be the one that keeps failing.
             self._setbacks = 0
         self._on_change(self.id)
@@ -236,7 +245,7 @@ class Runner:
             return False
         match step:
             case Call():
-                may_send = self._deps.dispatcher.is_sending and self._settings is self._deps.settings
+                may_send = self._caller.dispatcher.is_sending and self._settings is self._served.settings
                 return may_send and step not in self.in_flight and step not in self._shelved
             case Decide(data=Close()) if any(call.task == "turn" for call in self.in_flight):
                 return False  # Turns already sent are paid for. If they complete the round, it counts.
@@ -267,40 +276,39 @@ class Runner:
             case Call():
                 return await self._call(step)
             case Ask():
-                ask = await with_suggestions(self._deps, self.session, step)
-                return await self._deps.workers.run(actions.offer_or_read_gate, self._deps, self.stored, ask)
+                return await self._actions.ask(self.stored, step)
             case Act():
-                return await actions.perform(self._deps, self.stored, step)
+                return await self._actions.perform(self.stored, step)
             case Decide():
                 return Result(step.name, step.data)
 
     async def _call(self, call: Call) -> Result | None:
-        deps = self._deps
+        served, caller = self._served, self._caller
         vendors, settings = self.session.vendors, self._settings
 
         def wanted() -> bool:
             """If the user gives up a vendor or edits the settings, a call that is not yet sent is composed anew."""
-            return call in self.due and self.session.vendors == vendors and deps.settings is settings
+            return call in self.due and self.session.vendors == vendors and served.settings is settings
 
-        result = await calls.make(deps, self.session, call, wanted)
+        result = await caller.make(self.session, call, wanted)
         unanswered = isinstance(result.data, Mark)
-        if unanswered and not deps.wait_for_provider and calls.hold_on(deps, self.session, call):
+        if unanswered and not caller.waits_for_provider and caller.hold_on(self.session, call):
             self._shelved.add(call)
         return result if result.bill or not unanswered else None
 
     def _record(self, result: Result) -> None:
         session = self.session
         step = result.name_in(session)
-        record = Record(step, result.data, self._deps.now(), self.records.last, result.bill, result.notices)
+        record = Record(step, result.data, self._served.now(), self.records.last, result.bill, result.notices)
         self.records.write(record, self.stored)
         self.session = Session(self.records.unbroken, session.controls)
         self.records_written += 1
         if result.bill:
             with suppress(WriteFailed):  # The record is what counts. The next reservation reports the ledger's fault.
-                self._deps.ledger.note_recorded(calls.account_name(session), result.bill.cost_usd)
+                self._caller.ledger.note_recorded(calls.account_name(session), result.bill.cost_usd)
         if session.has("request") and self.session.vendors != session.vendors:
             self._shelved.clear()
-            self._deps.dispatcher.wake()
+            self._caller.dispatcher.wake()
         cost = f" ({dollars(record.bill.cost_usd)})" if record.bill and record.bill.cost_usd else ""
         log.info("%s: %s%s", self.id, step, cost)
         if step == "verdict":  # From now on the outcome holds controls too.

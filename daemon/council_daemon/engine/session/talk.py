@@ -4,8 +4,8 @@ from contextlib import suppress
 
 from council_daemon.context import carrying
 from council_daemon.context.privacy import Access
-from council_daemon.engine.dependencies import Dependencies
 from council_daemon.engine.intake import request_edits
+from council_daemon.engine.served import Served
 from council_daemon.faults import Fault
 from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol.records import step_names
@@ -18,14 +18,14 @@ from council_daemon.vault.session.records import RecordFolder
 from council_daemon.vault.session.stored import StoredSession
 
 
-def read_messages(deps: Dependencies, stored: StoredSession) -> Heard:
+def read_messages(served: Served, stored: StoredSession) -> Heard:
     """What has changed in the talk, with the sources that its new messages link."""
     session, heard = stored.session, new_messages.news(stored.session)
-    access, origin = deps.access(session.request), deps.vault.relative(stored.path("talk"))
+    access, origin = served.access(session.request), served.vault.relative(stored.path("talk"))
     messages, new = [], tuple[Source, ...]()
     for message in heard.messages:
         if message.kind in ("question", "reconsider"):
-            message = _unless_withdrawn(deps, access, stored, message)
+            message = _unless_withdrawn(served, access, stored, message)
         if message.kind in ("question", "reconsider"):
             known = (*session.sources, *new)
             brought = carrying.of_message(access, session.request, message.text, origin, known)
@@ -36,7 +36,7 @@ def read_messages(deps: Dependencies, stored: StoredSession) -> Heard:
     return heard.model_copy(update={"messages": tuple(messages), "sources": new})
 
 
-def _unless_withdrawn(deps: Dependencies, access: Access, stored: StoredSession, message: Message) -> Message:
+def _unless_withdrawn(served: Served, access: Access, stored: StoredSession, message: Message) -> Message:
     """A reply sends the whole session again, which the user may have forbidden since."""
     request = stored.session.request
     try:
@@ -46,33 +46,33 @@ def _unless_withdrawn(deps: Dependencies, access: Access, stored: StoredSession,
     except Fault as fault:
         return message.refused(fault)
     try:
-        if note := request_edits.reread(deps, request):
+        if note := request_edits.reread(served, request):
             request_edits.refuse_if_more_guarded(note, request)
     except Fault as fault:
         return message.refused(Fault(fault.cause, "Remove it and send this again, or tick Ask again in Steer."))
     return message
 
 
-def supersede(deps: Dependencies, stored: StoredSession) -> Replaced:
+def supersede(served: Served, stored: StoredSession) -> Replaced:
     """Point the followed session at this one, and with it all that led to the verdict which stood until now."""
     session, replaced = stored.session, []
     ruling = reconsidering.ruling(session)
-    for earlier in _to_replace(deps, stored):
+    for earlier in _to_replace(served, stored):
         turns, before = RecordFolder(earlier.folder), earlier.session.superseded
         if not (before and before.by == session.request.session):  # A crash may have come between the two records.
             stands = bool(ruling and ruling.stands) and (before is None or before.stands)
             step = step_names.numbered("superseded", len(earlier.session.series("superseded", Superseded)) + 1)
             data, last = Superseded(by=session.request.session, stands=stands), list(earlier.session.records)[-1]
-            turns.write(Record(step, data, deps.now(), last), earlier)
+            turns.write(Record(step, data, served.now(), last), earlier)
         replaced.append(earlier.session.request.session)
     return Replaced(sessions=tuple(replaced))
 
 
-def _to_replace(deps: Dependencies, stored: StoredSession) -> list[StoredSession]:
+def _to_replace(served: Served, stored: StoredSession) -> list[StoredSession]:
     names, found = [stored.session.request.follows], dict[str, StoredSession]()
     for name in names:  # The list grows on the way.
         with suppress(Fault):  # A session that is gone has no verdict to replace.
-            earlier = sessions.load(deps.vault, name, deps.today)
+            earlier = sessions.load(served.vault, name, served.today)
             if earlier.session.decided and earlier.id not in (*found, stored.id):
                 found[earlier.id] = earlier
                 names += [later.by for later in earlier.session.series("superseded", Superseded)]

@@ -5,15 +5,16 @@ import math
 import os
 import time
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable
 from pathlib import Path
 
-from council_daemon.engine.dependencies import Dependencies
 from council_daemon.engine.intake.intake import Intake
+from council_daemon.engine.may_write import ALL_SESSIONS, VaultState
 from council_daemon.engine.schedule import Schedule
+from council_daemon.engine.served import Served
 from council_daemon.engine.session.open_sessions import OpenSessions
-from council_daemon.engine.watch import hints
-from council_daemon.engine.watch.presence import Presence
+from council_daemon.engine.watch.indexer import Indexer
+from council_daemon.engine.workers import Workers
 from council_daemon.host.watcher import Watcher
 
 _BATCH, _REST_SECONDS = 10, 0.005
@@ -22,81 +23,105 @@ _BATCH, _REST_SECONDS = 10, 0.005
 
 class Changes:
     def __init__(
-        self, deps: Dependencies, schedule: Schedule, presence: Presence, intake: Intake, sessions: OpenSessions
+        self,
+        served: Served,
+        state: VaultState,
+        schedule: Schedule,
+        workers: Workers,
+        indexer: Indexer,
+        intake: Intake,
+        sessions: OpenSessions,
+        on_change: Callable[[], None],
     ) -> None:
-        self._deps, self._schedule, self._presence = deps, schedule, presence
-        self._intake, self._sessions = intake, sessions
+        self._served, self._state, self._schedule, self._workers = served, state, schedule, workers
+        self._indexer, self._intake, self._sessions, self._on_change = indexer, intake, sessions, on_change
         self._hints: deque[Path] = deque()
-        self._due_sessions: set[str] = set()
         self._due_places: set[Path] = set()
-        self.watcher = Watcher(deps.vault.root, self._hint, polling=deps.settings.polling)
+        """Notes that may be requests, and folders that may hold some."""
+        self.watcher = Watcher(served.vault.root, self._hint, polling=served.settings.polling)
 
     @property
     def are_waiting(self) -> bool:
         """Whether something has changed that has not been looked at yet."""
-        return bool(self._hints or self._due_sessions or self._due_places or self._schedule.rescan_is_asked_for)
-
-    def add_sessions(self, ids: Iterable[str]) -> None:
-        """Have these looked at when the hints are next followed."""
-        self._due_sessions.update(ids)
+        schedule = self._schedule
+        return bool(self._hints or self._due_places or schedule.due_sessions or schedule.rescan_is_asked_for)
 
     def sort_hints(self) -> None:
         """Take in the hints that have come. This writes nothing, so it is safe while another tool is at work."""
+        vault, state = self._served.vault, self._state
         paths = {self._hints.popleft() for _ in range(len(self._hints))}
-        deps, seconds = self._deps, self._deps.settings.settle_seconds
-        found = hints.sort(deps.vault, paths, self._sessions.is_echo)
-        deps.stillness.note_changes(
-            (path for path in found.places if not path.is_relative_to(deps.vault.members)), seconds
-        )
-        if found.moving or (paths and self._presence.missing):
-            deps.stillness.unsettle(found.moving, seconds)
-        self._due_sessions |= found.sessions
-        self._due_places |= found.places
-        deps.receipts.revision += found.receipts  # Sync may have brought back an old note. If not, nothing is written.
-        if found.everything:
-            deps.indexer.events_were_lost()
-            self._schedule.rescan_now()
-        if found.owner:
-            self._presence.check_owner()
-        if found.overview:
-            deps.changed()
+        ours = {path for path in paths if _on_one_branch(path, vault.council)}  # Sync can bring thousands of others.
+        places = paths - ours
+        for path in ours:
+            if vault.sessions.is_relative_to(path):
+                self._indexer.events_were_lost()
+                self._schedule.rescan_now()
+            elif path.is_relative_to(vault.sessions):
+                self._sort_in_sessions(path)
+            elif path.parent == vault.decisions and path.stem.startswith("decision-"):
+                self._schedule.due_sessions.add(path.stem.removeprefix("decision-"))
+            elif path == vault.daemon_note:
+                state.check_owner()
+            elif path == vault.receipts_note:  # Sync may have brought back an old note. If not, nothing is written.
+                self._served.receipts.revision += 1
+            else:
+                places.add(path)
+        self._due_places |= places
+        state.note_changes(path for path in places if not path.is_relative_to(vault.members))
+        if paths and state.missing:
+            state.unsettle()
+        if any(path.is_relative_to(vault.members) or path.parent == vault.council for path in ours):
+            self._on_change()
+
+    def _sort_in_sessions(self, path: Path) -> None:
+        """What the user ticks or types is looked at now. Records that another tool touches must first come to rest."""
+        folder = self._served.vault.session_folders.holding(path)
+        if folder is None:
+            if path.suffix.lower() != ".md":  # A folder of sessions is on the move, so everything waits.
+                self._state.unsettle([ALL_SESSIONS])
+        elif not self._sessions.is_echo(folder, path):
+            if path == folder or path.is_relative_to(folder / "turns"):
+                self._state.unsettle([folder.name])
+            else:
+                self._schedule.due_sessions.add(folder.name)
 
     async def follow_hints(self) -> None:
         """Look at the sessions and the notes that the hints have named."""
-        deps, presence = self._deps, self._presence
+        served, state, schedule = self._served, self._state, self._schedule
         self.sort_hints()
-        if deps.stillness.holds():
+        if state.is_shut_out or state.taken_over:
             return
-        sessions, places, self._due_sessions, self._due_places = self._due_sessions, self._due_places, set(), set()
-        if presence.taken_over or presence.missing or not deps.accounts_known.is_set() or not presence.is_there():
+        sessions, places = schedule.due_sessions, self._due_places
+        schedule.due_sessions, self._due_places = set(), set()
+        if state.missing or not served.all_known.is_set() or not state.is_there():
             return  # A rescan is to come.
-        deps.indexer.follow(deps.vault, deps.settings, places)
+        self._indexer.follow(served.vault, served.settings, places)
         folders = {path for path in places if path.suffix.lower() != ".md" or os.path.isdir(path)}  # noqa: PTH112
         notes = [*places - folders, *(await self._requests_below(folders) if folders else ())]
         for name in sorted(sessions):
-            self._sessions.look_at(summary.id if (summary := deps.summaries.of(name)) else name)
+            self._sessions.look_at(summary.id if (summary := served.summaries.of(name)) else name)
         if notes or (self._intake.next_look or math.inf) <= time.monotonic():
             self._intake.look(notes)
 
     async def look_at_all(self, *, served_too: bool) -> None:
         """Requests that have had their session go last, a few at a time, so that nothing waits behind a thousand."""
-        deps, presence = self._deps, self._presence
-        vault, receipts = deps.vault, deps.receipts
+        served, state = self._served, self._state
+        vault, receipts = served.vault, served.receipts
         self.sort_hints()  # Those that came since the pass began may say that a session is still arriving.
-        presence.check_owner()
-        if presence.taken_over or not presence.is_there():
+        state.check_owner()
+        if state.taken_over or not state.is_there():
             return
         await self._sessions.look_at_all()  # First, so that every session has its receipt.
-        deps.accounts_known.set()
+        served.all_known.set()
         found = set(await self._requests_below({vault.root}))
-        served = [path for path in found if receipts.at(vault.relative(path)) and os.path.lexists(path)]
-        self._intake.look(found.difference(served))
-        for start in range(0, len(served) if served_too else 0, _BATCH):
+        known = [path for path in found if receipts.at(vault.relative(path)) and os.path.lexists(path)]
+        self._intake.look(found.difference(known))
+        for start in range(0, len(known) if served_too else 0, _BATCH):
             await self.follow_hints()
-            if presence.missing or presence.taken_over or deps.stillness.halted or vault is not deps.vault:
+            if not state.may_write() or vault is not served.vault:
                 self._schedule.rescan_soon()
                 return
-            self._intake.look(served[start : start + _BATCH])
+            self._intake.look(known[start : start + _BATCH])
             await asyncio.sleep(_REST_SECONDS)
 
     def _hint(self, path: Path) -> None:
@@ -106,7 +131,12 @@ class Changes:
 
     async def _requests_below(self, folders: set[Path]) -> list[Path]:
         outermost = [folder for folder in folders if folder.parent not in folders]
-        scan = self._intake.scan
-        found = await self._deps.workers.run(lambda: [path for each in outermost for path in scan.below(each)])
+        scan = self._served.scan
+        found = await self._workers.run(lambda: [path for each in outermost for path in scan.below(each)])
         known = (path for folder in outermost for path in self._intake.known_below(folder))
-        return [*found, *known] if self._presence.is_there() else []
+        return [*found, *known] if self._state.is_there() else []
+
+
+def _on_one_branch(path: Path, other: Path) -> bool:
+    """Whether either lies within the other."""
+    return all(mine == theirs for mine, theirs in zip(path.parts, other.parts, strict=False))
