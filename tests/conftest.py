@@ -27,7 +27,7 @@ def isolated(monkeypatch, tmp_path):
     monkeypatch.setenv("HF_HOME", os.environ.get("HF_HOME", os.path.expanduser("~/.cache/huggingface")))  # noqa: PTH111
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
     monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(tmp_path / "home" / "local"))
-    monkeypatch.delenv("SSL_CERT_FILE", raising=False)  # No test needs the world's certificates, which are slow to load.
+    monkeypatch.delenv("SSL_CERT_FILE", raising=False)  # The world's certificates are slow to load.
     monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path / "home"))
     for name in ("CANDLE_NUM_THREADS", "RAYON_NUM_THREADS"):  # The embedded model's threads spin on a shared core.
         monkeypatch.setenv(name, "1")

@@ -11,6 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from jinja2.runtime import Macro
 from markupsafe import Markup
 
+from council_daemon import language
 from council_daemon.obsidian import inert
 from council_daemon.obsidian.markdown.links import is_linkable, wikilink
 from council_daemon.reports.figures import figure
@@ -102,6 +103,15 @@ def _inert(value: object) -> Markup:
     return Markup(value if isinstance(value, int | dt.date) else inert.line(str(value)))
 
 
+def _gettext(message: str, /, **values: object) -> Markup:
+    """The words are ours, and may hold Markdown. The values are made inert, where Jinja's own would escape for HTML."""
+    return Markup(language._(message, **{name: _inert(value) for name, value in values.items()}))
+
+
+def _ngettext(one: str, many: str, number: int, /, **values: object) -> Markup:
+    return Markup(language.ngettext(one, many, number, **{name: _inert(value) for name, value in values.items()}))
+
+
 def _joined(values: Iterable[object], separator: str = ", ") -> Markup:
     return Markup(separator.join(map(_inert, values)))
 
@@ -167,6 +177,8 @@ _environment = Environment(
     auto_reload=False,
 )
 _environment.globals |= {
+    "_": _gettext,
+    "ngettext": _ngettext,
     "properties": properties,
     "link": link,
     "web_link": _web_link,

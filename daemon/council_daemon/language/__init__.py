@@ -1,0 +1,59 @@
+"""The user's language: which it is, and the daemon's own words in it.
+
+    with speaking("de"):
+        _("It has spent %(amount)s.", amount=...)
+
+Layouts have the same `_` and `ngettext`. Whatever is marked with them is gathered into the catalogues beside this file.
+"""
+
+import gettext
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from importlib.resources import files
+
+ENGLISH = "en"
+TRANSLATED = ("de", "es", "fr", "ja", "pt", "zh")
+
+_spoken = ContextVar("language", default=ENGLISH)
+
+
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    """Word everything in a language, such as `de` or `pt-BR`: in this block, and in the tasks that it starts."""
+    token = _spoken.set(language)
+    try:
+        yield
+    finally:
+        _spoken.reset(token)
+
+
+def spoken() -> str:
+    return _spoken.get()
+
+
+def _(message: str, /, **values: object) -> str:
+    """A whole sentence or label, with `%(name)s` where each value goes."""
+    words = catalogue(spoken()).gettext(message)
+    return words % values if values else words
+
+
+def ngettext(one: str, many: str, number: int, /, **values: object) -> str:
+    """The same for words that depend on a number, which is `%(num)s`."""
+    return catalogue(spoken()).ngettext(one, many, number) % {"num": number, **values}
+
+
+@cache
+def catalogue(language: str) -> gettext.NullTranslations:
+    """A language's words. One that has no catalogue gets the English."""
+    name = language.partition("-")[0]
+    if name not in TRANSLATED:
+        return gettext.NullTranslations()
+    from babel.messages import mofile, pofile
+
+    compiled = io.BytesIO()
+    with files(__name__).joinpath(f"{name}.po").open("rb") as source:
+        mofile.write_mo(compiled, pofile.read_po(source))
+    return gettext.GNUTranslations(io.BytesIO(compiled.getvalue()))
