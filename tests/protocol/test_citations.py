@@ -91,6 +91,9 @@ def test_what_is_honest_or_no_citation_is_left_alone(text):
         ('[[Offer]] says "base salary" and "free car".', 'Offer says "base salary" and "free car"¿.'),
         ("According to [[Offer]], “cars”.", "According to Offer, “cars”¿."),
         ("[[Offer]] sagt: „kein Bonus“", "Offer sagt: „kein Bonus“¿"),
+        ("Laut [[Offer]]: „kein Bonus“", "Laut Offer: „kein Bonus“¿"),
+        ("Dort steht: „kein Bonus“ [[Offer]]", "Dort steht: „kein Bonus“¿ Offer"),
+        ("[[Offer]] sanoo: ”ei bonusta”", "Offer sanoo: ”ei bonusta”¿"),
         ("« pas de prime » [[Offer]]", "« pas de prime »¿ Offer"),
         ("[[Diary]]には「家賃は毎月十万円」とある", "Diaryには「家賃は毎月十万円」¿とある"),
         ("[[Offer]] says:\n\n> Free\n> car.\n\nSo go.", "Offer says:\n\n> Free\n> car.¿\n\nSo go."),
@@ -107,6 +110,37 @@ def test_what_is_honest_or_no_citation_is_left_alone(text):
 def test_what_is_invented_is_marked_and_no_longer_a_link(text, written):
     written = written.replace("¿", " (unverified)")
     assert marked(text, CITABLE) == marked(written, CITABLE) == written
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[[Offer]] schweigt dazu, also frag: „Gibt es dieses Jahr einen Bonus?“",
+        "[[Offer]] sagt dazu nichts, also frag: „Gibt es dieses Jahr einen Bonus?“",
+        "Antworte auf [[Offer]]: „Ich brauche noch eine Woche.“",
+        "Entwurf zu [[Offer]]:\n\n> Liebe Frau Roth, ich brauche eine Woche.",
+        "Dis-lui « j’ai besoin d’une semaine de plus », vu le délai de [[Offer]].",
+        "Con [[Offer]] delante, dile: «Necesito una semana más».",
+        "[[Offer]]について「もう一週間ください」と伝えましょう。",
+        'With [[Offer]] in hand, your opening line is "I was hoping for rather more".',
+        'Send this:\n\n> Dear Sam,\n>\n> You said "the rent stays as it is". Please confirm the terms in [[Offer]].',
+    ],
+)
+def test_words_for_the_user_to_say_are_left_alone_in_any_language(text):
+    assert marked(text, Citable(texts=CITABLE.texts)) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        ("Sag ihr: „Ich brauche eine Woche“ ([[Offer]]).", "Sag ihr: „Ich brauche eine Woche“."),
+        ("Kysy ”Onko bonusta?” [[Offer]]", "Kysy ”Onko bonusta?”"),
+        ("Schreib:\n\n> Ich brauche Zeit. [[Offer]]", "Schreib:\n\n> Ich brauche Zeit."),
+        ("> Dear [[Her name]], see https://x.example/cv", "> Dear Her name, see `https://x.example/cv`"),
+    ],
+)
+def test_words_to_say_lose_a_link_that_does_not_hold_them_and_get_no_mark(text, written):
+    assert marked(text, CITABLE) == written
 
 
 def test_words_put_in_the_users_mouth_are_marked_unless_they_could_be_in_an_image():

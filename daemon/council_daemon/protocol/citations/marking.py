@@ -9,7 +9,7 @@ from functools import cached_property
 
 from council_daemon.obsidian.markdown.comments import blank, code_blanked
 from council_daemon.obsidian.markdown.links import WIKILINK, note_name
-from council_daemon.protocol.citations.attributions import Attributions
+from council_daemon.protocol.citations.attributions import Attributions, Quotation
 from council_daemon.protocol.citations.quotations import Wording, find_quote, words
 from council_daemon.protocol.citations.web_addresses import addresses_in, mentions, page
 
@@ -84,23 +84,36 @@ def marked(text: str, citable: Citable) -> str:
         names = [name for link in quotation.links for name in citable.named(link.target)]
         anywhere = quotation.is_loose or not names
         if words(quote) and not citable.may_hold(quote, None if anywhere else names):
-            edits[quotation.end, quotation.end] = "" if text.startswith(UNVERIFIED, quotation.end) else UNVERIFIED
-            edits |= {(link.start, link.end): link.plain for link in quotation.links}
+            edits |= _without_credit(text, quotation)
+
+    def mark(position: int) -> str:
+        """Words for the user to say or send must stay ready to copy."""
+        return "" if attributions.is_quoted(position) else UNVERIFIED
+
     for link in attributions.links:
         if not citable.named(link.target):
-            edits[link.start, link.end] = link.plain + UNVERIFIED
+            edits[link.start, link.end] = link.plain + mark(link.start)
     for mention in mentions(WIKILINK.sub(blank, prose)):
         if not citable.supplied(mention.address):
             # Words that are themselves an address would be clickable.
             has_words = mention.words and not addresses_in(mention.words)
             said = text[mention.start : mention.end].partition("](")[0].lstrip("![") if has_words else ""
-            edits[mention.start, mention.end] = f"{said} `{mention.address}`{UNVERIFIED}".lstrip()
+            edits[mention.start, mention.end] = f"{said} `{mention.address}`{mark(mention.start)}".lstrip()
     return _edited(text, edits)
+
+
+def _without_credit(text: str, quotation: Quotation) -> dict[tuple[int, int], str]:
+    """The edits for a quotation that is not in its source. What may be words to say only loses the links after it."""
+    start, end = quotation.end, quotation.links[-1].end if quotation.links else quotation.end
+    if quotation.may_be_speech:
+        return {(start, end + ("(" in text[start:end] and text.startswith(")", end))): ""}
+    mark = "" if text.startswith(UNVERIFIED, start) else UNVERIFIED
+    return {(start, start): mark} | {(link.start, link.end): link.plain for link in quotation.links}
 
 
 def _edited(text: str, edits: Mapping[tuple[int, int], str]) -> str:
     pieces, position = [], 0
     for (start, end), replacement in sorted(edits.items()):
-        pieces += [text[position:start], replacement]
+        pieces += [text[position:start], replacement * (start >= position)]
         position = max(position, end)
     return "".join(pieces) + text[position:]
