@@ -133,11 +133,11 @@ def test_of_a_request_only_the_question_is_sent(desk):
     assert not sent(desk.calls())
 
 
-def test_a_linked_note_goes_with_its_comments_and_properties_but_not_its_hunch(desk):
+def test_a_linked_note_goes_with_its_properties_but_not_its_comments_or_hunch(desk):
     desk.write("Plan", "---\nowner: CANARY_property\nHunch: |\n  CANARY_hunch\n---\nCANARY_text %% CANARY_comment %%")
     desk.ask(f"{QUESTION} [[Plan]]")
     desk.run()
-    assert sent(desk.calls()) == {"property", "text", "comment"}
+    assert sent(desk.calls()) == {"property", "text"}
 
 
 # private: true

@@ -1,19 +1,23 @@
 import io
 import os
+import shutil
 import unicodedata
+from pathlib import Path
 
 import pypdf
 import pytest
-from council_daemon.context.release_1 import Rules, gather
 from PIL import Image
 from pypdf.generic import ContentStream, DictionaryObject, NameObject
 
 from council_daemon.context import sources
+from council_daemon.context.privacy import Access
 from council_daemon.context.sources import load_attachment
 from council_daemon.faults import Fault
+from council_daemon.protocol.records.reach import Reach
+from council_daemon.settings import Settings
 from council_daemon.vault.paths import Vault
 
-SESSION = "2026-12-25_mail"
+SESSION = "2026-12-25_talk"
 
 
 @pytest.fixture
@@ -29,14 +33,11 @@ def write(vault, path, content):
     return file
 
 
-def session_text(session):
-    if session != SESSION:
-        raise Fault("That session is local.", "Ask locally.")
-    return "The verdict"
-
-
-def linked(vault, text, **rules):
-    return gather(vault, text, origin="Work/Ask.md", rules=Rules(**rules), session_text=session_text)
+def linked(vault, text, *, exclude=(), local=False, private=False, vision=False, used=()):
+    reach = Reach(frozenset(() if local else ("claude",)), web=False, private=private)
+    access = Access(vault, reach, Settings(exclude=list(exclude)))
+    reader = sources.Reader(access, lambda _: "The verdict", takes_pdfs=not local, takes_images=vision or not local)
+    return reader.gather(text, "Work/Ask.md", used)
 
 
 def pdf(*texts, password=None):
@@ -182,7 +183,8 @@ def test_a_private_local_session_reads_such_a_request_but_not_its_hunch(vault):
 
 def test_the_councils_notes_on_a_session_give_way_to_what_may_be_told_of_it(vault):
     paths = [f"Council/sessions/{SESSION}/turns/request.md", f"Council/decisions/decision-{SESSION}.md", "Copy.md"]
-    for path in paths:
+    shutil.copytree(Path(__file__).parents[1] / "vaults/format-2/Council/sessions" / SESSION, vault.sessions / SESSION)
+    for path in paths[1:]:
         write(vault, path, f"---\ntype: council-outcome\nslug: {SESSION}\n---\n" * (path == "Copy.md") + "CANARY")
     for text in [*(f"[[{path}]]" for path in paths), "[[request]] [[Copy#Hunch]]"]:
         assert [(s.name, s.kind, s.text) for s in linked(vault, text)] == [(SESSION, "session", "The verdict")]

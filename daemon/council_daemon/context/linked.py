@@ -19,11 +19,13 @@ from council_daemon.protocol.records.material import Request, Source
 from council_daemon.protocol.records.session import Session
 from council_daemon.roles.templates import template
 from council_daemon.vault import about_me, setup
+from council_daemon.vault.intake.longer_notes import question_in
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.send_box import send_boxes
 
 _NOT_OFFERED = ("hunch", "follows")
 """Properties: no model sees the hunch, and the session that a request follows is always read."""
+_THE_REST = "the whole note, of which only the question is sent"
 
 
 def gather(access: Access, request: Request, text: str, origin: str, used: Sequence[Source]) -> tuple[Source, ...]:
@@ -47,7 +49,11 @@ def with_other_links(access: Access, request: Request, note: Note) -> Request:
     }
     places["below the Send box"] = "\n".join(body.shown[sends[0].line :]) if sends else ""
     reader = _reader(access, request)
-    found = (reader.candidates(links.find(text), request.path, why) for why, text in places.items())
+    found = [reader.candidates(links.find(text), request.path, why) for why, text in places.items()]
+    above = markdown.without_comments("\n".join(body.lines[: sends[0].line if sends else None])).strip()
+    if question_in(note, Path(request.path).stem, above) != above:
+        rest = sources.candidate_at(request.path).model_copy(update={"why": _THE_REST, "size": len(above)})
+        found.insert(0, (rest,))
     addresses = pasted.find("\n".join((request.question, *places.values())))
     return request.model_copy(update={"candidates": tuple(chain.from_iterable(found)), "addresses": addresses})
 

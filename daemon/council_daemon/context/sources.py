@@ -10,11 +10,11 @@ from pathlib import Path, PurePosixPath
 
 import yaml
 
-from council_daemon.context import privacy
+from council_daemon.context import credentials, privacy
 from council_daemon.context.documents import reading as documents
 from council_daemon.faults import Fault, cannot_open
 from council_daemon.obsidian import notes, targets
-from council_daemon.obsidian.markdown import links, unseen
+from council_daemon.obsidian.markdown import comments, links, unseen
 from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol.records.material import Candidate, Source
 from council_daemon.vault import about_me
@@ -132,7 +132,8 @@ class Reader:
             return _as_file(source, content, converted)
         if not converted.text.strip():
             raise Fault("It holds no text.", "If its words are in pictures, link it as a PDF or an image.")
-        source = _with_text(source, converted.text.strip(), converted.caveat)
+        text = comments.as_shown(converted.text) if format == "canvas" else converted.text
+        source = _with_text(source, text.strip(), converted.caveat)
         return self._with_embeds(source) if format == "canvas" else source
 
     def _format(self, file: Path) -> documents.Format:
@@ -158,14 +159,18 @@ class Reader:
             named, note = named.model_copy(update={"about_user": True}), about_me.own_words(note)
             if not note.body and not note.properties:
                 raise Fault("It holds only comments, which are not read.", "Write outside the comments' percent signs.")
-        body = unseen.without_encoded_data(note.body)
-        text = links.excerpt(body, part) if part else f"{_header(note)}{body.strip()}".strip()
+        body = unseen.without_encoded_data(comments.as_shown(note.body))
+        header, about_header = ("", "") if part else _header(note)
+        text = links.excerpt(body, part) if part else f"{header}{body.strip()}".strip()
         if text is None:
             raise Fault(f"The note has no such {'block' if part[0] == '^' else 'heading'}.", "Correct the link.")
+        if not text and note.body.strip():
+            raise Fault("It holds only comments, which are not read.", "Write outside the comments' percent signs.")
         if not text:
             raise Fault("The note is empty.", "Write in it, or wait until it has synced.")
         queries = "Its queries are read, but not their results." * unseen.has_query(text)
-        return self._with_embeds(_with_text(named, text, queries))
+        endless = "A comment that is never closed hides what follows it." * comments.has_endless_comment(note.body)
+        return self._with_embeds(_with_text(named, text, " ".join(filter(None, (about_header, queries, endless)))))
 
     def _with_embeds(self, source: Source) -> Source:
         embeds = self.candidates(links.embeds(source.text), source.path, f"embedded in {source.name}")
@@ -245,15 +250,21 @@ def _content(file: Path) -> bytes:
         raise cannot_open(error) from None
 
 
-def _header(note: notes.Note) -> str:
-    """Properties are written out afresh, so that no line of a hunch can stay behind, however it was typed."""
-    properties = {name: value for name, value in note.properties.items() if name != "hunch"}
-    header = yaml.safe_dump(properties, allow_unicode=True, sort_keys=False, width=notes.MAX_PROPERTY_BYTES)
-    return f"---\n{header}---\n" if properties else ""
+def _header(note: notes.Note) -> tuple[str, str]:
+    """The properties that are sent, and a sentence that lists them, since Obsidian can be set to hide them.
+
+    They are written out afresh, so that no line of a hunch or a password can stay behind, however it was typed.
+    """
+    given = {name: value for name, value in note.properties.items() if name != "hunch" and note.values(name)}
+    sent = credentials.without_credentials(given)
+    header = yaml.safe_dump(sent, allow_unicode=True, sort_keys=False, width=notes.MAX_PROPERTY_BYTES)
+    lists = {"Properties read": list(sent), "Never sent": [name for name in given if name not in sent]}
+    listed = " ".join(f"{title}: {', '.join(names)}." for title, names in lists.items() if names)
+    return f"---\n{header}---\n" if sent else "", listed
 
 
 def _with_text(source: Source, text: str, caveat: str = "") -> Source:
-    text = unseen.without_encoded_data(text)
+    text = unseen.without_encoded_data(credentials.without_credentials(text))
     content = text.encode(errors="replace")  # A PDF can yield half a surrogate pair, which no record could hold.
     if len(content) > MAX_TEXT_BYTES:
         raise Fault(
@@ -261,7 +272,8 @@ def _with_text(source: Source, text: str, caveat: str = "") -> Source:
             "Link the part that matters, as in [[Note#Heading]], or a shorter copy.",
         )
     encoded = "Encoded data in it, such as a pasted picture, is left out." * (unseen.LEFT_OUT in text)
-    caveat = f"{caveat} {encoded}".strip()
+    secret = "Passwords, keys and account numbers in it are left out." * (credentials.LEFT_OUT in text)
+    caveat = " ".join(filter(None, (caveat, encoded, secret)))
     return source.model_copy(update={"text": content.decode(), "size": len(content), "caveat": caveat})
 
 

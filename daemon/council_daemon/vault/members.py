@@ -9,6 +9,7 @@ from pathlib import Path
 from council_daemon import placeholders
 from council_daemon.faults import Fault, cannot_open
 from council_daemon.obsidian import notes
+from council_daemon.obsidian.markdown.comments import as_shown
 from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol.records.material import EXPERTS, RESIDENTS, Persona
 from council_daemon.settings.values import YES_NO
@@ -128,7 +129,7 @@ def _slug(folder_name: str) -> str:
 
 
 def _persona(slug: str, note: notes.Note) -> Persona:
-    sheet = note.body.strip()
+    sheet = as_shown(note.body).strip()
     if all(line.startswith("# ") or not line.strip() for line in sheet.splitlines()):
         raise Fault("It describes nobody.", "Below its properties, write who this member is and how they reason.")
     if len(sheet) > MAX_SHEET_CHARACTERS:

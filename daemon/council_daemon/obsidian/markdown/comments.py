@@ -11,8 +11,11 @@ _CODE_OR_COMMENT = re.compile(
     | ^(?P<margin>[ >]++) (?P<inner>`{3,}+) [^`\n]*+ (?:\n(?>(?P=margin)[^\n]*+|[ >]*+)){0,2000}?
       \n(?P=margin)(?P=inner)
     | (?P<ticks>`++) (?: [^\n]{1,1000}? (?<!`)(?P=ticks)(?!`) )?
-    | (?P<comment> %%.*?%% | <!--.*?--> )
-    | (?P<unclosed> (?P<endless> (?<![^\n]) (?:%%|<!--) .* ) | %% | <!-- )
+    | (?P<comment> %%.*?%% | <!--.*?-->
+        | ^\[[^\[\]\n]{1,40}+\]:[ ]++(?:\#|<>)[ ]++[("'] [^\n]*+   # [//]: # (A definition that nothing uses.)
+        | <(?P<tag>script|style|template|\w++(?=[^<>]{0,300}?(?:\shidden[\s=>]|display:[ ]*none))) \b
+          .{0,20000}? </(?P=tag)> )
+    | (?P<unclosed> (?P<endless> (?<![^\n]) (?:%%|<!--) .* | (?<=\s) (?:%%|<!--) (?=\s|[^\W\d]) [^\n]*+ ) | %% | <!-- )
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
@@ -37,7 +40,16 @@ def without_comments(text: str) -> str:
             )
         return "" if found["comment"] else found[0]
 
-    return _CODE_OR_COMMENT.sub(kept, text) if "%%" in text or "<!--" in text else text
+    return _CODE_OR_COMMENT.sub(kept, text)
+
+
+def as_shown(text: str) -> str:
+    """Text without all that reading view hides, which is the whole rest after a comment that is never closed."""
+    return _CODE_OR_COMMENT.sub(lambda found: "" if found["comment"] or found["endless"] else found[0], text)
+
+
+def has_endless_comment(text: str) -> bool:
+    return any(found["endless"] for found in _CODE_OR_COMMENT.finditer(text))
 
 
 def comments_blanked(text: str) -> str:

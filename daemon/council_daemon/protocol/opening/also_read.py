@@ -33,7 +33,7 @@ def with_suggestions(session: Session, gate: Gate, suggestions: Iterable[Candida
         key=KEY,
         kind="checklist",
         choices=tuple(each.target for each in offered),
-        defaults=tuple(each.target for each in linked),
+        defaults=tuple(each.target for each in linked if each.linked),
         candidates=offered,
     )
     items = [other for other in gate.items if other.key != KEY]
@@ -82,7 +82,7 @@ def _of_request(session: Session) -> tuple[Source, ...]:
 
 
 def offerable(session: Session) -> list[Candidate]:
-    """The files that the user linked or embedded, which "Also read?" offers already ticked."""
+    """The files that the user linked or embedded, which "Also read?" offers before any suggestion."""
     return [each for each in _linked(session, _of_request(session)) if not each.problem][:MAX_LINKED]
 
 

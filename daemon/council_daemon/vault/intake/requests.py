@@ -16,6 +16,7 @@ from council_daemon.obsidian.notes import Note
 from council_daemon.protocol.opening.criteria import read_criteria
 from council_daemon.protocol.records.replies import SOMETHING_ELSE
 from council_daemon.settings.values import YES_NO
+from council_daemon.vault.intake.longer_notes import question_in
 from council_daemon.vault.intake.titles import title_of
 from council_daemon.vault.send_box import SEND, odd_marks, send_boxes
 
@@ -111,7 +112,7 @@ def parse_request(text: str, name: str = "") -> RequestNote | None:
     end = sends[0].line if sends else len(body.lines)
     above = markdown.without_comments("\n".join(body.lines[:end])).strip()
     _refuse_unclear_send(body, sends)
-    question = without_encoded_data(above) or note.text("question") or note.text("problem")
+    question = without_encoded_data(question_in(note, name, above)) or note.text("question") or note.text("problem")
     if not question and any(line.rstrip().endswith(("?", "？", "؟")) for line in body.shown[end:]):
         raise Fault("Its question is beside or below the Send box.", "Move it above the box.")
     if not question and not name.lower().startswith("untitled") and (sends or len(name.split()) > 2):

@@ -10,6 +10,7 @@ from council_daemon import files
 from council_daemon.faults import Fault
 from council_daemon.obsidian import markdown, notes
 from council_daemon.obsidian.markdown import Box, Outline
+from council_daemon.obsidian.markdown.comments import as_shown
 from council_daemon.obsidian.markdown.links import WIKILINK
 from council_daemon.obsidian.markdown.wording import as_known
 from council_daemon.protocol.talk.messages import Inbox, Line, Said
@@ -88,8 +89,8 @@ def _said(folder: Path, troubles: list[Fault]) -> Iterator[Said]:
     """A file is known by the id in it, so that a copy is the same message."""
     for path in sorted(folder.glob("[!.]*.md")):
         try:
-            if not path.is_symlink() and (note := notes.read(path)).body.strip():
-                yield Said(note.text("message") or path.stem, note.body.strip())
+            if not path.is_symlink() and (text := as_shown((note := notes.read(path)).body).strip()):
+                yield Said(note.text("message") or path.stem, text)
         except FileNotFoundError:
             continue
         except Fault as fault:
