@@ -17,6 +17,18 @@ class Fault(Exception):
         self.remedy = remedy
 
 
+class Waiting(Exception):
+    """Not yet: a file is still in the cloud. It is no Fault, so code that goes on without a bad file lets it pass."""
+
+    def __init__(self, cause: str, remedy: str) -> None:
+        super().__init__(f"{cause} {remedy}")
+        self.fault = Postponed(cause, remedy)
+
+
+class Postponed(Fault):
+    """What a person is told of `Waiting`. Nothing is recorded, and the work is tried again."""
+
+
 def cannot_open(error: OSError) -> Fault:
     """The fault for a file that is there, but that the system will not let the daemon read."""
     return Fault(f"It cannot be opened: {error.strerror}.", "Let the daemon's user read it.")
@@ -30,10 +42,20 @@ def unexpected(error: Exception) -> Fault:
 
 
 @contextmanager
+def not_waiting() -> Iterator[None]:
+    """Where waiting ends: at the edge of a step, a command or a call of the public API."""
+    try:
+        yield
+    except Waiting as waiting:
+        raise waiting.fault from None
+
+
+@contextmanager
 def as_fault() -> Iterator[None]:
     """Raise any error in the block as a Fault, so that it stops one request or session and reaches a note."""
     try:
-        yield
+        with not_waiting():
+            yield
     except Fault:
         raise
     except OSError as error:

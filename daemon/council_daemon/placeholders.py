@@ -8,7 +8,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from council_daemon.faults import Fault
+from council_daemon.faults import Waiting
 
 _STUB = ".icloud"
 _SF_DATALESS = 0x40000000
@@ -17,12 +17,8 @@ _RECALL_ON_DATA_ACCESS = 0x400000
 """In `st_file_attributes`, on Windows."""
 
 
-class NotDownloaded(Fault):
-    """Whatever needs the file waits for it. Let this pass where another fault means going on without the file."""
-
-
-def not_downloaded(what: str) -> NotDownloaded:
-    return NotDownloaded(
+def not_downloaded(what: str) -> Waiting:
+    return Waiting(
         f"{what} has not been downloaded from the cloud yet.",
         'The daemon waits for it. Go online, and give the vault "Keep Downloaded" or "Download Now" in Finder, '
         'or "Always keep on this device" in File Explorer.',
@@ -30,7 +26,7 @@ def not_downloaded(what: str) -> NotDownloaded:
 
 
 def require(path: Path) -> None:
-    """Raise NotDownloaded if the file or folder is in the cloud, and cannot be had now. A missing one passes."""
+    """Raise Waiting if the file or folder is in the cloud, and cannot be had now. A missing one passes."""
     if not os.path.lexists(path) and has_stub(path):
         raise not_downloaded(path.name)
     if _has_no_data(path):

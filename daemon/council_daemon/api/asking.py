@@ -8,6 +8,7 @@ from pathlib import Path
 from council_daemon.api.drafting import write_request
 from council_daemon.api.naming import open_session
 from council_daemon.api.vaults import VaultPath, open_vault, read_settings
+from council_daemon.faults import not_waiting
 from council_daemon.host.lock import is_served
 from council_daemon.obsidian import inert
 from council_daemon.settings import Settings
@@ -23,6 +24,7 @@ class Asked:
     """The machine whose daemon serves the vault. With none, nothing happens until one is started."""
 
 
+@not_waiting()
 def ask(
     vault: VaultPath,
     question: str,

@@ -7,7 +7,7 @@ from pathlib import Path
 from council_daemon.api.listing import read_summary
 from council_daemon.api.naming import open_session, session_named, vault_of
 from council_daemon.api.vaults import VaultPath
-from council_daemon.faults import Fault
+from council_daemon.faults import Fault, Waiting, not_waiting
 from council_daemon.obsidian import notes
 from council_daemon.settings import Settings
 from council_daemon.vault import memory
@@ -33,12 +33,14 @@ class Forgotten:
     """The session has not ended, so the members may yet write about it."""
 
 
+@not_waiting()
 def promote(vault: VaultPath, session: str, *, settings: Settings | None = None) -> Promoted:
     """File a session's outcome among the decisions."""
     pages = open_session(session, vault, settings)
     return Promoted(pages.id, pages.vault.decision(pages.id), created=filing.promote(pages))
 
 
+@not_waiting()
 def forget(vault: VaultPath, session: str, *, settings: Settings | None = None) -> Forgotten:
     """Remove a session from every member's memory. Its own notes stay, and it works after they are deleted too."""
     opened = vault_of(session, vault, settings)
@@ -53,7 +55,7 @@ def forget(vault: VaultPath, session: str, *, settings: Settings | None = None) 
 def _remembered(vault: Vault) -> set[str]:
     ids = set()
     for path in vault.members.glob("*/*.md"):
-        with suppress(OSError, Fault):  # `memory.forget` names a note that cannot be read.
+        with suppress(OSError, Fault, Waiting):  # `memory.forget` names a note that cannot be read.
             sections = memory.sections(notes.read_text(path, limit=path.stat().st_size))
             ids |= {id for section in sections if (id := section.session(vault))}
     return ids

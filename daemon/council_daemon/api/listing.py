@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from council_daemon.api.vaults import VaultPath, open_vault, read_settings
-from council_daemon.faults import Fault
+from council_daemon.faults import Fault, Waiting
 from council_daemon.vault.paths import Vault
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ def read_summary(vault: Vault, id: str) -> SessionSummary:
 
     try:
         note = notes.read(vault.session_folders.find(id) / "status.md")
-    except (OSError, Fault):
+    except (OSError, Fault, Waiting):
         note = notes.Note({}, "")
     # With no daemon running, status.md has not heard of a promotion by command.
     promoted = note.text("promoted").lower() == "true" or vault.decision(id).exists()

@@ -6,6 +6,7 @@ from pathlib import Path
 from council_daemon.api.listing import SessionSummary, read_summary
 from council_daemon.api.naming import open_session
 from council_daemon.api.vaults import VaultPath
+from council_daemon.faults import not_waiting
 from council_daemon.protocol import progress
 from council_daemon.protocol.audit import audit
 from council_daemon.protocol.audit.audit import Correction, Flaw
@@ -57,6 +58,7 @@ class SessionReport:
     outcome: Outcome | None
 
 
+@not_waiting()
 def read_session(vault: VaultPath, session: str | None = None, *, settings: Settings | None = None) -> SessionReport:
     """Read the session that has this id, part of an id, or path. With none, read the latest."""
     return report_on(open_session(session, vault, settings))

@@ -7,7 +7,7 @@ from pathlib import Path
 from council_daemon.api.asking import serving_host
 from council_daemon.api.naming import open_session
 from council_daemon.api.vaults import NeedsAnEdit, VaultPath
-from council_daemon.faults import Fault
+from council_daemon.faults import Fault, not_waiting
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Ask
 from council_daemon.protocol.stages import first_due
@@ -52,6 +52,7 @@ class Said:
     """The session that the message started."""
 
 
+@not_waiting()
 def say(
     vault: VaultPath,
     message: str,

@@ -11,7 +11,7 @@ import typer
 from council_daemon.api.vaults import NeedsAnEdit
 from council_daemon.commands import ask, board, demo, doctor, forget, listing, outcome, run, service, talk
 from council_daemon.commands.terminal import say
-from council_daemon.faults import Fault
+from council_daemon.faults import Fault, not_waiting
 
 _COMMANDS: dict[str, Callable[..., None]] = {
     "run": run.run,
@@ -69,7 +69,8 @@ def main() -> None:
         encoding = "utf-8" if sys.platform == "win32" else None  # Output sent to a file would get the ANSI code page.
         sys.stdout.reconfigure(encoding=encoding, errors="replace")  # Not every terminal has every character.
     try:
-        app(prog_name="council-daemon")
+        with not_waiting():
+            app(prog_name="council-daemon")
     except Fault as fault:
         say(f"{fault.cause}\n{fault.remedy}", error=True)
         raise SystemExit(2 if isinstance(fault, NeedsAnEdit) else 1) from None

@@ -8,7 +8,6 @@ from council_daemon.context.privacy import Access
 from council_daemon.faults import Fault
 from council_daemon.obsidian import targets
 from council_daemon.obsidian.markdown import links
-from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol.records.material import Candidate, Request, Source
 from council_daemon.protocol.records.session import Session
 
@@ -19,8 +18,6 @@ def withheld(access: Access, read: Sequence[Source]) -> dict[str, str]:
     for source in (each for each in read if not each.problem):
         try:
             access.check(_whereabouts(access, files, source))
-        except NotDownloaded:
-            raise
         except Fault as fault:
             found[source.name] = str(fault)
     return found

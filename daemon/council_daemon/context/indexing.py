@@ -14,7 +14,7 @@ from pathlib import Path, PurePosixPath
 from council_daemon.context import note_index, privacy
 from council_daemon.context.note_index import Entry, NoteIndex
 from council_daemon.context.search import words
-from council_daemon.faults import Fault
+from council_daemon.faults import Fault, Waiting
 from council_daemon.obsidian import markdown, notes
 from council_daemon.obsidian.markdown import links
 from council_daemon.obsidian.markdown.tags import tags_of
@@ -122,7 +122,7 @@ def own_note(access: privacy.Access, path: str) -> Note | None:
         if note is None or "council-" in note.type or notes.is_conflict_copy(Path(path)):
             return None
         return replace(note, body=markdown.without_comments(note.body))
-    except Fault:
+    except (Fault, Waiting):
         return None
 
 

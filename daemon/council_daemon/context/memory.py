@@ -12,7 +12,6 @@ from council_daemon.context.search import Index
 from council_daemon.faults import Fault, cannot_open
 from council_daemon.obsidian.markdown import without_links
 from council_daemon.obsidian.markdown.structure import opening_callout, without_ticked
-from council_daemon.placeholders import NotDownloaded
 from council_daemon.settings.vendors import CLAUDE
 from council_daemon.vault import memory
 from council_daemon.vault.paths import Vault
@@ -88,8 +87,6 @@ def recall(
         except OSError as error:
             recalled.problems.append(f"{path}: {cannot_open(error)}")
             continue
-        except NotDownloaded:
-            raise
         except Fault as fault:
             recalled.problems.append(f"{path}: {fault}")
             continue

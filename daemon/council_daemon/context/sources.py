@@ -12,10 +12,9 @@ import yaml
 
 from council_daemon.context import credentials, privacy
 from council_daemon.context.documents import reading as documents
-from council_daemon.faults import Fault, cannot_open
+from council_daemon.faults import Fault, Waiting, cannot_open
 from council_daemon.obsidian import notes, targets
 from council_daemon.obsidian.markdown import comments, links, unseen
-from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol.records.material import Candidate, Source
 from council_daemon.vault import about_me
 from council_daemon.vault.paths import Vault
@@ -65,8 +64,6 @@ class Reader:
                 if _is_covered(source, known):
                     continue
                 _refuse_excess([*known, source])
-            except NotDownloaded:
-                raise
             except Fault as fault:
                 source = named.model_copy(update={"problem": str(fault)})
             if not any(_identity(other) == _identity(source) and other.problem == source.problem for other in known):
@@ -111,7 +108,7 @@ class Reader:
             if found.file and not found.note:
                 self._format(found.file)
                 size = found.file.stat().st_size
-        except NotDownloaded:  # It is waited for if it is ticked.
+        except Waiting:  # It is waited for if it is ticked.
             return candidate
         except Fault as fault:
             return candidate.model_copy(update={"problem": str(fault)})
@@ -192,8 +189,6 @@ def load_attachment(vault: Vault, source: Source) -> bytes:
     try:
         file = privacy.ordinary_file(vault, source.path)
         content = _content(file)
-    except NotDownloaded:
-        raise
     except (Fault, OSError):
         raise Fault(f"{source.name} was moved, changed or deleted after it was sent.", remedy) from None
     if hashlib.sha256(content).hexdigest() != source.sha256:

@@ -10,7 +10,7 @@ from council_daemon.context.indexing import link_target, own_note
 from council_daemon.context.note_index import NoteIndex
 from council_daemon.context.privacy import Access
 from council_daemon.context.search import as_typed, matches_needed, terms, words
-from council_daemon.faults import Fault
+from council_daemon.faults import Fault, Waiting
 from council_daemon.obsidian.markdown import without_links
 from council_daemon.obsidian.markdown.tags import tags_of
 
@@ -105,7 +105,7 @@ def _closeness(sharing: Sequence[str]) -> float:
 
 
 def _tags(access: Access, path: str) -> set[str]:
-    with suppress(Fault):
+    with suppress(Fault, Waiting):
         if path.lower().endswith(".md") and (note := access.check(path).note):
             return tags_of(note.text("tags"), note.body)
     return set()

@@ -23,7 +23,7 @@ from council_daemon.engine.stopping import Stop, wind_down
 from council_daemon.engine.watch.changes import Changes
 from council_daemon.engine.watch.indexer import Indexer
 from council_daemon.engine.workers import Workers
-from council_daemon.faults import Fault, as_fault
+from council_daemon.faults import Fault, as_fault, not_waiting
 from council_daemon.host import heartbeat, ownership
 from council_daemon.host.alerts import Alerts
 from council_daemon.host.lock import vault_state_dir
@@ -190,6 +190,7 @@ class Loop:
             self._changed()
         return True
 
+    @not_waiting()
     def _enter(self) -> None:
         """Claim the vault, set it up if need be, and read its receipts."""
         served, vault = self._served, self._served.vault

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from council_daemon import files, placeholders
-from council_daemon.faults import Fault
+from council_daemon.faults import Fault, Waiting
 from council_daemon.obsidian import markdown, notes
 from council_daemon.obsidian.notes import Note
 from council_daemon.vault.paths import Vault
@@ -76,5 +76,5 @@ def _named_so(vault: Vault) -> list[Path]:
 def _says_offered(path: Path) -> bool:
     try:
         return _OFFERED in notes.read_text(path)
-    except (OSError, Fault):
+    except (OSError, Fault, Waiting):
         return False

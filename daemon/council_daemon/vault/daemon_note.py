@@ -4,9 +4,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from council_daemon import files
-from council_daemon.faults import Fault
+from council_daemon.faults import Fault, Waiting
 from council_daemon.obsidian import notes
-from council_daemon.placeholders import NotDownloaded
 from council_daemon.reports.daemon import DaemonNote, WaitingNote
 from council_daemon.reports.daemon import Entry as Entry
 from council_daemon.reports.daemon import Owner as Owner
@@ -17,7 +16,7 @@ from council_daemon.vault.paths import Vault
 def read_owner(vault: Vault) -> Owner | None:
     try:
         note = notes.read(vault.daemon_note)
-    except (OSError, Fault):
+    except (OSError, Fault, Waiting):
         return None
     since = note.text("council_claim")
     owner = Owner(note.text("host"), int(since) if since.isdecimal() else 0, note.text("serving").lower() == "true")
@@ -38,6 +37,6 @@ def write_waiting_note(vault: Vault, fault: Fault) -> None:
 
 
 def remove_waiting_note(vault: Vault) -> None:
-    with suppress(OSError, NotDownloaded):
+    with suppress(OSError, Waiting):
         if notes.read(waiting_note(vault)).type == "council-waiting":
             files.remove(waiting_note(vault))

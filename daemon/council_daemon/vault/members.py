@@ -7,10 +7,9 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from council_daemon import placeholders
-from council_daemon.faults import Fault, cannot_open
+from council_daemon.faults import Fault, Postponed, Waiting, cannot_open
 from council_daemon.obsidian import notes
 from council_daemon.obsidian.markdown.comments import as_shown
-from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol.records.material import EXPERTS, RESIDENTS, Persona
 from council_daemon.settings.values import YES_NO
 from council_daemon.vault.paths import Vault
@@ -56,6 +55,8 @@ def read_members(vault: Vault) -> tuple[tuple[Persona, ...], list[tuple[Path, Fa
             seated.append((_seat(note), _persona(slug, note)))
         except Fault as fault:
             faults.append((path, fault))
+        except Waiting as waiting:
+            faults.append((path, waiting.fault))
         except OSError as error:
             faults.append((path, cannot_open(error)))
     if seated and not any(persona.slug == AUDITOR and not persona.voting for _, persona in seated):
@@ -65,10 +66,10 @@ def read_members(vault: Vault) -> tuple[tuple[Persona, ...], list[tuple[Path, Fa
 
 
 def downloaded_members(vault: Vault) -> tuple[tuple[Persona, ...], list[tuple[Path, Fault]]]:
-    """As `read_members`, but raises NotDownloaded rather than leave out a member who is still in the cloud."""
+    """As `read_members`, but raises Waiting rather than leave out a member who is still in the cloud."""
     personas, faults = read_members(vault)
     for path, fault in faults:
-        if isinstance(fault, NotDownloaded):
+        if isinstance(fault, Postponed):
             raise placeholders.not_downloaded(vault.relative(path))
     return personas, faults
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from council_daemon import files, placeholders
-from council_daemon.faults import Fault
+from council_daemon.faults import Fault, not_waiting
 from council_daemon.obsidian.markdown import links, without_links
 from council_daemon.obsidian.notes import Unreadable
 from council_daemon.settings.places import state_dir
@@ -146,8 +146,9 @@ def forget(vault: Vault, session_id: str) -> list[Path]:
     with _one_writer():
         for path in sorted(placeholders.glob(vault.members, "*/*.md")):
             try:
-                if path.name.lower().startswith(NOTES) and _edit(vault, path, remove):
-                    changed.append(path)
+                with not_waiting():
+                    if path.name.lower().startswith(NOTES) and _edit(vault, path, remove):
+                        changed.append(path)
             except Fault as fault:  # One bad note must not keep the entry in all the others.
                 faults.append(fault)
     if faults:

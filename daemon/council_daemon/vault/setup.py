@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from council_daemon import files, placeholders
-from council_daemon.faults import Fault
+from council_daemon.faults import Fault, Waiting
 from council_daemon.obsidian import inert, notes
 from council_daemon.vault import about_me
 from council_daemon.vault.council_folder import absence
@@ -84,7 +84,7 @@ def outdated(vault: Vault) -> list[Path]:
     """Shipped files that came from an older template. One without a version is the user's own work."""
     stale = []
     for path, shipped in _furniture(vault).items():
-        with suppress(OSError, Fault):
+        with suppress(OSError, Fault, Waiting):
             theirs, ours = _VERSION.search(notes.read_text(path)), _VERSION.search(shipped)
             if theirs and ours and int(theirs[1]) < int(ours[1]):
                 stale.append(path)

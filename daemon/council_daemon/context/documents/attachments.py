@@ -7,7 +7,6 @@ from weakref import WeakValueDictionary
 from council_daemon.context.sources import load_attachment
 from council_daemon.faults import Fault
 from council_daemon.models.call import Attachment
-from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol.records.material import Source
 from council_daemon.vault.paths import Vault
 
@@ -23,8 +22,6 @@ def attachments_of(vault: Vault, sources: Iterable[Source]) -> tuple[tuple[Attac
         if source.kind in ("pdf", "image") and not source.text and not source.problem:
             try:
                 attachments.append(_loader.submit(_shared, vault, source).result())
-            except NotDownloaded:
-                raise
             except Fault as fault:
                 lost.append(f"{fault.cause} The council went on without it. {fault.remedy}")
     return tuple(attachments), lost

@@ -14,9 +14,8 @@ from council_daemon.engine.may_write import POLL_SECONDS, VaultState
 from council_daemon.engine.schedule import Schedule
 from council_daemon.engine.served import Served
 from council_daemon.engine.workers import Workers
-from council_daemon.faults import Fault, as_fault
+from council_daemon.faults import Fault, Postponed, Waiting, as_fault
 from council_daemon.obsidian import notes
-from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol.intake.receipts import Ruling, question_hash
 from council_daemon.vault.daemon_note import Entry
 from council_daemon.vault.intake.receipts import read_receipts
@@ -89,8 +88,8 @@ class Intake:
                 if claims_request(path):
                     claiming.append(path)
                     continue
-            except NotDownloaded as fault:
-                self._name_unreadable(path, fault)
+            except Waiting as waiting:
+                self._name_unreadable(path, waiting.fault)
                 continue
             except OSError as error:
                 remedy = "Let the daemon's user read it and its folder."
@@ -127,7 +126,7 @@ class Intake:
 
     def _awaiting_downloads(self) -> list[Path]:
         """Any note that changes may be the one that these were waiting for."""
-        waiting = (name for name, entry in self.refusals.items() if isinstance(entry.fault, NotDownloaded))
+        waiting = (name for name, entry in self.refusals.items() if isinstance(entry.fault, Postponed))
         return [self._served.vault.root / name for name in waiting]
 
     def _name_unreadable(self, path: Path, fault: Fault) -> None:
@@ -233,7 +232,7 @@ class Intake:
         try:
             unchanged = read_request(served.vault.root / name) == note
             self._take_in_receipts()
-        except (OSError, Fault):
+        except (OSError, Fault, Waiting):
             return False
         return unchanged and self._ruling(name, note) == "new"
 

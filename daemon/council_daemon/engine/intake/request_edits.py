@@ -4,7 +4,6 @@ from council_daemon import placeholders
 from council_daemon.context.privacy import refuse_by_place
 from council_daemon.engine.served import Served
 from council_daemon.faults import Fault
-from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol.intake.receipts import question_hash
 from council_daemon.protocol.records.material import Request
 from council_daemon.protocol.records.session import Session
@@ -29,8 +28,6 @@ def reread(served: Served, request: Request) -> RequestNote | None:
     """The note, unless it is gone, unreadable (`Daemon.md` tells of that), or has moved on to another question."""
     try:
         note = note_now(served, request)
-    except NotDownloaded:
-        raise
     except (Fault, FileNotFoundError):
         return None
     latest = served.receipts.at(request_path(served, request))

@@ -17,7 +17,6 @@ from council_daemon.engine.session.results import Result
 from council_daemon.engine.watch.indexer import Indexer
 from council_daemon.engine.workers import Workers
 from council_daemon.faults import Fault
-from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol.gates.gate import Offered
 from council_daemon.protocol.opening import also_read
 from council_daemon.protocol.records import step_names
@@ -162,8 +161,6 @@ def _perform_in_session(served: Served, stored: StoredSession, act: Act) -> Resu
 def _remember(served: Served, stored: StoredSession, step: str) -> list[str]:
     try:
         served.access(stored.session.request).check(privacy.Earlier(stored.id))
-    except NotDownloaded:
-        raise
     except Fault as fault:
         return [f"The members will not remember what you said. {fault.cause}"]
     return filing.reported_words(stored, step)

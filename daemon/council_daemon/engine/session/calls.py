@@ -12,7 +12,7 @@ from council_daemon.engine.served import Served
 from council_daemon.engine.session.estimate import ballot_money, source_tokens
 from council_daemon.engine.session.results import NextIn, Result
 from council_daemon.engine.workers import Workers
-from council_daemon.faults import Fault, as_fault
+from council_daemon.faults import Fault, Postponed, as_fault
 from council_daemon.files import WriteFailed
 from council_daemon.models.call import (
     CallFailed,
@@ -26,7 +26,6 @@ from council_daemon.models.call import (
 from council_daemon.models.dispatch import Account, Dispatcher
 from council_daemon.models.profile import Profile
 from council_daemon.models.spend.ledger import Ledger
-from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol.citations.evidence import checked
 from council_daemon.protocol.gates import outage
 from council_daemon.protocol.records.rulings import Bill, Failure, Mark, Outage, Shortfall
@@ -83,7 +82,7 @@ class Caller:
                 return Result(
                     call.name, checked(prepared.read(completion), session), _bill(model, completion.usage), notices
                 )
-        except (WriteFailed, NotDownloaded):
+        except (WriteFailed, Postponed):
             raise
         except Fault as fault:
             paid = completion or (fault.paid if isinstance(fault, Unanswered) else None)

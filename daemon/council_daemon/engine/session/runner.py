@@ -19,7 +19,7 @@ from council_daemon.engine.served import Served
 from council_daemon.engine.session import calls
 from council_daemon.engine.session.actions import Actions
 from council_daemon.engine.session.results import NextIn, Result
-from council_daemon.faults import Fault, as_fault
+from council_daemon.faults import Fault, Postponed, as_fault
 from council_daemon.files import WriteFailed
 from council_daemon.protocol.council import next_steps
 from council_daemon.protocol.gates.gate import Offered
@@ -224,7 +224,7 @@ class Runner:
             except Fault as fault:
                 if not isinstance(step, Call):  # It cost nothing, and can be done again.
                     self.faults[step.name] = fault
-                elif isinstance(fault, WriteFailed | Damaged):
+                elif isinstance(fault, WriteFailed | Damaged | Postponed):
                     raise
                 else:  # The reply is at fault, not the disk. Unrecorded, each start would buy it again.
                     self._record(calls.failed(step, fault, result.bill))

@@ -7,7 +7,6 @@ from council_daemon.context.privacy import Access
 from council_daemon.engine.intake import request_edits
 from council_daemon.engine.served import Served
 from council_daemon.faults import Fault
-from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.material import Source
 from council_daemon.protocol.records.rulings import Record
@@ -41,8 +40,6 @@ def _unless_withdrawn(served: Served, access: Access, stored: StoredSession, mes
     request = stored.session.request
     try:
         access.check_own(stored)
-    except NotDownloaded:
-        raise
     except Fault as fault:
         return message.refused(fault)
     try:

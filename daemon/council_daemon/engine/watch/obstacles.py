@@ -8,9 +8,8 @@ from pathlib import Path
 
 from council_daemon import placeholders
 from council_daemon.engine.served import Served
-from council_daemon.faults import Fault
+from council_daemon.faults import Fault, Waiting
 from council_daemon.host.git import Git
-from council_daemon.placeholders import NotDownloaded
 from council_daemon.vault.paths import Vault
 
 BURST = 5
@@ -34,7 +33,7 @@ _AWAITS_SYNC = Fault(
     "The vault is an empty Syncthing folder, so the daemon waits for the first sync.",
     "If there is nothing to come, run `council-daemon init` on it.",
 )
-_AWAITS_DOWNLOAD = placeholders.not_downloaded("The council's folder, its Daemon.md or its Requests.md")
+_AWAITS_DOWNLOAD = placeholders.not_downloaded("The council's folder, its Daemon.md or its Requests.md").fault
 FOR_THE_USER = (_REBASING, OLDER_COMMIT, _AWAITS_SYNC, _AWAITS_DOWNLOAD)
 """These do not pass by themselves."""
 
@@ -66,7 +65,7 @@ def _is_downloaded(vault: Vault) -> bool:
     try:
         for path in (vault.council, vault.members, vault.sessions, vault.daemon_note, vault.receipts_note):
             placeholders.require(path)
-    except NotDownloaded:
+    except Waiting:
         return False
     return True
 

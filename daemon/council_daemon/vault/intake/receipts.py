@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from council_daemon import files
 from council_daemon.faults import Fault
 from council_daemon.obsidian import markdown, notes
-from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol.intake.receipts import Receipt, Receipts
 from council_daemon.protocol.records.material import Data
 from council_daemon.reports.daemon import ReceiptsNote, shortlist
@@ -27,8 +26,6 @@ def read_receipts(vault: Vault) -> Receipts | None:
     try:
         block = markdown.json_block(notes.read_text(vault.receipts_note, MAX_RECORD_BYTES))
         stored = _Stored.model_validate_json(block or "")
-    except NotDownloaded:
-        raise
     except (OSError, Fault, ValueError):
         return None
     if stored.format > FORMAT:

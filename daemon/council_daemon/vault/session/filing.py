@@ -5,7 +5,6 @@ from contextlib import contextmanager
 
 from council_daemon import files
 from council_daemon.faults import Fault
-from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol.opening import research
 from council_daemon.protocol.sums.sums import at_verdict
 from council_daemon.protocol.talk import reported
@@ -139,7 +138,7 @@ def _noted(notices: list[str], loss: str) -> Iterator[None]:
     try:
         yield
     except Fault as fault:
-        if type(fault) in (files.WriteFailed, NotDownloaded):
+        if type(fault) is files.WriteFailed:
             raise
         notices.append(f"{loss} {fault}")
 

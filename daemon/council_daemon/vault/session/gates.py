@@ -5,12 +5,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from council_daemon import files
-from council_daemon.faults import Fault
+from council_daemon.faults import Fault, Waiting
 from council_daemon.obsidian import inert, notes
 from council_daemon.obsidian.markdown import outline
 from council_daemon.obsidian.markdown.links import WIKILINK
 from council_daemon.obsidian.notes import Unreadable
-from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol.gates.gate import Answered, Gate, Item, Offered
 from council_daemon.protocol.records import step_names
 from council_daemon.reports.gate import report
@@ -47,7 +46,7 @@ def troubles(stored: StoredSession, offered: Offered) -> list[Fault]:
     note = path(stored, offered)
     try:
         sends = send_boxes(outline(notes.read_text(note)))
-    except (Unreadable, NotDownloaded, FileNotFoundError):  # `read` deals with these.
+    except (Unreadable, Waiting, FileNotFoundError):  # `read` deals with these.
         return _strays(stored, offered)
     remedy = 'End it with the line "- [x] Send to the council", or delete the note to get it afresh.'
     found = [] if sends else [Fault(f"{note.name} has no Send box.", remedy)]
@@ -64,7 +63,7 @@ def sent_too_late(stored: StoredSession) -> list[int]:
         overtaken = session.close and step_names.parse(step_names.gate_of(step)).family == "checkpoint"
         if offered.gate.kind == "review" or not (heard or overtaken):
             continue
-        with suppress(Unreadable, NotDownloaded, FileNotFoundError):
+        with suppress(Unreadable, Waiting, FileNotFoundError):
             said = read_answers(offered, notes.read_text(path(stored, offered)))
             if said and not (heard and _gist(said) <= _gist(heard)):
                 late.append(offered.number)
@@ -89,7 +88,7 @@ def _strays(stored: StoredSession, offered: Offered) -> list[Fault]:
             if not own and not earlier and read_answers(offered, notes.read_text(note)):
                 remedy = f"Copy them into {path(stored, offered).name}, and tick Send there."
                 found.append(Fault(f"{note.name} holds answers, but it is a copy, which is not read.", remedy))
-        except (Unreadable, NotDownloaded, FileNotFoundError):
+        except (Unreadable, Waiting, FileNotFoundError):
             continue
     return found
 

@@ -18,7 +18,6 @@ from pathlib import Path
 from council_daemon import files, placeholders
 from council_daemon.faults import Fault
 from council_daemon.obsidian import markdown, notes
-from council_daemon.placeholders import NotDownloaded
 from council_daemon.protocol.records.rulings import KINDS, Bill, Record
 from council_daemon.reports.record import BareRecord, kind_of, report
 from council_daemon.reports.render import lay_out
@@ -41,10 +40,6 @@ class _Newer(Damaged):
     """A later release wrote the record, in a format that this one cannot read."""
 
 
-class _InTheCloud(Damaged, NotDownloaded):
-    """A record has not been downloaded."""
-
-
 class RecordFolder:
     """One session's records, read again only where a file has changed."""
 
@@ -65,9 +60,6 @@ class RecordFolder:
                 continue
             try:
                 record = _read(self.folder / f"{step}.md")
-            except NotDownloaded as fault:
-                damage.append(_InTheCloud(f"The record {fault.cause}", fault.remedy))
-                stamps[step] = 0, -1
             except (Fault, FileNotFoundError) as fault:
                 remedy = fault.remedy if isinstance(fault, _Newer) else _remedy(step)
                 damage.append(Damaged(f"The record turns/{step}.md is empty or cannot be read.", remedy))

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from council_daemon import files
-from council_daemon.faults import Fault
+from council_daemon.faults import Fault, Waiting
 from council_daemon.obsidian import notes
 from council_daemon.reports import talk
 from council_daemon.reports.opening import brief
@@ -32,6 +32,6 @@ def says_nothing_is_due(folder: Path) -> bool:
     """Whether the `status.md` in a folder shows a session that has ended, with no review to come."""
     try:
         note = notes.read(folder / "status.md")
-    except (OSError, Fault):
+    except (OSError, Fault, Waiting):
         return False
     return note.text("council_status") in ("done", "cancelled") and not note.text("review_on")
