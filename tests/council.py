@@ -12,7 +12,18 @@ from dataclasses import dataclass
 FASTMAIL, SELF_HOST = "Use Fastmail", "Self-host"
 TEN = ["tavsan", "okafor", "holt", "vale", "prochazka", "vaasa", "lindholm", "vire", "tintori", "koskela"]
 THREADS = ["Fastmail reliability", "Deliverability of self-hosted mail"]
+FIRST_OPINION = "**Use Fastmail, I think.** Running a mail server is a chore."
+ADVICE = """**Move to Fastmail on your own domain.** Lost mail costs more than the fee.
+
+1. Start a trial, and point one spare address at it.
+2. Move the old folders."""
+MENDED = f"{ADVICE}\n3. Only then close the old account."
 EXPERTS = ["Ada Marlowe", "Bo Lindqvist", "Chidi Nwosu", "Dana Petrov", "Eli Sandoval", "Fay Oyelaran", "Gil Amari"]
+
+
+def task_of(call):
+    """A call for prose has no schema to name it."""
+    return call.task or ("first-opinion" if "Write your first opinion" in call.own else "advice")
 
 
 def member_of(call):
@@ -59,15 +70,15 @@ class Script:
 
     def __call__(self, call):
         member, round = member_of(call), round_of(call)
-        usual = getattr(self, call.task)(call, member, round)
+        task = task_of(call)
+        usual = getattr(self, task.replace("-", "_"))(call, member, round)
+        if call.schema and isinstance(usual, str):  # The embedded model writes its prose into a field.
+            usual = {"text": usual}
         with self._lock:
             rules = [
                 rule
                 for rule in self.rules
-                if rule.task == call.task
-                and rule.member in (None, member)
-                and rule.round in (None, round)
-                and rule.times
+                if rule.task == task and rule.member in (None, member) and rule.round in (None, round) and rule.times
             ]
             for rule in rules:
                 rule.times -= 1
@@ -92,7 +103,6 @@ class Script:
             "options": [FASTMAIL, SELF_HOST],
             "shape": "choice",
             "assumptions": ["The mailbox is for one person."],
-            "criteria": [],
             "depth_reason": "Mail matters every day, but you can switch back.",
             "irreversible": False,
             "depth": "standard",
@@ -107,7 +117,10 @@ class Script:
         return [slug for slug in ("holt", "vaasa", "koskela") if slug in offered]
 
     def brief(self, call, member, round):
+        asked = call.text.partition("<question>\n")[2].partition("\n</question>")[0]
         return {
+            "question": f"The user asks: {asked}",
+            "limits": [],
             "options": [FASTMAIL, SELF_HOST],
             "good_answer": "A recommendation, and the conditions under which it flips.",
             "assumptions": ["The mailbox is for one person."],
@@ -141,12 +154,14 @@ class Script:
         }
 
     def check(self, call, member, round):
-        return {"flaws": []}
+        limits = [name for name in call.schema["properties"] if name.startswith("limit_")]
+        return {"flaws": [], **{name: {"how": "It stays inside.", "kept": True} for name in limits}}
 
-    def repair(self, call, member, round):
-        flaws = re.findall(r"^Flaw (\d+)", call.own, re.MULTILINE)
-        mends = [{"flaw": int(number), "how": "The order is changed.", "mended": True} for number in flaws]
-        return self.synthesis(call, member, round) | {"flaws": mends}
+    def first_opinion(self, call, member, round):
+        return FIRST_OPINION
+
+    def advice(self, call, member, round):
+        return MENDED if "found flaws in it" in call.own else ADVICE
 
     def experts(self, call, member, round):
         count = int(found[1]) if (found := re.search(r"Invent (\d+)", call.text)) else 1
@@ -198,7 +213,7 @@ class Script:
         }
 
     def digest(self, call, member, round):
-        return {"summary": f"Round {round} turned on upkeep.", "tags": ["email", "self hosting"]}
+        return {"summary": f"Round {round} turned on upkeep."}
 
     def ballot(self, call, member, round):
         offered = choices(call.schema, "vote")
@@ -213,8 +228,12 @@ class Script:
         return {
             "verdict": "Move to Fastmail on your own domain.",
             "why": "Lost mail costs more than the fee, and the domain keeps the way out open.",
-            "first_step": "Start a trial, and point one spare address at it.",
-            "steps": [{"action": "Move the old folders.", "branches": ["If the import fails, ask their support."]}],
+            "steps": [
+                {"action": "Start a trial, and point one spare address at it.", "branches": [], "by": "2026-12-28"},
+                {"action": "Move the old folders.", "branches": ["If the import fails, ask their support."], "by": ""},
+            ],
+            "changed": ["It missed that your own domain keeps the way out open."],
+            "tags": ["email", "self hosting"],
             "debated": ["Whether upkeep is an hour a month or a weekend a quarter."],
             "minority_view": "Running it yourself teaches you what a provider hides.",
             "revisit_conditions": ["The price passes $10 a month", "Two outages of over an hour in a year"],

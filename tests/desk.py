@@ -14,7 +14,7 @@ from council_daemon.engine.serving import serve
 from council_daemon.settings.loading import load_settings
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.setup import set_up
-from tests.council import member_of, round_of
+from tests.council import member_of, round_of, task_of
 
 QUESTION = "Should I self-host my email or use Fastmail?"
 SEND = "Send to the council"
@@ -36,7 +36,7 @@ def tick(path, *labels, under="", mark="x"):
     """Tick the first box, after the text `under`, whose label holds each of `labels`."""
     text = path.read_text(encoding="utf-8")
     for label in labels:
-        box = re.compile(rf"^- \[(.)\] .*{re.escape(label)}", re.MULTILINE).search(text, text.index(under))
+        box = re.compile(rf"^(?:> )?- \[(.)\] .*{re.escape(label)}", re.MULTILINE).search(text, text.index(under))
         assert box, f"No box for {label!r} in:\n{text}"
         text = text[: box.start(1)] + mark + text[box.end(1) :]
     save(path, text)
@@ -214,7 +214,7 @@ class Desk:
         return [
             call
             for call in self.api.calls
-            if task in (None, call.task) and member in (None, member_of(call)) and round in (None, round_of(call))
+            if task in (None, task_of(call)) and member in (None, member_of(call)) and round in (None, round_of(call))
         ]
 
     def snapshot(self):

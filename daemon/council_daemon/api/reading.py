@@ -13,7 +13,7 @@ from council_daemon.protocol.audit.audit import Correction, Flaw
 from council_daemon.protocol.records.replies import Synthesis
 from council_daemon.reports.debate import board
 from council_daemon.reports.debate.board import Board
-from council_daemon.reports.outcome import advice, verdict
+from council_daemon.reports.outcome import verdict
 from council_daemon.settings import Settings
 from council_daemon.vault.session.stored import StoredSession
 
@@ -24,16 +24,19 @@ class Outcome:
     verdict: str
     """What to do, in one sentence."""
     winner: str
+    """This and `stance` are empty if the first opinion was the answer."""
     stance: str
     answer: str
     """The winning answer, word for word."""
     votes: dict[str, int]
     warnings: list[str]
     synthesis: Synthesis | None
-    """The Synthesizer's report: the reasons, the first step, the risks. None if that call failed."""
+    """The card that is drawn from the reply: the reasons, the first step, the risks. None if that call failed."""
     corrections: tuple[Correction, ...] = ()
     """What the Auditor found wrong in the question and its sources."""
     blocking_flaws: tuple[Flaw, ...] = ()
+    reply: str = ""
+    """What the outcome opens with, in Markdown."""
 
 
 @dataclass(frozen=True)
@@ -88,26 +91,28 @@ def report_on(stored: StoredSession) -> SessionReport:
 
 
 def _outcome(stored: StoredSession) -> Outcome:
-    found = verdict.report(stored.session)
-    corrections, flaws = audit.corrections(stored.session), tuple(audit.blocking(stored.session))
+    session = stored.session
+    found, won = verdict.report(session), session.final.positions.get(session.winner)
+    corrections, flaws = audit.corrections(session), tuple(audit.blocking(session))
     warnings = {
         **{f"Do not act on this yet. {flaw.problem}": True for flaw in flaws},
-        **{f"Correction: {each.correction}": True for each in advice.corrections(stored.session)},
-        "The Auditor could not make all its checks.": audit.unchecked(stored.session),
+        **{f"Correction: {each.correction}": True for each in corrections},
+        "The Auditor could not make all its checks.": audit.unchecked(session),
         "This is a split verdict.": found.split,
-        "More votes went to another stance, which lost by splitting them.": found.rival,
         "Not everyone voted.": found.did_not_vote,
         "This is hard to undo, and was not debated in depth.": found.too_shallow,
     }
+    answer = won.turn.answer if won else session.advice
     return Outcome(
         path=stored.path("outcome"),
         verdict=found.sentence,
-        winner=found.won.member,
-        stance=found.won.stance,
-        answer=found.won.turn.answer,
-        votes=stored.session.tally.votes,
+        winner=session.winner,
+        stance=won.stance if won else "",
+        answer=answer,
+        votes=session.tally.votes,
         warnings=[warning for warning, applies in warnings.items() if applies],
-        synthesis=stored.session.synthesis,
+        synthesis=session.synthesis,
         corrections=corrections,
         blocking_flaws=flaws,
+        reply=session.advice or answer,
     )

@@ -18,7 +18,7 @@ def ask(
     question: Annotated[
         str | None, typer.Argument(help="Markdown, with links if you like. Default: standard input.")
     ] = None,
-    depth: Annotated[str | None, typer.Option(help="quick, standard or deep.")] = None,
+    depth: Annotated[str | None, typer.Option(help="instant, quick, standard or deep.")] = None,
     cast: Annotated[list[str] | None, typer.Option(help="residents, experts, or members: holt,vale.")] = None,
     option: Annotated[list[str] | None, typer.Option(help="One of the choices. Repeat it for each.")] = None,
     interrupt: Annotated[str | None, typer.Option(help="needed, always or never.")] = None,

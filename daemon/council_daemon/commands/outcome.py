@@ -7,20 +7,9 @@ import council_daemon
 from council_daemon.commands.options import JsonOption, SessionArgument, SessionOrLatest, VaultOption
 from council_daemon.commands.terminal import one_line, say, say_json, wrapped
 
-_SECTIONS = {
-    "warnings": "Before you act",
-    "verdict": "Verdict",
-    "first_step": "First step",
-    "why": "Why",
-    "plan": "Plan",
-    "minority_view": "Minority view",
-    "revisit_conditions": "Think again if",
-    "open_risks": "Open risks",
-}
-
 
 def show(session: SessionOrLatest = None, vault: VaultOption = None, as_json: JsonOption = False) -> None:
-    """Show a session's verdict, or what it waits for.
+    """Show a session's reply, or what it waits for.
 
     \b
     Examples:
@@ -35,14 +24,10 @@ def show(session: SessionOrLatest = None, vault: VaultOption = None, as_json: Js
     lines = [wrapped(one_line(report.title)), one_line(f"{report.summary.id} · {report.summary.status}")]
     if later := report.summary.superseded_by:
         lines += ["", one_line(f"Superseded. For the verdict that stands: council-daemon show {later}")]
-    if outcome:
-        plan = [" ".join((step["action"], *step["branches"])) for step in outcome.get("steps", ())]
-        for name, title in _SECTIONS.items():
-            if content := (outcome | {"plan": plan}).get(name):
-                text = content if isinstance(content, str) else "\n".join(f"- {one_line(item)}" for item in content)
-                lines += ["", title, wrapped(text, "  ")]
-        votes = ", ".join(f"{report.names[member]} {count}" for member, count in outcome["votes"].items())
-        lines += ["", "Votes", wrapped(one_line(votes), "  "), "", f"In full: {outcome['path']}"]
+    if report.outcome:
+        for flaw in report.outcome.blocking_flaws:
+            lines += ["", wrapped(one_line(f"Do not act on this yet. {flaw.problem}"))]
+        lines += ["", wrapped(report.outcome.reply), "", f"In full: {report.outcome.path}"]
     else:
         lines += ["", f"It has no outcome. Its status: {report.folder / 'status.md'}"]
     if report.waiting_on:

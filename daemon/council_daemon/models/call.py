@@ -43,6 +43,8 @@ class Prompt:
     web: bool = False
     wave: bool = False
     """True if other calls have the same text before `own`, which makes that text worth caching."""
+    task: str = ""
+    """What the call is for, such as `first-opinion`, `turn` or `ballot`."""
 
 
 @dataclass(frozen=True)

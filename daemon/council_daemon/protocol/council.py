@@ -3,30 +3,28 @@
 The order guards against known habits of models in debate:
 
 - Copies of one model conform. So round 1 is blind, members never see a tally, and the minority is always reported.
-- Extra rounds drift. So every call restates the brief, and only something new earns the follow-up round.
+- A model sides with its asker. So members get the question retold, and never the first opinion or the user's hunch.
+- Extra rounds drift. So every call restates the brief, and only dissent or something new earns another round.
 - Stated confidence inflates. So each member has one vote, and conviction is never shown as a probability.
 - Order and authorship sway a vote. So each member starts at a different answer and gives reasons before voting, and
   the tally is also shown without self-votes.
 """
-
-import datetime as dt
 
 from council_daemon.protocol.audit import audit
 from council_daemon.protocol.debate.checkpoint import checkpoint, disengaged
 from council_daemon.protocol.gates.budget_gate import offer_more_budget
 from council_daemon.protocol.gates.gate import Gate, pick
 from council_daemon.protocol.gates.outage import outage_gate
-from council_daemon.protocol.opening import interview, research
+from council_daemon.protocol.opening import first_opinion, interview, research
+from council_daemon.protocol.outcome import advice
 from council_daemon.protocol.paperwork import paperwork, source_filings
 from council_daemon.protocol.records import step_names
-from council_daemon.protocol.records.rulings import Close, Facts, Mark, Round, Verdict
+from council_daemon.protocol.records.rulings import Close, Facts, Mark, Round
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Act, Action, Ask, Call, Decide, Step
 from council_daemon.protocol.review.review import review
 from council_daemon.protocol.stages import Stages, ask, attempts, first_due, wave
 from council_daemon.protocol.talk import new_messages, reconsidering, reported, talk
-
-DEFAULT_REVIEW_DAYS = 30
 
 
 def next_steps(session: Session) -> list[Step]:
@@ -49,7 +47,7 @@ def next_steps(session: Session) -> list[Step]:
     elif controls.pause:
         due = []
     else:
-        due = first_due(session, _council(session))
+        due = [*first_opinion.beside(session), *first_due(session, _council(session))]
         due += [*outage_gate(session, due), *paperwork(session)]
     return list({step.name: step for step in (*due, *wishes) if not session.has(step.name)}.values())
 
@@ -76,19 +74,29 @@ def _council(session: Session) -> Stages:
         yield [Decide("close", called)]
     yield from offer_more_budget(session)
 
-    if not session.rounds:
-        yield from _convene(session)
-    if not session.close:
-        yield from _debate(session)
-    yield from _vote(session)
+    if not session.has("plan") and session.request.depth != "instant":
+        yield from _interview(session)
+    if first_opinion.is_the_answer(session):
+        yield from first_opinion.as_the_answer(session)
+    else:
+        if not session.rounds:
+            yield from _convene(session)
+        if not session.close:
+            yield from _debate(session)
+        yield from _vote(session)
+        yield from advice.verdict(session)
     yield from _conclude(session)
 
 
-def _convene(session: Session) -> Stages:
+def _interview(session: Session) -> Stages:
     yield from wave(session, "interview", [Call("interview", "interview")])
     yield [Act("estimates", Action.ESTIMATE)]
     if interview.is_held(session):
+        yield first_opinion.beside(session)  # The interview opens with it.
         yield from ask(session, "interview", interview.gate(session))
+
+
+def _convene(session: Session) -> Stages:
     yield [Decide("plan", interview.agenda(session))]
 
     experts = [Call("experts", "experts")] if session.agenda.experts[1] else []
@@ -123,26 +131,18 @@ def _turn(round: Round, member: str, *, fresh: bool = False) -> Call:
 
 def _vote(session: Session) -> Stages:
     yield from wave(session, "vote", [Call(step_names.ballot(member), "ballot", member) for member in session.present])
-    if len(session.tally.leaders) > 1:
-        yield [
-            *attempts(session, [Call("tie", "tie", dispensable=True)]),
-            Act(step_names.FILED_VOTES, Action.FILE_VOTES),
-        ]
+    yield [Act(step_names.FILED_VOTES, Action.FILE_VOTES)]
+    if not session.verdict and (len(session.tally.leaders) > 1 or "tie" in session.gates):
+        yield attempts(session, [Call("tie", "tie", dispensable=True)])
         yield from ask(session, "tie", Gate(kind="tie", items=(pick("tie", session.tally.leaders),)))
 
 
 def _conclude(session: Session) -> Stages:
-    votes = Act(step_names.FILED_VOTES, Action.FILE_VOTES)
-    yield [*attempts(session, [Call("synthesis", "synthesis", dispensable=True)]), votes, *paperwork(session)]
-    yield from audit.check(session)
-
-    today = session.controls.today
-    days = session.synthesis.review_in_days if session.synthesis else DEFAULT_REVIEW_DAYS
-    yield [Decide("verdict", Verdict(winner=session.winner, date=today, review_on=today + dt.timedelta(days)))]
+    yield paperwork(session)
     yield [Act(step_names.FILED_OUTCOME, Action.FILE_OUTCOME)]
     yield reconsidering.supersede(session)
 
-    if not session.request.private:
+    if session.council_sat and not session.request.private:
         memories = (Call(step_names.memory(member), "memory", member, dispensable=True) for member in session.residents)
         yield attempts(session, memories)
         yield [Act(step_names.FILED_MEMORY, Action.FILE_MEMORY)]

@@ -15,7 +15,7 @@ from council_daemon.protocol.talk.messages import Heard
 def paperwork(session: Session) -> list[Step]:
     ended = session.complete_rounds if session.close else len(session.rounds) - 1
     summaries = (
-        Call(step_names.numbered("digest", n), "digest", round=n, dispensable=True) for n in range(1, ended + 1)
+        Call(step_names.numbered("digest", n), "digest", round=n, dispensable=True) for n in range(2, ended + 1)
     )
     digests = attempts(session, summaries)
 

@@ -1,11 +1,14 @@
 """How far a session has come, in the words that `status.md` uses."""
 
+from council_daemon.protocol.opening import first_opinion
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.rulings import Failure
 from council_daemon.protocol.records.session import Session
 
 
 def phase(session: Session) -> str:
+    if first_opinion.is_the_answer(session):
+        return "done" if session.has("done") else "outcome"
     tie = step_names.offer("tie")
     ends = {
         "interview": "plan",

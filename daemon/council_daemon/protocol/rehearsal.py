@@ -7,7 +7,7 @@ from council_daemon.protocol.audit.audit import Audit
 from council_daemon.protocol.council import next_steps
 from council_daemon.protocol.records.depth import DEPTHS
 from council_daemon.protocol.records.material import Data, DepthName, Persona
-from council_daemon.protocol.records.replies import Ballot, Experts, Synthesis, Topics, Turn
+from council_daemon.protocol.records.replies import Ballot, Experts, Prose, Synthesis, Topics, Turn
 from council_daemon.protocol.records.rulings import Estimate, Estimates, Mark, Record
 from council_daemon.protocol.records.session import Controls, Session
 from council_daemon.protocol.records.steps import Act, Action, Call, Decide, Step
@@ -35,11 +35,13 @@ def _usual(step: Step, session: Session, real: Session) -> Data:
         case Act(action=Action.ESTIMATE):
             return Estimates(depths=dict.fromkeys(DEPTHS, Estimate(usd=0, minutes=0)))
         case Act(action=Action.CARRY_OVER):
-            return real.records[step.name].data
+            return real.records[step.name].data if real.has(step.name) else Mark()
         case Call(task="interview"):
             return real.interview
         case Call(task="audit"):
             return Audit(numbers_matter=True)
+        case Call(task="first-opinion" | "advice"):
+            return Prose(text=step.name)
         case Call(task="synthesis"):
             return Synthesis(verdict="", why="", first_step="")
         case Call(task="experts"):

@@ -4,12 +4,15 @@ A new kind of gate needs a case in `_opening`, `_hint` or `_label` only if its w
 """
 
 import math
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import count
 
 from council_daemon.protocol.gates.gate import Gate, Item
 from council_daemon.protocol.opening import also_read, interview
 from council_daemon.protocol.records.depth import DEPTHS
-from council_daemon.protocol.records.material import EXPERTS, RESIDENTS, Lack
+from council_daemon.protocol.records.material import Lack
 from council_daemon.protocol.records.replies import TieDigest
 from council_daemon.protocol.records.rulings import Estimate, Estimates, Outage, Shortfall
 from council_daemon.protocol.records.session import Session
@@ -29,11 +32,13 @@ _ALSO_TAKE_WORDS = {
     "threads",
     "options",
     "assumptions",
-    "criteria",
     "cross_examination",
     "wildcard",
 }
 """The items that offer a line for the user's own words, besides open questions and dates."""
+
+_FOLDED = (also_read.KEY, "threads", "options", "assumptions", "depth")
+"""The interview is its questions and then Send. These items are right for most people as they come."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,7 @@ class Choice:
 
 @dataclass(frozen=True)
 class Question:
+    number: int | None
     title: Phrase
     unclear: str
     hint: Phrase
@@ -61,10 +67,67 @@ class GateNote(Report):
     kind: str
     opening: Phrase
     questions: list[Question]
+    fold: Phrase | None = None
+    """The title of the interview's fold, which counts what is in it."""
+    reading: Phrase | None = None
+    """What stands in the fold above its questions."""
+    folded: Sequence[Question] = ()
+    closing: Phrase | None = None
+    """What a tick on Send will send and cost. No fold hides that."""
 
 
 def report(session: Session, gate: Gate) -> GateNote:
-    return GateNote(gate.kind, _opening(session, gate), [_question(session, item) for item in gate.items])
+    is_interview = gate.kind == "interview" and not gate.again
+    folded = [item for item in gate.items if is_interview and item.key in _FOLDED]
+    numbers = count(1)
+    shown = [
+        _question(session, item, None if item.sends else next(numbers)) for item in gate.items if item not in folded
+    ]
+    note = GateNote(gate.kind, _opening(session, gate), shown)
+    if not is_interview:
+        return note
+    request, counts = session.request, _counts(session, gate)
+    return replace(
+        note,
+        fold=Phrase("fold", readers=[title_of(name) for name in session.vendors], **counts),
+        reading=Phrase(
+            "reading",
+            question="" if request.question == request.title else request.question,
+            sources=[each for each in (*request.sources, *request.unread) if not each.problem],
+        ),
+        folded=[_question(session, item, None) for item in folded],
+        closing=_closing(session, counts),
+    )
+
+
+def _counts(session: Session, gate: Gate) -> dict[str, int]:
+    """How much the interview comes with ticked, and how much more it offers."""
+    request = session.request
+    ticked = Counter({item.key: len(item.defaults) for item in gate.items})
+    offered = sum(len(item.choices) for item in gate.items if item.key == also_read.KEY)
+    return {
+        "notes": sum(not each.problem for each in (*request.sources, *request.unread)) + ticked[also_read.KEY],
+        "suggested": offered - ticked[also_read.KEY],
+        "topics": ticked["threads"],
+        "assumptions": ticked["assumptions"],
+    }
+
+
+def _closing(session: Session, counts: dict[str, int]) -> Phrase:
+    request, estimates = session.request, session.get("estimates", Estimates)
+    depth = interview.proposed_depth(session) if estimates else None
+    estimate = estimates.depths[depth] if estimates and depth else None
+    return Phrase(
+        "closing",
+        readers=[title_of(name) for name in session.vendors],
+        lacks=_lacks(request.lacks),
+        notes=counts["notes"],
+        topics=counts["topics"],
+        depth=depth,
+        estimate=estimate and takes(estimate),
+        budget=request.budget if estimate and estimate.usd else 0,
+        deep_is_advised=session.interview.irreversible and depth != "deep",
+    )
 
 
 def _opening(session: Session, gate: Gate) -> Phrase:
@@ -80,13 +143,10 @@ def _opening(session: Session, gate: Gate) -> Phrase:
                 costs_money=not request.reach.local,
                 follows=request.follows,
                 private=request.private,
-                read=request.sources,
-                unread=request.unread,
+                has_read=bool(request.sources),
+                has_links=bool(request.unread),
+                unreadable=[each for each in (*request.sources, *request.unread) if each.problem],
                 not_read=not_read.lines(also_read.not_offered(session)),
-                shape=session.shape,
-                readers=[title_of(name) for name in session.vendors],
-                lacks=_lacks(request.lacks),
-                settled=_settled_depth(session, gate),
             )
         case "clarify":
             return Phrase("clarify", title=title, from_members=bool(session.rounds))
@@ -94,7 +154,7 @@ def _opening(session: Session, gate: Gate) -> Phrase:
             number = len(session.rounds)
             return Phrase(gate.kind, title=title, round=number, sides=views.head_count(session, number))
         case "tie":
-            return Phrase("tie", title=title, votes=max(session.tally.votes.values()))
+            return Phrase("tie", title=title, votes=max(session.tally.by_stance.values()))
         case "failure":
             failures = parts.failures(session)
             return Phrase("failure", title=title, failures=[failures[step] for step in gate.about])
@@ -132,24 +192,14 @@ def _opening(session: Session, gate: Gate) -> Phrase:
     return Phrase(gate.kind, title=title)
 
 
-def _settled_depth(session: Session, gate: Gate) -> Phrase | None:
-    """What the session will take, if the request has settled its depth, so that no question shows it."""
-    request = session.request
-    if not request.depth or any(item.key == "depth" for item in gate.items):
-        return None
-    estimate = session.need("estimates", Estimates).depths[request.depth]
-    return Phrase(
-        "settled_depth", depth=request.depth, estimate=takes(estimate), budget=estimate.usd and request.budget
-    )
-
-
 def _lacks(lacks: tuple[Lack, ...]) -> dict[str, list[str]]:
     """What each vendor lacks."""
     return {title_of(lack.vendor): [each.of for each in lacks if each.vendor == lack.vendor] for lack in lacks}
 
 
-def _question(session: Session, item: Item) -> Question:
+def _question(session: Session, item: Item, number: int | None) -> Question:
     return Question(
+        number=number,
         title=parts.item_title(item),
         unclear=item.unclear,
         hint=_hint(session, item),
@@ -165,16 +215,14 @@ def _hint(session: Session, item: Item) -> Phrase:
     request = session.request
     match item.key:
         case "depth":
-            costs_money = session.need("estimates", Estimates).depths["quick"].usd > 0
             return Phrase(
                 "depth_hint",
                 small_model=request.embedded,
                 raised=session.interview.irreversible and not request.depth,
-                advised=session.interview.irreversible and request.depth not in (None, "deep"),
                 reason=session.interview.depth_reason,
-                budget=request.budget if costs_money else None,
-                own_model=request.reach.local and not request.embedded,
             )
+        case "enough":
+            return Phrase("first_opinion")
         case "hunch":
             return Phrase("hunch_hint", hunch=request.hunch)
     if item.asked_by or item.why:
@@ -193,12 +241,6 @@ def label(session: Session, item: Item, choice: str) -> Phrase:
             estimate = session.need("estimates", Estimates).depths[name]
             over = estimate.usd > request.budget
             return Phrase("depth_label", depth=name, rounds=DEPTHS[name].rounds, estimate=takes(estimate), over=over)
-        case "seats" if choice == RESIDENTS:
-            quick, _ = interview.seating(session, (RESIDENTS,), "quick")
-            fewer = resident_names(session, quick) if len(quick) < len(request.residents) else []
-            return Phrase("residents_label", count=len(request.residents), at_quick_depth=fewer)
-        case "seats" if choice != EXPERTS:
-            return Phrase("cast_label", names=resident_names(session, tuple(choice.split(","))))
         case also_read.KEY:
             return Phrase("candidate_label", file=next(each for each in item.candidates if each.target == choice))
         case "threads" if choice in request.addresses:

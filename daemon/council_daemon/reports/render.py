@@ -118,7 +118,9 @@ def _joined(values: Iterable[object], separator: str = ", ") -> Markup:
 
 def _quoted(text: Markup) -> Markup:
     """Prefix each line with `>`, for the inside of a callout."""
-    return Markup("\n".join(f"> {line}".rstrip() for line in str(_inert(text)).strip().split("\n")))
+    return Markup(
+        "\n".join(f"> {line}".rstrip() for line in re.sub(r"\n\n\n+", "\n\n", str(_inert(text)).strip()).split("\n"))
+    )
 
 
 def _web_link(title: str, address: str) -> Markup:

@@ -9,6 +9,8 @@ from pydantic import BaseModel, ValidationError
 from council_daemon.models.call import ANOTHER_MODEL, CallFailed, Completion
 from council_daemon.models.profile import Profile
 from council_daemon.protocol.records.material import Data
+from council_daemon.protocol.records.replies import Prose
+from council_daemon.roles.schema import shape, text
 
 
 @dataclass(frozen=True)
@@ -36,3 +38,16 @@ def form(reply: type[BaseModel], finish: Callable[[dict[str, Any]], Data], **var
         raise CallFailed(f"The reply was not valid ({complaint}).", ANOTHER_MODEL, paid=completion)
 
     return Form(reply, read, variables)
+
+
+def prose(title: str, profile: Profile, **variables: Any) -> Form:
+    """A reply in free prose. The embedded model does not know when to stop, so it writes into one bounded field."""
+    if profile.tiny:
+        return form(shape(title, text=text(1800, least=400)), Prose.model_validate, **variables)
+
+    def read(completion: Completion, profile: Profile) -> Data:
+        if not (written := completion.text.strip()):
+            raise CallFailed("The reply was empty.", ANOTHER_MODEL, paid=completion)
+        return Prose(text=written)
+
+    return Form(None, read, variables)

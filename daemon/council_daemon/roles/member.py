@@ -30,11 +30,14 @@ def turn(session: Session, call: Call, profile: Profile) -> Form:
     fields = {}
     if earlier:
         critique = shape("critique", member=one_of(*earlier), critique=text(300))
-        fields["critiques"] = several(critique, 2 if profile.small else len(earlier))
+        fields["critiques"] = several(critique, 2 if profile.small else 3)
     fields |= {kind: optional_text(900) for kind in sorted({directive.kind for directive in round.directives})}
+    stance = {"stance": labelled("option", *round.options, also=(SOMETHING_ELSE,))}
+    if profile.tiny:  # It can argue for a stance, but cannot be trusted to name the one that it has argued for.
+        fields |= stance
     fields |= {
         "answer": text(1400, least=300),
-        "stance": labelled("option", *round.options, also=(SOMETHING_ELSE,)),
+        **stance,
         "conviction": number(0, 100),
         "headline": text(140),
         "concession": optional_text(300),

@@ -8,6 +8,7 @@ from slugify import slugify
 
 from council_daemon.models.profile import Profile
 from council_daemon.protocol.debate.checkpoint import to_merge
+from council_daemon.protocol.opening import briefing
 from council_daemon.protocol.opening.interview import is_held
 from council_daemon.protocol.records.depth import DEPTHS, MAX_GAPS, MAX_QUESTIONS
 from council_daemon.protocol.records.material import EXPERTS, RESIDENTS, Persona, Shape
@@ -15,7 +16,7 @@ from council_daemon.protocol.records.replies import SOMETHING_ELSE, Brief, Exper
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
 from council_daemon.roles.form import Form, form
-from council_daemon.roles.schema import line, one_of, or_else, several, shape, text
+from council_daemon.roles.schema import line, one_of, optional_text, or_else, several, shape, text
 from council_daemon.roles.templates import template
 
 MAX_OPTIONS = 6
@@ -23,20 +24,18 @@ MAX_OPTIONS = 6
 
 def interview(session: Session, call: Call, profile: Profile) -> Form:
     request = session.request
-    fields = {"questions": _questions(2 if profile.tiny else MAX_QUESTIONS)}
+    fields = {"questions": _questions(2 if profile.tiny else 3)}
     if not request.embedded and not request.shape:
         fields = {"shape": or_else(one_of(*get_args(Shape)), "choice")} | fields
     if not request.options:
         fields["options"] = _options(profile)
     if not request.embedded:  # The embedded model assumes things that the user has just denied.
-        fields["assumptions"] = or_else(several(line(160), 2 if profile.small else 4), ())
-    if not request.embedded and not request.criteria and request.shape in (None, "choice"):
-        fields["criteria"] = or_else(several(line(40), 4), ())
+        fields["assumptions"] = or_else(several(line(160), 2 if profile.small else 3), ())
     fields |= {"depth_reason": line(240), "irreversible": bool, "depth": one_of(*DEPTHS)}
     if request.residents:
         fields["best_fit"] = several(one_of(*(persona.slug for persona in request.residents)), 3)
     if request.web:
-        fields["threads"] = several(line(160), 8)
+        fields["threads"] = several(line(160), 6)
     if is_held(session) and not profile.tiny:
         fields["search_words"] = or_else(several(line(40), 12), ())
     reply = shape("interview", **fields)
@@ -44,13 +43,14 @@ def interview(session: Session, call: Call, profile: Profile) -> Form:
 
 
 def brief(session: Session, call: Call, profile: Profile) -> Form:
-    request, plan, fixed = session.request, session.agenda, session.fixed_options
-    fields = {} if fixed else {"options": _options(profile)}
+    plan, fixed = session.agenda, session.fixed_options
+    fields = {} if profile.tiny else {"question": or_else(optional_text(1500), "")}
+    fields |= {} if fixed else {"options": _options(profile)}
     fields["good_answer"] = text(400)
     if session.shape == "estimate":
         fields["unit"] = or_else(line(30), "")
-    if not request.embedded and session.shape == "choice" and not (session.interview.criteria or plan.criteria):
-        fields["criteria"] = or_else(several(line(40), 4), ())
+    if session.request.has_auditor:
+        fields["limits"] = or_else(several(line(160), 6, keep_all=True), ())
     # After an interview nothing more is assumed, since the user could no longer strike it out.
     if not profile.tiny and not session.said("interview"):
         fields["assumptions"] = several(line(200), 2 if profile.small else 5)
@@ -62,7 +62,7 @@ def brief(session: Session, call: Call, profile: Profile) -> Form:
             raise ValueError("options: name the real choices")
         return Brief(**said | {"options": options})
 
-    return form(shape("brief", **fields), finish)
+    return form(shape("brief", **fields), finish, retells_all=briefing.is_retold_whole(session))
 
 
 def experts(session: Session, call: Call, profile: Profile) -> Form:
@@ -120,7 +120,7 @@ def merge(session: Session, call: Call, profile: Profile) -> Form:
 
 
 def _questions(most: int, **more: Any) -> Any:
-    return several(shape("question", text=text(200), choices=several(line(70), 4), **more), most)
+    return several(shape("question", text=text(200), choices=several(line(70), 3), **more), most)
 
 
 def _options(profile: Profile) -> Any:

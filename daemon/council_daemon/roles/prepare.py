@@ -20,7 +20,7 @@ from council_daemon.roles.templates import template
 _SHORTER_AND_SHORTER = (None, *(2**power for power in range(19, 6, -1)))
 _SAFETY = 1.2  # Token counts are estimates.
 _CLOSING_TAG = re.compile(
-    r"</(?=\s*(question|brief|source|research|answer|corrections|worksheet|findings|plan|persona|memory|message|you_said)\b)",
+    r"</(?=\s*(question|brief|source|research|answer|corrections|worksheet|findings|first_opinion|reply|persona|memory|message|you_said)\b)",
     re.IGNORECASE,
 )
 
@@ -60,8 +60,15 @@ def prepare(
     variables: dict[str, Any] = {"call": call, "persona": persona_for(session, call), "today": session.controls.today}
     if not task.web:
         asked = form.schema.model_fields if form.schema else {}
-        variables |= {"session": session, "memory": memory, "profile": profile, "asked": asked, **form.variables}
-    system = template("system").render(today=session.controls.today, web=task.web).strip()
+        variables |= {
+            "session": session,
+            "memory": memory,
+            "profile": profile,
+            "asked": asked,
+            "neutral": task.neutral,
+            **form.variables,
+        }
+    system = template("system").render(today=session.controls.today, web=task.web, prose=not form.schema).strip()
     retry = template("retry").render(failure=failures(session).get(call.name))
 
     schema, labels = None, dict[str, str]()
@@ -92,6 +99,7 @@ def prepare(
         schema=schema,
         attachments=attachments,
         web=task.web,
+        task=call.task,
         wave=task.recurs or (bool(call.member) and len(session.members) > 1),
     )
     cut = f"Shortened to fit the model's context, so the end was left out: {', '.join(sorted(quote.shortened))}."

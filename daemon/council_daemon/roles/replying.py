@@ -19,7 +19,7 @@ def reply(session: Session, call: Call, profile: Profile) -> Form:
     if sheet:
         fields["what_if"] = or_else(several(shape("supposed", name=text(30), value=amount()), _MOST_SUPPOSED), ())
     fields["answer"] = text(900, least=60)
-    if not profile.small:
+    if session.council_sat and not profile.small:
         fields["full_answer_of"] = or_else(several(one_of(*session.final.positions), 3), ())
 
     def finish(said: dict[str, Any]) -> Reply:

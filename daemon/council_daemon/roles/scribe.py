@@ -5,11 +5,11 @@ from council_daemon.protocol.records.replies import Digest, TieDigest
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
 from council_daemon.roles.form import Form, form
-from council_daemon.roles.schema import line, one_of, several, shape, text
+from council_daemon.roles.schema import one_of, several, shape, text
 
 
 def digest(session: Session, call: Call, profile: Profile) -> Form:
-    reply = shape("digest", summary=text(500), tags=several(line(30), 4))
+    reply = shape("digest", summary=text(500))
     return form(reply, Digest.model_validate)
 
 

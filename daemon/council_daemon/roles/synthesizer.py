@@ -1,5 +1,7 @@
-"""The Synthesizer: turns the winning answer into a plan, from a fresh context, and mends the plan if it must."""
+"""The Synthesizer: writes the first opinion and the council's reply. The card is then drawn from that reply."""
 
+import datetime as dt
+from itertools import accumulate
 from typing import Any, get_args
 
 from council_daemon.models.profile import Profile
@@ -10,26 +12,33 @@ from council_daemon.protocol.records.replies import Fate, Synthesis
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
 from council_daemon.protocol.talk import reconsidering
-from council_daemon.roles.form import Form, form
+from council_daemon.roles.form import Form, form, prose
 from council_daemon.roles.schema import line, number, one_of, optional_text, or_else, several, shape, text
 
 _ANY_NUMBER = number(0, 9999)
 """Code passes over a number that names nothing, which is no reason to pay for another reply."""
 
 
-def synthesis(session: Session, call: Call, profile: Profile) -> Form:
-    return _plan("synthesis", session, profile)
+def first_opinion(session: Session, call: Call, profile: Profile) -> Form:
+    return prose("first-opinion", profile)
 
 
-def repair(session: Session, call: Call, profile: Profile) -> Form:
-    mend = shape("mend", flaw=_ANY_NUMBER, how=line(240), mended=bool)
-    return _plan("repair", session, profile, flaws=several(mend, len(audit.flaws(session)), keep_all=True))
+def advice(session: Session, call: Call, profile: Profile) -> Form:
+    """The same task writes the reply and, once the check has found flaws, mends it."""
+    return prose("advice", profile, flaws=audit.flaws(session), ruling=reconsidering.ruling(session))
 
 
-def _plan(title: str, session: Session, profile: Profile, **last: Any) -> Form:
+def card(session: Session, call: Call, profile: Profile) -> Form:
     most = 2 if profile.small else 5
-    fields = {"verdict": text(260), "why": text(450), "first_step": text(260)}
-    fields |= {name: or_else(kind, ()) for name, kind in _course(session, profile).items()}
+    branches = several(line(150), 0 if profile.tiny else 2)
+    step = shape("step", action=text(200), branches=branches, by=or_else(line(10), ""))
+    fields = {
+        "verdict": text(260),
+        "why": text(450),
+        "steps": several(step, 3 if profile.small else 7, 1, keep_all=True),
+    }
+    if not profile.tiny:
+        fields |= {name: or_else(kind, ()) for name, kind in _accounts(session, profile).items()}
     fields |= {
         "debated": several(line(300), most),
         "minority_view": optional_text(500),
@@ -38,30 +47,29 @@ def _plan(title: str, session: Session, profile: Profile, **last: Any) -> Form:
         "review_in_days": number(1, 3650),
     }
     if not session.request.private:
-        fields["forecasts"] = several(line(200), min(most, 3))
-    if session.request.reconsiders:
+        fields |= {"forecasts": several(line(200), min(most, 3)), "tags": or_else(several(line(30), 4), ())}
+    ruling = reconsidering.ruling(session)
+    if ruling:
         fields["because"] = or_else(line(160), "")
     elif session.request.follows and not reconsidering.asks_the_same(session) and not profile.tiny:
         fields["replaces_earlier"] = or_else(bool, False)
-    dissent = _dissent(session)
-    return form(
-        shape(title, **fields, **last),
-        Synthesis.model_validate,
-        ruling=reconsidering.ruling(session),
-        dissenter=dissent[0] if dissent else None,
-        brief_plan=session.agenda.depth == "quick" or profile.small,
-    )
+
+    def finish(said: dict[str, Any]) -> Synthesis:
+        steps = _in_order_of_date([each | {"by": _date(each["by"])} for each in said["steps"]])
+        return Synthesis(**said | {"steps": steps, "first_step": steps[0]["action"], "text": session.advice})
+
+    return form(shape("synthesis", **fields), finish, ruling=ruling, dissenter=next(iter(_dissent(session)), None))
 
 
-def _course(session: Session, profile: Profile) -> dict[str, Any]:
-    """The fields that make a plan of a verdict. The embedded model is asked only for the steps."""
+def _accounts(session: Session, profile: Profile) -> dict[str, Any]:
+    """What the reply holds, and what it made of the council's work. The embedded model would get these wrong."""
     most = 1 if profile.small else 3
-    step = shape("step", action=text(200), branches=several(line(150), 0 if profile.tiny else most))
-    fields = {"steps": several(step, 3 if profile.small else 7, keep_all=True)}
-    if profile.tiny:
-        return fields
-    fields["find_out"] = several(shape("enquiry", what=text(150), from_whom=line(60), by_when=line(40)), most)
-    fields["drafts"] = several(shape("draft", to=text(60), text=text(700)), most)
+    fields = {
+        "find_out": several(shape("enquiry", what=text(150), from_whom=line(60), by_when=line(40)), most),
+        "drafts": several(shape("draft", to=text(60), text=text(1400)), most),
+    }
+    if session.first_opinion:
+        fields["changed"] = several(line(200), most)
     if raised := findings.raised(session):
         numbers, fate = several(_ANY_NUMBER, len(raised)), one_of(*get_args(Fate))
         weighed = shape("weighed", numbers=numbers, summary=text(160), fate=fate, note=line(120))
@@ -70,7 +78,20 @@ def _course(session: Session, profile: Profile) -> dict[str, Any]:
         fields["doubted_corrections"] = several(shape("doubt", correction=_ANY_NUMBER, because=text(200)), most)
     if dissent := _dissent(session):
         fields["same_advice"] = several(one_of(*(position.member for position in dissent)), len(dissent))
-    return fields | {"objections": several(line(240), 1, keep_all=True)}
+    return fields
+
+
+def _date(written: str) -> dt.date | None:
+    try:
+        return dt.date.fromisoformat(written)
+    except ValueError:
+        return None
+
+
+def _in_order_of_date(steps: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """A step with no date stays after the one that it followed."""
+    dates = list(accumulate((step["by"] for step in steps), lambda before, own: own or before, initial=dt.date.min))
+    return [steps[place] for place in sorted(range(len(steps)), key=lambda place: dates[place + 1])]
 
 
 def _dissent(session: Session) -> list[Position]:

@@ -21,8 +21,6 @@ class Length:
     full: int
     small: int
     """From a small model."""
-    per_seat: int = 0
-    """What a full model adds for each other member."""
 
 
 @dataclass(frozen=True)
@@ -42,12 +40,14 @@ class Task:
     """What its prompt holds beside the brief: "sources", and the tasks whose replies it quotes at length."""
     recurs: bool = False
     """The user may well ask for another within minutes, so even a lone call caches what they share."""
+    neutral: bool = False
+    """It gets the question as the Moderator retold it, and no first opinion, not even an earlier session's."""
     web: bool = False
     """It has web tools, and so is told nothing of the session."""
 
 
 _SHORT = Length(200, 130)
-_PLAN = Length(1500, 500, per_seat=80)
+_PROSE = Length(1000, 450)
 _EVIDENCE = ("sources", "audit", "research", "worksheet")
 _DEBATE = (*_EVIDENCE, "turn")
 _REPLY = Task(
@@ -58,22 +58,34 @@ _REPLY = Task(
     length=Length(300, 150),
     max_tokens=6000,
     effort="medium",
-    reads=(*_DEBATE, "synthesis"),
+    reads=(*_DEBATE, "advice"),
     recurs=True,
 )
 
 TASKS = {
+    "first-opinion": Task(
+        "synthesizer",
+        "The first opinion",
+        synthesizer.first_opinion,
+        "first-opinion",
+        _PROSE,
+        12_000,
+        "medium",
+        ("sources",),
+    ),
     "interview": Task(
         "moderator", "The Moderator's interview", moderator.interview, "interview", _SHORT, 6000, "medium", ("sources",)
     ),
-    "brief": Task("moderator", "The Moderator's brief", moderator.brief, "brief", _SHORT, 4000, reads=("sources",)),
+    "brief": Task(
+        "moderator", "The Moderator's brief", moderator.brief, "brief", Length(450, 250), 6000, reads=("sources",)
+    ),
     "experts": Task(
         "moderator", "The Moderator's choice of experts", moderator.experts, "experts", Length(1400, 730), 8000
     ),
     "merge": Task(
         "moderator", "The Moderator's summary of what members raised", moderator.merge, "merge", _SHORT, 4000
     ),
-    "topics": Task("researcher", "The Researcher's plan", researcher.topics, "topics", _SHORT, 4000),
+    "topics": Task("researcher", "The Researcher's plan", researcher.topics, "topics", _SHORT, 4000, neutral=True),
     "research": Task(
         "researcher", "The research on “{topic}”", researcher.research, "research", Length(650, 0), 6000, web=True
     ),
@@ -98,28 +110,49 @@ TASKS = {
         _EVIDENCE,
     ),
     "turn": Task(
-        "member", "{member}'s turn in round {number}", member.turn, "turn", Length(1350, 300), 8000, "medium", _EVIDENCE
+        "member",
+        "{member}'s turn in round {number}",
+        member.turn,
+        "turn",
+        Length(850, 300),
+        8000,
+        "medium",
+        _EVIDENCE,
+        neutral=True,
     ),
-    "debate": Task("debate", "", member.turn, "turn", Length(1300, 400, per_seat=80), 10_000, "medium", _DEBATE),
-    "ballot": Task("member", "{member}'s vote", member.ballot, "ballot", _SHORT, 3000, reads=_DEBATE),
+    "debate": Task("debate", "", member.turn, "turn", Length(900, 400), 10_000, "medium", _DEBATE, neutral=True),
+    "ballot": Task("member", "{member}'s vote", member.ballot, "ballot", _SHORT, 3000, reads=_DEBATE, neutral=True),
     "memory": Task("member", "{member}'s memory", member.memory, "memory", _SHORT, 3000),
     "digest": Task("scribe", "The Scribe's digest of round {number}", scribe.digest, "digest", _SHORT, 3000),
     "tie": Task("scribe", "The Scribe's summary of the tied answers", scribe.tie, "tie", _SHORT, 4000),
-    "synthesis": Task(
-        "synthesizer", "The Synthesizer's report", synthesizer.synthesis, "synthesis", _PLAN, 12_000, "medium", _DEBATE
+    "advice": Task(
+        "synthesizer",
+        "The council's reply",
+        synthesizer.advice,
+        "advice",
+        _PROSE,
+        12_000,
+        "medium",
+        (*_DEBATE, "first-opinion"),
     ),
     "check": Task(
         "auditor",
-        "The Auditor's check of the plan",
+        "The Auditor's check of the reply",
         auditor.check,
         "check",
         _SHORT,
         6000,
         "medium",
-        (*_EVIDENCE, "synthesis"),
+        (*_EVIDENCE, "advice"),
     ),
-    "repair": Task(
-        "synthesizer", "The repair of the plan", synthesizer.repair, "synthesis", _PLAN, 12_000, "medium", _DEBATE
+    "synthesis": Task(
+        "moderator",
+        "The decision card",
+        synthesizer.card,
+        "card",
+        Length(1200, 400),
+        8000,
+        reads=("first-opinion", "advice"),
     ),
     "reply": _REPLY,
     "member's reply": replace(_REPLY, role="member"),

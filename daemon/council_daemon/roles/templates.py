@@ -1,5 +1,8 @@
 """The prompt templates. A missing variable raises."""
 
+import re
+from functools import partial
+
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from council_daemon.protocol.audit import audit
@@ -19,6 +22,7 @@ _environment.globals |= {
     "clarifications": briefing.clarifications,
     "unseen_by_winner": briefing.unseen_by_winner,
     "typed_at": briefing.typed_at,
+    "is_retold_whole": briefing.is_retold_whole,
     "is_held": interview.is_held,
     "research_notes": research.topics,
     "findings": findings.raised,
@@ -27,6 +31,7 @@ _environment.globals |= {
     "talk": talk,
     "earlier_answers": reconsidering.earlier_answers,
 }
+_environment.filters["without_first_opinion"] = partial(re.compile(r"<first_opinion>.*</first_opinion>", re.S).sub, "")
 _environment.filters["number"] = lambda value: f"{round(value, 4):,.10g}"
 
 

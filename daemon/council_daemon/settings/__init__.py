@@ -57,11 +57,12 @@ class Settings:
         default="claude-haiku-5-5", metadata=_about(values.read_model, "The model that writes the digests.")
     )
     synthesizer_model: str = field(
-        default="claude-opus-5-6", metadata=_about(values.read_model, "The model that writes the plan.")
+        default="claude-opus-5-6",
+        metadata=_about(values.read_model, "The model that writes the first opinion and the reply."),
     )
     auditor_model: str = field(
         default="claude-sonnet-5-6",
-        metadata=_about(values.read_model, "The model that checks your facts, sets up the sums and checks the plan."),
+        metadata=_about(values.read_model, "The model that checks your facts, sets up the sums and checks the reply."),
     )
     audit: bool = field(
         default=True,

@@ -4,17 +4,53 @@ The files stay as their release wrote them.
 """
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
-from council_daemon.protocol.records.material import Request
+from council_daemon.faults import Fault
+from council_daemon.protocol.audit.audit import Check, flaws
+from council_daemon.protocol.opening.criteria import read_criteria
+from council_daemon.protocol.records.material import Data, Request
+from council_daemon.protocol.records.replies import PlanStep, Synthesis
 from council_daemon.protocol.records.rulings import Record
+from council_daemon.protocol.records.session import Controls, Session
 
 
 def up_to_date(records: Mapping[str, Record]) -> Mapping[str, Record]:
     """A session's records, as today's protocol reads them."""
     first = records.get("request")
-    if not (first and isinstance(first.data, Request)) or first.data.format >= 2:
+    if not (first and isinstance(first.data, Request)) or first.data.format > 2:
         return records
-    request = first.data  # Format 1 had no Auditor, and recorded only the provider.
-    vendors = () if request.provider == "local" else (request.provider,)
-    return {**records, "request": replace(first, data=request.model_copy(update={"audit": False, "vendors": vendors}))}
+    session = Session(records, Controls(first.data.date))
+    newer: dict[str, Data] = {"request": _request(session)}
+    if plan := session.get("repair", Synthesis) or session.synthesis:
+        mended = {mend.flaw for mend in plan.flaws if mend.mended}
+        standing = (flaw for number, flaw in enumerate(flaws(session), start=1) if number not in mended)
+        newer |= {} if plan.text else {"synthesis": _as_a_reply(plan), "check": Check(flaws=tuple(standing))}
+    return {step: replace(record, data=newer.get(step, record.data)) for step, record in records.items()}
+
+
+def _request(session: Session) -> Request:
+    """Formats 1 and 2 had no first opinion, and their interview asked what is now left to the request."""
+    request = session.request
+    changes: dict[str, Any] = {"first_opinion": False}
+    if request.format == 1:  # It had no Auditor, and recorded only the provider.
+        changes |= {"audit": False, "vendors": () if request.provider == "local" else (request.provider,)}
+    if seats := session.pick("interview", "seats"):
+        changes["cast"] = tuple(seats.split(","))
+    if interrupt := session.pick("interview", "interrupt"):
+        changes["interrupt"] = interrupt
+    criteria = session.answer("interview", "criteria")
+    with suppress(Fault):
+        changes["criteria"] = request.criteria or read_criteria((*criteria.ticked, *criteria.own_words.splitlines()))
+    return request.model_copy(update=changes)
+
+
+def _as_a_reply(plan: Synthesis) -> Synthesis:
+    """Their plan had fields and no prose, and its steps began after the first."""
+    steps = (PlanStep(action=plan.first_step), *plan.steps)
+    listed = (f"{number}. {' '.join((step.action, *step.branches))}" for number, step in enumerate(steps, start=1))
+    drafts = ("> " + draft.text.replace("\n", "\n> ") for draft in plan.drafts)
+    text = "\n\n".join((f"**{plan.verdict}** {plan.why}", "\n".join(listed), *drafts))
+    return plan.model_copy(update={"text": text, "steps": steps})

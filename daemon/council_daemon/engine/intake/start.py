@@ -83,6 +83,8 @@ def reconsider(served: Served, earlier: StoredSession, message: Message, path: s
         "origin": origin,
         "confirmed": True,
         "interrupt": "never",
+        "depth": before.council_depth,
+        "first_opinion": True,
         "follows": before.session,
         "reconsiders": reason_to_reconsider(message.text),
         "budget": min(before.budget, served.settings.session_cap),

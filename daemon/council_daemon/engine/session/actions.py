@@ -142,6 +142,8 @@ def _perform_in_session(served: Served, stored: StoredSession, act: Act) -> Resu
             filing.transcript(stored, "votes")
         case Action.FILE_WORKSHEET:
             filing.worksheet(stored)
+        case Action.FILE_FIRST_OPINION:
+            filing.first_opinion(stored)
         case Action.FILE_OUTCOME:
             filing.outcome(stored, request_edits.request_path(served, session.request))
         case Action.FILE_MEMORY:

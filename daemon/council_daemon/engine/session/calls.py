@@ -28,6 +28,7 @@ from council_daemon.models.profile import Profile
 from council_daemon.models.spend.ledger import Ledger
 from council_daemon.protocol.citations.evidence import checked
 from council_daemon.protocol.gates import outage
+from council_daemon.protocol.opening import first_opinion
 from council_daemon.protocol.records.rulings import Bill, Failure, Mark, Outage, Shortfall
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
@@ -144,7 +145,7 @@ class Caller:
 
     async def _check_models(self, session: Session) -> None:
         """Before a council sits, raise CallFailed if a free check shows that a later call would be refused."""
-        if not session.has("seats"):
+        if not session.has("seats") and not first_opinion.is_the_answer(session):
             await self.dispatcher.verify(await self._workers.run(_models_needed, session, self._served.settings))
 
 
@@ -155,7 +156,7 @@ def failed(call: Call, fault: Fault, bill: Bill | None, reply: str = "") -> Resu
 
 def _models_needed(session: Session, settings: Settings) -> list[tuple[str, str]]:
     """Each as its provider and its name."""
-    depth = session.agenda.depth if session.has("plan") else session.request.depth or "standard"
+    depth = session.agenda.depth if session.has("plan") else session.request.council_depth or "standard"
     profiles = (profile_for(then, call, settings) for then, calls in rehearse(session, depth) for call in calls)
     return list(dict.fromkeys((profile.provider, profile.model) for profile in profiles))
 

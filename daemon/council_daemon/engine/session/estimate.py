@@ -137,7 +137,7 @@ def likely_waves(real: Session, depth: DepthName, settings: Settings) -> Iterato
         yield session, waves
         replies: Counter[str] = Counter()
         for call in calls if waves else ():
-            replies[call.task] += _reply_tokens(task_of(call), waves[0].profile, seats=1)
+            replies[call.task] += _reply_tokens(task_of(call), waves[0].profile)
         readable |= replies
 
 
@@ -148,7 +148,7 @@ def _waves(session: Session, calls: list[Call], readable: Mapping[str, int], set
         with suppress(Fault):  # A call to a model with no price will be refused, with the remedy.
             alike[task_of(call), profile_for(session, call, settings), bool(call.member)] += 1
     for (task, profile, by_members), count in alike.items():
-        written = _reply_tokens(task, profile, len(session.members)) + (0 if profile.small else _THINKING[task.effort])
+        written = _reply_tokens(task, profile) + (0 if profile.small else _THINKING[task.effort])
         if task.web:
             yield Wave(profile, count, 0, _SHORT_INSTRUCTIONS + _PERSONA, written, web=True)
             continue
@@ -157,8 +157,8 @@ def _waves(session: Session, calls: list[Call], readable: Mapping[str, int], set
         yield Wave(profile, count, shared, _PERSONA if by_members else 0, written)
 
 
-def _reply_tokens(task: Task, profile: Profile, seats: int) -> int:
-    return task.length.small if profile.small else task.length.full + task.length.per_seat * max(0, seats - 1)
+def _reply_tokens(task: Task, profile: Profile) -> int:
+    return task.length.small if profile.small else task.length.full
 
 
 def source_tokens(source: Source) -> int:

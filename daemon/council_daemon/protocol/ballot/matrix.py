@@ -7,7 +7,6 @@ from council_daemon.protocol.records.material import Criterion
 from council_daemon.protocol.records.session import Session
 
 TOP_SCORE = 10
-_FEWEST_OPTIONS = 3
 
 
 @dataclass(frozen=True)
@@ -64,9 +63,8 @@ class Matrix:
 
 
 def scored_by(session: Session) -> tuple[Criterion, ...]:
-    """The criteria that the voters score the options on. There are none unless the session gets a matrix."""
-    wanted = session.request.criteria or len(session.options) >= _FEWEST_OPTIONS
-    return session.criteria if wanted and session.shape == "choice" and not session.request.embedded else ()
+    """The criteria that the voters score the options on: only those that the user gave."""
+    return session.agenda.criteria if session.shape == "choice" and not session.request.embedded else ()
 
 
 def matrix(session: Session) -> Matrix | None:

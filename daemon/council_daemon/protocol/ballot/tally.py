@@ -1,4 +1,4 @@
-"""Counting the ballot: one member, one vote."""
+"""Counting the ballot: one member, one vote. The course with most votes wins, and then the best answer for it."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -22,7 +22,9 @@ class Tally:
 
     @property
     def leaders(self) -> tuple[str, ...]:
-        return tuple(member for member, votes in self.votes.items() if votes == max(self.votes.values()))
+        """The best answer for each course that has the most votes. If there are several, the user chooses."""
+        most = max(self.by_stance.values(), default=0)
+        return tuple(self._best_for(stance) for stance, votes in self.by_stance.items() if votes == most)
 
     @property
     def from_others(self) -> Counter[str]:
@@ -36,9 +38,7 @@ class Tally:
             counts[self.standing.positions[member].stance] += votes
         return dict(counts.most_common())
 
-    def rival(self, winner: str) -> str | None:
-        """The best answer of a stance that had more votes than the winner's, and lost by splitting them."""
-        stance, votes = next(iter(self.by_stance.items()))
-        if votes <= self.by_stance[self.standing.positions[winner].stance]:
-            return None
-        return next(member for member in self.votes if self.standing.positions[member].stance == stance)
+    def _best_for(self, stance: str) -> str:
+        """By votes, then by votes from others, and then by seat."""
+        holders = self.standing.holders(stance)
+        return max(holders, key=lambda member: (self.votes.get(member, 0), self.from_others[member]))

@@ -38,12 +38,19 @@ def checkpoint(session: Session, round: Round) -> Stages:
     researched = any(session.has(call.name) for call in searches)
     something_new = researched or following.news or following.directives or following.wildcard
     if number < session.depth.rounds:
-        agreed_twice = number > 1 and session.standing(number).agreed and session.standing(number - 1).agreed
-        if agreed_twice and session.seeks_agreement and not something_new:
+        if _has_agreed(session, number) and not something_new:
             yield [Decide("close", Close(after=number, reason="agreed"))]
     elif not (can_go_on(session, number) and (something_new or session.pick(name, "deadlock") == "follow-up")):
         yield [Decide("close", Close(after=number, reason="planned"))]
     yield [Decide(step_names.numbered("round", following.number), following)]
+
+
+def _has_agreed(session: Session, number: int) -> bool:
+    """A review looks for faults rather than agreement, so where the depth insists on a debate it holds every round."""
+    needed = session.depth.agreeing_rounds
+    if number < needed or (needed > 1 and not session.seeks_agreement):
+        return False
+    return all(session.standing(number - back).agreed for back in range(needed))
 
 
 def can_go_on(session: Session, number: int) -> bool:

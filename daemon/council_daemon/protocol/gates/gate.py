@@ -43,6 +43,8 @@ class Item(Data):
     defaults: tuple[str, ...] = ()
     required: bool = True
     """Whether a `pick` must have a tick. Other kinds never need one."""
+    sends: bool = False
+    """A tick in it sends the gate, as one in the Send box does."""
     asked_by: tuple[str, ...] = ()
     """The members whose question it is."""
     why: str = ""

@@ -37,7 +37,7 @@ def with_suggestions(session: Session, gate: Gate, suggestions: Iterable[Candida
         candidates=offered,
     )
     items = [other for other in gate.items if other.key != KEY]
-    items.insert(sum(other.key.startswith("question-") for other in items), item)
+    items.insert(sum(other.sends or other.key.startswith("question-") for other in items), item)
     return gate.model_copy(update={"items": tuple(items)}) if offered else gate
 
 

@@ -9,6 +9,8 @@ from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.replies import Topics
 from council_daemon.protocol.records.session import Session
 
+_LONGEST_RETOLD = 3000
+
 
 @dataclass(frozen=True)
 class Clarification:
@@ -17,6 +19,11 @@ class Clarification:
     question: str
     """Empty for something that the user volunteered."""
     answer: str
+
+
+def is_retold_whole(session: Session) -> bool:
+    """A text under review, or a long one, would lose too much in the retelling. Members get it beside the question."""
+    return session.shape != "review" and len(session.request.question) <= _LONGEST_RETOLD
 
 
 def clarifications(session: Session) -> list[Clarification]:
@@ -29,7 +36,7 @@ def clarifications(session: Session) -> list[Clarification]:
         for item, answer in session.said(gate):
             if item.text:
                 found.append(Clarification(phase, item.text, answer.text))
-            elif (item.kind != "checklist" or item.key == also_read.KEY) and answer.own_words:
+            elif (item.kind != "checklist" or item.key == also_read.KEY or item.sends) and answer.own_words:
                 found.append(Clarification(phase, "", answer.own_words))
         found += [Clarification(phase, "", remark) for remark in session.remarks(gate)]
     return found
@@ -48,6 +55,8 @@ def typed_at(session: Session, *kinds: GateKind) -> list[str]:
 
 def unasked(session: Session) -> list[str]:
     """Questions that never reached the user: the session was hands-off, or no round could follow."""
+    if not session.council_sat and session.verdict:
+        return []
     found = [] if "interview" in session.gates else [question.text for question in session.interview.questions]
     if "research" not in session.gates:
         found += (session.get(step_names.RESEARCH_PLAN, Topics) or Topics()).questions_for_user

@@ -42,11 +42,6 @@ def read_criteria(typed: Iterable[str]) -> tuple[Criterion, ...]:
     return tuple(Criterion(name=name, weight=each / sum(weights)) for name, each in zip(names, weights, strict=True))
 
 
-def equally(names: Iterable[str]) -> tuple[Criterion, ...]:
-    distinct = list(dict.fromkeys(names))[:MAX_CRITERIA]
-    return tuple(Criterion(name=name, weight=1 / len(distinct)) for name in distinct)
-
-
 def _weights(found: list[re.Match[str] | None]) -> list[float]:
     """A criterion without a weight counts as 1 or, among percentages, takes its share of what they leave."""
     given = [float(match["number"].replace(",", ".").replace("−", "-")) if match else None for match in found]

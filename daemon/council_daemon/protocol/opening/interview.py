@@ -1,17 +1,17 @@
 """The interview: what the user is asked before the council meets, and the plan that comes of it."""
 
+import re
 from typing import cast
 
-from council_daemon.faults import Fault
 from council_daemon.protocol.gates.gate import Gate, Item, open_questions, pick, ticked_list
-from council_daemon.protocol.opening import also_read, pasted
-from council_daemon.protocol.opening.agreed import kept
-from council_daemon.protocol.opening.criteria import equally, read_criteria
+from council_daemon.protocol.opening import also_read, first_opinion, pasted
 from council_daemon.protocol.records.depth import DEPTHS, MAX_SEATS
-from council_daemon.protocol.records.material import EXPERTS, RESIDENTS, Criterion, DepthName, Interrupt
+from council_daemon.protocol.records.material import EXPERTS, RESIDENTS, DepthName
 from council_daemon.protocol.records.replies import Experts
 from council_daemon.protocol.records.rulings import Agenda, Estimates, Seats
 from council_daemon.protocol.records.session import Session
+
+_STRUCK_THROUGH = re.compile(r"~~.*?~~")
 
 
 def is_held(session: Session) -> bool:
@@ -25,11 +25,11 @@ def gate(session: Session) -> Gate:
     threads = _proposed_threads(session)
     searches = (*threads, *pasted.offered(request))
     items = [
+        *([first_opinion.ENOUGH] if session.first_opinion else []),
         *open_questions(interview.questions),
-        *(ticked_list(key, lines) for key, lines in lists.items()),
-        *_settings(session),
         *([Item(key="threads", kind="checklist", choices=searches, defaults=threads)] if searches else []),
-        Item(key="anything_else", kind="open"),
+        *(ticked_list(key, lines) for key, lines in lists.items()),
+        *([pick("depth", DEPTHS, proposed_depth(session))] if _asks_depth(session) else []),
     ]
     return also_read.with_suggestions(session, Gate(kind="interview", items=tuple(items)))
 
@@ -47,49 +47,41 @@ def _proposed(session: Session) -> dict[str, tuple[str, ...]]:
     return {
         "options": interview.options if is_choice and not request.options else (),
         "assumptions": interview.assumptions,
-        "criteria": interview.criteria if is_choice and not request.criteria else (),
     }
 
 
-def _settings(session: Session) -> list[Item]:
+def _asks_depth(session: Session) -> bool:
+    """A depth that the request names is asked about only if it looks wrong."""
     request, depth = session.request, proposed_depth(session)
     too_shallow = session.interview.irreversible and depth != "deep"
     over_budget = session.need("estimates", Estimates).depths[depth].usd > request.budget
-    items = []
-    if not request.depth or too_shallow or over_budget:
-        items.append(pick("depth", DEPTHS, depth))
-    if request.cast == (RESIDENTS,):
-        items.append(pick("seats", (RESIDENTS, EXPERTS), RESIDENTS))
-    if request.interrupt == "needed" and DEPTHS[depth].rounds > 1:
-        items.append(pick("interrupt", ("needed", "always", "never"), request.interrupt))
-    return items
+    return not request.depth or too_shallow or over_budget
 
 
 def proposed_depth(session: Session) -> DepthName:
     request, interview = session.request, session.interview
     if request.embedded:
-        return request.depth or "quick"
+        return request.council_depth or "quick"
     if is_held(session):
-        return request.depth or ("deep" if interview.irreversible else interview.depth)
+        return request.council_depth or ("deep" if interview.irreversible else interview.depth)
     wanted: DepthName = "deep" if interview.irreversible else interview.depth
     affordable = session.need("estimates", Estimates).depths["deep"].usd <= request.budget
-    return request.depth or ("standard" if wanted == "deep" and not affordable else wanted)
+    return request.council_depth or ("standard" if wanted == "deep" and not affordable else wanted)
 
 
 def agenda(session: Session) -> Agenda:
     request = session.request
     depth = cast(DepthName, session.pick("interview", "depth") or proposed_depth(session))
-    seats = session.pick("interview", "seats")
-    residents, experts = seating(session, tuple(seats.split(",")) if seats else request.cast, depth)
+    residents, experts = seating(session, request.cast, depth)
     offered = _proposed_threads(session)
     chosen = session.answer("interview", "threads")
     threads = (*chosen.ticked, *chosen.own_words.splitlines()) if is_held(session) else offered
     proposed = _proposed(session)
-    options, assumptions, criteria = (kept(session, key, lines) for key, lines in proposed.items())
+    options, assumptions = (_kept(session, key, lines) for key, lines in proposed.items())
     return Agenda(
         depth=depth,
         rules=DEPTHS[depth],
-        interrupt=cast(Interrupt, session.pick("interview", "interrupt") or request.interrupt),
+        interrupt=request.interrupt,
         residents=residents,
         experts=experts,
         threads=tuple(thread for thread in threads if thread.strip() and not pasted.is_address(thread)),
@@ -98,16 +90,19 @@ def agenda(session: Session) -> Agenda:
         options=options if options != proposed["options"] else (),
         struck_options=tuple(option for option in proposed["options"] if option not in options),
         assumptions=assumptions,
-        criteria=request.criteria or _weighted(criteria),
+        criteria=request.criteria,
     )
 
 
-def _weighted(criteria: tuple[str, ...]) -> tuple[Criterion, ...]:
-    """Weights that cannot be read stay in the criteria's names, where the members and the user see them."""
-    try:
-        return read_criteria(criteria) if len(criteria) > 1 else equally(criteria)
-    except Fault:
-        return equally(criteria)
+def _kept(session: Session, key: str, proposed: tuple[str, ...]) -> tuple[str, ...]:
+    """The lines left ticked, as the user reworded them, and any that they added. A list not shown stays whole."""
+    if not any(item.key == key for item, _ in session.said("interview")):
+        return proposed
+    answer = session.answer("interview", key)
+    typed = [line.strip("-*+ \t") for line in answer.own_words.splitlines()]
+    extended = {line for line in answer.ticked if any(other.startswith(line) for other in typed)}
+    reworded = (" ".join(_STRUCK_THROUGH.sub("", line).split()) for line in typed)
+    return tuple(dict.fromkeys(filter(None, (*(line for line in answer.ticked if line not in extended), *reworded))))
 
 
 def seating(session: Session, wanted: tuple[str, ...], depth: DepthName) -> tuple[tuple[str, ...], tuple[int, int]]:

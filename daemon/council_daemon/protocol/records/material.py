@@ -139,7 +139,7 @@ class Request(Data):
     """The step of an earlier session that started this one, if one did."""
     confirmed: bool = True
     """If not, the session waits at its interview, and its links are only listed until Send is ticked there."""
-    depth: DepthName | None = None
+    depth: DepthName | Literal["instant"] | None = None
     cast: tuple[str, ...] = (RESIDENTS,)
     options: tuple[str, ...] = ()
     interrupt: Interrupt = "needed"
@@ -173,8 +173,15 @@ class Request(Data):
     criteria: tuple[Criterion, ...] = ()
     audit: bool = True
     """False if the settings left the Auditor out."""
+    first_opinion: bool = True
+    """False if the session does without one."""
     format: int = 1
     """The vault format under which the session began. Only `vault/upgrade.py` reads it."""
+
+    @property
+    def council_depth(self) -> DepthName | None:
+        """The depth that it asks of a council. An instant answer has no council."""
+        return None if self.depth == "instant" else self.depth
 
     @property
     def has_auditor(self) -> bool:

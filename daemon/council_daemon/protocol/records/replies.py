@@ -8,7 +8,7 @@ from council_daemon.protocol.records.material import Data, DepthName, Persona, S
 SOMETHING_ELSE = "something else"
 
 Fate = Literal["correction", "in_plan", "risk", "set_aside"]
-"""What a plan can make of a finding."""
+"""What the reply can make of a finding."""
 
 
 class Question(Data):
@@ -16,6 +16,13 @@ class Question(Data):
     choices: tuple[str, ...] = ()
     asked_by: tuple[str, ...] = ()
     why: str = ""
+
+
+@stored_as("prose")
+class Prose(Data):
+    """A reply to the user in free prose: the first opinion, or the council's advice."""
+
+    text: str
 
 
 @stored_as("interview")
@@ -29,18 +36,20 @@ class Interview(Data):
     threads: tuple[str, ...] = ()
     shape: Shape = "choice"
     assumptions: tuple[str, ...] = ()
-    criteria: tuple[str, ...] = ()
     search_words: tuple[str, ...] = ()
     """For the search of the vault, which stays on this machine."""
 
 
 @stored_as("brief")
 class Brief(Data):
+    question: str = ""
+    """Retold in neutral words. A model sides with whatever its asker seems to believe."""
     options: tuple[str, ...] = ()
     good_answer: str = ""
     unit: str = ""
     """Of the figure that each member gives, in an estimate."""
-    criteria: tuple[str, ...] = ()
+    limits: tuple[str, ...] = ()
+    """The hard limits that the user stated. The check is asked about each."""
     assumptions: tuple[str, ...] = ()
 
 
@@ -119,7 +128,6 @@ class Merge(Data):
 @stored_as("digest")
 class Digest(Data):
     summary: str
-    tags: tuple[str, ...] = ()
 
 
 @stored_as("ballot")
@@ -145,6 +153,7 @@ class PlanStep(Data):
     action: str
     branches: tuple[str, ...] = ()
     """Each is a sentence of the form "If this, then that"."""
+    by: dt.date | None = None
 
 
 class Enquiry(Data):
@@ -159,7 +168,7 @@ class Draft(Data):
 
 
 class Weighed(Data):
-    """What the plan made of one or more findings that say the same."""
+    """What the reply made of one or more findings that say the same."""
 
     numbers: tuple[int, ...]
     summary: str
@@ -182,11 +191,16 @@ class Mend(Data):
 
 @stored_as("synthesis")
 class Synthesis(Data):
-    """The plan, with the reasons for it. Its repair has the same shape."""
+    """The council's reply, and the card that is drawn from it."""
 
     verdict: str
     why: str
     first_step: str
+    text: str = ""
+    """The reply itself, in Markdown."""
+    changed: tuple[str, ...] = ()
+    """What the first opinion missed or had wrong."""
+    tags: tuple[str, ...] = ()
     debated: tuple[str, ...] = ()
     minority_view: str = ""
     revisit_conditions: tuple[str, ...] = ()
@@ -194,6 +208,7 @@ class Synthesis(Data):
     review_in_days: int = 30
     forecasts: tuple[str, ...] = ()
     steps: tuple[PlanStep, ...] = ()
+    """In order of date, the first step included."""
     find_out: tuple[Enquiry, ...] = ()
     drafts: tuple[Draft, ...] = ()
     findings: tuple[Weighed, ...] = ()

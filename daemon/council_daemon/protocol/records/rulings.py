@@ -90,8 +90,9 @@ class Close(Data):
 @stored_as("verdict")
 class Verdict(Data):
     winner: str
+    """Empty if the first opinion was the answer. It then has no review either."""
     date: dt.date
-    review_on: dt.date
+    review_on: dt.date | None
 
 
 @stored_as("failure")

@@ -10,10 +10,9 @@ from typing import TypeVar
 from council_daemon.protocol.ballot.tally import Tally
 from council_daemon.protocol.debate.convergence import Position, Standing
 from council_daemon.protocol.gates.gate import Answer, Answered, Item, Offered
-from council_daemon.protocol.opening.criteria import equally
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.depth import Depth
-from council_daemon.protocol.records.material import Criterion, Data, Persona, Request, Shape, Source
+from council_daemon.protocol.records.material import Data, Persona, Request, Shape, Source
 from council_daemon.protocol.records.replies import (
     SOMETHING_ELSE,
     Ballot,
@@ -21,6 +20,7 @@ from council_daemon.protocol.records.replies import (
     Interview,
     Memory,
     Merge,
+    Prose,
     Synthesis,
     Turn,
 )
@@ -131,10 +131,6 @@ class Session:
         return tuple(dict.fromkeys((*(self.agenda.assumptions if self.has("plan") else ()), *self.brief.assumptions)))
 
     @property
-    def criteria(self) -> tuple[Criterion, ...]:
-        return self.agenda.criteria or equally(self.brief.criteria)
-
-    @property
     def seeks_agreement(self) -> bool:
         """A review looks for faults, so it has no convergence, and cannot be deadlocked or split."""
         return self.shape != "review"
@@ -212,6 +208,9 @@ class Session:
             if not (answered := self.get(step_names.answer(step), Answered)):
                 return
             yield self.offers[step], answered
+
+    def is_answered(self, gate: str) -> bool:
+        return self.has(step_names.answer(step_names.offer(gate)))
 
     def answered_on(self, gate: str, times_before: int = 0) -> dt.date:
         return self.records[step_names.answer(step_names.offer(gate, times_before))].at.date()
@@ -328,13 +327,30 @@ class Session:
         return Tally(ballots, self.final)
 
     @property
+    def council_sat(self) -> bool:
+        """False until the blind round begins, and for good if the first opinion was the answer."""
+        return bool(self.rounds)
+
+    @property
     def winner(self) -> str:
-        return self.pick("tie", "tie") or self.tally.leaders[0]
+        return self.verdict.winner if self.verdict else self.pick("tie", "tie") or self.tally.leaders[0]
+
+    @property
+    def first_opinion(self) -> str:
+        return self._prose(step_names.FIRST_OPINION)
+
+    @property
+    def advice(self) -> str:
+        """The reply that the outcome opens with, as it stands. Empty if writing it failed."""
+        written = self._prose(step_names.MENDED_ADVICE) or self._prose(step_names.ADVICE)
+        return self.synthesis.text if self.synthesis else written
+
+    def _prose(self, step: str) -> str:
+        return prose.text if (prose := self.get(step, Prose)) else ""
 
     @property
     def synthesis(self) -> Synthesis | None:
-        """The plan that counts: its repair, if it needed one."""
-        return self.get("repair", Synthesis) or self.get("synthesis", Synthesis)
+        return self.get("synthesis", Synthesis)
 
     @property
     def verdict(self) -> Verdict | None:

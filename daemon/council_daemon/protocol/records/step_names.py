@@ -2,8 +2,8 @@
 
 A step that happens once has a plain name, such as `brief` or `close`, and needs no function.
 
-- A model's reply: `interview`, `audit`, `worksheet`, `research-1/topic-2`, `round-2/holt`, `vote/holt`, `synthesis`,
-  `check`, `repair`, `memory/holt`. A failed attempt ends in `.failed-1`, and a fresh start in `.fresh`.
+- A model's reply: `first-opinion`, `interview`, `audit`, `research-1/topic-2`, `round-2/holt`, `vote/holt`, `advice`,
+  `check`, `synthesis`, `memory/holt`. A failed attempt ends in `.failed-1`, and a fresh start in `.fresh`.
 - A gate as offered and as answered: `gates/tie`, `gates/tie.answered`. After that its note is never read again.
 - A ruling by code: `plan`, `seats`, `round-2`, `close`, `verdict`, `cancel`, `done`.
 - The talk: `talk-1` holds new messages; `reply-1`, `reply-1/holt` and `reconsider-1` are what came of message 1.
@@ -14,6 +14,7 @@ A step that happens once has a plain name, such as `brief` or `close`, and needs
 import re
 from dataclasses import dataclass
 
+FIRST_OPINION, ADVICE, MENDED_ADVICE, SECOND_CHECK = "first-opinion", "advice", "advice-2", "check-2"
 RESEARCH_PLAN, RESEARCH_REPLAN = "research-1/plan", "research-1/replan"
 FILED_VOTES, FILED_OUTCOME, FILED_MEMORY, FILED_REVIEW = "filed/votes", "filed/outcome", "filed/memory", "filed/review"
 

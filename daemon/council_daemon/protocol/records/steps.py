@@ -16,6 +16,7 @@ class Action(Enum):
 
     ESTIMATE = auto()
     READ_FACTS = auto()
+    FILE_FIRST_OPINION = auto()
     FILE_SOURCES = auto()
     FILE_EXPERTS = auto()
     FILE_RESEARCH = auto()

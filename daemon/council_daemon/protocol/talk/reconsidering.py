@@ -7,7 +7,7 @@ from council_daemon.protocol.opening import research
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.material import Data, stored_as
 from council_daemon.protocol.records.replies import Brief, Interview, Research, Topics, Turn
-from council_daemon.protocol.records.rulings import Agenda, Facts, Seats
+from council_daemon.protocol.records.rulings import Agenda, Facts, Mark, Seats
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Act, Action, Decide, Step
 from council_daemon.protocol.stages import Stages
@@ -38,7 +38,9 @@ class Ruling:
     because: str
 
 
-def carried_from(earlier: Session) -> Carried:
+def carried_from(earlier: Session) -> Carried | Mark:
+    if not earlier.council_sat:
+        return Mark()
     seated, final = seated_members(earlier), earlier.final.positions
     won = final[earlier.winner]
     options = tuple(dict.fromkeys((*earlier.options, won.stance)))
@@ -68,7 +70,10 @@ def carried_from(earlier: Session) -> Carried:
 def carry_over(session: Session) -> Stages:
     """Record what is carried under the usual steps' names, so that the protocol finds those steps done."""
     yield [Act("carried", Action.CARRY_OVER)]
-    carried = session.need("carried", Carried)
+    carried = session.get("carried", Carried)
+    if carried is None:  # No council sat then, so one is convened from the start.
+        yield [Decide(step_names.numbered("facts", 1), Facts(lines=(session.request.reconsiders,)))]
+        return
     yield [Decide(step_names.numbered("facts", 1), Facts(lines=(*carried.facts, session.request.reconsiders)))]
     yield [Decide("interview", carried.interview), Decide("brief", carried.brief), Decide("seats", carried.seats)]
     yield [Decide(step_names.RESEARCH_PLAN, Topics(topics=tuple(carried.research)))] if carried.research else []

@@ -33,7 +33,7 @@ def paragraphs(session: Session, next_review: dt.date | None) -> Iterator[Phrase
         if number == research.GAPS_AFTER_ROUND:
             yield from _research(session, 2)
     if session.has(step_names.FILED_VOTES):
-        leaders, votes = tally.leaders, max(tally.votes.values())
+        leaders, votes = tally.leaders, max(tally.by_stance.values())
         yield Phrase("ballot", leaders=leaders, tied=len(leaders) > 1, votes=votes, ballots=len(tally.ballots))
     if session.has(step_names.FILED_MEMORY) and parts.has_journals(session):
         yield Phrase("memory")

@@ -1,54 +1,38 @@
-"""The council's verdict, as every note and command gives it."""
+"""The verdict, as every note and command gives it."""
 
 from dataclasses import dataclass
 
 from council_daemon.protocol.audit import audit
-from council_daemon.protocol.debate.convergence import Position
+from council_daemon.protocol.opening.first_opinion import gist
 from council_daemon.protocol.records.session import Session
 from council_daemon.reports.debate import views
 
 
 @dataclass(frozen=True)
-class Rival:
-    """A stance that had more votes than the winner's, and lost by splitting them between its answers."""
-
-    best: Position
-    votes: int
-
-
-@dataclass(frozen=True)
 class VerdictReport:
     sentence: str
-    won: Position
-    votes: int
-    """For all the answers that advise the same as the winner's."""
-    split: bool
-    blocked: bool
+    blocked: bool = False
     """A blocking flaw stands against it."""
-    rival: Rival | None
-    did_not_vote: tuple[str, ...]
-    too_shallow: bool
+    split: bool = False
+    did_not_vote: tuple[str, ...] = ()
+    too_shallow: bool = False
     """The decision is hard to undo, and was not debated in depth."""
 
 
 def sentence(session: Session) -> str:
-    """The Synthesizer's one sentence or, if its report failed, the winning answer's headline."""
-    return session.synthesis.verdict if session.synthesis else session.final.positions[session.winner].turn.headline
+    """The card's one sentence. If there is no card it is the reply's, and with no reply the winning answer's."""
+    if session.synthesis:
+        return session.synthesis.verdict
+    return gist(session.advice) or session.final.positions[session.winner].turn.headline
 
 
 def report(session: Session) -> VerdictReport:
-    tally, positions = session.tally, session.final.positions
-    allies = views.allies(session)
-    won, rival = positions[session.winner], tally.rival(session.winner)
+    if not session.council_sat:
+        return VerdictReport(sentence(session))
     return VerdictReport(
         sentence=sentence(session),
-        won=won,
-        votes=sum(tally.votes.get(member, 0) for member in allies),
-        split=views.is_split(session),
         blocked=bool(audit.blocking(session)),
-        rival=Rival(positions[rival], tally.by_stance[positions[rival].stance])
-        if rival and rival not in allies
-        else None,
-        did_not_vote=tuple(member for member in session.members if member not in tally.ballots),
+        split=views.is_split(session),
+        did_not_vote=tuple(member for member in session.members if member not in session.tally.ballots),
         too_shallow=session.interview.irreversible and session.agenda.depth != "deep",
     )

@@ -24,7 +24,7 @@ TYPE = "council-request"
 MAX_OPTIONS = 12
 
 _CHOICES: dict[str, Mapping[str, Any]] = {
-    "depth": {name: name for name in ("quick", "standard", "deep")},
+    "depth": {name: name for name in ("instant", "quick", "standard", "deep")},
     "shape": {name: name for name in ("choice", "estimate", "review")},
     "interrupt": {name: name for name in ("needed", "always", "never")},
     "web": YES_NO,

@@ -20,15 +20,18 @@ _PRETTIER_WIDTH = 80
 def read_answers(offered: Offered, text: str) -> Answered | None:
     notes.refuse_conflict_markers(text)
     try:
-        saved = outline(notes.split(text)[1])
+        saved = _outline(text)
     except Unreadable:  # Saved half-way through its properties.
         return None
-    blank = outline(notes.split(offered.note)[1])
+    blank = _outline(offered.note)
     asked, given = _sections(blank, blank), _sections(saved, blank)
     sends = send_boxes(saved)
     if not sends and any(f"[x] {SEND}" in comparable(line) for line in saved.lines):
         remedy = "Close the ```, %% or <!-- above it, or remove its indent."
         raise Unreadable("Its Send box is inside a code block or a comment.", remedy)
+    sending = (asked[number] for number, item in enumerate(offered.gate.items, start=1) if item.sends)
+    labels = [box.label for lines in sending for box in _boxes(blank, lines)]
+    sends += [box for box in saved.boxes if any(after(label, box.paragraph) is not None for label in labels)]
     if not any(box.ticked for box in sends):
         return None
 
@@ -46,6 +49,12 @@ def read_answers(offered: Offered, text: str) -> Answered | None:
         if not box.ticked or outside.is_as_offered(box):
             outside.keep(box, "")
     return Answered(answers=found, remarks=outside.typed())
+
+
+def _outline(text: str) -> Outline:
+    """Questions inside a fold are read like any others."""
+    before, heading, rest = notes.split(text)[1].partition("\n> ## ")
+    return outline(before + re.sub(r"(?m)^> ?", "", heading + rest))
 
 
 class _Part:
@@ -92,10 +101,10 @@ def _sections(note: Outline, blank: Outline) -> dict[int, range]:
             if titles.index(title) + 1 in starts:
                 raise Unreadable("It holds the same question twice, as a sync merge leaves it.", "Delete one of them.")
             starts[titles.index(title) + 1] = heading.line
+    numbers = {_number(title): place for place, title in enumerate(titles, start=1) if _number(title)}
     for heading in note.headings:  # A question whose wording the user touched is still known by its number.
-        numbered = re.match(r"(\d{1,2})\. ", heading.text)
-        if numbered and heading.level == 2 and 0 < int(numbered[1]) < len(titles):
-            starts.setdefault(int(numbered[1]), heading.line)
+        if heading.level == 2 and (place := numbers.get(_number(_title(heading)))):
+            starts.setdefault(place, heading.line)
     ends = [*sorted(starts.values()), len(note.lines)]
     return {number: range(start, ends[ends.index(start) + 1]) for number, start in starts.items()}
 
@@ -154,6 +163,11 @@ def _boxes(note: Outline, lines: Collection[int]) -> list[Box]:
 
 def _on_one_line(paragraph: str) -> str:
     return paragraph.replace("\n", " ")
+
+
+def _number(title: str) -> str:
+    found = re.match(r"(\d{1,2}) ?\. ", title)
+    return found[1] if found else ""
 
 
 def _title(heading: Heading) -> str:

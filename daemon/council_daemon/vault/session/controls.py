@@ -58,7 +58,7 @@ def unclear(controls: Controls) -> list[Fault]:
 
 
 def read_outcome(
-    path: Path, before: Controls, planned: dt.date, heard: Sequence[str] = ()
+    path: Path, before: Controls, planned: dt.date | None, heard: Sequence[str] = ()
 ) -> tuple[Controls, Fault | None]:
     """Read the review date and tripwires. A bad date is reported and ignored. With no note, the plan stands."""
     try:

@@ -13,6 +13,7 @@ from council_daemon.reports.debate import transcripts
 from council_daemon.reports.debate.canvas import canvas
 from council_daemon.reports.links import copies
 from council_daemon.reports.memory import ReportedLine, bare_entry, entries
+from council_daemon.reports.opening import first_opinion as opinion
 from council_daemon.reports.opening import material
 from council_daemon.reports.outcome import outcome as outcomes
 from council_daemon.reports.render import Report
@@ -37,6 +38,10 @@ def steer(stored: StoredSession) -> None:
 def talk(stored: StoredSession) -> None:
     if not stored.path("talk").exists():
         _file(stored, "talk", TalkNote(stored.session.request.title))
+
+
+def first_opinion(stored: StoredSession) -> None:
+    _file(stored, "first-opinion", opinion.report(stored.session, stored.links))
 
 
 def sources(stored: StoredSession) -> None:
@@ -70,7 +75,8 @@ def worksheet(stored: StoredSession) -> None:
 
 
 def outcome(stored: StoredSession, request_path: str = "") -> None:
-    files.create(stored.folder / "board.canvas", canvas(stored.session, stored.links), within=stored.folder)
+    if stored.session.council_sat:
+        files.create(stored.folder / "board.canvas", canvas(stored.session, stored.links), within=stored.folder)
     talk(stored)
     _file(stored, "standing", StandingNote(stored.session.superseded))
     _file(stored, "outcome", outcomes.report(stored.session, stored.links, request_path=request_path))

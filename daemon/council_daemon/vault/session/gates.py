@@ -80,7 +80,7 @@ def _strays(stored: StoredSession, offered: Offered) -> list[Fault]:
     found = []
     for note in sorted(stored.folder.glob("*.md")):
         own = re.fullmatch(
-            r"questions-\d+|status|steer|brief|worksheet|talk|replies|standing|votes|outcome|review|\w+-answers",
+            r"questions-\d+|first-opinion|status|steer|brief|worksheet|talk|replies|standing|votes|outcome|review|\w+-answers",
             note.stem,
         )
         earlier = re.match(rf"questions-(?!{offered.number}\b)\d+", note.stem)

@@ -26,7 +26,7 @@ from council_daemon.vault.upgrade import up_to_date
 
 log = logging.getLogger(__name__)
 
-FORMAT = 2
+FORMAT = 3
 MAX_RECORD_BYTES = 32 * 2**20
 
 _RESTORE = "Restore it from your sync's version history or the trash, and the session goes on."

@@ -1,0 +1,50 @@
+"""The first opinion: one reply in free prose, written beside the interview. No member ever sees it."""
+
+import re
+
+from council_daemon.obsidian.markdown.links import without_links
+from council_daemon.protocol.gates.gate import Gate, Item
+from council_daemon.protocol.records import step_names
+from council_daemon.protocol.records.replies import Synthesis
+from council_daemon.protocol.records.rulings import Verdict
+from council_daemon.protocol.records.session import Session
+from council_daemon.protocol.records.step_names import FIRST_OPINION
+from council_daemon.protocol.records.steps import Act, Action, Call, Decide, Step
+from council_daemon.protocol.stages import Stages, ask, attempts, wave
+
+ENOUGH = Item(key="enough", kind="checklist", choices=("yes",), sends=True)
+"""The interview's box That is enough."""
+
+_BOLD = re.compile(r"\*\*([^*\n]{12,})\*\*")
+_SENTENCE = re.compile(r"[^\s#>*].{10,}?(?:[.!?](?=\s|$)|[。！？])|[^\s#>*].*")
+
+
+def beside(session: Session) -> list[Step]:
+    """What is due of it while the session goes on. Without the user's go-ahead it waits for the interview's Send."""
+    request = session.request
+    if session.first_opinion:
+        filing = Act(step_names.filed(FIRST_OPINION), Action.FILE_FIRST_OPINION)
+        return [] if request.depth == "instant" or session.has(filing.name) else [filing]
+    wanted = request.first_opinion and request.depth != "instant" and not session.verdict
+    has_consent = request.confirmed or session.is_answered("interview")
+    return attempts(session, [Call(FIRST_OPINION, FIRST_OPINION, dispensable=True)]) if wanted and has_consent else []
+
+
+def is_the_answer(session: Session) -> bool:
+    return session.request.depth == "instant" or bool(session.answer("interview", ENOUGH.key).ticked)
+
+
+def as_the_answer(session: Session) -> Stages:
+    """Make it the session's verdict, with no other call."""
+    if not session.request.confirmed and not session.is_answered("interview"):
+        yield from ask(session, "interview", Gate(kind="interview", items=()))
+    yield from wave(session, FIRST_OPINION, [Call(FIRST_OPINION, FIRST_OPINION)])
+    text = session.first_opinion
+    yield [Decide("synthesis", Synthesis(verdict=gist(text), why="", first_step="", text=text))]
+    yield [Decide("verdict", Verdict(winner="", date=session.controls.today, review_on=None))]
+
+
+def gist(text: str) -> str:
+    """The sentence that its writer was asked to put in bold, or else the first."""
+    bold, first = _BOLD.search(text), _SENTENCE.search(text)
+    return without_links(bold[1] if bold else first[0] if first else "").replace("*", "").strip()

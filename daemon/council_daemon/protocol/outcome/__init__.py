@@ -1,0 +1,1 @@
+"""From the vote to the verdict: the council's reply, its check, and the card."""
