@@ -64,7 +64,8 @@ eval_option = $(if $(and $(filter command line,$(origin $1)),$($1)),--$2 "$($1)"
 eval: .venv/.run
 	@$(BIN)/python -m evaluation $(call eval_option,BUDGET,budget) $(call eval_option,COUNT,count) \
 		$(call eval_option,DEPTH,depth) $(call eval_option,SEED,seed) $(call eval_option,MINUTES,minutes) \
-		$(call eval_option,QUESTIONS,questions) $(call eval_option,RESOLUTIONS,resolutions) $(call eval_option,OUT,out)
+		$(call eval_option,QUESTIONS,questions) $(call eval_option,RESOLUTIONS,resolutions) $(call eval_option,OUT,out) \
+		$(if $(CHAT),--chat)
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'

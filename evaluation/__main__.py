@@ -14,7 +14,7 @@ from council_daemon.api.vaults import full_path
 from council_daemon.commands.terminal import say
 from council_daemon.protocol.records.depth import DEPTHS
 from council_daemon.settings.vendors import LOCAL
-from evaluation import plain, report
+from evaluation import against_chat, plain, report
 from evaluation.cases import Question
 from evaluation.decisions import decisions
 from evaluation.estimate import Cost, cost_of
@@ -38,6 +38,7 @@ def evaluate(
     minutes: Annotated[float | None, typer.Option(min=0, help="Stop after this long, and report.")] = None,
     questions: Annotated[Path | None, typer.Option(help="A ForecastBench question set.")] = None,
     resolutions: Annotated[Path | None, typer.Option(help="Its resolution set.")] = None,
+    chat: Annotated[bool, typer.Option("--chat", help="Have judges compare the outcome with a chat reply.")] = False,
     out: Annotated[Path, typer.Option(help="The folder for the run. Name it again to resume.")] = Path("build/eval"),
 ) -> None:
     """Measure the council against plain calls, on the models in your settings."""
@@ -45,6 +46,11 @@ def evaluate(
         if not all(math.isfinite(number or 0) for number in (budget, minutes)):
             raise Fault("The budget or the time limit is not a number.", "Give one, such as BUDGET=20.")
         settings = _settings()
+        if chat:
+            _against_chat(
+                Workspace(full_path(out), _setup(settings, seed, depth, "chat"), settings, budget or 0), count
+            )
+            return
         asked = _questions(questions, resolutions, seed, count)
         setup = _setup(settings, seed, depth, questions.name if questions else "generated decisions")
         workspace = Workspace(full_path(out), setup, settings, budget or 0)
@@ -55,6 +61,18 @@ def evaluate(
     except Fault as fault:
         say(f"{fault.cause}\n{fault.remedy}", error=True)
         raise typer.Exit(1) from None
+
+
+def _against_chat(workspace: Workspace, count: int) -> None:
+    workspace.refuse_unusable()
+    asked = against_chat.decisions()[:count]
+    if not workspace.budget:
+        say(f"It takes {len(asked)} sessions, and seven plain calls for each. Nothing was sent: state a BUDGET.")
+        return
+    with workspace.held():
+        table = asyncio.run(against_chat.run(workspace, asked, say))
+        workspace.write(workspace.folder / "report.md", table)
+    say(f"\n{table}")
 
 
 def _settings() -> Settings:

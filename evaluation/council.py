@@ -3,7 +3,7 @@
 Each session has a vault to itself and is private, so that it has no web and no memory of its twin.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -14,12 +14,12 @@ from council_daemon.api.naming import open_session
 from council_daemon.models.call import OverBudget
 from council_daemon.obsidian import markdown
 from council_daemon.protocol.audit import audit
+from council_daemon.protocol.debate import findings
 from council_daemon.protocol.debate.convergence import Standing
 from council_daemon.protocol.gates.gate import Offered
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.rulings import Failure, Record, Shortfall
 from council_daemon.protocol.records.session import Session
-from council_daemon.reports.outcome import advice
 from council_daemon.vault.session.stored import StoredSession
 from evaluation.cases import Answer, Case, middle, tokens_in
 from evaluation.workspace import OutOfMoney, Workspace
@@ -35,11 +35,18 @@ async def sit(workspace: Workspace, case: Case, *, audit: bool) -> Session:
         files.make_folder(vault / ".obsidian")
         hands_off: dict[str, Any] = {"depth": workspace.setup.depth, "interrupt": "never", "shape": case.shape}
         ask(vault, case.note, options=case.options, private=True, settings=settings, **hands_off)
+    return await see_through(vault, settings, case.id, case.by_lot)
+
+
+async def see_through(
+    vault: Path, settings: Settings, name: str, by_lot: Callable[[Sequence[str]], str], answers: str = ""
+) -> Session:
+    """Serve a vault until its session ends. `answers` is what the user types into the interview."""
     has_retried = False
     while True:
         await serve(vault, settings, once=True)
         if not (stored := _opened(vault, settings)):
-            raise Fault(f"No session started for {case.id}.", f"See why in {vault / settings.folder / 'Daemon.md'}.")
+            raise Fault(f"No session started for {name}.", f"See why in {vault / settings.folder / 'Daemon.md'}.")
         session = stored.session
         if _ran_short(session):
             raise OutOfMoney
@@ -47,12 +54,14 @@ async def sit(workspace: Workspace, case: Case, *, audit: bool) -> Session:
             return session
         offered = _open_gate(session)
         if offered and offered.gate.kind == "tie":
-            _tick(stored, offered, case.by_lot(session.tally.leaders))
+            _tick(stored, offered, by_lot(session.tally.leaders))
         elif offered and offered.gate.kind == "failure":
             _tick(stored, offered, _give_up(session, offered) if has_retried else "retry")
             has_retried = True
+        elif offered and offered.gate.kind in ("interview", "clarify", "deadlock"):
+            _send(stored, offered, answers if offered.gate.kind == "interview" else "")
         else:
-            raise Fault(f"The session for {case.id} cannot go on.", f"See why in {stored.path('status')}.")
+            raise Fault(f"The session for {name} cannot go on.", f"See why in {stored.path('status')}.")
 
 
 def verdict(session: Session) -> Answer:
@@ -60,11 +69,11 @@ def verdict(session: Session) -> Answer:
     taken = _taken(session.records.values())
     if not session.decided:
         return taken
-    above_the_verdict = [*(each.correction for each in advice.corrections(session)), *_auditors_words(session)]
+    from_members = (group.summary for group in findings.groups(session) if group.fate == "correction")
     said = {
         "choice": session.final.positions[session.winner].stance,
         "percent": _median_figure(session.final),
-        "corrections": ("\n".join(above_the_verdict),),
+        "corrections": ("\n".join((*_auditors_words(session), *from_members)),),
     }
     return taken.model_copy(update=said)
 
@@ -123,6 +132,12 @@ def _tick(stored: StoredSession, offered: Offered, choice: str) -> None:
     for box in (note.boxes[choices.index(choice)], note.boxes[-1]):
         lines[box.line] = lines[box.line].replace("[ ]", "[x]", 1)
     files.replace(stored.path(offered.note_name), "\n".join(lines), within=stored.folder)
+
+
+def _send(stored: StoredSession, offered: Offered, words: str) -> None:
+    """Leave a gate's boxes as they come, type these words at its end, and tick Send."""
+    before, _, send = offered.note.rpartition("- [ ]")
+    files.replace(stored.path(offered.note_name), f"{before}- [x]{send}\n{words}\n", within=stored.folder)
 
 
 def _auditors_words(session: Session) -> list[str]:

@@ -3,6 +3,7 @@
 import math
 from contextlib import closing
 from itertools import accumulate
+from pathlib import Path
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
@@ -23,7 +24,7 @@ from evaluation.wording import render
 from evaluation.workspace import OutOfMoney, Workspace
 
 _AT_ONCE = 4
-_LIKE = TASKS["synthesis"]
+_LIKE = TASKS["advice"]
 """A plain call may think as hard and as long as the council's longest."""
 
 
@@ -88,12 +89,9 @@ class _Reply(BaseModel):
 
 
 async def _reply(workspace: Workspace, case: Case, number: int) -> Answer:
-    """Each reply is bought once, and kept as it came."""
     profile, path = strongest(workspace.settings), workspace.folder_of(case) / "plain" / f"{number}.json"
     prompt = prompt_for(case, profile)
-    if not (reply := workspace.read(path, TypeAdapter(_Reply))):
-        reply = await _call(workspace, profile, prompt, f"{case.id} {number}")
-        workspace.write(path, reply.model_dump_json(indent=2))
+    reply = await bought_once(workspace, prompt, path)
     # Some servers count no tokens.
     tokens = tokens_in(reply.usage) or estimate_tokens(prompt.own + reply.text)
     try:
@@ -107,6 +105,14 @@ async def _reply(workspace: Workspace, case: Case, number: int) -> Answer:
         tokens=tokens,
         usd=reply.usage.cost_usd,
     )
+
+
+async def bought_once(workspace: Workspace, prompt: Prompt, path: Path) -> _Reply:
+    """The strongest model's reply, which is kept at `path` as it came."""
+    if not (reply := workspace.read(path, TypeAdapter(_Reply))):
+        reply = await _call(workspace, strongest(workspace.settings), prompt, str(path.relative_to(workspace.folder)))
+        workspace.write(path, reply.model_dump_json(indent=2))
+    return reply
 
 
 async def _call(workspace: Workspace, profile: Profile, prompt: Prompt, account: str) -> _Reply:

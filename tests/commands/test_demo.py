@@ -40,10 +40,11 @@ def test_it_plays_a_whole_session_and_says_that_it_is_scripted(tmp_path):
     assert "It feels irresponsible" in session.read("outcome")
 
     interview, outcome = session.read("questions-1"), session.read("outcome")
-    assert re.search(r"- \[x] \[\[One-to-one with Marta.*\n- \[ ] \[\[Birthday ideas", interview)
+    assert re.search(r"- \[x] \[\[One-to-one with Marta.*\n> - \[ ] \[\[Birthday ideas", interview)
     assert "Lentil soup" not in interview
     assert len(list((session / "sources").iterdir())) == 3
-    assert outcome.index("It costs €7,320") < outcome.index("## Verdict") < outcome.index("This isn't my acceptance")
+    assert outcome.index("€7,320") < outcome.index("This isn't my acceptance") < outcome.index("## What the council")
+    assert "I am glad to accept" not in outcome
     assert not [note for note in vault.rglob("*.md") if "(unverified)" in note.read_text(encoding="utf-8")]
     assert "overlooked" not in outcome.lower()
 

@@ -135,23 +135,17 @@ def _board(stored: "StoredSession") -> str:
 
 
 def _tell_outcome(session: "Session", plan: "Synthesis") -> None:
-    from council_daemon.protocol.audit import audit
     from council_daemon.protocol.sums.sums import at_verdict
     from council_daemon.reports.figures import figure
 
-    slips = (f"“{each.quote}” {each.correction}" for each in audit.corrections(session))
-    _tell("The Auditor corrects the request:", *slips)
-    _tell(f"The verdict: {plan.verdict}")
+    _tell("The reply:", *session.advice.split("\n\n"))
+    _tell("What the council changed in its first opinion:", *plan.changed)
     if sums := at_verdict(session):
         break_evens = (
             f"With “{each.input.label}” {each.side} {figure(each.value, each.input.unit)}, “{each.leader}” leads."
             for each in sums.break_evens
         )
         _tell("The sums, done by code:", *_figures(sums.rows), *break_evens)
-    steps = (plan.first_step, *(" ".join((step.action, *step.branches)) for step in plan.steps))
-    _tell("The plan:", *(f"- {step}" for step in steps))
-    for draft in plan.drafts:
-        _tell(f"The draft, to {draft.to}:", draft.text)
     _tell(f"The asker's hunch, which the council never saw: {session.request.hunch}")
 
 

@@ -26,7 +26,7 @@ class Scripted:
         self._chance = random.Random(0)
 
     async def complete(self, prompt: Prompt, began: Callable[[], None]) -> Completion:
-        task, speaker = (prompt.schema or {}).get("title", "research"), _SPEAKER.search(prompt.own)
+        task, speaker = prompt.task, _SPEAKER.search(prompt.own)
         cue = f"{task}/{speaker[1]}" if speaker else task
         left = self._replies.get(cue, [])[self._given[cue] :]
         if not left:
@@ -34,7 +34,7 @@ class Scripted:
         self._given[cue] += 1
         began()
         await asyncio.sleep(self._seconds * self._chance.uniform(0.1, 1))
-        return Completion(json.dumps(left[0]), Usage(), notices=(NOTICE,))
+        return Completion(json.dumps(left[0]) if prompt.schema else left[0], Usage(), notices=(NOTICE,))
 
     def worst_case(self, prompt: Prompt) -> float:
         return 0

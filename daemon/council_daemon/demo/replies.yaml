@@ -36,8 +36,16 @@ interview:
   - koskela
   search_words: [dad, father, clients, accounts, manager, workload, part-time]
 
+first-opinion:
+- |-
+  **Take it, but not as it is written.** Clause 3 leaves your duties unchanged, so you would be paid for four days and still carry ten clients. Your colleague did that, and is online most Fridays. Ask for a lighter list before you sign.
+
+  You can afford it, just: you would save €150 a month instead of €700. And don't count on going back, since clause 4 leaves that to your manager. Your dad is 79 and well, and that is the part that will not keep.
+
 brief:
-- options:
+- question: The user has been offered a four-day week, and asks whether to take it. They are weighing time with their
+    father against their savings. They believe that it would cost €6,600 a year, and that they can return to five days.
+  options:
   - Take the four-day week
   - Stay on five days
   good_answer: Settles whether regular time with Dad is worth saving €150 a month instead of €700, and whether
@@ -117,18 +125,6 @@ turn/tavsan:
   - member: vale
     critique: A fine cold reading from one sentence. It shows that he wants company, not that he wants it
       weekly.
-  - member: prochazka
-    critique: You recommend an eight-client offer that nobody has made.
-  - member: vaasa
-    critique: You find six free days and then forget to spend them.
-  - member: lindholm
-    critique: Your trial runs on leave. If it works, why stop using leave?
-  - member: vire
-    critique: Three worlds, and the father has been palmed out of all of them.
-  - member: tintori
-    critique: Saturday is the card that has gone unplayed all year.
-  - member: koskela
-    critique: I missed the choir. But it proves that a fixed date works, and dates are free.
   answer: >-
     Stay on full pay, and book twelve Fridays of leave in a single request, this week. Then give your father
     the dates.
@@ -201,18 +197,6 @@ turn/okafor:
     critique: You test whether money recovers from the worst case, and never whether the lost year does.
   - member: vale
     critique: You leave out the loop by which work follows the user to the boat.
-  - member: prochazka
-    critique: Moving two clients once will not stop the list from growing back.
-  - member: vaasa
-    critique: You treat a day with him this year and one in ten years as the same good. The supply is falling.
-  - member: lindholm
-    critique: Two Fridays measure novelty, and not the tenth month.
-  - member: vire
-    critique: Your horizon is long for the money and leaves out the man.
-  - member: tintori
-    critique: Saturdays draw on the energy that is already lowest.
-  - member: koskela
-    critique: You saw the habit that I missed, but give no sign by which to know that money is running down.
   answer: >-
     Take the four-day week, with eight clients rather than ten, and with a floor under your savings.
 
@@ -284,18 +268,6 @@ turn/holt:
     critique: Money refills only while there is a job. You assume the point in dispute.
   - member: vale
     critique: Those who ran out of money also have regrets. They brought them to me.
-  - member: prochazka
-    critique: Your condition for turning back expires on signature. What is the exit afterwards?
-  - member: vaasa
-    critique: You price the average Friday, and omit the month with no salary.
-  - member: lindholm
-    critique: Three months from an empty account is not a bruise.
-  - member: vire
-    critique: The risk is adequately established without three novels.
-  - member: tintori
-    critique: You identify who holds the key to returning, and do not ask for a copy.
-  - member: koskela
-    critique: You show that the day would be used, and not that it can be afforded.
   answer: >-
     Stay on five days for twelve months, and ask now, in writing, to start the four-day week at the end of
     them.
@@ -372,18 +344,6 @@ turn/vale:
     critique: He appears as a dwindling stock, and might like to be asked.
   - member: holt
     critique: Nobody serves notice for the visits not made, you say. That is what makes them easy to lose.
-  - member: prochazka
-    critique: You saw the workload, which I missed. But you telephone the father last.
-  - member: vaasa
-    critique: People often leave untouched the thing they want most. That is no measure of its worth.
-  - member: lindholm
-    critique: The father may take a trial for a promise.
-  - member: vire
-    critique: Who is the freedom for, when it comes?
-  - member: tintori
-    critique: An interrupted day with him would still be a day with him.
-  - member: koskela
-    critique: Your plan needs him to be waiting, so he must be free to say no.
   answer: >-
     Take the Fridays. But ring your father first, and ask him plainly whether he would like you there each
     week.
@@ -467,18 +427,6 @@ turn/prochazka:
     critique: Watch the savings, you say. Then do what, on which day?
   - member: holt
     critique: Correct about the exit. So demand one on Monday. Do not sit for a year.
-  - member: vale
-    critique: No action for the manager. The phone goes to the boat too.
-  - member: vaasa
-    critique: The leak is not a constant. Plug it.
-  - member: lindholm
-    critique: Two days of leave at no notice, from someone who cannot ask for one.
-  - member: vire
-    critique: Nothing here can be started this week.
-  - member: tintori
-    critique: You surrender before anyone has asked the manager.
-  - member: koskela
-    critique: The job needs a new owner, you say. Name the day it is handed over.
   answer: >-
     Take the four days, on two written terms. Ten days to get them.
 
@@ -554,18 +502,6 @@ turn/vaasa:
       price.
   - member: holt
     critique: You give the job loss no probability and the Fridays no value. Naturally it balances your way.
-  - member: vale
-    critique: Forty-five visits against 47 Fridays assumes that every Friday is used.
-  - member: prochazka
-    critique: You saw that the leak is a variable. I had treated it as given.
-  - member: lindholm
-    critique: A sample of two, chosen for enthusiasm.
-  - member: vire
-    critique: Three links at even odds make one chance in eight.
-  - member: tintori
-    critique: Your whole result depends on ten clients, a parameter that nobody has tried to change.
-  - member: koskela
-    critique: The choir is the control that I overlooked, and it breaks my estimate. But you ignore the price.
   answer: >-
     Take the four-day week, provided that two clients go with the pay. I advised the opposite, and I had a
     wrong number, which is always a treat.
@@ -639,18 +575,6 @@ turn/lindholm:
     critique: Ten years of modelling, and nothing to try this week.
   - member: holt
     critique: Fair, it is more than a bruise. But after a year there is always a new reason to wait.
-  - member: vale
-    critique: He may say anything on the phone. Go and see his face.
-  - member: prochazka
-    critique: You sign before anyone has spent one day on that boat.
-  - member: vaasa
-    critique: Not dropping in doesn't mean not wanting to.
-  - member: vire
-    critique: Nobody can feel year fifteen from here.
-  - member: tintori
-    critique: You crash the run in your head and call it data.
-  - member: koskela
-    critique: The choir sticks because singing is fun. Check that the boat is.
   answer: >-
     Take it, and test it this Saturday, with the money as well as the boat.
 
@@ -724,18 +648,6 @@ turn/vire:
     critique: You hold the employer constant for ten years, and it is the least stable thing in the system.
   - member: holt
     critique: Six months of savings survives a redundancy, but not a change of trade.
-  - member: vale
-    critique: You saw the man I left out. But his later needs may cost money as well as love.
-  - member: prochazka
-    critique: An email binds this manager. What about the next?
-  - member: vaasa
-    critique: 'You cancel the future: part-time status may also slow every later rise.'
-  - member: lindholm
-    critique: The fall that matters arrives years after the practice run.
-  - member: tintori
-    critique: You stop at the manager, who is also replaceable.
-  - member: koskela
-    critique: The choir has no commercial interest in Tuesday. Clients have one in Friday.
   answer: >-
     Stay on five days for now, and give the surplus a name and an end date: it is the fund that lets you set
     your own week.
@@ -810,18 +722,6 @@ turn/tintori:
     critique: The slow reserve is drained just as well from beside the bins.
   - member: holt
     critique: You would trust a clause. The user would still have to be the person who invokes it.
-  - member: vale
-    critique: He asked for a second pair of hands, and one of them will be holding a telephone.
-  - member: prochazka
-    critique: The manager will say yes on Wednesday. It costs nothing until someone resigns.
-  - member: vaasa
-    critique: You make the leak sound like physics. Somebody benefits from it.
-  - member: lindholm
-    critique: The rehearsal omits the manager, who is the play.
-  - member: vire
-    critique: No need for software. An ordinary staff shortage will do.
-  - member: koskela
-    critique: I overlooked the choir. But it meets after hours, when the firm loses nothing.
   answer: >-
     Stay on five days, unless the two clients have actually left your desk before you sign. I mean left, with
     a handover and a small insincere card.
@@ -897,20 +797,6 @@ turn/koskela:
     critique: Someone must do the monitoring, and you give no figure to look for.
   - member: holt
     critique: People who wait until it is safe are mostly still waiting a year later.
-  - member: vale
-    critique: You report what he means. We only know what he says.
-  - member: prochazka
-    critique: You saw the handover that I left vague. But it should happen, and not only be promised.
-  - member: vaasa
-    critique: The lapsed leave records a dislike of asking. The choir, in the same note, shows what happens
-      without it.
-  - member: lindholm
-    critique: Everybody enjoys the first two weeks of a voyage.
-  - member: vire
-    critique: Nothing in the record suggests someone who leaves to found a firm.
-  - member: tintori
-    critique: Your picture is accurate for ten clients. But Saturdays have been tried, and the result was
-      nine.
   answer: >-
     Take the four-day week, on one condition: two of your ten clients are handed to Jonas before
     the first Friday. Marta is already looking for two. [[One-to-one with Marta]] Then make that day a standing appointment at the boat.
@@ -950,24 +836,10 @@ merge:
     option: Use leave for Fridays
 
 digest/scribe:
-- summary: Okafor, Vale, Prochazka, Lindholm and Koskela advised four days, citing the father's age, the user's
-    wish to go and a record of keeping fixed appointments. Holt and Vire advised five days for the savings,
-    Vaasa because leave already goes unused, and Tintori because the workload would stay. Tavşan proposed
-    keeping full pay and spending leave on Fridays.
-  tags:
-  - work
-  - four-day week
-  - family
-  - money
 - summary: Vaasa moved to four days, saying that Koskela's point about the choir changed the meaning of the
     lapsed leave, and that Prochazka's eight clients lowered the price of a day. The other nine held. Still
     disputed are whether three months of savings is enough, whether a smaller client list would last, and
     whether booked leave would do as well.
-  tags:
-  - work
-  - four-day week
-  - family
-  - money
 
 ballot/tavsan:
 - rationale: Koskela's is the best of the others, but it spends €7,320 a year before trying the same fixed
@@ -1029,34 +901,70 @@ ballot/koskela:
   vote: prochazka
   questions_for_user: []
 
+advice:
+- |-
+  **Take the four-day week, but only if two of your ten clients go to Jonas first.** Your dad keeps saying that the boat is a two-person job. That is an invitation, and at 79 it will not stay open for ever.
+
+  As offered, it is a bad deal. Clause 3 leaves your duties unchanged, and your colleague who kept her clients is online most Fridays. But Marta is hunting for two settled accounts for Jonas, and nobody will give her any. You have something to trade.
+
+  It costs a little more than you think: €6,600 of pay and €720 of pension, so €7,320 a year. You would save €150 a month instead of €700. Nor can you simply go back, since clause 4 lets Marta say no.
+
+  Could you not just use your leave? You let six days lapse last year, yet you have not missed choir in two years. You keep the time that is fixed, and lose the time that you have to ask for.
+
+  1. Ask your dad whether he wants you every Friday. Don't mention the money.
+  2. If he does, write to Marta this week:
+
+  > I am glad to accept the four-day week. Could Jonas take two of my clients, and cover Fridays?
+
+  3. If the letter is changed, accept, and give your dad the first eight dates. If you must keep all ten clients, decline, and book one Friday a month as leave.
+  4. Move €150 to savings each payday.
+
+  I would think again if your savings fell below €6,750, or your list crept back above eight.
+- |-
+  **Take the four-day week, but only if two of your ten clients go to Jonas first.** Your dad keeps saying that the boat is a two-person job. That is an invitation, and at 79 it will not stay open for ever.
+
+  As offered, it is a bad deal. Clause 3 leaves your duties unchanged, and your colleague who kept her clients is online most Fridays. But Marta is hunting for two settled accounts for Jonas, and nobody will give her any. You have something to trade.
+
+  It costs a little more than you think: €6,600 of pay and €720 of pension, so €7,320 a year. You would save €150 a month instead of €700. Nor can you simply go back, since clause 4 lets Marta say no.
+
+  Could you not just use your leave? You let six days lapse last year, yet you have not missed choir in two years. You keep the time that is fixed, and lose the time that you have to ask for.
+
+  1. Ask your dad whether he wants you every Friday. Don't mention the money.
+  2. If he does, write to Marta this week. A yes by email would bind you to all ten clients, so keep it a question:
+
+  > Hi Marta,
+  >
+  > You were looking for two settled accounts for Jonas. I can offer [client] and [client], with a proper handover.
+  >
+  > That would also make the four-day week work. This isn't my acceptance yet: could the letter first say that I keep eight clients, that Jonas covers them on Fridays, and that I may return to five days on three months' notice?
+
+  3. If the letter is changed, accept, and give your dad the first eight dates. If you must keep all ten clients, decline, and book one Friday a month as leave.
+  4. Move €100 to savings each payday, and keep €50 for the fares.
+
+  I would think again if your savings fell below €6,750, or your list crept back above eight.
+
 synthesis:
-- &plan
-  verdict: Take the four-day week, but only if two of your ten clients go to Jonas first. Make Friday a standing
+- verdict: Take the four-day week, but only if two of your ten clients go to Jonas first. Make Friday a standing
     date with your father.
   why: You keep time that is fixed, like choir, and lose time that you must ask for. As offered, the sums favour
     five days, because ten clients would eat about a third of each Friday. With eight, that should fall below the
     break-even. And Marta needs two accounts for Jonas, so you have something to trade. [[My figures]] [[One-to-one with Marta]]
-  first_step: Ask your father whether he wants you every Friday. Don't mention the money.
   steps:
-  - &ask_marta
-    action: If your father says yes, send Marta the draft below this week.
+  - {action: Ask your dad whether he wants you every Friday., branches: []}
+  - action: Send Marta the message.
     branches:
-    - If clause 3 is changed to eight clients, accept.
-    - If you must keep all ten, decline, and book one Friday a month as leave.
-  - &fix_the_day
-    action: Give your father the first eight dates, and leave the work phone at the office on Thursdays.
-    branches: []
-  - action: Move €150 to savings each payday.
-    branches: []
-  drafts:
-  - to: Marta
-    text: I am glad to accept the four-day week. Could Jonas take two of my clients, and cover Fridays? I would
-      also like a right to return to five days.
+    - If you must keep all ten clients, decline, and book one Friday a month as leave.
+  - {action: 'Accept once the letter is changed, and give your dad the first eight dates.', branches: []}
+  - {action: 'Move €100 to savings each payday, and keep €50 for the fares.', branches: []}
+  changed:
+  - It found what you have to trade, which is the two accounts that Marta needs for Jonas.
+  - It added the €720 of pension, and caught that a yes by email would bind you.
+  tags: [work, four-day week, family, money]
   findings:
-  - {numbers: [5, 7, 8], summary: The workload must shrink before you sign., fate: in_plan, note: Step 1 and the draft.}
+  - {numbers: [5, 7, 8], summary: The workload must shrink before you sign., fate: in_plan, note: The message to Marta.}
   - {numbers: [3], summary: You have no right to return., fate: in_plan, note: The draft asks for one.}
   - {numbers: [4], summary: Your father has not been asked., fate: in_plan, note: It is the first step.}
-  - {numbers: [1], summary: Leave can buy a Friday a month., fate: in_plan, note: It is the fallback in step 1.}
+  - {numbers: [1], summary: Leave can buy a Friday a month., fate: in_plan, note: It is the fallback in step 3.}
   - {numbers: [2], summary: The surplus is thin., fate: risk, note: A tripwire watches your savings.}
   - {numbers: [6], summary: Software may thin out your trade., fate: set_aside, note: 'Nothing in your notes points
       to it, and Vire withdrew it.'}
@@ -1069,9 +977,7 @@ synthesis:
     and his able years cannot (Holt, against Okafor and Vale).
   - Twelve Fridays of booked leave would cost nothing. The objection that prevailed is that you would hand
     them back in busy weeks (Tavşan, against Koskela).
-  minority_view: Three months of savings is too little for someone with one income and no right to go back.
-    Stay on five days for a year, spend leave on your father meanwhile, and start with six months in the bank
-    (Magnus Holt).
+  minority_view: Three months of savings is thin for someone with one income and no right to go back.
   revisit_conditions:
   - Your client list goes back above eight
   - Your savings fall below €6,750
@@ -1091,34 +997,10 @@ check/auditor:
   - problem: The draft opens by accepting. Under clause 2 an email does that, and binds you to all ten clients.
     fix: Ask for the changes first, and say that this is not yet an acceptance.
     blocking: true
-  - problem: The plan saves the whole €150 surplus, and leaves nothing for a weekly two-hour round trip.
+  - problem: The reply saves the whole €150 surplus, and leaves nothing for a weekly two-hour round trip.
     fix: Keep some back for the fares.
     blocking: false
-
-repair:
-- <<: *plan
-  steps:
-  - *ask_marta
-  - *fix_the_day
-  - action: Move €100 to savings each payday, and keep €50 for the fares.
-    branches: []
-  drafts:
-  - to: Marta
-    text: |-
-      Hi Marta,
-
-      You were looking for two settled accounts for Jonas. I can offer [client] and [client], with a proper handover.
-
-      That would also make the four-day week work. This isn't my acceptance yet: could the letter first say that
-
-      1. I keep eight clients (clause 3),
-      2. Jonas covers them on Fridays, and
-      3. I may return to five days on three months' notice (clause 4)?
-
-      Do you have twenty minutes on [day]?
-  flaws:
-  - {flaw: 1, mended: true, how: 'The draft now asks for the changes, and says that it is not an acceptance.'}
-  - {flaw: 2, mended: true, how: Step 3 keeps €50 a month for the fares.}
+- flaws: []
 
 reply:
 - what_if:
