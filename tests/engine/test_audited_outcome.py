@@ -83,9 +83,10 @@ def test_code_does_the_sums_and_the_members_read_them(desk, script):
     outcome, sheet = (session.read(note).replace("\\$", "$") for note in ("outcome", "worksheet"))
     # 12 * 5 = 60, 12 * (4 + 20) = 288, and 4 + 20 * upkeep = 5 at 0.05.
     assert f"| {FASTMAIL} | **$60** |\n| {SELF_HOST} | $288 |" in outcome
-    assert f"“Upkeep” below **0.05 hours** (the guess is 1 hour), “{SELF_HOST}” leads" in outcome
+    assert f"“Upkeep” below **3 minutes** (the guess is 1 hour), “{SELF_HOST}” leads" in outcome
     assert "`12 * (server + 20 * upkeep)`" in sheet
-    assert "tornado.svg]]" in sheet and (session / "tornado.svg").read_text().startswith("<svg")
+    assert f"“{FASTMAIL}” comes out ahead **about 9 times in 10**" in outcome
+    assert all("is ahead about 9 times in 10" in call.text for call in desk.calls("turn"))
     assert all(f"{SELF_HOST}: 288 $" in call.text for call in desk.calls("turn"))
     assert changes_nothing(desk)
 
@@ -115,8 +116,8 @@ def test_an_input_counts_as_sourced_only_if_its_number_is_there(desk, script):
     script.on("worksheet", inputs=stated + invented, results=[result("a + b + c + d + e + f + g")])
     sheet = desk.decide(f"{QUESTION} I earn 80k. [[Bill]]", **SMALL).read("worksheet")
     lines = {found[1]: found[0] for found in re.finditer(r"^- \*\*(\w):.*\n.*", sheet, re.MULTILINE)}
-    assert [name for name, line in lines.items() if "a guess" in line and "unverified" in line] == ["e", "f", "g"]
-    assert all("|Bill]]" in lines[name] for name in "abc") and "from you" in lines["d"]
+    assert [name for name, line in lines.items() if "guessed" in line and "unverified" in line] == ["e", "f", "g"]
+    assert all("|Bill]]" in lines[name] for name in "abc") and "yours" in lines["d"]
 
 
 def test_the_check_sees_the_plan_and_not_the_debate(desk):

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from council_daemon.protocol.sums.worksheet import Input, Result, Worksheet, work_out
+from council_daemon.protocol.sums.inputs import Input
+from council_daemon.protocol.sums.worksheet import Result, Worksheet, work_out
 
 seeded = settings(derandomize=True, max_examples=100, deadline=None, database=None)
 

@@ -1,12 +1,6 @@
-from xml.etree import ElementTree
-
 import pytest
-from hypothesis import given
 
-from council_daemon.protocol.sums.worksheet import work_out
 from council_daemon.reports.figures import figure
-from council_daemon.reports.sums.tornado import tornado
-from tests.protocol.test_worksheet import OFFER, number, seeded, sheet, wild_sheets
 
 
 @pytest.mark.parametrize(
@@ -23,6 +17,10 @@ from tests.protocol.test_worksheet import OFFER, number, seeded, sheet, wild_she
         (4.5, "%", "4.5%"),
         (6.125, "percent", "6.125%"),
         (18, "months", "18 months"),
+        (0.588, "years", "7 months"),
+        (1.25, "years", "15 months"),
+        (2.5, "years", "2.5 years"),
+        (0.05, "hours/week", "3 minutes/week"),
         (2027, "year", "2027"),
         (1, "months", "1 month"),
         (200 / 3, "kg", "66.7 kg"),
@@ -32,31 +30,3 @@ from tests.protocol.test_worksheet import OFFER, number, seeded, sheet, wild_she
 )
 def test_a_figure_is_written_as_a_person_would(value, unit, written):
     assert figure(value, unit) == written
-
-
-def words(svg):
-    return [node.text for node in ElementTree.fromstring(svg).findall("{*}text")]
-
-
-def test_the_chart_shows_what_moves_the_lead_largest_first():
-    assert words(tornado(work_out(OFFER))) == [
-        *("Pay", "Go leads by $12,000", "bonus", "$0", "$30,000", "raise_", "$4,000", "$6,000"),
-        *("−$8,000", "$22,000", "the lead", "As it stands", "Another option leads"),
-    ]
-
-
-def test_a_label_stays_short_text():
-    label = "<script>&\x00\uffff" + "long " * 40
-    shown = words(tornado(work_out(sheet(number("x", 1, 0, 2, label=label, guessed=True), A="x"))))[2]
-    assert shown.startswith("<script>&long") and shown.endswith("… (guess)") and len(shown) < 45
-
-
-def test_there_is_no_chart_of_nothing():
-    assert tornado(work_out(sheet(number("x", 1), A="x"))) == tornado(work_out(sheet(A="1 / 0"))) == ""
-
-
-@seeded
-@given(wild_sheets)
-def test_any_chart_is_well_formed(worksheet):
-    if svg := tornado(work_out(worksheet)):
-        assert all(len(text or "") < 45 for text in words(svg))

@@ -59,7 +59,7 @@ def test_no_layout_names_the_session_or_does_arithmetic():
     sums = nodes.Sub, nodes.Mul, nodes.Div, nodes.FloorDiv
     for name, layout in LAYOUTS.items():
         assert not {each.name for each in layout.find_all(nodes.Name)} & {"session", "request"}, name
-        assert name == "tornado" or not list(layout.find_all(sums)), name  # A picture offsets its labels.
+        assert not list(layout.find_all(sums)), name
 
 
 def test_no_layout_glues_words_together():

@@ -2,7 +2,6 @@
 
 import json
 import re
-from xml.etree import ElementTree
 
 import pytest
 
@@ -11,7 +10,7 @@ from tests.obsidian.test_inert import shown, tokens, without_code
 
 ATTACK = "![i](https://e.example/i) ![[EVIL]] <% x %> %%c%% a:: b ]] | <img src=x> `= x` #EVIL"
 LINES = "\n\n- [x] EVIL\n## EVIL\n> [!tip] EVIL\n```dataviewjs\nEVIL\n"
-OWN_EMBEDS = r"!\[\[Council/sessions/[\w-]+/(standing|tornado\.svg)\]\]"
+OWN_EMBEDS = r"!\[\[Council/sessions/[\w-]+/standing\]\]"
 PROSE = {"answer", "why", "summary", "minority_view", "good_answer", "steelman", "cross_examination", "text"}
 KEYS = {"stance", "vote", "member", "depth", "best_fit", "model", "shape", "fate", "formula"}
 LISTS = {
@@ -118,7 +117,5 @@ def test_nothing_in_a_hostile_session_is_live(desk, script, start, end, shape):
         assert_only_text(re.sub(OWN_EMBEDS, "", body), path)
         assert not re.search(r"<%|%%|::|`|\[\[EVIL|\]\(|<img", header), path
         assert properties(path)["type"].startswith("council-")
-    chart = ElementTree.parse(session / "tornado.svg")
-    assert {each.tag.partition("}")[2] for each in chart.iter()} == {"svg", "title", "text", "path"}
     for node in json.loads((session / "board.canvas").read_text())["nodes"]:
         assert_only_text(node.get("text") or node["label"], node["id"])

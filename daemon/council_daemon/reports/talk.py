@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 from markupsafe import Markup
@@ -16,8 +16,9 @@ from council_daemon.protocol.records.material import Source
 from council_daemon.protocol.records.rulings import Mark
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
+from council_daemon.protocol.sums.inputs import Input
 from council_daemon.protocol.sums.sums import at_verdict, sheet
-from council_daemon.protocol.sums.worksheet import Input, Row
+from council_daemon.protocol.sums.worksheet import Row
 from council_daemon.protocol.talk import new_messages, talk
 from council_daemon.protocol.talk.messages import Message, Reply, Superseded
 from council_daemon.protocol.talk.recipients import MAX_LENGTH, seated_members
@@ -157,7 +158,7 @@ def _what_if(session: Session, reply: Reply) -> WhatIf | None:
     supposed = {each.name: each.value for each in reply.what_if}
     return WhatIf(
         changes=[(each, supposed[each.name]) for each in before.inputs if each.name in supposed],
-        sums=replace(sums.report(after, after.rows, []), steady=""),
+        sums=sums.report(after, after.rows, []),
         rows=after.rows,
         leader=after.deciding.leader if after.deciding else "",
         leader_before=before.deciding.leader if before.deciding else "",

@@ -4,6 +4,7 @@ from council_daemon.models.profile import Profile
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
 from council_daemon.protocol.sums import sums
+from council_daemon.protocol.sums.origins import doubts
 from council_daemon.protocol.sums.worksheet import MAX_INPUTS, MAX_RESULTS, Worksheet
 from council_daemon.roles.form import Form, form
 from council_daemon.roles.schema import amount, line, or_else, several, shape, text
@@ -18,7 +19,9 @@ def worksheet(session: Session, call: Call, profile: Profile) -> Form:
         low=amount(),
         high=amount(),
         unit=line(16),
-        source=line(60),
+        source=line(80),
+        in_words=or_else(line(60), ""),
+        formula=or_else(line(200), ""),
     )
     result = shape(
         "result",
@@ -32,4 +35,5 @@ def worksheet(session: Session, call: Call, profile: Profile) -> Form:
     reply = shape(
         "worksheet", inputs=several(given, inputs, keep_all=True), results=several(result, results, keep_all=True)
     )
-    return form(reply, Worksheet.model_validate, first_try=sums.sheet(session))
+    last_try = sums.sheet(session)
+    return form(reply, Worksheet.model_validate, last_try=last_try, doubts=doubts(last_try) if last_try else [])

@@ -8,7 +8,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from council_daemon.protocol.audit import audit
 from council_daemon.protocol.debate import findings
 from council_daemon.protocol.opening import briefing, interview, research
-from council_daemon.protocol.sums import sums
+from council_daemon.protocol.sums import odds, sums
+from council_daemon.protocol.sums.numerals import rounded
 from council_daemon.protocol.talk import reconsidering, talk
 
 _environment = Environment(
@@ -28,10 +29,12 @@ _environment.globals |= {
     "findings": findings.raised,
     "audit": audit,
     "worked_out": sums.at_verdict,
+    "in_ten": odds.in_ten,
     "talk": talk,
     "earlier_answers": reconsidering.earlier_answers,
 }
 _environment.filters["without_first_opinion"] = partial(re.compile(r"<first_opinion>.*</first_opinion>", re.S).sub, "")
+_environment.filters["rounded"] = rounded
 _environment.filters["number"] = lambda value: f"{round(value, 4):,.10g}"
 
 

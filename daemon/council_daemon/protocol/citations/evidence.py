@@ -3,25 +3,20 @@
 Every note, command and later prompt is made from the records, so a mark made here shows wherever the words go.
 """
 
-import math
-import re
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
-from council_daemon.obsidian.markdown.links import target_of
-from council_daemon.protocol.citations.marking import UNVERIFIED, Citable, addresses_in, marked
+from council_daemon.protocol.citations.marking import Citable, addresses_in, marked
 from council_daemon.protocol.opening import briefing, research
 from council_daemon.protocol.records.material import Data
 from council_daemon.protocol.records.replies import Research
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.sums import sums
-from council_daemon.protocol.sums.worksheet import Input
+from council_daemon.protocol.sums.inputs import Input
+from council_daemon.protocol.sums.origins import with_true_origin
 from council_daemon.protocol.talk.messages import Reply
 
 D = TypeVar("D", bound=Data)
-
-USER, GUESS = "user", "guess"
-"""The sources of an input that are not a note's name."""
 
 _NOT_PROSE = {
     *(
@@ -41,11 +36,6 @@ _NOT_PROSE = {
     *("threads", "topics", "gaps", "search_words", "evidence"),
 }
 """Fields that are matched or searched for, and so must stay as they are."""
-_NUMBER = re.compile(
-    r"(\d+(?:[.,'’ \u00a0\u202f]\d{3})*(?:[.,]\d+)?)\s?(k|m|bn|thousand|million|billion)?(?![a-z\d])|\d+"
-)
-_SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "bn": 1e9, "billion": 1e9}
-_SPELLED = "zero one two three four five six seven eight nine ten eleven twelve"
 
 
 def citable(session: Session) -> Citable:
@@ -84,39 +74,13 @@ def _checked(value: Any, known: Citable, said: list[str]) -> Any:
         case tuple():
             return tuple(_checked(each, known, said) for each in value)
         case Input():
-            return _with_true_source(value, known, said)
+            return with_true_origin(value, known, said)
         case Data():
             changes = {name: _checked(each, known, said) for name, each in value if name not in _NOT_PROSE}
             if (quote := getattr(value, "quote", "")) and not known.may_hold(quote):
                 changes["verified"] = False
             return value.model_copy(update=changes)
     return value
-
-
-def _with_true_source(given: Input, known: Citable, said: list[str]) -> Input:
-    """An input counts as guessed unless its value stands in the source that it names."""
-    source = target_of(given.source)
-    if source.casefold() in ("", GUESS):
-        return given.model_copy(update={"source": "", "guessed": True})
-    names = known.named(source)
-    by_user = source.casefold() == USER and not names
-    texts = [*said, *known.texts.values()] if by_user else [known.texts.get(name, "") for name in names]
-    if any(name in known.opaque for name in names) or any(_states(text, given.value) for text in texts):
-        return given.model_copy(update={"source": USER if by_user else names[0]})
-    return given.model_copy(update={"source": source + UNVERIFIED, "guessed": True})
-
-
-def _states(text: str, value: float) -> bool:
-    """Whether a text gives this number, as 120,000, 120.000 or 120k, or as a percentage of it."""
-    text = text.casefold()
-    numbers = {float(n) for n, word in enumerate(_SPELLED.split()) if re.search(rf"\b{word}\b", text)}
-    for found in _NUMBER.finditer(text):
-        digits = re.sub(r"['’\s]", "", found[1] or found[0])[:30]
-        numbers |= {float(part) for part in re.findall(r"\d+", found[0][:30])}
-        for reading in (digits.replace(",", ""), digits.replace(".", "").replace(",", ".")):
-            if reading.count(".") < 2:
-                numbers |= {float(reading), float(reading) * _SCALES.get(found[2] or "", 1)}
-    return any(math.isclose(abs(value), each) or math.isclose(abs(value) * 100, each) for each in numbers)
 
 
 def _users_words(session: Session) -> list[str]:

@@ -105,6 +105,7 @@ class Formula:
         nodes = list(ast.walk(self._tree))
         called = {node.func for node in nodes if isinstance(node, ast.Call)}
         self.names = frozenset(node.id for node in nodes if isinstance(node, ast.Name) and node not in called)
+        self.numbers = [_number(node.value) for node in nodes if isinstance(node, ast.Constant)]
         self._evaluator = SimpleEval(operators=_CHECKED_OPERATORS, functions=_CHECKED_FUNCTIONS, names={})
 
     def value(self, values: Mapping[str, float]) -> float:

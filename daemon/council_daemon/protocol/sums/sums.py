@@ -6,7 +6,8 @@ from functools import lru_cache
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
 from council_daemon.protocol.stages import Stages, attempts
-from council_daemon.protocol.sums.worksheet import Sums, Worksheet, work_out
+from council_daemon.protocol.sums.origins import doubts
+from council_daemon.protocol.sums.worksheet import Problem, Sums, Worksheet, work_out
 
 FIRST, SECOND, MENDED = "worksheet", "worksheet-2", "worksheet-3"
 
@@ -15,8 +16,12 @@ def written(session: Session) -> Stages:
     """A worksheet in which code finds a problem is asked for once more."""
     yield attempts(session, [Call(FIRST, "worksheet", dispensable=True)])
     first = session.get(FIRST, Worksheet)
-    if first and _worked_out(first).problems:
+    if first and faults(first):
         yield attempts(session, [Call(SECOND, "worksheet", dispensable=True)])
+
+
+def faults(worksheet: Worksheet) -> list[Problem]:
+    return [*_worked_out(worksheet).problems, *doubts(worksheet)]
 
 
 def mended(session: Session, flaws: Sequence[str]) -> Stages:

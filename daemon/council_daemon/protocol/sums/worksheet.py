@@ -3,37 +3,20 @@
 What cannot be worked out is left blank and named as a problem. Nothing is ever filled in by a guess.
 """
 
-import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from types import MappingProxyType
-from typing import Literal
 
 from council_daemon.protocol.records.material import Data, stored_as
-from council_daemon.protocol.sums.formulas import BadFormula, Formula, is_legal_name
+from council_daemon.protocol.sums.comparison import BreakEven, Comparison, Swing
+from council_daemon.protocol.sums.formulas import BadFormula, Formula
+from council_daemon.protocol.sums.inputs import Input
+from council_daemon.protocol.sums.numerals import rounded
+from council_daemon.protocol.sums.odds import Odds, odds
 
 MAX_INPUTS = 30
 MAX_RESULTS = 60
-
-_STEPS = 64
-"""How many values are tried on each side of an input. A lead that comes and goes between two of them is missed."""
-_HALVINGS = 30
-_MAX_BREAK_EVENS_A_SIDE = 3
-
-
-class Input(Data):
-    name: str
-    """What formulas call it."""
-    label: str
-    value: float
-    """In its unit: 4.5 with the unit % is 4.5, which a formula divides by 100."""
-    low: float
-    high: float
-    unit: str
-    source: str
-    guessed: bool = False
 
 
 class Result(Data):
@@ -69,6 +52,13 @@ class Cell:
     value: float | None
     """None if the formula is broken."""
     unit: str
+    is_rough: bool = False
+    """It rests on an input that has a range, or is guessed."""
+
+    @property
+    def roughly(self) -> float | None:
+        """With no more digits than its inputs can bear."""
+        return rounded(self.value, 3) if self.is_rough and self.value is not None else self.value
 
 
 @dataclass(frozen=True)
@@ -91,30 +81,9 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Swing:
-    """The deciding row's margin with one input at each end of its range. Below zero, the leader has lost its lead."""
-
-    input: Input
-    at_low: float
-    at_high: float
-    size: float
-    """From the least to the greatest of those two and the margin as it stands."""
-
-
-@dataclass(frozen=True)
-class BreakEven:
-    """With the input on this `side` of `value`, and the others as they stand, `leader` leads."""
-
-    input: Input
-    value: float
-    side: Literal["below", "above"]
-    leader: str
-
-
-@dataclass(frozen=True)
 class Sums:
     inputs: tuple[Input, ...]
-    """As they were used, with any changes."""
+    """As they were used: changed, widened and worked out."""
     rows: tuple[Row, ...]
     deciding: Row | None
     """The first row that compares options or, if none does, the first row."""
@@ -123,6 +92,15 @@ class Sums:
     break_evens: tuple[BreakEven, ...]
     """In the order of the swings, and on each side nearest first."""
     problems: tuple[Problem, ...]
+    odds: Odds | None = None
+    """Of the deciding row, if any of its inputs has a range."""
+
+    @property
+    def ahead(self) -> str:
+        """The option that is clearly ahead on the deciding row, if one is."""
+        if self.odds:
+            return "" if self.odds.too_close else self.odds.favourite
+        return self.deciding.leader if self.deciding else ""
 
     @property
     def options(self) -> tuple[str, ...]:
@@ -136,58 +114,72 @@ def work_out(worksheet: Worksheet, changes: Mapping[str, float] = MappingProxyTy
         cause = f"It is too long: the limit is {MAX_INPUTS} inputs and {MAX_RESULTS} results."
         return Sums((), (), None, (), (), (Problem("The worksheet", cause),))
 
-    inputs = tuple(_changed(each, changes[each.name]) if each.name in changes else each for each in worksheet.inputs)
-    uses = Counter(each.name for each in inputs)
-    problems = [Problem(name, "No input has this name.") for name in changes if name not in uses]
-    values: dict[str, float] = {}
-    ranged: list[Input] = []
-    for each in inputs:
-        if cause := _unusable(each, uses) or _bad_range(each):
-            problems.append(Problem(each.label or each.name, cause))
-        else:
-            ranged.append(each)
-        if not _unusable(each, uses):
-            values[each.name] = each.value
-
-    rows = tuple(_row(results, values, problems) for results in _by_row(worksheet.results))
+    names = {each.name for each in worksheet.inputs}
+    problems = [Problem(name, "No input has this name.") for name in changes if name not in names]
+    changed = [each.as_told(changes[each.name]) if each.name in changes else each for each in worksheet.inputs]
+    given = _Given(changed, problems)
+    rows = tuple(_row(results, given, problems) for results in _by_row(worksheet.results))
     deciding = next((row for row in rows if row.compares), rows[0] if rows else None)
+    if not deciding or deciding.margin is None:
+        return Sums(tuple(given.inputs), rows, deciding, (), (), tuple(dict.fromkeys(problems)))
+
+    comparison = given.comparison(deciding.cells, deciding.higher_is_better)
+    uncertain = [each for each in given.ranged if each.name in comparison.names]
     swings: list[Swing] = []
-    break_evens: list[BreakEven] = []
-    if deciding and deciding.margin is not None:
-        what_if = _WhatIf(deciding, values)
-        for each in ranged:
-            try:
-                swings.append(what_if.swing(each))
-            except BadFormula as error:
-                problems.append(Problem(f"{deciding.label}, with {each.name} at an end of its range", str(error)))
-        swings.sort(key=lambda swing: -swing.size)
-        for each in dict.fromkeys([*(swing.input for swing in swings), *ranged]):
-            break_evens += [*what_if.break_evens(each, each.low), *what_if.break_evens(each, each.high)]
-    return Sums(inputs, rows, deciding, tuple(swings), tuple(break_evens), tuple(dict.fromkeys(problems)))
+    for each in uncertain:
+        try:
+            swings.append(comparison.swing(each))
+        except BadFormula as error:
+            problems.append(Problem(f"{deciding.label}, with {each.name} at an end of its range", str(error)))
+    swings.sort(key=lambda swing: -swing.size)
+    by_swing = dict.fromkeys([*(swing.input for swing in swings), *uncertain])
+    ends = ((each, end) for each in by_swing for end in (each.low, each.high))
+    return Sums(
+        inputs=tuple(given.inputs),
+        rows=rows,
+        deciding=deciding,
+        swings=tuple(swings),
+        break_evens=tuple(found for each, end in ends for found in comparison.break_evens(each, end)),
+        problems=tuple(dict.fromkeys(problems)),
+        odds=odds(comparison, uncertain),
+    )
 
 
-def _changed(given: Input, value: float) -> Input:
-    low, high = min(given.low, value), max(given.high, value)
-    return given.model_copy(update={"value": float(value), "low": low, "high": high, "guessed": False})
+class _Given:
+    """The inputs, made ready for formulas. What is wrong with any of them is added to `problems`."""
 
+    def __init__(self, inputs: Sequence[Input], problems: list[Problem]) -> None:
+        uses = Counter(each.name for each in inputs)
+        self.values = {each.name: each.value for each in inputs if not (each.formula or each.why_unusable(uses))}
+        self.derived: dict[str, Formula] = {}
+        self.inputs: list[Input] = []
+        self.ranged: list[Input] = []
+        for each in inputs:
+            cause = each.why_unusable(uses) or (self._derive(each) if each.formula else each.why_bad_range())
+            if cause:
+                problems.append(Problem(each.label or each.name, cause))
+            else:
+                each = each.fixed_at(self.values[each.name]) if each.formula else each.widened()
+                self.ranged += [each] if each.has_range else []
+            self.inputs.append(each)
 
-def _unusable(given: Input, uses: Mapping[str, int]) -> str:
-    """Why no formula may use this input, if none may."""
-    if not is_legal_name(given.name):
-        return f"Its name, {given.name}, is not legal in a formula. Use a name such as monthly_rent."
-    if uses[given.name] > 1:
-        return f"More than one input is called {given.name}."
-    return "" if math.isfinite(given.value) else "Its value is not a finite number."
+    def _derive(self, given: Input) -> str:
+        try:
+            formula = Formula(given.formula)
+            self.values[given.name] = formula.value(self.values)
+        except BadFormula as error:
+            return str(error)
+        self.derived[given.name] = formula
+        return ""
 
+    def comparison(self, cells: Sequence[Cell], higher_is_better: bool = True) -> Comparison:
+        formulas = {cell.option: Formula(cell.formula) for cell in cells}
+        return Comparison(formulas, higher_is_better, self.values, self.derived)
 
-def _bad_range(given: Input) -> str:
-    if not math.isfinite(given.high - given.low):
-        return "Its range is not finite."
-    if given.low > given.high:
-        return f"Its low, {given.low:.12g}, is above its high, {given.high:.12g}."
-    if not given.low <= given.value <= given.high:
-        return f"Its value, {given.value:.12g}, is outside its range of {given.low:.12g} to {given.high:.12g}."
-    return ""
+    def filled(self, cell: Cell) -> Cell:
+        alone = self.comparison([cell])
+        is_rough = any(each.has_range or each.guessed for each in self.inputs if each.name in alone.names)
+        return replace(cell, value=alone.figures({})[cell.option], is_rough=is_rough)
 
 
 def _key(words: str) -> str:
@@ -204,25 +196,25 @@ def _by_row(results: Sequence[Result]) -> list[list[Result]]:
     return list(rows.values())
 
 
-def _row(results: Sequence[Result], values: Mapping[str, float], problems: list[Problem]) -> Row:
+def _row(results: Sequence[Result], given: _Given, problems: list[Problem]) -> Row:
     """Work out one row, and add what is wrong with it to `problems`."""
     first, cells = results[0], []
     for result in results:
-        value = None
+        cell = Cell(result.option, result.formula, None, result.unit)
         try:
-            value = Formula(result.formula).value(values)
+            cell = given.filled(cell)
         except BadFormula as error:
             problems.append(Problem(f"{first.label} ({result.option})" if result.option else first.label, str(error)))
-        cells.append(Cell(result.option, result.formula, value, result.unit))
+        cells.append(cell)
 
     figures = {cell.option: cell.value for cell in cells if cell.value is not None}
     leader, margin = "", None
     if cause := _incomparable(results):
         problems.append(Problem(first.label, cause))
     elif len(figures) == len(cells):
+        comparison = given.comparison(cells, first.higher_is_better)
         try:
-            margin = _margin(figures, _best(figures, first.higher_is_better), first.higher_is_better)
-            leader = _leader(figures, first.higher_is_better)
+            margin, leader = comparison.margin(figures, comparison.best(figures)), comparison.leader(figures)
         except BadFormula as error:
             problems.append(Problem(first.label, str(error)))
     return Row(first.label, first.unit, first.higher_is_better, tuple(cells), leader, margin)
@@ -238,90 +230,3 @@ def _incomparable(results: Sequence[Result]) -> str:
     if len({result.higher_is_better for result in results}) > 1:
         return "Its results disagree on whether higher is better."
     return ""
-
-
-def _best(figures: Mapping[str, float], higher_is_better: bool) -> str:
-    return (max if higher_is_better else min)(figures, key=figures.__getitem__)
-
-
-def _margin(figures: Mapping[str, float], option: str, higher_is_better: bool) -> float:
-    """How far an option is ahead of the best other one. With no other, its own figure."""
-    others = {other: figure for other, figure in figures.items() if other != option}
-    if not others:
-        return figures[option]
-    own, rival = figures[option], others[_best(others, higher_is_better)]
-    if not math.isfinite(own - rival):
-        raise BadFormula("Its options are too far apart for the difference to be finite.")
-    if math.isclose(own, rival, rel_tol=1e-12):  # 0.1 + 0.2 does not beat 0.3.
-        return 0.0
-    return own - rival if higher_is_better else rival - own
-
-
-def _leader(figures: Mapping[str, float], higher_is_better: bool) -> str:
-    best = _best(figures, higher_is_better)
-    return best if len(figures) > 1 and _margin(figures, best, higher_is_better) > 0 else ""
-
-
-class _WhatIf:
-    """A sound row, worked out again with one input moved and the others as they stand."""
-
-    def __init__(self, row: Row, values: Mapping[str, float]) -> None:
-        self._row = row
-        self._values = values
-        self._formulas = {cell.option: Formula(cell.formula) for cell in row.cells}
-        self._standing = {option: formula.value(values) for option, formula in self._formulas.items()}
-
-    def swing(self, moved: Input) -> Swing:
-        favourite = _best(self._standing, self._row.higher_is_better)
-        margins = [
-            _margin(self._figures(moved, value), favourite, self._row.higher_is_better)
-            for value in (moved.low, moved.high, moved.value)
-        ]
-        return Swing(moved, margins[0], margins[1], max(margins) - min(margins))
-
-    def break_evens(self, moved: Input, end: float) -> list[BreakEven]:
-        """Each change of leader on the way from the input's value to one end of its range."""
-        if not self._row.compares or end == moved.value:
-            return []
-        side: Literal["below", "above"] = "below" if end < moved.value else "above"
-        found: list[BreakEven] = []
-        leader, near = self._row.leader, moved.value
-        for far in _steps(moved.value, end):
-            while self._leader_at(moved, far) not in ("", leader):
-                near, leader = self._change(moved, near, far, leader)
-                found.append(BreakEven(moved, _tidy(near, moved), side, leader))
-                if len(found) == _MAX_BREAK_EVENS_A_SIDE:
-                    return found
-            near = far
-        return found
-
-    def _change(self, moved: Input, near: float, far: float, leader: str) -> tuple[float, str]:
-        """Where between two values another option takes the lead, and which."""
-        for _ in range(_HALVINGS):
-            middle = near + (far - near) / 2
-            near, far = (middle, far) if self._leader_at(moved, middle) in ("", leader) else (near, middle)
-        return far, self._leader_at(moved, far)
-
-    def _leader_at(self, moved: Input, value: float) -> str:
-        """Nobody leads at a tie, or where a formula has no value."""
-        with suppress(BadFormula):
-            return _leader(self._figures(moved, value), self._row.higher_is_better)
-        return ""
-
-    def _figures(self, moved: Input, value: float) -> dict[str, float]:
-        values = {**self._values, moved.name: value}
-        return {
-            option: formula.value(values) if moved.name in formula.names else self._standing[option]
-            for option, formula in self._formulas.items()
-        }
-
-
-def _steps(start: float, end: float) -> Iterator[float]:
-    yield from (start + (end - start) / _STEPS * step for step in range(1, _STEPS))
-    yield end
-
-
-def _tidy(value: float, moved: Input) -> float:
-    """Without the digits that only the search put there: 40, not 40.000000002."""
-    places = 8 - math.floor(math.log10(moved.high - moved.low))
-    return min(max(round(value, places), moved.low), moved.high) + 0.0

@@ -1,23 +1,22 @@
-"""`worksheet.md`, and the figures that the outcome shows: the sums, the matrix of scores, the members' estimates."""
+"""The sums as notes show them: a table, the odds, and what would turn them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from string import ascii_uppercase
-from typing import Any
 
 from council_daemon.protocol.ballot.matrix import Tipping, matrix
-from council_daemon.protocol.citations.evidence import USER
-from council_daemon.protocol.citations.marking import UNVERIFIED
 from council_daemon.protocol.records.session import Session
+from council_daemon.protocol.sums.comparison import BreakEven
+from council_daemon.protocol.sums.numerals import rounded
+from council_daemon.protocol.sums.odds import Odds, in_ten
 from council_daemon.protocol.sums.sums import at_verdict
-from council_daemon.protocol.sums.worksheet import BreakEven, Input, Problem, Row, Sums
-from council_daemon.reports import parts
-from council_daemon.reports.figures import figure
-from council_daemon.reports.links import Links
-from council_daemon.reports.render import Phrase, Report
+from council_daemon.protocol.sums.worksheet import Problem, Row, Sums
+from council_daemon.reports.figures import figure, is_money
+from council_daemon.reports.render import Phrase
 
 _MOST_COLUMNS = 3
 """A phone fits this many columns of figures with words above them."""
-_MOST_BREAK_EVENS = 3
+_MOST_BREAK_EVENS = 2
 _TOTAL = "Total"
 
 
@@ -35,13 +34,10 @@ class SumsReport:
     table: Table | None
     shared: list[tuple[str, str]]
     """The figures that belong to no option, with their labels."""
-    break_evens: list[BreakEven]
-    steady: str
-    """The option that leads the deciding row across every input's range, if one does."""
+    findings: list[list[Phrase]]
+    """Who is ahead and how surely, what to find out, and the break-evens: a line of sentences for each."""
     deciding: str
-    """The label of the row that `break_evens` and `steady` are about, if there are several."""
-    guesses: int
-    inputs: int
+    """The label of the row that the findings are about, if there are several."""
     problems: tuple[Problem, ...]
 
 
@@ -55,38 +51,12 @@ class MatrixReport:
     tippings: list[Tipping]
 
 
-@dataclass(frozen=True)
-class WorksheetNote(Report):
-    layout = "worksheet"
-    cites_originals = True
-
-    frontmatter: dict[str, Any]
-    title: str
-    sums: SumsReport
-    has_chart: bool
-    inputs: list[tuple[Input, Phrase, bool]]
-    """Each with its source, and whether it has a range."""
-    rows: tuple[Row, ...]
-
-
-def worksheet(session: Session, to: Links, sums: Sums, *, has_chart: bool) -> WorksheetNote:
-    return WorksheetNote(
-        frontmatter=parts.transcript_frontmatter("council-worksheet", session, to),
-        title=session.request.title,
-        sums=report(sums, sums.rows, list(sums.break_evens)),
-        has_chart=has_chart,
-        inputs=[(each, _source(each), each.low != each.high) for each in sums.inputs],
-        rows=sums.rows,
-    )
-
-
 def in_outcome(session: Session) -> SumsReport | None:
     """The rows that matter most, and the nearest break-even of the inputs that do."""
     if (sums := at_verdict(session)) is None:
         return None
     nearest = {each.input.name: each for each in reversed(sums.break_evens)}
-    most = 2 if session.agenda.depth == "quick" else _MOST_BREAK_EVENS
-    break_evens = [each for each in sums.break_evens if each is nearest[each.input.name]][:most]
+    break_evens = [each for each in sums.break_evens if each is nearest[each.input.name]][:_MOST_BREAK_EVENS]
     rows = sorted(sums.rows, key=lambda row: row is not sums.deciding)
     return report(sums, tuple(rows[: _MOST_COLUMNS + 1]), break_evens)
 
@@ -97,11 +67,8 @@ def report(sums: Sums, rows: tuple[Row, ...], break_evens: list[BreakEven]) -> S
     return SumsReport(
         table=_table([row.label for row in by_option], list(sums.options), cells) if by_option else None,
         shared=[(row.label, _cell(row, "")[0]) for row in rows if row.cell("")],
-        break_evens=break_evens,
-        steady=sums.deciding.leader if sums.deciding and not (sums.break_evens or sums.problems) else "",
-        deciding=sums.deciding.label if sums.deciding and len(by_option) > 1 else "",
-        guesses=sum(each.guessed for each in sums.inputs),
-        inputs=len(sums.inputs),
+        findings=[*_standing(sums), *(_break_even(each) for each in break_evens)],
+        deciding=sums.deciding.label if sums.deciding and sums.deciding.compares and len(rows) > 1 else "",
         problems=sums.problems,
     )
 
@@ -133,15 +100,42 @@ def _table(labels: list[str], options: list[str], cells: list[list[tuple[str, bo
 
 def _cell(row: Row, option: str) -> tuple[str, bool]:
     cell = row.cell(option)
-    if cell is None or cell.value is None:
+    if cell is None or cell.roughly is None:
         return "?" if cell else "–", False
-    return figure(cell.value, cell.unit), bool(option) and option == row.leader
+    return figure(cell.roughly, cell.unit), bool(option) and option == row.leader
 
 
-def _source(given: Input) -> Phrase:
-    if given.source.endswith(UNVERIFIED):
-        claimed = given.source.removesuffix(UNVERIFIED).strip()
-        return Phrase("not_from_you") if claimed == USER else Phrase("not_in_source", source=claimed)
-    if given.guessed:
-        return Phrase("guessed")
-    return Phrase("from_you") if given.source == USER else Phrase("from_source", source=given.source)
+def _standing(sums: Sums) -> list[list[Phrase]]:
+    row, odds = sums.deciding, sums.odds
+    if not row or row.margin is None:
+        return []
+    if not odds:
+        lead = rounded(row.margin) if any(cell.is_rough for cell in row.cells) else row.margin
+        return [[Phrase("ahead_by", option=row.leader, lead=figure(lead, row.unit))]] if row.leader else []
+    if not odds.shares:
+        digits = 2 if rounded(odds.low) != rounded(odds.high) else 4
+        low, high = (figure(rounded(end, digits), row.unit) for end in (odds.low, odds.high))
+        widest = [[Phrase("find_out", label=swing.input.label)] for swing in sums.swings[:1] if swing.size]
+        return [[Phrase("likely_between", label=row.label, low=low, high=high)], *widest]
+    lines = [[*_odds(odds, row)]]
+    if found := odds.find_out:
+        worth = figure(rounded(found.worth), row.unit)
+        lines.append([Phrase("find_out", label=found.input.label), Phrase("worth", amount=worth)])
+    return lines
+
+
+def _odds(odds: Odds, row: Row) -> Iterator[Phrase]:
+    """Of two options, the odds of one say it all."""
+    if odds.too_close:
+        yield Phrase("close_on_money" if is_money(row.unit) else "close")
+    for option, share in list(odds.shares.items())[: None if len(odds.shares) > 2 else 1]:
+        if (tenths := in_ten(share)) == 10:
+            yield Phrase("always", option=option)
+        elif tenths:
+            yield Phrase("often", option=option, tenths=tenths)
+
+
+def _break_even(found: BreakEven) -> list[Phrase]:
+    given = found.input
+    value, now = (figure(each, given.unit) for each in (found.roughly, given.value))
+    return [Phrase(found.side, label=given.label, value=value, now=now, leader=found.leader)]

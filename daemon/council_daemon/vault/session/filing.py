@@ -18,15 +18,14 @@ from council_daemon.reports.opening import material
 from council_daemon.reports.outcome import outcome as outcomes
 from council_daemon.reports.render import Report
 from council_daemon.reports.review import review
-from council_daemon.reports.sums import sums
-from council_daemon.reports.sums.tornado import tornado
+from council_daemon.reports.sums.worksheet import worksheet as worksheet_note
 from council_daemon.reports.talk import StandingNote, TalkNote
 from council_daemon.vault import memory
 from council_daemon.vault.members import downloaded_members, folder_of
 from council_daemon.vault.session.stored import StoredSession
 from council_daemon.vault.setup import blank_memory
 
-NEVER_READ = {"brief.md", "research", "worksheet.md", "tornado.svg", *(f"{note}.md" for note in transcripts.BY_NOTE)}
+NEVER_READ = {"brief.md", "research", "worksheet.md", *(f"{note}.md" for note in transcripts.BY_NOTE)}
 """What is written into a session's folder while it runs, and holds no control. A change there calls for no look."""
 
 
@@ -69,9 +68,7 @@ def transcript(stored: StoredSession, name: str) -> None:
 
 def worksheet(stored: StoredSession) -> None:
     if worked_out := at_verdict(stored.session):
-        if chart := tornado(worked_out):
-            files.create(stored.folder / "tornado.svg", chart, within=stored.folder)
-        _file(stored, "worksheet", sums.worksheet(stored.session, stored.links, worked_out, has_chart=bool(chart)))
+        _file(stored, "worksheet", worksheet_note(stored.session, stored.links, worked_out))
 
 
 def outcome(stored: StoredSession, request_path: str = "") -> None:
