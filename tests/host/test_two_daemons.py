@@ -1,6 +1,7 @@
 """One daemon serves a vault, and any other says who does. The other machine is played by editing `Daemon.md`."""
 
 import os
+import shutil
 import socket
 import sys
 import threading
@@ -9,9 +10,9 @@ from contextlib import contextmanager
 import pytest
 
 from council_daemon.faults import Fault
-from tests.desk import properties, save, wait_for
+from tests.desk import SEND, properties, save, tick, untick, wait_for
 from tests.host.test_alerts import phone  # noqa: F401
-from tests.trials import SMALL, command
+from tests.trials import SMALL, command, wipe_state
 
 
 def claim(desk, *, since, serving):
@@ -80,3 +81,46 @@ def test_standing_by_leaves_no_thread_behind(desk, caplog, phone):  # noqa: F811
         wait_for(lambda: "Standing by" in caplog.text)
         ours = ("alerts", "council-worker")
         wait_for(lambda: not [each for each in {*threading.enumerate()} - others if each.name.startswith(ours)])
+
+
+def decided_elsewhere(desk, *late):
+    """A session that this machine never saw. Sync has yet to bring it, its receipt and the `late` notes."""
+    session = desk.decide(**SMALL)
+    elsewhere = desk.root.parent / "elsewhere"
+    shutil.copytree(desk.root, elsewhere)
+    shutil.rmtree(session.path)
+    for name in ("Council/Requests.md", *late):
+        (desk.root / name).unlink()
+    wipe_state()
+    return elsewhere
+
+
+def test_a_request_that_another_machine_has_served_waits_for_its_receipt_however_long(desk):
+    elsewhere, calls = decided_elsewhere(desk), len(desk.calls())
+    for _ in range(2):  # The first run overwrites the other machine's Daemon.md.
+        assert desk.run() is None
+        assert "may still be on its way" in desk.daemon_note
+    with desk.watching():
+        shutil.copy2(elsewhere / "Council/Requests.md", desk.council)
+        wait_for(lambda: "may still be on its way" not in desk.daemon_note)
+    assert (desk.run(), len(desk.calls())) == (None, calls)
+
+
+def test_such_a_request_starts_when_it_is_ticked_afresh(desk):
+    decided_elsewhere(desk)
+    for action in (untick, tick):
+        desk.run()
+        action(desk.root / "Request.md", SEND)
+    assert desk.run().state == "done"
+
+
+def test_a_request_that_sync_brings_before_any_sign_of_the_other_machine_waits_too(desk):
+    elsewhere, calls = decided_elsewhere(desk, "Request.md", "Council/Daemon.md"), len(desk.calls())
+    desk.settings["settle_seconds"] = 1
+    with desk.watching():
+        wait_for(lambda: desk.daemon_note)
+        shutil.copy2(elsewhere / "Request.md", desk.root / ".arriving").rename(desk.root / "Request.md")
+        wait_for(lambda: "only just brought it" in desk.daemon_note)
+        shutil.copy2(elsewhere / "Council/Requests.md", desk.council)
+        wait_for(lambda: "only just brought it" not in desk.daemon_note)
+    assert (desk.sessions, len(desk.calls())) == ([], calls)

@@ -32,13 +32,11 @@ from council_daemon.models.dispatch import Dispatcher
 from council_daemon.models.providers.claude import Claude
 from council_daemon.models.providers.roster import providers_for
 from council_daemon.models.spend.ledger import Ledger
-from council_daemon.protocol.intake.receipts import Receipts
 from council_daemon.reports import render
 from council_daemon.roles import templates
 from council_daemon.settings.places import cache_dir, state_dir
 from council_daemon.settings.reloading import LiveSettings, needs_new_parts
 from council_daemon.vault import setup
-from council_daemon.vault.intake.receipts import read_receipts
 from council_daemon.vault.paths import Vault
 
 log = logging.getLogger(__name__)
@@ -197,9 +195,10 @@ class Loop:
         owner = ownership.claim(vault, take_over=self._take_over)
         served_before = vault.daemon_note.exists()
         setup.prepare(vault, may_seed=self._may_seed)
-        receipts = read_receipts(vault)
-        self._state.owner, served.receipts = owner, receipts or Receipts()
-        if served_before and receipts is None:  # A request whose session was deleted would look new.
+        has_receipts, self._state.owner = served.load_receipts(), owner
+        if served.history.is_new:
+            served.history.note_other_machine(vault)
+        if served_before and not has_receipts:  # A request whose session was deleted would look new.
             log.warning("Requests.md is missing or damaged, and is rebuilt from the sessions that are still there.")
             self._intake.suspect_renames()
             served.history.release_absent(vault)

@@ -22,7 +22,7 @@ from council_daemon.host.alerts import Alerts
 from council_daemon.host.git import Git
 from council_daemon.reports.daemon import Owner
 from council_daemon.vault.council_folder import absence, find_council
-from council_daemon.vault.daemon_note import remove_waiting_note, waiting_note, write_waiting_note
+from council_daemon.vault.daemon_note import read_owner, remove_waiting_note, waiting_note, write_waiting_note
 
 log = logging.getLogger(__name__)
 
@@ -66,12 +66,13 @@ class VaultState:
         self.owner = self.owner and replace(self.owner, serving=False)
 
     def check_owner(self) -> None:
-        try:
-            if self.owner:
-                ownership.yield_to_later_claim(self._served.vault, self.owner)
-        except Fault as fault:
-            self.taken_over = fault
-            self._schedule.wake()
+        """See whether another machine has written `Daemon.md`. A stale note that sync brings is an earlier claim."""
+        ours, theirs = self.owner, read_owner(self._served.vault)
+        if ours and theirs and theirs.host != ours.host:
+            self._served.history.note_other_machine(self._served.vault)
+            if theirs.serving and (theirs.since, theirs.host) > (ours.since, ours.host):
+                self.taken_over = ownership.ServedElsewhere(theirs.host)
+                self._schedule.wake()
 
     def is_there(self) -> bool:
         """Look for the council's folder. If it has gone, look again soon."""

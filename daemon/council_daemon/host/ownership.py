@@ -37,10 +37,3 @@ async def stand_by(vault: Vault, told: ServedElsewhere, pause: float) -> None:
         if owner and not owner.serving:
             await asyncio.sleep(pause)  # Sync may still be bringing its last records, or it may only be restarting.
             return
-
-
-def yield_to_later_claim(vault: Vault, ours: Owner) -> None:
-    """Raise if another machine has taken over. A stale note that sync brings back is an earlier claim."""
-    theirs = read_owner(vault)
-    if theirs and theirs.serving and theirs.host != ours.host and (theirs.since, theirs.host) > (ours.since, ours.host):
-        raise ServedElsewhere(theirs.host)

@@ -56,6 +56,7 @@ class DaemonNote(Report):
     owner: Owner
     sessions: str
     """The sessions folder, from the vault's root."""
+    receipts: int
     faults: Sequence[Fault]
     activity: str
     spent: float

@@ -23,6 +23,14 @@ def read_owner(vault: Vault) -> Owner | None:
     return owner if owner.host else None
 
 
+def sessions_counted(vault: Vault) -> int:
+    """How many receipts there were when the note was written. Fewer in `Requests.md` show that sync is behind."""
+    try:
+        return int(notes.read(vault.daemon_note).text("council_sessions"))
+    except (OSError, Fault, Waiting, ValueError):
+        return 0
+
+
 def write_daemon_note(vault: Vault, report: DaemonNote) -> None:
     files.replace(vault.daemon_note, lay_out(report), within=vault.council)
 

@@ -1,7 +1,6 @@
 """Which request notes start a session, and what `Daemon.md` says about those that do not."""
 
 import asyncio
-import datetime as dt
 import logging
 import os
 import time
@@ -13,20 +12,25 @@ from council_daemon.engine.intake import same_question, start
 from council_daemon.engine.may_write import POLL_SECONDS, VaultState
 from council_daemon.engine.schedule import Schedule
 from council_daemon.engine.served import Served
+from council_daemon.engine.watch.obstacles import CARRIED_SECONDS
 from council_daemon.engine.workers import Workers
 from council_daemon.faults import Fault, Postponed, Waiting, as_fault
 from council_daemon.obsidian import notes
-from council_daemon.protocol.intake.receipts import Ruling, question_hash
+from council_daemon.protocol.intake.decision import NOTICE, Draft, Refuse, Seen, Start, decide
+from council_daemon.protocol.intake.receipts import question_hash
 from council_daemon.vault.daemon_note import Entry
-from council_daemon.vault.intake.receipts import read_receipts
 from council_daemon.vault.intake.requests import RequestNote, read_request
 from council_daemon.vault.intake.scan import claims_request
 
 log = logging.getLogger(__name__)
 
 _RENAME_SECONDS = 60  # Sync may deliver the two halves of a rename this far apart.
-_NOTICE = dt.timedelta(days=7)
-"""How long `Daemon.md` names a request that has had its session."""
+_RECEIPT_PATIENCE = 60
+"""In units of `settle_seconds`."""
+_MAY_HAVE_A_RECEIPT = Postponed(
+    "It was sent while this daemon was not running, and sync has only just brought it.",
+    "It starts in a minute or two, unless sync brings a session that it has had.",
+)
 
 
 class Intake:
@@ -80,7 +84,7 @@ class Intake:
         vault, receipts = self._served.vault, self._served.receipts
         quiet = (vault.root / path for path, (_, ready) in self._settling.items() if ready <= time.monotonic())
         claiming, vanished, changed = [], [], set(paths)
-        for path in {*changed, *quiet, *(self._awaiting_downloads() if changed else ())}:
+        for path in {*changed, *quiet, *(self._postponed() if changed else ())}:
             name = vault.relative(path)
             self._forget(name)
             try:
@@ -105,7 +109,7 @@ class Intake:
         templates = self._served.scan.template_folders() if claiming else []
         new = {}
         for path in claiming:
-            if not self._served.scan.is_off_limits(path, templates) and (note := self._judge(path)):
+            if not self._served.scan.is_off_limits(path, templates) and (note := self._act_on(path)):
                 new[vault.relative(path)] = note
         if any(map(receipts.at, vanished)):  # A plain rename has moved its receipt by now.
             self.suspect_renames()
@@ -124,7 +128,7 @@ class Intake:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
 
-    def _awaiting_downloads(self) -> list[Path]:
+    def _postponed(self) -> list[Path]:
         """Any note that changes may be the one that these were waiting for."""
         waiting = (name for name, entry in self.refusals.items() if isinstance(entry.fault, Postponed))
         return [self._served.vault.root / name for name in waiting]
@@ -135,8 +139,8 @@ class Intake:
         if not self._served.scan.is_off_limits(path, self._served.scan.template_folders()):
             self.refusals[name] = Entry(name, fault)
 
-    def _judge(self, path: Path) -> RequestNote | None:
-        """The note, if it is ready to start a session."""
+    def _act_on(self, path: Path) -> RequestNote | None:
+        """Read a request note, and do what is decided. Return it if it is to start its session now."""
         served = self._served
         name = served.vault.relative(path)
         self._forget(name)
@@ -146,65 +150,70 @@ class Intake:
                 if notes.is_conflict_copy(path):
                     raise Fault("It is a sync conflict copy.", "Move any newer text into the original, and delete it.")
                 placeholders.require(served.vault.receipts_note)
+                served.take_in_receipts()
                 note, status = read_request(path), path.stat()
         except Fault as fault:
-            if not os.path.lexists(path):  # It went while it was being read.
-                return None
-            self.refusals[name] = Entry(name, fault)
+            if os.path.lexists(path):  # Or it went while it was being read.
+                self.refusals[name] = Entry(name, fault)
             return None
         if note is None:
             return None
 
-        was_a_draft = name in served.receipts.boxed and not (settling and settling[0].send)
-        ruling = self._ruling(name, note)
-        lost = served.history.lost_session(question_hash(note.question), served.receipts) if ruling != "known" else None
-        if lost and note.send is False:
-            served.history.release(lost)
-        receipt = served.receipts.at(name)
-        if receipt and served.summaries.is_open(receipt.session):
+        seen = self._observe(name, note, status, was_a_draft=not (settling and settling[0].send))
+        if (receipt := served.receipts.at(name)) and served.summaries.is_open(receipt.session):
             self._schedule.look_at(receipt.session)
-        if ruling == "draft" and note.odd_mark:
-            no_tick = Fault(f'Its Send box is marked "{note.odd_mark}", which is no tick.', "Make it an x.")
-            self.refusals[name] = Entry(name, no_tick)
-        elif ruling == "draft" or not (note.question or note.send):
-            self.drafts.add(name)
-        elif ruling == "changed" and receipt:
-            how = (
-                "add a Send box and tick it"
-                if note.send is None
-                else "untick Send, wait a few seconds, and tick it again"
-            )
-            if time.time() - status.st_mtime < _NOTICE.total_seconds():
-                changed = Fault("Its question has changed.", f"To send it as a new question, {how}.")
-                self.refusals[name] = Entry(name, changed, served.vault.session_path(receipt.session))
-        elif ruling == "known" and receipt:
-            if receipt.repeated > (served.today - _NOTICE).isoformat():
-                repeat = Fault(
-                    "This question has had its session.", "To ask something else, reword it and send it afresh."
-                )
-                self.refusals[name] = Entry(name, repeat, served.vault.session_path(receipt.session))
-        elif lost:
-            self.refusals[name] = Entry(name, _session_lost(lost))
-        elif note.send and was_a_draft:
-            return note
-        else:
-            quiet = 0 if note.send else self._quiet_seconds
-            ready = settling[1] if settling and settling[0] == note else time.monotonic() + quiet
-            just_now = max(self._began, time.time() - served.settings.settle_seconds)
-            if status.st_ctime > just_now:  # A scan may beat the event.
-                self._state.note_changes([path])
-            if not self._state.is_still:  # If sync brought it, its session and its receipt may be on their way.
-                ready, self._state.unsettled = max(ready, self._state.still_at), True
-            if ready <= time.monotonic():
-                return note
-            self._settling[name] = note, ready
+        match decide(seen, served.receipts, served.today):
+            case Draft():
+                self.drafts.add(name)
+            case Refuse(fault=refusal, session=session):
+                self.refusals[name] = Entry(name, refusal, session and served.vault.session_path(session))
+            case Start(at_once=at_once):
+                ready = 0 if at_once else self._settled_at(path, note, status, settling)
+                if (wait := self._wait_for_receipt(status)) > 0:
+                    self.refusals[name], ready = Entry(name, _MAY_HAVE_A_RECEIPT), max(ready, time.monotonic() + wait)
+                if ready <= time.monotonic():
+                    return note
+                self._settling[name] = note, ready
         return None
 
-    def _ruling(self, name: str, note: RequestNote) -> Ruling:
-        served = self._served
-        return served.receipts.judge(
-            name, same_question.hash_of(served, name, note, self._just_left), note.send, served.today
+    def _observe(self, name: str, note: RequestNote, status: os.stat_result, *, was_a_draft: bool) -> Seen:
+        """Tell the receipts and the history of a note, and gather what the decision needs."""
+        receipts, history = self._served.receipts, self._served.history
+        hash = same_question.hash_of(self._served, name, note, self._just_left)
+        seen = Seen(
+            name,
+            hash,
+            has_question=bool(note.question),
+            send=note.send,
+            odd_mark=note.odd_mark,
+            was_a_draft=was_a_draft and name in receipts.boxed,
+            saved_lately=time.time() - status.st_mtime < NOTICE.total_seconds(),
+            receipt_may_be_late=history.may_have_missed(status.st_mtime, receipts),
+            lost_session="" if receipts.asking(hash) else history.lost_session(question_hash(note.question), receipts),
         )
+        receipts.observe(name, hash, note.send, self._served.today)
+        if seen.lost_session and note.send is False:
+            history.release(seen.lost_session)
+        return seen
+
+    def _settled_at(
+        self, path: Path, note: RequestNote, status: os.stat_result, before: tuple[RequestNote, float] | None
+    ) -> float:
+        """The `time.monotonic` at which the typist has stopped, and so has any sync that brought the note."""
+        state, quiet = self._state, 0 if note.send else self._quiet_seconds
+        ready = before[1] if before and before[0] == note else time.monotonic() + quiet
+        if status.st_ctime > max(self._began, time.time() - self._served.settings.settle_seconds):
+            state.note_changes([path])  # A scan may beat the event.
+        if not state.is_still:
+            ready, state.unsettled = max(ready, state.still_at), True
+        return ready
+
+    def _wait_for_receipt(self, status: os.stat_result) -> float:
+        """Seconds. While this daemon was not running, another may have served what sync has only just brought."""
+        saved, arrived = status.st_mtime, status.st_ctime
+        was_carried = arrived - saved > CARRIED_SECONDS or arrived > self._began
+        patience = _RECEIPT_PATIENCE * self._served.settings.settle_seconds
+        return arrived + patience - time.time() if saved < self._began and was_carried else 0
 
     async def _start(self, name: str, note: RequestNote, *, confirmed: bool) -> None:
         served, overtaken = self._served, False
@@ -228,28 +237,14 @@ class Intake:
 
     def _is_still_new(self, name: str, note: RequestNote) -> bool:
         """While its links were read, the note may have been edited or moved, or a twin of it may have started."""
-        served = self._served
+        served, path = self._served, self._served.vault.root / name
         try:
-            unchanged = read_request(served.vault.root / name) == note
-            self._take_in_receipts()
+            served.take_in_receipts()
+            seen = self._observe(name, note, path.stat(), was_a_draft=False) if read_request(path) == note else None
         except (OSError, Fault, Waiting):
             return False
-        return unchanged and self._ruling(name, note) == "new"
-
-    def _take_in_receipts(self) -> None:
-        """Sync may have brought a `Requests.md` that knows of sessions which this machine never saw."""
-        stored = read_receipts(self._served.vault)
-        for row in stored.rows if stored else ():
-            if row.started:
-                self._served.receipts.restore(row)
+        return seen is not None and isinstance(decide(seen, served.receipts, served.today), Start)
 
     def _forget(self, name: str) -> None:
         self.drafts.discard(name)
         self.refusals.pop(name, None)
-
-
-def _session_lost(session: str) -> Fault:
-    return Fault(
-        f"It has had a session, {session}, of which the vault has no trace. The vault may have gone backwards.",
-        "Bring the session back. Or, to ask afresh, leave a Send box unticked for a few seconds, and then tick it.",
-    )

@@ -135,6 +135,7 @@ def open_session(served: Served, prepared: Prepared) -> str:
     )
     hash, words = served.receipts.first_hash(question_hash(request.question)), words_of(request.question)
     served.receipts.add(Receipt(request.path, hash, id, now.isoformat(), request.origin, words=words))
+    served.history.note_new_session()
     served.left_at[id] = time.time()
     return id
 

@@ -16,7 +16,6 @@ from council_daemon.protocol.review.scores import Contribution, track_record
 from council_daemon.reports.daemon import MOST_UNPROMOTED, DaemonNote, Entry, Owner, shortlist
 from council_daemon.reports.review import journal
 from council_daemon.vault.daemon_note import write_daemon_note
-from council_daemon.vault.intake.receipts import write_receipts
 from council_daemon.vault.members import read_members
 from council_daemon.vault.session.session_folders import has_records, original_id
 from council_daemon.vault.session.status import says_nothing_is_due
@@ -29,7 +28,6 @@ class Overview:
     def __init__(self, served: Served, caller: Caller, alerts: Alerts, intake: Intake, sessions: OpenSessions) -> None:
         self._served, self._caller, self._alerts = served, caller, alerts
         self._intake, self._sessions = intake, sessions
-        self._receipts_written = -1
         self._scored: tuple[list[Contribution], list[journal.Entry]] | None = None
         self._told: set[str] = set()
 
@@ -55,15 +53,14 @@ class Overview:
 
     def _write(self, owner: Owner, faults: list[Fault]) -> None:
         served, vault = self._served, self._served.vault
-        if served.receipts.revision != self._receipts_written or not vault.receipts_note.exists():
-            write_receipts(vault, served.receipts)
-            self._receipts_written = served.receipts.revision
+        served.save_receipts()
         summaries = sorted(served.summaries.by_id.values(), key=lambda summary: summary.id, reverse=True)
         troubled = [entry for _, entry in sorted(self._sessions.troubles.items())]
         unpromoted = shortlist([each for each in summaries if each.promotable], MOST_UNPROMOTED)
         report = DaemonNote(
             owner=owner,
             sessions=vault.relative(vault.sessions),
+            receipts=served.receipts.sessions,
             faults=[*faults, *self._score(summaries)],
             activity=self._caller.activity,
             spent=self._caller.ledger.month(),

@@ -16,6 +16,7 @@ from council_daemon.faults import Fault
 from council_daemon.obsidian import notes
 from council_daemon.protocol.intake.receipts import Receipts, question_hash
 from council_daemon.protocol.records.session import Session
+from council_daemon.vault.daemon_note import sessions_counted
 from council_daemon.vault.intake.receipts import read_receipts
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.session.session_folders import has_records
@@ -31,7 +32,17 @@ class _Seen:
     """The latest step that a model answered. The chain of records vouches for those before it."""
 
 
-_STORED = TypeAdapter(dict[str, _Seen])
+@dataclass(frozen=True)
+class _Elsewhere:
+    """What the `Daemon.md` of another machine said."""
+
+    until: float = 0
+    """The time of that file."""
+    sessions: int = 0
+    """How many it knew of, with those that have begun here since."""
+
+
+_STORED, _ELSEWHERE = TypeAdapter(dict[str, _Seen]), TypeAdapter(_Elsewhere)
 
 
 class History:
@@ -41,6 +52,11 @@ class History:
         self._unsaved = False
         with suppress(OSError, ValueError):
             self._seen = _STORED.validate_json(self._path.read_bytes())
+        self.elsewhere = _Elsewhere()
+        self.is_new = not self._path.exists()
+        """This machine has no memory of the vault."""
+        with suppress(OSError, ValueError):
+            self.elsewhere = _ELSEWHERE.validate_json((state_folder / "elsewhere.json").read_bytes())
 
     def __contains__(self, original_id: str) -> bool:
         return original_id in self._seen
@@ -68,9 +84,23 @@ class History:
             "Bring the newer files back from git, sync or a backup, and it goes on. Or tick Cancel and Ask again.",
         )
 
-    def lost_session(self, hash: str, receipts: Receipts) -> str | None:
+    def note_other_machine(self, vault: Vault) -> None:
+        """`Daemon.md` was last written by another machine."""
+        with suppress(OSError):
+            until = max(self.elsewhere.until, vault.daemon_note.stat().st_mtime)
+            self._put_elsewhere(_Elsewhere(until, max(self.elsewhere.sessions, sessions_counted(vault))))
+
+    def note_new_session(self) -> None:
+        if self.elsewhere.sessions:
+            self._put_elsewhere(replace(self.elsewhere, sessions=self.elsewhere.sessions + 1))
+
+    def may_have_missed(self, saved: float, receipts: Receipts) -> bool:
+        """Whether another machine has served the vault since a note was saved, and not all its receipts are here."""
+        return saved <= self.elsewhere.until and receipts.sessions < self.elsewhere.sessions
+
+    def lost_session(self, hash: str, receipts: Receipts) -> str:
         """The session that a question had, if the vault has lost every trace of it."""
-        return next((name for name, seen in self._seen.items() if seen.hash == hash and not receipts.of(name)), None)
+        return next((name for name, seen in self._seen.items() if seen.hash == hash and not receipts.of(name)), "")
 
     def release(self, original_id: str) -> None:
         """Let its question be sent afresh."""
@@ -105,10 +135,16 @@ class History:
             files.remove(self._pause_marker(original_id))
 
     def save(self) -> None:
-        if self._unsaved:
+        if self._unsaved or self.is_new:
             files.make_folder(self._folder, mode=0o700)
             files.replace(self._path, _STORED.dump_json(self._seen), within=self._folder, mode=0o600)
-            self._unsaved = False
+            elsewhere = _ELSEWHERE.dump_json(self.elsewhere)
+            files.replace(self._folder / "elsewhere.json", elsewhere, within=self._folder, mode=0o600)
+            self._unsaved = self.is_new = False
+
+    def _put_elsewhere(self, elsewhere: _Elsewhere) -> None:
+        self._unsaved |= self.elsewhere != elsewhere
+        self.elsewhere = elsewhere
 
     def _pause_marker(self, original_id: str) -> Path:
         return self._folder / "paused" / hashlib.sha256(original_id.encode()).hexdigest()[:16]

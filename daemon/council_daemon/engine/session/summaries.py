@@ -100,9 +100,9 @@ def stamps(vault: Vault, id: str) -> Stamps:
     notes = (decision, *_users_notes(folder), *_from_later_sessions(folder))
     return Stamps(
         folder,
-        tuple(map(_stamp, notes)),
-        _stamp(f"{folder}/turns/request.md"),
-        sum(_stamp(f"{folder}/{name}") for name in KEPT),
+        tuple(map(stamp_of, notes)),
+        stamp_of(f"{folder}/turns/request.md"),
+        sum(stamp_of(f"{folder}/{name}") for name in KEPT),
     )
 
 
@@ -125,7 +125,7 @@ def _from_later_sessions(folder: str) -> Iterator[str]:
     return takewhile(os.path.lexists, paths)
 
 
-def _stamp(path: str) -> int:
+def stamp_of(path: str) -> int:
     try:
         stat = os.stat(path)  # noqa: PTH116  Thousands of these run at start-up.
     except OSError:

@@ -62,8 +62,8 @@ class Changes:
                 self._schedule.due_sessions.add(path.stem.removeprefix("decision-"))
             elif path == vault.daemon_note:
                 state.check_owner()
-            elif path == vault.receipts_note:  # Sync may have brought back an old note. If not, nothing is written.
-                self._served.receipts.revision += 1
+            elif path == vault.receipts_note:  # It may hold the receipt that a request waits for.
+                self._due_places.add(path)
             else:
                 places.add(path)
         self._due_places |= places

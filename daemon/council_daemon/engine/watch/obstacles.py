@@ -14,7 +14,7 @@ from council_daemon.vault.paths import Vault
 
 BURST = 5
 """This many notes changed together are a tool's work, not a person's."""
-_CARRIED_SECONDS = 1
+CARRIED_SECONDS = 1
 """Sync gives a file the time at which it was saved elsewhere. One that is older than this on arrival was carried."""
 _PATIENCE = 5
 """In units of `settle_seconds`: a rebase that takes longer has stopped, and waits for the user."""
@@ -87,5 +87,5 @@ def _is_arriving(vault: Vault, seconds: float, finished: Container[str]) -> bool
                     folders.append(entry.path)
                 elif has_changed and (status := entry.stat(follow_symlinks=False)).st_ctime > since:
                     may_be_ours = Path(folder).is_relative_to(vault.council)
-                    arrivals += not may_be_ours or status.st_ctime - status.st_mtime > _CARRIED_SECONDS
+                    arrivals += not may_be_ours or status.st_ctime - status.st_mtime > CARRIED_SECONDS
     return arrivals >= BURST

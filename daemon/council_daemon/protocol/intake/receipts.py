@@ -1,13 +1,10 @@
-"""One request, one session: whether a request note may start one, judged against the receipts of earlier ones."""
+"""The receipts: which request has had which session, through renames, copies and edits."""
 
 import datetime as dt
 import hashlib
 import unicodedata
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
-from typing import Literal
-
-Ruling = Literal["new", "draft", "known", "changed"]
 
 
 @dataclass(frozen=True)
@@ -62,6 +59,10 @@ class Receipts:
         self._started.add((row.hash, row.started))
         self.revision += 1
 
+    @property
+    def sessions(self) -> int:
+        return len(self._by_session)
+
     def restore(self, row: Receipt) -> None:
         """Add a session's receipt unless it is here, perhaps under the name its folder once had."""
         if not self.of(row.session) and (row.hash, row.started) not in self._started:
@@ -96,8 +97,8 @@ class Receipts:
     def of(self, session: str) -> Receipt | None:
         return self.rows[self._by_session[session]] if session in self._by_session else None
 
-    def judge(self, path: str, hash: str, send: bool | None, today: dt.date) -> Ruling:
-        """Rule on a note as it reads now. `send` is None if it has no box."""
+    def observe(self, path: str, hash: str, send: bool | None, today: dt.date) -> None:
+        """Keep up with a request note's box, renames and copies. `send` is None if it has no box."""
         if send is not None and path not in self.boxed:
             self.boxed.add(path)
             self.revision += 1
@@ -114,20 +115,15 @@ class Receipts:
 
         row = self.at(path)
         if row is None:
-            return "new" if send or (send is None and path not in self.boxed) else "draft"
+            return
         if send is False:
-            self._amend(
-                path, gone=False, unticked=True, repeated="", refused="" if row.refused == hash else row.refused
-            )
-            return "known" if asked else "draft"
-        if asked:
+            refused = "" if row.refused == hash else row.refused
+            self._amend(path, gone=False, unticked=True, repeated="", refused=refused)
+        elif asked:
             repeated = today.isoformat() if send and row.unticked else row.repeated
             self._amend(path, gone=False, unticked=row.unticked and not send, repeated=repeated)
-            return "known"
-        if send and row.unticked and hash != row.refused:
-            return "new"
-        self._amend(path, gone=False, unticked=row.unticked and not send, refused=hash if send else row.refused)
-        return "changed"
+        elif not (send and row.unticked and hash != row.refused):  # That would be a new question, with a new tick.
+            self._amend(path, gone=False, unticked=row.unticked and not send, refused=hash if send else row.refused)
 
     def vanish(self, path: str) -> bool:
         """Note that a file is gone. Return whether that is news about a request that started a session."""
