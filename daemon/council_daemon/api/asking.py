@@ -11,6 +11,7 @@ from council_daemon.api.vaults import VaultPath, open_vault, read_settings
 from council_daemon.faults import not_waiting
 from council_daemon.host.lock import is_served
 from council_daemon.obsidian import inert
+from council_daemon.protocol.opening.lists import items_of
 from council_daemon.settings import Settings
 from council_daemon.vault.daemon_note import read_owner
 from council_daemon.vault.paths import Vault
@@ -50,7 +51,7 @@ def ask(
     earlier = None if follows is None else open_session(follows, opened.root, settings)
     properties = {
         "depth": depth,
-        "cast": [name.strip() for names in _listed(cast) for name in names.split(",")],
+        "cast": [name for names in _listed(cast) for name in items_of(names)],
         "options": _listed(options),
         "interrupt": interrupt,
         "web": None if web else False,

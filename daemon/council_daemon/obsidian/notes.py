@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -134,10 +135,25 @@ def _plain(node: yaml.Node) -> Any:
     if isinstance(node, yaml.MappingNode):
         return {str(_plain(key)): _plain(value) for key, value in node.value}
     if isinstance(node, yaml.SequenceNode):
-        items = [_plain(item) for item in node.value]
+        items = _rejoined(node.value) if node.flow_style else [_plain(item) for item in node.value]
         unquoted_link = node.flow_style and len(items) == 1 and isinstance(items[0], list)
         return f"[[{', '.join(_flattened(items[0]))}]]" if unquoted_link else items
     return node.value
+
+
+def _rejoined(nodes: list[yaml.Node]) -> list[Any]:
+    """The items of `[Rent at $1,200, Buy (3 beds, garden)]`, which YAML cuts at every comma."""
+    items: list[Any] = [_plain(node) for node in nodes[:1]]
+    for before, node in pairwise(nodes):
+        is_bare = all(isinstance(each, yaml.ScalarNode) and not each.style for each in (before, node))
+        gap = node.start_mark.index - before.end_mark.index
+        if is_bare and gap == 1 and before.value[-1:].isdigit() and node.value[:1].isdigit():
+            items[-1] += f",{node.value}"
+        elif is_bare and items[-1].count("(") > items[-1].count(")"):
+            items[-1] += f", {node.value}"
+        else:
+            items.append(_plain(node))
+    return items if len(items) > 1 else [_plain(node) for node in nodes]  # [100,200] is two.
 
 
 def _flattened(value: Any) -> list[str]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from council_daemon.faults import Fault
+from council_daemon.protocol.opening.lists import items_of
 from council_daemon.protocol.records.material import Criterion
 
 MAX_CRITERIA = 8
@@ -20,7 +21,6 @@ _PLAINLY_WEIGHTED = [
     )
 ]
 _ENDS_IN_A_NUMBER = re.compile(rf"(?P<name>.+?)\s+{_NUMBER}")
-_BETWEEN_ITEMS = re.compile(r"[;\n]|,(?!\d)(?![^()]*\))")
 _REMEDY = "Write each like cost: 3 or cost (40%), or give no weights at all."
 
 
@@ -28,7 +28,7 @@ def read_criteria(typed: Iterable[str]) -> tuple[Criterion, ...]:
     """Criteria whose weights add up to one. Raises Fault for weights that could be read in two ways."""
     items = [item for text in typed if (item := text.strip())]
     if len(items) == 1:
-        items = [item for part in _BETWEEN_ITEMS.split(items[0]) if (item := part.strip())]
+        items = items_of(items[0])
     # "Windows 11" is a name. A bare number is a weight only where every item has one.
     bare = len(items) > 1 and all(map(_ENDS_IN_A_NUMBER.fullmatch, items))
     patterns = [*_PLAINLY_WEIGHTED, *([_ENDS_IN_A_NUMBER] if bare else [])]

@@ -14,6 +14,7 @@ from council_daemon.obsidian.markdown.task_plugins import without_fields
 from council_daemon.obsidian.markdown.unseen import without_encoded_data
 from council_daemon.obsidian.notes import Note
 from council_daemon.protocol.opening.criteria import read_criteria
+from council_daemon.protocol.opening.lists import items_of
 from council_daemon.protocol.records.replies import SOMETHING_ELSE
 from council_daemon.settings.values import YES_NO
 from council_daemon.vault.intake.longer_notes import question_in
@@ -66,7 +67,7 @@ class RequestNote:
                 raise Fault(f'Its budget is "{found["budget"][:40]}".', "Give dollars above zero, like 5 or $2.50.")
             found["budget"] = dollars
         if "cast" in found:
-            found["cast"] = tuple(name.strip() for name in found["cast"].split(",") if name.strip())
+            found["cast"] = tuple(name for names in self.note.values("cast") for name in items_of(names))
         if "criteria" in found:
             found["criteria"] = read_criteria(map(without_links, self.note.values("criteria")))
         if "options" in found:
@@ -76,7 +77,7 @@ class RequestNote:
     def _choices(self) -> tuple[str, ...]:
         given = self.note.values("options")
         if len(given) == 1:
-            given = given[0].split(";" if ";" in given[0] else ",")
+            given = items_of(given[0])
         tidy = (" ".join(without_links(option).split()) for option in given)
         distinct = {option.casefold(): option for option in tidy if option.casefold() not in ("", SOMETHING_ELSE)}
         if not 2 <= len(distinct) <= MAX_OPTIONS:

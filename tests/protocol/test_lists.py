@@ -1,0 +1,44 @@
+"""A comma inside an item does not end it, however the list is typed."""
+
+import pytest
+
+from council_daemon.vault.intake.requests import parse_request
+
+
+def read(name, typed):
+    return parse_request(f"---\ntype: council-request\n{name}: {typed}\n---\nWhich?\n").options()[name]
+
+
+@pytest.mark.parametrize(
+    ("typed", "options"),
+    [
+        ("Rent at $1,200, Buy", ("Rent at $1,200", "Buy")),
+        ("[Rent at $1,200, Buy at $1,250,000]", ("Rent at $1,200", "Buy at $1,250,000")),
+        ("[Café für 3,50 €,Tee]", ("Café für 3,50 €", "Tee")),
+        ("Rent (cheap, small), Buy", ("Rent (cheap, small)", "Buy")),
+        ("[Rent (cheap, small), Buy]", ("Rent (cheap, small)", "Buy")),
+        ("Say “no, thanks”, Accept", ("Say “no, thanks”", "Accept")),
+        ("Sell on March 3, 2027, Keep", ("Sell on March 3, 2027", "Keep")),
+        ("Portland, Oregon; Austin, Texas", ("Portland, Oregon", "Austin, Texas")),
+        ("Rent, Buy, or Wait", ("Rent", "Buy", "Wait")),
+        ("借りる、買う", ("借りる", "買う")),
+        ("100,200,300", ("100", "200", "300")),
+        ("[100,200]", ("100", "200")),
+        ("[1,200, 1,500]", ("1,200", "1,500")),
+        ("[Offer 350, 400]", ("Offer 350", "400")),
+        ('["1","2", "3"]', ("1", "2", "3")),
+        ("\n  - Rent, then buy\n  - Buy", ("Rent, then buy", "Buy")),
+    ],
+)
+def test_options(typed, options):
+    assert read("options", typed) == options
+
+
+@pytest.mark.parametrize("typed", ["rent under $1,200, commute", "[rent under $1,200, commute]"])
+def test_criteria(typed):
+    assert [each.name for each in read("criteria", typed)] == ["rent under $1,200", "commute"]
+
+
+@pytest.mark.parametrize("typed", ["holt, vale", "holt; vale", "[holt,vale]", "holt，vale"])
+def test_cast(typed):
+    assert read("cast", typed) == ("holt", "vale")
