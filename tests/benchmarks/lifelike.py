@@ -6,17 +6,18 @@ import re
 from tests.council import FASTMAIL, SELF_HOST, Script, member_of, round_of
 from tests.fake_api import HttpError, Reply
 
-ANSWER_WORDS = 600
+ANSWER_WORDS = 400
+REPLY_WORDS = 650
 RESEARCH_NOTES = 10
 SEARCHES = 99
 """Of these and the notes, as many are made as the daemon allows."""
 THINKING_TOKENS = {"low": 400, "medium": 1200, "high": 3000}
 WORDS = {
     "turn": {"answer": ANSWER_WORDS, "headline": 12, "concession": 25, "what_changed": 35},
-    "brief": {"good_answer": 50},
+    "brief": {"question": 200, "good_answer": 50},
     "ballot": {"rationale": 45},
     "digest": {"summary": 60},
-    "synthesis": {"verdict": 30, "why": 70, "first_step": 30, "minority_view": 70},
+    "synthesis": {"verdict": 30, "why": 50, "minority_view": 30},
     "reply": {"answer": 150},
     "memory": {"gist": 30, "lesson": 30},
 }
@@ -36,11 +37,11 @@ def prose(words, seed):
 
 
 class Lifelike(Script):
-    def __init__(self, wordiness=1.0):
+    def __init__(self, wordiness=1.0, *, agrees=False):
         super().__init__()
         self.wordiness = wordiness
         # A standing minority, so that no planned round is skipped for agreement.
-        self.stances = dict.fromkeys(("holt", "vale", "marlowe"), SELF_HOST)
+        self.stances = {} if agrees else dict.fromkeys(("holt", "vale", "marlowe"), SELF_HOST)
 
     def __call__(self, call):
         reply, seed = super().__call__(call), f"{call.task} {member_of(call)} {round_of(call)}"
@@ -51,6 +52,11 @@ class Lifelike(Script):
                 reply[field] = prose(int(words * self.wordiness), seed + field)
         thinking = THINKING_TOKENS.get(call.body.get("output_config", {}).get("effort"), 0)
         return Reply(reply, int(thinking * self.wordiness), SEARCHES, int(Reply.web_tokens * self.wordiness), 60)
+
+    def first_opinion(self, call, member, round):
+        return prose(int(REPLY_WORDS * self.wordiness), len(call.own))
+
+    advice = first_opinion
 
     def interview(self, call, member, round):
         threads = [f"{subject} of {option}" for subject in ("Cost", "Outages") for option in (FASTMAIL, SELF_HOST)]
@@ -78,14 +84,15 @@ class Lifelike(Script):
         return {"inputs": sheet["inputs"] + more, "results": sheet["results"] + rows}
 
     def check(self, call, member, round):
-        return {"flaws": [{"problem": prose(35, n), "fix": prose(25, n), "blocking": False} for n in range(2)]}
+        found = 0 if "has been mended once" in call.own else 2
+        return {"flaws": [{"problem": prose(35, n), "fix": prose(25, n), "blocking": False} for n in range(found)]}
 
     def research(self, call, member, round):
         return f"<summary>{prose(250, call.own)}</summary><uncertainty>{prose(60, call.own)}</uncertainty>"
 
     def turn(self, call, member, round):
         turn = super().turn(call, member, round)
-        critiques = [each | {"critique": prose(35, f"{member}{each}")} for each in turn["critiques"]]
+        critiques = [each | {"critique": prose(35, f"{member}{each}")} for each in turn["critiques"][:3]]
         findings = [prose(25, f"{member}{round}{n}") for n in range(2 if round == 1 else 1)]
         return turn | {"critiques": critiques, "findings": findings}
 

@@ -7,27 +7,28 @@ from tests.benchmarks.figures import Figure, Table
 from tests.benchmarks.lifelike import Lifelike, prose
 from tests.benchmarks.rig import fresh_rig
 from tests.benchmarks.waves import input_bill
-from tests.council import round_of
+from tests.council import round_of, task_of
 from tests.desk import SessionFolder
 
 SESSIONS = {
     "quick": {"depth": "quick"},
     "standard": {"depth": "standard"},
+    "standard, agreed": {"depth": "standard"},
     "deep": {"depth": "deep"},
     "standard, experts": {"depth": "standard", "cast": "experts"},
 }
 ROLES = {
-    "Moderator": ("interview", "brief", "experts", "merge"),
+    "Moderator": ("interview", "brief", "experts", "merge", "synthesis"),
     "Researcher": ("topics", "research"),
     "Members: round 1": ("turn",),
     "Members: debate": ("debate",),
     "Members: ballot": ("ballot",),
     "Members: memory": ("memory",),
     "Scribe": ("digest", "tie"),
-    "Synthesizer": ("synthesis", "repair"),
+    "Synthesizer": ("first-opinion", "advice"),
     "Auditor": ("audit", "worksheet", "check"),
 }
-LIMITS = {"quick": (0.75, 0.5), "standard": (2.75, 2.0), "Reconsider": (1.25, 0.75)}
+LIMITS = {"quick": (0.75, 0.5), "standard": (2.25, 2.0), "standard, agreed": (1.6, 1.5), "Reconsider": (1.25, 0.75)}
 """What each must reach, and what it aims for."""
 WORDY = 1.6
 
@@ -36,7 +37,7 @@ def money(repeats):
     """The stand-in's bill is the same every time, so each session runs once."""
     estimates, calls = {}, {}
     for name, options in SESSIONS.items():
-        with fresh_rig(Lifelike()) as rig, rig.running():
+        with fresh_rig(Lifelike(agrees="agreed" in name)) as rig, rig.running():
             estimates[name], calls[name] = _hold(rig, **options)
             if name == "standard":
                 calls["Reconsider"] = _reconsider(rig)
@@ -84,7 +85,7 @@ def _reconsider(rig):
 def _by_role(calls):
     grouped = defaultdict(list)
     for call in calls:
-        task = "debate" if call.task == "turn" and round_of(call) > 1 else call.task
+        task = "debate" if call.task == "turn" and round_of(call) > 1 else task_of(call)
         grouped[next(role for role, tasks in ROLES.items() if task in tasks)].append(call)
     return grouped
 
