@@ -89,5 +89,7 @@ def _refuse_inadmissible(vault: Vault, settings: Settings, options: dict[str, An
 
 def _refuse_repeat(note: RequestNote, receipts: Receipts) -> None:
     hash = receipts.first_hash(question_hash(note.question))
-    if earlier := next((receipt.session for receipt in receipts.rows if receipt.hash == hash), None):
+    if earlier := next(
+        (receipt.session for receipt in receipts.rows if receipt.hash == hash and not receipt.line), None
+    ):
         raise Fault(f"This question has had its session, {earlier}.", "Tick Ask again in its steer.md, or reword it.")

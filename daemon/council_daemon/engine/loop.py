@@ -196,6 +196,8 @@ class Loop:
         served_before = vault.daemon_note.exists()
         setup.prepare(vault, may_seed=self._may_seed)
         has_receipts, self._state.owner = served.load_receipts(), owner
+        if not served.receipts.knows_lines:
+            served.history.note_first_look()
         if served.history.is_new:
             served.history.note_other_machine(vault)
         if served_before and not has_receipts:  # A request whose session was deleted would look new.

@@ -1,4 +1,4 @@
-"""Which request notes start a session, and what `Daemon.md` says about those that do not."""
+"""Which requests start a session, and what `Daemon.md` says about those that do not."""
 
 import asyncio
 import logging
@@ -9,6 +9,7 @@ from pathlib import Path
 
 from council_daemon import placeholders
 from council_daemon.engine.intake import same_question, start
+from council_daemon.engine.intake.lines import TaggedLines
 from council_daemon.engine.may_write import POLL_SECONDS, VaultState
 from council_daemon.engine.schedule import Schedule
 from council_daemon.engine.served import Served
@@ -16,11 +17,12 @@ from council_daemon.engine.watch.obstacles import CARRIED_SECONDS
 from council_daemon.engine.workers import Workers
 from council_daemon.faults import Fault, Postponed, Waiting, as_fault
 from council_daemon.obsidian import notes
-from council_daemon.protocol.intake.decision import NOTICE, Draft, Refuse, Seen, Start, decide
+from council_daemon.protocol.intake.decision import Draft, Refuse, Seen, Start, decide
+from council_daemon.protocol.intake.lines import NOTICE
 from council_daemon.protocol.intake.receipts import question_hash
 from council_daemon.vault.daemon_note import Entry
 from council_daemon.vault.intake.requests import RequestNote, read_request
-from council_daemon.vault.intake.scan import claims_request
+from council_daemon.vault.intake.scan import asks_by
 
 log = logging.getLogger(__name__)
 
@@ -48,9 +50,11 @@ class Intake:
         self._workers, self._on_change = workers, on_change
         self._quiet_seconds = 0 if once else served.settings.quiet_seconds
         self.drafts: set[str] = set()
-        self.refusals: dict[str, Entry] = {}
+        self._refusals: dict[str, Entry] = {}
         self._settling: dict[str, tuple[RequestNote, float]] = {}
-        self._starting: dict[str, asyncio.Task[None]] = {}
+        self._starting: dict[tuple[str, str], asyncio.Task[None]] = {}
+        """By note, and by the key of a line in it."""
+        self._lines = TaggedLines(served)
         self._one_at_a_time = asyncio.Lock()
         self._logged: dict[str, str] = {}
         self._began = time.time()
@@ -68,11 +72,18 @@ class Intake:
         """The `time.monotonic` at which a note without a box, or the vault, will have been quiet for long enough."""
         return min((ready for _, ready in self._settling.values()), default=None)
 
+    @property
+    def refusals(self) -> list[Entry]:
+        """The notes that hold a request which did not start, in order."""
+        lines, today = self._served.receipts.lines, self._served.today
+        of_lines = {name: Entry(name, fault) for name in lines.by_note if (fault := lines.refusal(name, today))}
+        return [entry for _, entry in sorted((of_lines | self._refusals).items())]
+
     def known_below(self, folder: Path) -> list[Path]:
         """The notes worth checking even if a scan does not find them: they may have gone."""
         vault, receipts = self._served.vault, self._served.receipts
-        known = {*self.drafts, *self.refusals, *self._settling, *receipts.boxed}
-        known |= {row.path for row in receipts.rows if not row.gone}
+        known = {*self.drafts, *self._refusals, *self._settling, *receipts.boxed, *receipts.lines.by_note}
+        known |= {row.path for row in receipts.rows if not (row.gone or row.line)}
         prefix = "" if folder == vault.root else f"{vault.relative(folder)}/"
         return [vault.root / path for path in known if path.startswith(prefix)]
 
@@ -83,43 +94,49 @@ class Intake:
     def look(self, paths: Iterable[Path]) -> None:
         vault, receipts = self._served.vault, self._served.receipts
         quiet = (vault.root / path for path, (_, ready) in self._settling.items() if ready <= time.monotonic())
-        claiming, vanished, changed = [], [], set(paths)
+        asking: dict[str, list[Path]] = {"note": [], "lines": [], "": []}
+        changed = set(paths)
         for path in {*changed, *quiet, *(self._postponed() if changed else ())}:
-            name = vault.relative(path)
-            self._forget(name)
+            self._forget(vault.relative(path))
             try:
                 placeholders.require(path)
-                if claims_request(path):
-                    claiming.append(path)
-                    continue
+                asking[asks_by(path)].append(path)
             except Waiting as waiting:
                 self._name_unreadable(path, waiting.fault)
-                continue
             except OSError as error:
                 remedy = "Let the daemon's user read it and its folder."
                 self._name_unreadable(path, Fault(f"It cannot be read: {error.strerror}.", remedy))
-                continue
-            self._settling.pop(name, None)
-            if not os.path.lexists(path) and receipts.vanish(name):
-                vanished.append(name)
-
-        self._just_left = {*vanished, *(self._just_left if time.monotonic() < self._suspect_until else ())}
-        renamed = (receipt.path for id in receipts.moved if (receipt := receipts.of(id)))
-        claiming = sorted({*claiming, *(vault.root / name for name in renamed)})  # It may have passed for a copy.
-        templates = self._served.scan.template_folders() if claiming else []
-        new = {}
-        for path in claiming:
-            if not self._served.scan.is_off_limits(path, templates) and (note := self._act_on(path)):
-                new[vault.relative(path)] = note
-        if any(map(receipts.at, vanished)):  # A plain rename has moved its receipt by now.
-            self.suspect_renames()
-        for name, note in new.items():
-            if name not in self._starting:
-                confirmed = bool(note.send) and time.monotonic() >= self._suspect_until
-                self._starting[name] = asyncio.create_task(self._start(name, note, confirmed=confirmed))
+        for path in (*asking["lines"], *asking[""]):
+            self._settling.pop(vault.relative(path), None)
+        self._look_at_notes(asking["note"], [path for path in asking[""] if not os.path.lexists(path)])
+        self._look_at_lines(asking["lines"], [*asking["note"], *asking[""]])
         while receipts.moved:
             self._schedule.look_at(receipts.moved.pop())
         self._on_change()
+
+    def _look_at_notes(self, claiming: list[Path], missing: list[Path]) -> None:
+        vault, receipts, scan = self._served.vault, self._served.receipts, self._served.scan
+        vanished = [name for name in map(vault.relative, missing) if receipts.vanish(name)]
+        self._just_left = {*vanished, *(self._just_left if time.monotonic() < self._suspect_until else ())}
+        renamed = (receipt.path for id in receipts.moved if (receipt := receipts.of(id)))
+        claiming = sorted({*claiming, *(vault.root / name for name in renamed)})  # It may have passed for a copy.
+        templates = scan.template_folders() if claiming else []
+        new = {path: self._act_on(path) for path in claiming if not scan.is_off_limits(path, templates)}
+        if any(map(receipts.at, vanished)):  # A plain rename has moved its receipt by now.
+            self.suspect_renames()
+        for path, note in new.items():
+            if note:
+                self._begin(path, note, confirmed=bool(note.send) and time.monotonic() >= self._suspect_until)
+
+    def _look_at_lines(self, tagged: list[Path], untagged: list[Path]) -> None:
+        served = self._served
+        due, faults = self._lines.look(tagged, map(served.vault.relative, untagged))
+        self._refusals |= {name: Entry(name, fault) for name, fault in faults.items()}
+        for line in due:
+            typed_at = time.monotonic() - max(0, time.time() - line.status.st_ctime)
+            settled = max(typed_at + served.settings.settle_seconds, self._state.still_at)
+            if self._is_ready(line.path, line.request, line.status, 0 if line.at_once else settled):
+                self._begin(line.path, line.request, confirmed=True)
 
     async def close(self) -> None:
         """Abandon the requests that were about to start. The next run finds them again."""
@@ -130,14 +147,14 @@ class Intake:
 
     def _postponed(self) -> list[Path]:
         """Any note that changes may be the one that these were waiting for."""
-        waiting = (name for name, entry in self.refusals.items() if isinstance(entry.fault, Postponed))
+        waiting = (name for name, entry in self._refusals.items() if isinstance(entry.fault, Postponed))
         return [self._served.vault.root / name for name in waiting]
 
     def _name_unreadable(self, path: Path, fault: Fault) -> None:
         name = self._served.vault.relative(path)
         self._settling.pop(name, None)
         if not self._served.scan.is_off_limits(path, self._served.scan.template_folders()):
-            self.refusals[name] = Entry(name, fault)
+            self._refusals[name] = Entry(name, fault)
 
     def _act_on(self, path: Path) -> RequestNote | None:
         """Read a request note, and do what is decided. Return it if it is to start its session now."""
@@ -154,7 +171,7 @@ class Intake:
                 note, status = read_request(path), path.stat()
         except Fault as fault:
             if os.path.lexists(path):  # Or it went while it was being read.
-                self.refusals[name] = Entry(name, fault)
+                self._refusals[name] = Entry(name, fault)
             return None
         if note is None:
             return None
@@ -166,14 +183,10 @@ class Intake:
             case Draft():
                 self.drafts.add(name)
             case Refuse(fault=refusal, session=session):
-                self.refusals[name] = Entry(name, refusal, session and served.vault.session_path(session))
+                self._refusals[name] = Entry(name, refusal, session and served.vault.session_path(session))
             case Start(at_once=at_once):
                 ready = 0 if at_once else self._settled_at(path, note, status, settling)
-                if (wait := self._wait_for_receipt(status)) > 0:
-                    self.refusals[name], ready = Entry(name, _MAY_HAVE_A_RECEIPT), max(ready, time.monotonic() + wait)
-                if ready <= time.monotonic():
-                    return note
-                self._settling[name] = note, ready
+                return note if self._is_ready(path, note, status, ready) else None
         return None
 
     def _observe(self, name: str, note: RequestNote, status: os.stat_result, *, was_a_draft: bool) -> Seen:
@@ -208,36 +221,50 @@ class Intake:
             ready, state.unsettled = max(ready, state.still_at), True
         return ready
 
-    def _wait_for_receipt(self, status: os.stat_result) -> float:
-        """Seconds. While this daemon was not running, another may have served what sync has only just brought."""
-        saved, arrived = status.st_mtime, status.st_ctime
-        was_carried = arrived - saved > CARRIED_SECONDS or arrived > self._began
-        patience = _RECEIPT_PATIENCE * self._served.settings.settle_seconds
-        return arrived + patience - time.time() if saved < self._began and was_carried else 0
+    def _is_ready(self, path: Path, note: RequestNote, status: os.stat_result, ready: float) -> bool:
+        """If not, it is looked at again when it is.
+
+        While this daemon was not running, another may have served what sync has only just brought.
+        """
+        name, saved, arrived = self._served.vault.relative(path), status.st_mtime, status.st_ctime
+        was_carried = saved < self._began and (arrived - saved > CARRIED_SECONDS or arrived > self._began)
+        wait = arrived + _RECEIPT_PATIENCE * self._served.settings.settle_seconds - time.time()
+        if was_carried and wait > 0:
+            self._refusals[name], ready = Entry(name, _MAY_HAVE_A_RECEIPT), max(ready, time.monotonic() + wait)
+        if ready <= time.monotonic():
+            return True
+        self._settling[name] = note, ready
+        return False
+
+    def _begin(self, path: Path, note: RequestNote, *, confirmed: bool) -> None:
+        name = self._served.vault.relative(path)
+        if (name, note.line) not in self._starting:
+            self._starting[name, note.line] = asyncio.create_task(self._start(name, note, confirmed=confirmed))
 
     async def _start(self, name: str, note: RequestNote, *, confirmed: bool) -> None:
-        served, overtaken = self._served, False
+        served, look_again = self._served, True  # It has its receipt now, or it has changed.
         try:
             async with self._one_at_a_time:
                 with as_fault():
                     prepared = await self._workers.run(start.from_note, served, name, note, confirmed=confirmed)
                     while not self._state.may_write():
                         await asyncio.sleep(POLL_SECONDS)
-                    overtaken = not self._is_still_new(name, note)
-                    if not overtaken:
+                    if self._is_still_new(name, note):
                         self._schedule.look_at(start.open_session(served, prepared))
         except Fault as fault:
-            overtaken = not self._is_still_new(name, note)
-            self.refusals[name] = Entry(name, fault)
+            look_again = not self._is_still_new(name, note)
+            self._refusals[name] = Entry(name, fault)
             if self._logged.get(name) != fault.cause:
                 log.warning("A request did not start. %s says why.", served.vault.relative(served.vault.daemon_note))
             self._logged[name] = fault.cause
-        del self._starting[name]
-        self.look([served.vault.root / name] if overtaken else [])
+        del self._starting[name, note.line]
+        self.look([served.vault.root / name] if look_again else [])
 
     def _is_still_new(self, name: str, note: RequestNote) -> bool:
         """While its links were read, the note may have been edited or moved, or a twin of it may have started."""
         served, path = self._served, self._served.vault.root / name
+        if note.line:
+            return any(line.request == note for line in self._lines.look([path], ())[0])
         try:
             served.take_in_receipts()
             seen = self._observe(name, note, path.stat(), was_a_draft=False) if read_request(path) == note else None
@@ -247,4 +274,4 @@ class Intake:
 
     def _forget(self, name: str) -> None:
         self.drafts.discard(name)
-        self.refusals.pop(name, None)
+        self._refusals.pop(name, None)

@@ -9,6 +9,7 @@ from council_daemon.protocol.records.material import Request
 from council_daemon.protocol.records.session import Session
 from council_daemon.settings.values import YES_NO
 from council_daemon.settings.vendors import MIXED
+from council_daemon.vault.intake.lines import requests_in
 from council_daemon.vault.intake.requests import RequestNote, read_request
 
 
@@ -21,13 +22,19 @@ def request_path(served: Served, request: Request) -> str:
 def note_now(served: Served, request: Request) -> RequestNote | None:
     file = served.vault.root / request_path(served, request)
     placeholders.require(file)
-    return read_request(file) if file.is_file() and file.resolve().is_relative_to(served.vault.root) else None
+    if not (file.is_file() and file.resolve().is_relative_to(served.vault.root)):
+        return None
+    if not request.line:
+        return read_request(file)
+    note, first_key = served.access(request).check(served.vault.relative(file)).note, served.receipts.lines.first_key
+    lines = requests_in(note) if note else ()
+    return next((asked for line, asked in lines if first_key(line.key) == first_key(request.line)), None)
 
 
 def reread(served: Served, request: Request) -> RequestNote | None:
     """The note, unless it is gone, unreadable (`Daemon.md` tells of that), or has moved on to another question."""
     try:
-        note = note_now(served, request)
+        note = None if request.line else note_now(served, request)  # `Daemon.md` tells of an edited line.
     except (Fault, FileNotFoundError):
         return None
     latest = served.receipts.at(request_path(served, request))

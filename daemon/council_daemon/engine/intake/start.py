@@ -50,7 +50,7 @@ def from_note(
     if "follows" in options:
         options["follows"] = linked.followed_session(served.vault, served.receipts, options["follows"], path)
     asked = {"path": path, "question": note.question, "title": note.title, "confirmed": confirmed, "origin": origin}
-    prepared = _prepare(served, asked | options, read_links=confirmed)
+    prepared = _prepare(served, asked | options | {"line": note.line}, read_links=confirmed)
     request = linked.with_other_links(served.access(prepared.request), prepared.request, note.note)
     return replace(prepared, request=_with_earlier_sources(served, request))
 
@@ -58,7 +58,7 @@ def from_note(
 def reconvene(served: Served, earlier: StoredSession, path: str, origin: str) -> Prepared:
     """The same question, knowing what happened. The user's hunch and choices belonged to the first time."""
     served.access(earlier.session.request).check(privacy.Earlier(earlier.id))
-    asked = earlier.session.request.model_dump(include={"question", "title", "cast", "candidates", "addresses"})
+    asked = earlier.session.request.model_dump(include={"line", "question", "title", "cast", "candidates", "addresses"})
     again = {"path": path, "origin": origin, "confirmed": False, "follows": earlier.id}
     prepared = _prepare(served, asked | again, read_links=False, read_followed=True)
     return replace(prepared, request=_with_earlier_sources(served, prepared.request))
@@ -134,7 +134,9 @@ def open_session(served: Served, prepared: Prepared) -> str:
         record, StoredSession(vault, id, Session({"request": record}, Controls(now.date())))
     )
     hash, words = served.receipts.first_hash(question_hash(request.question)), words_of(request.question)
-    served.receipts.add(Receipt(request.path, hash, id, now.isoformat(), request.origin, words=words))
+    served.receipts.add(
+        Receipt(request.path, hash, id, now.isoformat(), request.origin, words=words, line=request.line)
+    )
     served.history.note_new_session()
     served.left_at[id] = time.time()
     return id

@@ -65,7 +65,7 @@ class Overview:
             activity=self._caller.activity,
             spent=self._caller.ledger.month(),
             cap=served.settings.monthly_cap,
-            refusals=shortlist([entry for _, entry in sorted(self._intake.refusals.items())]),
+            refusals=shortlist(self._intake.refusals),
             troubled=shortlist([*troubled, *self._sessions.namesakes, *self._moved_out()]),
             members=shortlist(
                 [Entry(vault.relative(path), fault, label=path.parent.name) for path, fault in read_members(vault)[1]]

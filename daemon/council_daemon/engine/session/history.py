@@ -5,6 +5,7 @@ A restored backup or an older commit looks like a session that still has calls t
 
 import hashlib
 import os
+import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -33,16 +34,18 @@ class _Seen:
 
 
 @dataclass(frozen=True)
-class _Elsewhere:
-    """What the `Daemon.md` of another machine said."""
+class _Unseen:
+    """What happened in the vault without this machine. The times are as those of files."""
 
-    until: float = 0
-    """The time of that file."""
+    first_look: float = 0
+    """Until then, nobody kept track of the ticked lines."""
+    served_elsewhere: float = 0
+    """When another machine last wrote `Daemon.md`."""
     sessions: int = 0
-    """How many it knew of, with those that have begun here since."""
+    """How many that machine knew of, with those that have begun here since."""
 
 
-_STORED, _ELSEWHERE = TypeAdapter(dict[str, _Seen]), TypeAdapter(_Elsewhere)
+_STORED, _UNSEEN = TypeAdapter(dict[str, _Seen]), TypeAdapter(_Unseen)
 
 
 class History:
@@ -52,11 +55,11 @@ class History:
         self._unsaved = False
         with suppress(OSError, ValueError):
             self._seen = _STORED.validate_json(self._path.read_bytes())
-        self.elsewhere = _Elsewhere()
+        self.unseen = _Unseen()
         self.is_new = not self._path.exists()
         """This machine has no memory of the vault."""
         with suppress(OSError, ValueError):
-            self.elsewhere = _ELSEWHERE.validate_json((state_folder / "elsewhere.json").read_bytes())
+            self.unseen = _UNSEEN.validate_json((state_folder / "unseen.json").read_bytes())
 
     def __contains__(self, original_id: str) -> bool:
         return original_id in self._seen
@@ -87,16 +90,20 @@ class History:
     def note_other_machine(self, vault: Vault) -> None:
         """`Daemon.md` was last written by another machine."""
         with suppress(OSError):
-            until = max(self.elsewhere.until, vault.daemon_note.stat().st_mtime)
-            self._put_elsewhere(_Elsewhere(until, max(self.elsewhere.sessions, sessions_counted(vault))))
+            written, before = vault.daemon_note.stat().st_mtime, self.unseen
+            until, sessions = max(before.served_elsewhere, written), max(before.sessions, sessions_counted(vault))
+            self._put_unseen(replace(before, served_elsewhere=until, sessions=sessions))
+
+    def note_first_look(self) -> None:
+        self._put_unseen(replace(self.unseen, first_look=time.time()))
 
     def note_new_session(self) -> None:
-        if self.elsewhere.sessions:
-            self._put_elsewhere(replace(self.elsewhere, sessions=self.elsewhere.sessions + 1))
+        if self.unseen.sessions:
+            self._put_unseen(replace(self.unseen, sessions=self.unseen.sessions + 1))
 
     def may_have_missed(self, saved: float, receipts: Receipts) -> bool:
         """Whether another machine has served the vault since a note was saved, and not all its receipts are here."""
-        return saved <= self.elsewhere.until and receipts.sessions < self.elsewhere.sessions
+        return saved <= self.unseen.served_elsewhere and receipts.sessions < self.unseen.sessions
 
     def lost_session(self, hash: str, receipts: Receipts) -> str:
         """The session that a question had, if the vault has lost every trace of it."""
@@ -138,13 +145,13 @@ class History:
         if self._unsaved or self.is_new:
             files.make_folder(self._folder, mode=0o700)
             files.replace(self._path, _STORED.dump_json(self._seen), within=self._folder, mode=0o600)
-            elsewhere = _ELSEWHERE.dump_json(self.elsewhere)
-            files.replace(self._folder / "elsewhere.json", elsewhere, within=self._folder, mode=0o600)
+            unseen = _UNSEEN.dump_json(self.unseen)
+            files.replace(self._folder / "unseen.json", unseen, within=self._folder, mode=0o600)
             self._unsaved = self.is_new = False
 
-    def _put_elsewhere(self, elsewhere: _Elsewhere) -> None:
-        self._unsaved |= self.elsewhere != elsewhere
-        self.elsewhere = elsewhere
+    def _put_unseen(self, unseen: _Unseen) -> None:
+        self._unsaved |= self.unseen != unseen
+        self.unseen = unseen
 
     def _pause_marker(self, original_id: str) -> Path:
         return self._folder / "paused" / hashlib.sha256(original_id.encode()).hexdigest()[:16]

@@ -234,7 +234,13 @@ class OpenSessions:
     def _give_receipt(self, summary: summaries.Summary) -> None:
         """`Requests.md` may be behind, after a crash or a sync, or lost."""
         row = Receipt(
-            summary.path, summary.hash, summary.original_id, summary.started, summary.origin, words=summary.words
+            summary.path,
+            summary.hash,
+            summary.original_id,
+            summary.started,
+            summary.origin,
+            words=summary.words,
+            line=summary.line,
         )
         self._served.receipts.restore(row)
 

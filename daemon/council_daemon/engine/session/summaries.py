@@ -48,6 +48,7 @@ class Summary:
     """The names of those that led nowhere when it was sent."""
     started: str
     origin: str
+    line: str
     local: bool
     mixed: bool
     promotable: bool
@@ -83,6 +84,7 @@ def summarise(
         dead_links=tuple(source.name for source in (*request.sources, *request.unread) if not source.path),
         started=session.records["request"].at.isoformat(),
         origin=request.origin,
+        line=request.line,
         local=request.reach.local,
         mixed=bool(request.deal),
         promotable=promotable,

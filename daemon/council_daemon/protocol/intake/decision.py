@@ -4,13 +4,10 @@ import datetime as dt
 from dataclasses import dataclass
 
 from council_daemon.faults import Fault, Postponed
+from council_daemon.protocol.intake.lines import NOTICE, TICK_AFRESH
 from council_daemon.protocol.intake.receipts import Receipts
 
-NOTICE = dt.timedelta(days=7)
-"""How long `Daemon.md` names a request that needs nothing more."""
-TICK_AFRESH = "untick it, wait a few seconds, and tick it again"
-REPEATED = Fault("This question has had its session.", "To ask something else, reword it and send it afresh.")
-
+_REPEATED = Fault("This question has had its session.", "To ask something else, reword it and send it afresh.")
 _SENT_ELSEWHERE = Postponed(
     "Another machine served this vault after it was sent, so its session may still be on its way.",
     f"If none comes, {TICK_AFRESH}.",
@@ -60,7 +57,7 @@ def decide(note: Seen, receipts: Receipts, today: dt.date) -> Start | Draft | Re
     if not (note.has_question or note.send):
         return Draft()
     if receipt and receipts.asking(note.hash):
-        return Refuse(REPEATED, receipt.session) if receipt.repeated > (today - NOTICE).isoformat() else None
+        return Refuse(_REPEATED, receipt.session) if receipt.repeated > (today - NOTICE).isoformat() else None
     if note.odd_mark:
         return Refuse(Fault(f'Its Send box is marked "{note.odd_mark}", which is no tick.', "Make it an x."))
     if note.send is False or (note.send is None and needs_tick and not receipt):

@@ -3,8 +3,11 @@
 import datetime as dt
 import hashlib
 import unicodedata
+from collections import defaultdict
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
+
+from council_daemon.protocol.intake.lines import Lines
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,8 @@ class Receipt:
     """A hash of the question without its links and layout."""
     aliases: tuple[str, ...] = ()
     """The hashes that the question has had since its links were rewritten, or its text was reformatted."""
+    line: str = ""
+    """The key of a tagged line. Its note may hold several, so such a receipt is found only by its session."""
 
 
 def question_hash(question: str) -> str:
@@ -34,12 +39,23 @@ def question_hash(question: str) -> str:
 
 
 class Receipts:
-    def __init__(self, rows: Iterable[Receipt] = (), boxed: Iterable[str] = (), unboxed: Iterable[str] = ()) -> None:
+    def __init__(
+        self,
+        rows: Iterable[Receipt] = (),
+        boxed: Iterable[str] = (),
+        unboxed: Iterable[str] = (),
+        lines: Lines | None = None,
+    ) -> None:
         self.rows: list[Receipt] = []
         self.boxed = set(boxed)
         """Notes that have had a Send box. They need a tick, even if the box is missing for a moment."""
         self.unboxed = set(unboxed)
         """The hashes of drafts whose box was removed. They need a tick under any other name too."""
+        self.lines = lines or Lines()
+        self.knows_lines = lines is not None
+        """If not, the ticked lines that the vault holds may be years old."""
+        self.sent_lines: set[str] = set()
+        """The hashes of the questions that lines have asked."""
         self.revision = 0
         self.moved: set[str] = set()
         """Sessions whose request was renamed, until someone has told them."""
@@ -53,7 +69,12 @@ class Receipts:
 
     def add(self, row: Receipt) -> None:
         self.rows.append(row)
-        self._by_path[row.path] = self._by_hash[row.hash] = len(self.rows) - 1
+        if row.line:
+            self.sent_lines.add(row.hash)
+            if row.line not in self.lines.spent:
+                self.lines = replace(self.lines, spent={**self.lines.spent, row.line: row.line})
+        else:
+            self._by_path[row.path] = self._by_hash[row.hash] = len(self.rows) - 1
         self._by_session.setdefault(row.session, len(self.rows) - 1)
         self._by_alias |= dict.fromkeys(row.aliases, row.hash)
         self._started.add((row.hash, row.started))
@@ -80,7 +101,7 @@ class Receipts:
 
     def worded_as(self, words: Container[str]) -> list[Receipt]:
         """The receipts whose questions have one of these hashes of their words, the latest first."""
-        return [row for row in reversed(self.rows) if row.words in words]
+        return [row for row in reversed(self.rows) if row.words in words and not row.line]
 
     def learn(self, hash: str, *, words: str = "", alias: str = "") -> None:
         """Add to what a question is known by."""
@@ -124,6 +145,19 @@ class Receipts:
             self._amend(path, gone=False, unticked=row.unticked and not send, repeated=repeated)
         elif not (send and row.unticked and hash != row.refused):  # That would be a new question, with a new tick.
             self._amend(path, gone=False, unticked=row.unticked and not send, refused=hash if send else row.refused)
+
+    def keep_lines(self, lines: Lines) -> None:
+        """Take the tagged lines as they now stand. A receipt follows its line into another note."""
+        self.revision += lines != self.lines
+        self.lines, holders = lines, defaultdict(list)
+        for note, each in lines.by_note.items():
+            for line in each.lines:
+                holders[lines.first_key(line.key)].append(note)
+        for index, row in enumerate(self.rows):
+            if row.line and (notes := holders[lines.first_key(row.line)]) and row.path not in notes:
+                self.rows[index] = replace(row, path=notes[0])
+                self.moved.add(row.session)
+                self.revision += 1
 
     def vanish(self, path: str) -> bool:
         """Note that a file is gone. Return whether that is news about a request that started a session."""

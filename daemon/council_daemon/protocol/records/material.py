@@ -135,6 +135,8 @@ class Request(Data):
     question: str
     title: str
     """The question on one line."""
+    line: str = ""
+    """If it was only a tagged line of its note, that line's key."""
     origin: str = ""
     """The step of an earlier session that started this one, if one did."""
     confirmed: bool = True

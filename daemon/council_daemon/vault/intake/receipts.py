@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from council_daemon import files
 from council_daemon.faults import Fault
 from council_daemon.obsidian import markdown, notes
+from council_daemon.protocol.intake.lines import Lines
 from council_daemon.protocol.intake.receipts import Receipt, Receipts
 from council_daemon.protocol.records.material import Data
 from council_daemon.reports.daemon import ReceiptsNote, shortlist
@@ -19,6 +20,7 @@ class _Stored(Data):
     receipts: Sequence[Receipt] = ()
     boxed: Sequence[str] = ()
     unboxed: Sequence[str] = ()
+    lines: Lines | None = None
 
 
 def read_receipts(vault: Vault) -> Receipts | None:
@@ -30,11 +32,13 @@ def read_receipts(vault: Vault) -> Receipts | None:
         return None
     if stored.format > FORMAT:
         raise Fault("A newer version has served this vault.", "Upgrade council-daemon.")
-    return Receipts(stored.receipts, stored.boxed, stored.unboxed)
+    return Receipts(stored.receipts, stored.boxed, stored.unboxed, stored.lines)
 
 
 def write_receipts(vault: Vault, receipts: Receipts) -> None:
-    stored = _Stored(receipts=receipts.rows, boxed=sorted(receipts.boxed), unboxed=sorted(receipts.unboxed))
+    stored = _Stored(
+        receipts=receipts.rows, boxed=sorted(receipts.boxed), unboxed=sorted(receipts.unboxed), lines=receipts.lines
+    )
     started = shortlist([row for row in reversed(receipts.rows) if row.started])
     placed = started.shown_as(lambda row: (row, vault.session_path(row.session)))
     sessions = vault.relative(vault.sessions)

@@ -44,6 +44,8 @@ class RequestNote:
     note: Note
     odd_mark: str = ""
     """What stands in its Send box, if that is neither a tick nor a blank."""
+    line: str = ""
+    """If the request is only a tagged line of its note, that line's key."""
 
     @property
     def title(self) -> str:

@@ -6,10 +6,13 @@ import re
 import stat
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Literal
 
+from council_daemon.vault.intake.lines import TAG
 from council_daemon.vault.paths import Vault
 
-_HEAD_BYTES = 128 * 1024
+_HEAD_BYTES, _MOST_BYTES = 128 * 2**10, 16 * 2**20
+_TAG = re.compile(f"#(?i:{TAG})".encode())
 _OPENING = re.compile(rb"[\x80-\xff\s]{0,200}---")
 _CLOSING = re.compile(rb"\n---+\s*(\n|\Z)")
 _TYPE = re.compile(rb"^[\"' {]*type[\"' ]*:[^:]{0,200}?council-request", re.IGNORECASE | re.MULTILINE)
@@ -25,7 +28,7 @@ class Scan:
         """The folders outside `sessions` in which a `steer.md` has been seen. Each may be a session that was moved."""
 
     def below(self, folder: Path) -> list[Path]:
-        """The notes at any depth that call themselves requests, or that could not be read to tell."""
+        """The notes at any depth that may be requests or hold some, or that could not be read to tell."""
         found, passed = [], set()
         for entry in self._notes(str(folder)):
             if entry.name == "steer.md":
@@ -33,7 +36,7 @@ class Scan:
             try:
                 status = entry.stat()
                 stamp = hash((entry.path, status.st_mtime_ns, status.st_ctime_ns, status.st_size))
-                may_be_request = stamp not in self._passed and claims_request(entry.path)
+                may_be_request = stamp not in self._passed and bool(asks_by(entry.path))
             except OSError:
                 may_be_request = True
             if may_be_request:
@@ -79,18 +82,24 @@ class Scan:
                 continue
 
 
-def claims_request(path: Path | str) -> bool:
-    """Whether the properties say `type: council-request`, even if they are too broken to parse, or Send is ticked.
+def asks_by(path: Path | str) -> Literal["note", "lines", ""]:
+    """Whether the note may be a request, or else may hold lines that are.
 
     Raises OSError if the note may be there, but cannot be read.
     """
     try:
-        if not stat.S_ISREG(os.stat(path).st_mode):  # noqa: PTH116  Opening a named pipe would block for good.
-            return False
+        if not stat.S_ISREG((status := os.stat(path)).st_mode):  # noqa: PTH116  Opening a pipe would block for good.
+            return ""
         with open(path, "rb", buffering=0) as file:  # noqa: PTH123
-            head = file.read(_HEAD_BYTES).replace(b"\0", b"")  # So that a UTF-16 request is refused, not overlooked.
+            content = file.read(min(status.st_size, _MOST_BYTES))
     except (FileNotFoundError, NotADirectoryError):
-        return False
+        return ""
+    content = content.replace(b"\0", b"")  # So that a UTF-16 request is refused, not overlooked.
+    return "note" if _claims_request(content[:_HEAD_BYTES]) else "lines" if _TAG.search(content) else ""
+
+
+def _claims_request(head: bytes) -> bool:
+    """Whether the properties say `type: council-request`, even if they are too broken to parse, or Send is ticked."""
     if b"[x] Send to the council" in head or b"[X] Send to the council" in head:
         return True
     opening = _OPENING.match(head)

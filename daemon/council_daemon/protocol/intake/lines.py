@@ -1,0 +1,159 @@
+"""What to do about the lines that are tagged `#ask-council`. None is sent by accident, and none twice.
+
+A line has no name of its own. It is known by its words, wherever it moves, and through an edit by the line that it
+replaces. Only hashes are kept.
+"""
+
+import datetime as dt
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from council_daemon.faults import Fault
+
+NOTICE = dt.timedelta(days=7)
+"""How long `Daemon.md` names a request that needs nothing more."""
+TICK_AFRESH = "untick it, wait a few seconds, and tick it again"
+MOST_AT_ONCE = 3
+"""More lines than this are an import, or a tool's work."""
+
+State = Literal["draft", "ticked", "new", "known", "old", "closed", "edited", "repeated", "many"]
+"""The daemon saw a `ticked` line get its tick, and a `new` one came with it. Only these two are sent."""
+
+_TO_SEND = f"To send it, {TICK_AFRESH}."
+_NOT_SENT: dict[State, tuple[str, str]] = {
+    "old": ("A line in it was ticked before this daemon knew the vault.", _TO_SEND),
+    "closed": (
+        "A line in it was ticked while the council could not read the note.",
+        f"Look for council: never, an excluded folder, a sync conflict or broken properties. {_TO_SEND}",
+    ),
+    "edited": ("A ticked line in it was changed.", f"To send it as a new question, {TICK_AFRESH}."),
+    "repeated": ("A line in it has been ticked before.", f"To ask something else, reword it. Then {TICK_AFRESH}."),
+    "many": (f"More than {MOST_AT_ONCE} lines were ticked at once, so none was sent.", f"To send one, {TICK_AFRESH}."),
+}
+
+
+@dataclass(frozen=True)
+class Line:
+    key: str
+    """A hash of its own words, without tags, dates or layout."""
+    hash: str
+    """The hash of its whole question, with what is indented under it."""
+    words: str
+    """A short hash of each word outside its links, by which it is known after an edit."""
+    state: State
+    day: str = ""
+    """When it was refused."""
+    was_held: bool = False
+    """It was one of many, so its next tick is the consent that it waited for."""
+
+    @property
+    def is_due(self) -> bool:
+        return self.state in ("ticked", "new")
+
+    @property
+    def is_spent(self) -> bool:
+        """Whether its tick has been dealt with."""
+        return not (self.is_due or self.state == "draft")
+
+    def is_like(self, other: "Line") -> bool:
+        mine, theirs = set(self.words.split()), set(other.words.split())
+        return 2 * len(mine & theirs) >= len(mine | theirs)
+
+
+@dataclass(frozen=True)
+class NoteLines:
+    """The tagged lines of one note. As they are first read, each is a `draft` or `new`."""
+
+    digest: str = ""
+    """Changes when the text of a tagged line does."""
+    lines: tuple[Line, ...] = ()
+
+
+@dataclass(frozen=True)
+class Reading:
+    now: NoteLines
+    bar: State | None = None
+    """What becomes of a tick in this note, if it cannot be a request."""
+    is_old: bool = False
+    """The note has not been saved since the daemon first saw the vault."""
+
+
+@dataclass(frozen=True)
+class Lines:
+    by_note: Mapping[str, NoteLines] = field(default_factory=dict)
+    spent: Mapping[str, str] = field(default_factory=dict)
+    """The key of every line whose tick has been dealt with, and the key that it had before any edit."""
+
+    def of(self, note: str) -> tuple[Line, ...]:
+        return self.by_note.get(note, NoteLines()).lines
+
+    def first_key(self, key: str) -> str:
+        return self.spent.get(key, key)
+
+    def gone_from(self, note: str, now: NoteLines) -> list[Line]:
+        keys = {line.key for line in now.lines}
+        return [line for line in self.of(note) if line.is_spent and line.key not in keys]
+
+    def refusal(self, note: str, today: dt.date) -> Fault | None:
+        """What `Daemon.md` says of a note. A line that waits for consent is named for as long as it waits."""
+        lately = (today - NOTICE).isoformat()
+        told = (line for line in self.of(note) if line.state == "many" or line.day > lately)
+        return next((Fault(*_NOT_SENT[line.state]) for line in told if line.state in _NOT_SENT), None)
+
+
+def decide_lines(
+    known: Lines, read: Mapping[str, Reading], gone: Sequence[Line], was_sent: Callable[[str], bool], today: dt.date
+) -> Lines:
+    """The lines, once these notes have been `read`. `gone` are those that have lately left any note."""
+    by_note, spent = dict(known.by_note), dict(known.spent)
+    for note, reading in read.items():
+        lines = []
+        for line in reading.now.lines:
+            line, earlier = _decide(line, reading, known, note, gone, was_sent)
+            lines.append(replace(line, day=line.day or today.isoformat()) if line.state in _NOT_SENT else line)
+            if line.is_spent:
+                spent.setdefault(line.key, known.first_key(earlier))
+        by_note[note] = replace(reading.now, lines=tuple(lines))
+
+    due = {line.key for each in by_note.values() for line in each.lines if line.is_due and not line.was_held}
+    if len(due) > MOST_AT_ONCE:
+        by_note = {note: replace(each, lines=tuple(_held(each.lines))) for note, each in by_note.items()}
+        spent = {key: key for key in due} | spent
+    return Lines({note: each for note, each in by_note.items() if each.lines}, spent)
+
+
+def _decide(
+    line: Line, reading: Reading, known: Lines, note: str, gone: Sequence[Line], was_sent: Callable[[str], bool]
+) -> tuple[Line, str]:
+    """The line in its new state, and the key of the one that it is an edit of, or else its own."""
+    before = [old for old in known.of(note) if old.key == line.key]
+    if line.state == "draft":
+        return replace(line, was_held=any(old.was_held for old in before)), line.key
+    same = [old for old in before if old.hash == line.hash]
+    if spent := next((old for old in same if old.is_spent), None):
+        return spent, line.key
+    if was_sent(line.hash):
+        was_ticked_again = bool(same) and all(old.state == "draft" for old in same)
+        return replace(line, state="repeated" if was_ticked_again else "known"), line.key
+    if reading.bar:
+        return replace(line, state=reading.bar), line.key
+    if draft := next((old for old in same if old.state != "new"), None):
+        return replace(draft, state="ticked"), line.key
+
+    if itself := next((old for old in (*before, *gone) if old.key == line.key and old.is_spent), None):
+        return replace(itself, hash=line.hash), line.key  # It has moved, or what is under it has changed.
+    if line.key in known.spent:
+        return replace(line, state="repeated"), line.key
+    if reading.is_old:
+        return replace(line, state="old"), line.key
+    replaced = known.gone_from(note, reading.now)
+    if relinked := next((old for old in replaced if old.words == line.words), None):
+        return replace(relinked, key=line.key, hash=line.hash), relinked.key  # As Obsidian does at a rename.
+    if edited := next((old for old in (*filter(line.is_like, gone), *replaced)), None):
+        return replace(line, state="edited"), edited.key
+    return line, line.key
+
+
+def _held(lines: Iterable[Line]) -> Iterable[Line]:
+    return (replace(line, state="many", was_held=True) if line.is_due and not line.was_held else line for line in lines)

@@ -1,0 +1,146 @@
+"""Which lines tagged #ask-council are requests, what a tick covers, and that none is sent by accident or twice."""
+
+import datetime as dt
+
+import pytest
+
+from council_daemon.obsidian import notes
+from council_daemon.protocol.intake.lines import Lines, NoteLines, Reading, decide_lines
+from council_daemon.protocol.intake.receipts import question_hash
+from council_daemon.vault.intake.lines import requests_in
+
+LEASE = "Should I renew the lease or go month to month? [[Lease]]"
+LINE = f"- [x] {LEASE} #ask-council"
+DRAFT = LINE.replace("[x]", "[ ]")
+OTHERS = [f"- [x] {words} #ask-council" for words in ("Tea or coffee?", "Sell the car?", "Learn Greek?", "Cat or dog?")]
+TODAY = dt.date(2026, 12, 25)
+
+
+def asked(text):
+    return [(each.question, each.options()) for _, each in requests_in(notes.parse(text)) if each.send]
+
+
+class Notes:
+    """Saves notes, and sends what is due."""
+
+    def __init__(self):
+        self.lines, self.gone, self.sent = Lines(), [], []
+
+    def save(self, *, is_old=False, bar=None, **texts):
+        found = {name: list(requests_in(notes.parse(text))) for name, text in texts.items()}
+        read = {name: Reading(NoteLines("", tuple(line for line, _ in found[name])), bar, is_old) for name in texts}
+        self.gone += [line for name, each in read.items() for line in self.lines.gone_from(name, each.now)]
+        before = len(self.sent)
+        for _ in range(2):
+            self.lines = decide_lines(self.lines, read, self.gone, {*map(question_hash, self.sent)}.__contains__, TODAY)
+            lines = [pair for name in texts for pair in zip(self.lines.of(name), found[name], strict=True)]
+            self.sent += dict.fromkeys(request.question for line, (_, request) in lines if line.is_due)
+        return self.sent[before:]
+
+    def says(self, name, today=TODAY):
+        return str(self.lines.refusal(name, today) or "")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        LINE,
+        f"* [X] #Ask-Council {LEASE}",
+        f"12. [x] {LEASE} #ask-council ✅ 2026-12-25 ^a1b2c3",
+        f"- Home\n\t- [x] {LEASE} #ask-council %% my landlord lies %%",
+        f"- [x] {LEASE}\n      #ask-council",
+        f"{LINE}\nDear diary, this line is not indented.",
+    ],
+)
+def test_a_ticked_line_is_an_instant_request_and_nothing_else_in_its_note_is(line):
+    assert asked(f"---\nhunch: stay\n---\nBefore.\n\n{line}\n- [x] Milk\n\nAfter.") == [(LEASE, {"depth": "instant"})]
+
+
+def test_the_tick_covers_all_that_is_indented_under_the_line():
+    [(question, _)] = asked(f"{LINE}\n\t- Rent is $1,200\n\t- [ ] Ask Jo\n\n\tI like it here.\n- Milk\n\t- Oat")
+    assert question == f"{LEASE}\n- Rent is $1,200\n- [ ] Ask Jo\n\nI like it here."
+
+
+def test_the_tag_names_the_depth_and_the_note_can_only_add_privacy():
+    [(_, options)] = asked(f"---\nprivate: yes\nprovider: Local\nbudget: 99\n---\n{LINE}/Deep")
+    assert options == {"depth": "deep", "private": True, "provider": "local"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(f"{start}\n{LINE}\n{end}" for start, end in [("```", "```"), ("~~~md", ""), ("%%", "%%"), ("<!--", "-->")]),
+        *(f"{margin}{LINE}" for margin in ("> ", "> [!tip]\n> ", "- > ", "Text\n\n    ")),
+        *(LINE.replace("[x]", box) for box in ("[ ]", "[-]", "[/]", "")),
+        *(f"- [x] Try{tag}" for tag in (" `#ask-council`", " #ask-councillor", " #ask-council-x", "#ask-council")),
+        "- [x] Milk\n#ask-council",
+        "- [x] #ask-council",
+        "- [x] Plan {{date}}? #ask-council",
+    ],
+)
+def test_these_ask_nothing(text):
+    assert asked(text) == []
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        [{"monday": f"{LINE} ✅ 2026-12-25"}],
+        [{"monday": f"{LINE} 📅 2027-01-01 #home [completion:: 2026-12-25]"}],
+        [{"monday": f"{LINE} @done(26-12-25)"}],
+        [{"monday": f"{LINE}/deep"}],
+        [{"monday": f"{LINE}\n  - I took the advice."}],
+        [{"monday": LINE.replace("[[Lease]]", "[[Flat/Lease 2026]]")}],
+        [{"monday": LINE.replace("renew", "extend")}],
+        [{"monday": OTHERS[0]}],
+        [{"monday": LINE[:-3]}, {"monday": LINE.replace("renew", "extend")}],
+        [{"monday": DRAFT}, {"monday": LINE}],
+        [{"monday": f"{LINE}\n{LINE}"}],
+        [{"tuesday": LINE}],
+        [{"tuesday": DRAFT}, {"tuesday": LINE}],
+        [{"monday": ""}, {"tuesday": LINE}],
+        [{"monday": "", "tuesday": LINE.replace("renew", "extend")}],
+        [{"monday": LINE.replace("renew", "extend")}, {"monday": DRAFT}, {"monday": LINE.replace("renew", "extend")}],
+    ],
+    ids=ascii,
+)
+def test_a_line_is_sent_once_whatever_becomes_of_it(later):
+    vault = Notes()
+    assert vault.save(monday=LINE) == [LEASE]
+    assert [vault.save(**texts) for texts in later] == [[]] * len(later)
+
+
+def test_a_new_line_is_sent_beside_an_old_one_or_after_it_has_gone():
+    vault = Notes()
+    vault.save(monday=LINE)
+    assert vault.save(monday=f"{LINE}\n{OTHERS[0]}") == ["Tea or coffee?"]
+    vault.save(monday="")
+    assert vault.save(monday=OTHERS[1]) == ["Sell the car?"]
+
+
+@pytest.mark.parametrize(
+    ("first", "said"),
+    [
+        ({"is_old": True}, "before this daemon"),
+        ({"bar": "closed"}, "council: never"),
+        ({"before": OTHERS[0]}, "changed"),
+    ],
+)
+def test_a_line_that_is_not_sent_is_named_for_a_week_and_a_fresh_tick_sends_it(first, said):
+    vault, first = Notes(), dict(first)
+    vault.save(monday=first.pop("before", ""))
+    assert vault.save(monday=LINE, **first) == vault.save(monday=f"More text.\n\n{LINE}") == []
+    assert said in vault.says("monday") and not vault.says("monday", TODAY + dt.timedelta(7))
+    assert (vault.save(monday=DRAFT), vault.save(monday=LINE), vault.says("monday")) == ([], [LEASE], "")
+
+
+@pytest.mark.parametrize("seen_as_drafts", [False, True])
+def test_many_at_once_wait_for_a_fresh_tick(seen_as_drafts):
+    vault, ticked = Notes(), {f"note{number}": line for number, line in enumerate(OTHERS)}
+    drafts = {name: line.replace("[x]", "[ ]") for name, line in ticked.items()}
+    vault.save(**drafts if seen_as_drafts else {})
+    assert vault.save(**ticked) == vault.save(**ticked) == []
+    assert "at once" in vault.says("note0", TODAY + dt.timedelta(99))
+    assert vault.save(today=LINE) == [LEASE]
+    vault.save(**drafts)
+    assert len(vault.save(**ticked)) == len(OTHERS)
