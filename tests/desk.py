@@ -2,6 +2,7 @@
 
 import asyncio
 import datetime as dt
+import json
 import re
 import threading
 import time
@@ -70,7 +71,62 @@ class SessionFolder:
         return self.path / name
 
     def read(self, note):
-        return (self.path / f"{note}.md").read_text(encoding="utf-8")
+        """A note or, once it is packed, what `record.md` holds of it."""
+        with suppress(FileNotFoundError):
+            return (self.path / f"{note}.md").read_text(encoding="utf-8")
+        if note.startswith("turns/"):
+            return json.dumps(self.record(note.removeprefix("turns/")), ensure_ascii=False)
+        texts = self._offered | {each["name"]: each["text"] for each in self._packed["notes"]}
+        return texts.get(f"{note}.md") or self.sections()[note]
+
+    def sections(self, kind=""):
+        """What stands under each heading of `record.md` that a link can lead to, such as those of `sources/`."""
+        text = (self / "record.md").read_text(encoding="utf-8") if (self / "record.md").exists() else ""
+        return dict(re.findall(rf"^### ({kind}[^\n]*)\n(.*?)(?=^###? |\Z)", text, re.MULTILINE | re.DOTALL))
+
+    @property
+    def _packed(self):
+        with suppress(FileNotFoundError):
+            _, found, block = (self / "record.md").read_text(encoding="utf-8").rpartition('> {"records": [')
+            if found:
+                return json.loads('{"records": [' + re.sub(r"(?m)^> (```$)?", "", block))
+        return {"records": [], "notes": []}
+
+    @property
+    def _offered(self):
+        offers = (each["data"] for each in self._packed["records"] if each["kind"] == "offered")
+        return {f"questions-{each['number']}.md": each["note"] for each in offers}
+
+    def unpack(self, *, keep_record=False):
+        """Put back the notes that were packed, as they were just before."""
+        for each in self._packed["records"]:
+            note = f"---\nslug: {self.id}\n---\n```json\n{json.dumps(each)}\n```\n"
+            save(self / f"turns/{each['step']}.md", note)
+        for each in self._packed["notes"]:
+            save(self / each["name"], each["text"])
+        if not keep_record:
+            (self / "record.md").unlink()
+        return self
+
+    @property
+    def steps(self):
+        """The name of every step that is on record."""
+        turns = self / "turns"
+        with suppress(FileNotFoundError):  # It is being packed.
+            loose = {path.relative_to(turns).as_posix().removesuffix(".md") for path in turns.rglob("*.md")}
+            return loose | {each["step"] for each in self._packed["records"]}
+        return self.steps
+
+    def record(self, step):
+        """A step's JSON."""
+        with suppress(FileNotFoundError):
+            note = (self / f"turns/{step}.md").read_text(encoding="utf-8")
+            return json.loads(re.search(r'\{"format.*', note)[0])
+        return {each["step"]: each for each in self._packed["records"]}[step]
+
+    def order(self, *labels):
+        """Promote, or Ask again: a box in Steer until the session is done, and then a message."""
+        self.say(*labels) if self.state == "done" else tick(self.steer, *labels)
 
     @property
     def status(self):
@@ -90,7 +146,10 @@ class SessionFolder:
 
     @property
     def gates(self):
-        return sorted(self.path.glob("questions-*.md"), key=lambda path: (len(path.name), path.name))
+        """Every gate that was written, packed or not."""
+        here = set(self.path.glob("questions-*.md"))
+        packed = {self / name for name in self._offered}
+        return sorted(here | packed, key=lambda path: (len(path.name), path.name))
 
     @property
     def gate(self):
@@ -99,7 +158,7 @@ class SessionFolder:
 
     @property
     def gate_kinds(self):
-        return [properties(gate)["gate"] for gate in self.gates]
+        return [yaml.safe_load(self.read(gate.stem).split("---\n")[1])["gate"] for gate in self.gates]
 
     def send(self, *labels):
         tick(self.gate, *labels, SEND)

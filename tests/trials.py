@@ -23,8 +23,7 @@ SMALL_CALLS = 12
 
 
 def records(session):
-    turns = session / "turns"
-    return {path.relative_to(turns).as_posix().removesuffix(".md") for path in turns.rglob("*.md")}
+    return session.steps
 
 
 def step_of(call):

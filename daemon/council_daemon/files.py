@@ -94,6 +94,13 @@ def remove(path: Path) -> None:
         path.unlink(missing_ok=True)
 
 
+def remove_empty_folders(folder: Path) -> None:
+    """Delete a folder and those in it, as far as they hold no file."""
+    for parent, _, _ in os.walk(folder, topdown=False):
+        with suppress(OSError):
+            Path(parent).rmdir()
+
+
 def open_log(path: Path) -> TextIO:
     """Open a log to add to. One that has grown long is first set aside, in place of the one before."""
     make_folder(path.parent, mode=0o700)

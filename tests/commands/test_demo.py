@@ -13,7 +13,7 @@ from council_daemon.demo.play import OWN_WORDS
 from council_daemon.demo.provider import NOTICE
 from council_daemon.faults import Fault
 from council_daemon.settings.places import settings_file
-from tests.desk import SessionFolder, properties, save
+from tests.desk import SessionFolder, save
 
 
 def play(*arguments):
@@ -35,14 +35,14 @@ def test_it_plays_a_whole_session_and_says_that_it_is_scripted(tmp_path):
     assert (session.state, session.gate_kinds, session.status["cost_usd"]) == ("done", ["interview"], 0)
     assert not list(session.path.rglob("*.failed-*"))
     for wave in ("round-1", "round-2", "vote", "memory"):
-        assert len(list((session / "turns" / wave).iterdir())) == 10
+        assert sum(step.startswith(f"{wave}/") for step in session.steps) == 10
     assert OWN_WORDS in session.read("brief")
     assert "It feels irresponsible" in session.read("outcome")
 
     interview, outcome = session.read("questions-1"), session.read("outcome")
     assert re.search(r"- \[x] \[\[One-to-one with Marta.*\n> - \[ ] \[\[Birthday ideas", interview)
     assert "Lentil soup" not in interview
-    assert len(list((session / "sources").iterdir())) == 3
+    assert len(session.sections("sources/")) == 3
     assert outcome.index("€7,320") < outcome.index("This isn't my acceptance") < outcome.index("## What the council")
     assert "I am glad to accept" not in outcome
     assert not [note for note in vault.rglob("*.md") if "(unverified)" in note.read_text(encoding="utf-8")]
@@ -60,7 +60,7 @@ def test_it_plays_a_whole_session_and_says_that_it_is_scripted(tmp_path):
     assert NOTICE in " ".join(printed.split())
     assert NOTICE in session.read("status")
     assert NOTICE in session.read("outcome")
-    assert {properties(record).get("model") for record in (session / "turns").rglob("*.md")} == {None, "scripted"}
+    assert {bill["model"] for step in session.steps if (bill := session.record(step)["bill"])} == {"scripted"}
     guide = (vault / "Start here.md").read_text(encoding="utf-8")
     assert "scripted" in guide
     assert {(vault / f"{target}.md").is_file() for target in re.findall(r"\[\[([^]|]+)", guide)} == {True}

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 import council_daemon
-from tests.desk import tick, wait_for
+from tests.desk import wait_for
 from tests.trials import SMALL
 
 
@@ -56,7 +56,7 @@ def test_wait_prints_the_reply_with_the_sums_that_code_did(desk, script, cli, se
 def test_wait_does_not_hang_when_no_reply_can_come(desk, cli, session):
     unserved = cli("say", "Why?", "--wait")
     assert (unserved.code, "No daemon" in unserved.err) == (1, True)
-    tick(session.steer, "Pause")
+    session.steer.write_text("- [x] Pause\n")
     with desk.watching():
         wait_for(lambda: "serving: true" in desk.daemon_note.lower())
         assert "untick Pause" in cli("say", "Why not?", "--wait").err

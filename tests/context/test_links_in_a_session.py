@@ -7,7 +7,7 @@ import pytest
 
 from tests.canaries import SMALL, asked_next, canaries, sent
 from tests.context.test_sources import pdf, png
-from tests.desk import QUESTION, tick, type_under
+from tests.desk import QUESTION, type_under
 
 FOLLOW_UP = "Which Fastmail plan is right?"
 
@@ -56,7 +56,7 @@ def test_links_in_an_answer_and_in_a_ticked_fact_join_the_session(desk):
     session.send()
     desk.run()
     assert [sent([call]) for call in desk.calls("turn")] == 2 * [{"answer", "fact"}]
-    assert canaries("".join(copy.read_text() for copy in (session / "sources").iterdir())) == {"answer", "fact"}
+    assert canaries("".join(session.sections("sources/").values())) == {"answer", "fact"}
 
 
 def test_pdfs_and_images_go_as_files_and_are_not_copied(desk):
@@ -67,7 +67,7 @@ def test_pdfs_and_images_go_as_files_and_are_not_copied(desk):
 
     assert [attached(call) for call in (*desk.calls("interview"), *desk.calls("turn"))] == 3 * [[*files.values()]]
     assert not any(map(attached, desk.calls("research")))
-    assert not list(session.path.glob("sources/*"))
+    assert not session.sections("sources/")
     assert all(f"[[{name}" in session.read("outcome") for name in files)
 
 
@@ -84,8 +84,8 @@ def test_editing_a_note_or_its_copy_after_send_does_not_change_a_running_session
     desk.write("Mail setup", "CANARY_original")
     desk.ask(f"{QUESTION} [[Mail setup]]", **SMALL)
     session = desk.run()
-    (copy,) = (session / "sources").iterdir()
-    assert canaries(copy.read_text()) == {"original"}
+    (copy,) = session.sections("sources/").values()
+    assert canaries(copy) == {"original"}
 
     def edit():
         desk.write("Mail setup", "CANARY_edited")
@@ -119,7 +119,7 @@ def test_each_source_that_cannot_be_read_is_named_in_the_interview_and_the_outco
     session.send()
     desk.run()
 
-    for note in (session.gates[0].read_text(), session.read("outcome")):
+    for note in (session.read("questions-1"), session.read("outcome")):
         assert all(cause in line_on(name, note) for name, cause in causes.items())
     assert not sent(desk.calls())
     assert not any(map(attached, desk.calls()))
@@ -172,7 +172,7 @@ def test_a_follow_up_reads_the_earlier_outcome_once_and_inherits_no_web(desk, sc
     script.on("synthesis", times=1, why="CANARY_why")
     first = desk.decide(web=False, **SMALL)
     assert "follows" in first.read("outcome")
-    tick(first.steer, "Promote")
+    first.order("Promote")
     desk.run()
 
     second, calls = asked_next(desk, f"{FOLLOW_UP} [[{first.id}/votes]]", follows=follows.format(id=first.id))

@@ -10,7 +10,7 @@ import pytest
 
 from tests.canaries import SMALL, asked_next, canaries, sent
 from tests.council import THREADS
-from tests.desk import QUESTION, SEND, properties, save, tick, type_under, untick, wait_for
+from tests.desk import QUESTION, SEND, properties, save, type_under, untick, wait_for
 from tests.fake_api import HttpError
 from tests.fake_openai import FakeOpenAI
 
@@ -81,7 +81,7 @@ def models_echo(script, word):
 
 def review(desk, session, *ticks):
     """A tripwire opens the review at once."""
-    tick(session / "outcome.md", "price")
+    session.say("Happened: price")
     desk.run()
     type_under(session.gate, "How did it go?", "CANARY_review")
     session.send("followed", "Well", *ticks)
@@ -183,7 +183,7 @@ def test_the_experts_of_a_private_session_show_nothing(desk, script, on_show):
 
 def test_a_private_session_stays_private_when_it_is_asked_again_followed_or_reconvened(desk, on_show):
     first = desk.decide(SECRET, private=True, **SMALL)
-    tick(first.steer, "Ask again")
+    first.order("Ask again")
     desk.run()
     review(desk, first, "Reconvene")
     for waiting in desk.sessions[1:]:
@@ -245,7 +245,7 @@ def test_private_counts_however_it_is_typed(desk, on_show, option):
 def test_no_model_sees_a_hunch_in_its_session_or_any_later_one(desk, on_show):
     desk.write("Other", "CANARY_other")
     first = desk.decide(hunch="CANARY_hunch, as in [[Other]]", **SMALL)
-    tick(first.steer, "Promote", "Ask again")
+    first.order("Promote", "Ask again")
     desk.run()
     review(desk, first, "Reconvene")
     assert len(desk.sessions) == 3
@@ -335,7 +335,7 @@ def test_nothing_of_a_local_session_reaches_claude(desk, script, server, chosen_
     options = {"provider": "local"} if chosen_in == "the request" else {}
     desk.settings["provider"] = "claude" if options else "local"
     first = desk.decide(f"{QUESTION} CANARY_detail [[Health]]", **SMALL | options)
-    tick(first.steer, "Promote")
+    first.order("Promote")
     review(desk, first)
     desk.settings["provider"] = "claude"
 
@@ -377,7 +377,7 @@ def test_a_local_session_stays_local_when_it_is_asked_again_followed_or_reconven
     desk.settings["provider"] = "local"
     first = desk.decide(SECRET, **SMALL)
     desk.settings["provider"] = "claude"
-    tick(first.steer, "Ask again")
+    first.order("Ask again")
     review(desk, first, "Reconvene")
     asked_next(desk, FOLLOW_UP, follows="[[Request]]", provider="claude")
     assert len(desk.sessions) == 4

@@ -73,7 +73,7 @@ def test_kill_9_at_a_hundred_moments(desk, script):
 
         (session,) = desk.sessions[number:]
         assert (session.state, session.gates, request.read_bytes()) == ("done", [], written)
-        assert session.steer.exists()
+        assert session.read("steer") and not (session / "turns").exists()
         assert len({step_of(call) for call in desk.calls()[first_call:]}) == SMALL_CALLS
         assert wiped or spent(desk) - billed(desk) >= before_session - 1e-6
         for member in SMALL["cast"]:
@@ -125,7 +125,7 @@ def reach(gate, desk, script):
         session.send()
         desk.run()
     if gate == "review":
-        tick(session / "outcome.md", "price")
+        session.say("Happened: price")
         desk.run()
     assert session.gate_kinds[-1] == gate
     return session

@@ -63,6 +63,6 @@ def test_the_list_shows_a_review_as_due_once_it_opens_or_its_day_has_come(desk, 
     ticked, waiting = decide("Move my photos?"), decide("Move my files?")
     for session in (ticked, waiting):
         set_date(session, dt.date.today() + days(9))
-    tick(ticked / "outcome.md", "Two outages")
+    ticked.say("Happened: Two outages")
     desk.run()
     assert {row.id for row in council_daemon.list_sessions(desk.root, due=True)} == {overdue.id, ticked.id}

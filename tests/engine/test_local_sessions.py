@@ -7,7 +7,7 @@ import pytest
 from tests.canaries import SMALL, canaries, sent
 from tests.context.test_sources import pdf, png
 from tests.council import TEN
-from tests.desk import QUESTION, tick, wait_for
+from tests.desk import QUESTION, wait_for
 from tests.fake_openai import FakeOpenAI
 
 LOCAL = SMALL | {"provider": "local"}
@@ -60,7 +60,7 @@ def test_with_its_server_down_a_local_session_waits_and_never_falls_back(desk, s
 def test_a_thinking_model_that_fences_its_replies_reaches_a_verdict(desk, script, server):
     server.responder = lambda call: f"<think>Hmm.</think>\n```json\n{json.dumps(script(call))}\n```"
     session = desk.decide(**LOCAL)
-    assert (session.state, list(session.path.glob("turns/**/*.failed-*"))) == ("done", [])
+    assert (session.state, [step for step in session.steps if ".failed-" in step]) == ("done", [])
 
 
 def test_a_local_session_waits_unsent_while_its_model_is_a_hosted_one(desk, server):
@@ -95,7 +95,7 @@ def test_a_pdf_goes_as_text_and_an_image_that_the_model_cannot_see_is_named(desk
 
     assert [canaries(call.text) for call in server.calls if call.task == "turn"] == 2 * [{"first", "second"}]
     assert not any("base64" in str(call.body) for call in server.calls)
-    for note in (session.gates[0].read_text(), session.read("outcome")):
+    for note in (session.read("questions-1"), session.read("outcome")):
         assert any("Rack.png" in line and "cannot see" in line for line in note.splitlines())
 
 
@@ -137,7 +137,7 @@ def test_ten_wordy_members_at_standard_depth_fit_the_default_context(desk, scrip
 
     assert (session.state, session.gates) == ("done", [])
     assert sorted(session.outcome["participants"]) == sorted(TEN)
-    assert not list(session.path.glob("turns/**/*.failed-*"))
+    assert not [step for step in session.steps if ".failed-" in step]
     assert all(len(call.text) / 3 + call.body["max_tokens"] <= 8192 for call in server.calls)
     ballots = [call for call in server.calls if call.task == "ballot"]
     assert len(ballots) == 10
@@ -150,11 +150,11 @@ def test_an_old_session_starts_no_claude_one_once_the_settings_say_local(desk, s
     before = len(desk.calls())
     desk.settings["provider"] = "local"
     if how == "Reconvene":
-        tick(session / "outcome.md", "price")
+        session.say("Happened: price")
         desk.run()
         session.send("followed", how)
     else:
-        tick(session.steer, how)
+        session.order(how)
     desk.run()
     assert (len(desk.calls()), [call.task for call in server.calls]) == (before, ["interview"])
 

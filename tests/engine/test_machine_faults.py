@@ -13,7 +13,7 @@ from watchdog.observers.api import EventEmitter
 
 from council_daemon.faults import Fault
 from council_daemon.settings.places import state_dir
-from tests.desk import Desk, save, tick, wait_for
+from tests.desk import Desk, save, wait_for
 from tests.trials import SMALL, SMALL_CALLS, as_ordinary_user, changes_nothing, command, in_mid_call, records
 
 pytestmark = pytest.mark.usefixtures("watched")
@@ -198,7 +198,7 @@ def test_nothing_is_written_through_a_link_that_leads_out(desk, tmp_path, place)
     desk.ask(**ASKS)
     session, outside = desk.run(), tmp_path / "outside"
     session.send()
-    tick(session.steer, "Promote")
+    session.order("Promote")
     inside = session.path if place == "session" else session / place if "turns" in place else desk.council / place
     inside.rename(outside) if inside.exists() else outside.mkdir()
     inside.symlink_to(outside)

@@ -90,7 +90,7 @@ class TestASession:
         place = place.format(first.id)
         session = SessionFolder(move(first.path, desk.vault.sessions / place))
         session.send()
-        tick(session.steer, "Promote")
+        session.order("Promote")
         desk.run()
         assert (session.state, session.status["promoted"], len(desk.calls())) == ("done", True, SMALL_CALLS)
         assert f"sessions/{place}/status" in (desk.council / "Requests.md").read_text()
@@ -121,7 +121,7 @@ class TestASession:
         shutil.rmtree(session.path)
         desk.run()
         assert "moved out" in desk.daemon_note  # Its review would never come.
-        away.steer.unlink()
+        away.talk.unlink()
         desk.run()
         assert "moved out" not in desk.daemon_note
 
@@ -169,15 +169,16 @@ class TestASession:
     def test_the_loss_of_its_records_is_named(self, desk, tmp_path, options):
         desk.ask(**options)
         session, calls = desk.run(), len(desk.calls())
-        move(session / "turns", tmp_path / "trash")
+        place = session / ("turns" if options == ASKS else "record.md")
+        move(place, tmp_path / "trash")
         desk.run()
-        assert "Its records, in the folder turns, are gone" in desk.daemon_note
-        move(tmp_path / "trash", session / "turns")
+        assert "Its records, in record.md and the folder turns, are gone" in desk.daemon_note
+        move(tmp_path / "trash", place)
         desk.run()
         assert ("need a fix" in desk.daemon_note, len(desk.calls())) == (False, calls)
 
     def test_whichever_record_is_lost_it_is_named_and_not_bought_again(self, desk):
-        session = desk.decide(**SMALL)
+        session = desk.decide(**SMALL).unpack()
         for step in sorted(records(session) - {"done"}):
             record = session / "turns" / f"{step}.md"
             whole = record.read_text()
@@ -225,7 +226,7 @@ class TestABackup:
         assert (desk.run().state, len(desk.calls())) == ("done", SMALL_CALLS)
 
     def test_another_machine_knows_that_from_the_outcome(self, desk):
-        session = desk.decide(**SMALL)
+        session = desk.decide(**SMALL).unpack()
         for step in records(session) - {"request"}:
             (session / "turns" / f"{step}.md").unlink()
         wipe_state()
@@ -250,7 +251,7 @@ class TestAFirstSync:
     def origin(self, desk, tmp_path):
         """Another machine's vault, with a finished session. Its files are listed with the request first."""
         origin = Desk(tmp_path / "origin", desk.api)
-        session = origin.decide(**SMALL)
+        session = origin.decide(**SMALL).unpack()
         wipe_state()
         desk.settings["settle_seconds"] = 1.5
         first = [origin.root / "Request.md", session / "turns/request.md"]

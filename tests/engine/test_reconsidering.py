@@ -8,7 +8,7 @@ import pytest
 import council_daemon
 from tests.canaries import canaries, sent
 from tests.council import SELF_HOST
-from tests.desk import properties, tick, untick
+from tests.desk import properties, untick
 from tests.fake_openai import FakeOpenAI
 from tests.trials import SMALL, changes_nothing
 
@@ -47,14 +47,14 @@ def test_reconsider_is_one_round_and_a_ballot_on_all_that_the_session_had(desk, 
             assert part in turn.text
     assert (second.state, second.gates, second.outcome["participants"]) == ("done", [], ["holt", "vaasa"])
     assert "has changed**, because the news" in second.read("outcome").partition("\n# ")[2].split("\n")[2]
-    assert "2026-12-25" in next((second / "research").iterdir()).read_text()
+    assert "2026-12-25" in "".join(second.sections("research/").values())
     assert second.id in first.read("replies")
     assert changes_nothing(desk)
 
 
 def test_everything_leads_to_the_verdict_that_stands(desk, script):
     first = desk.decide(**SMALL)
-    tick(first.steer, "Promote")
+    first.order("Promote")
     desk.run()
     outcome, embed = first.read("outcome"), f"![[Council/sessions/{first.id}/standing]]"
     second, _ = reconsider(desk, first)

@@ -35,7 +35,7 @@ def test_a_question_goes_through_every_phase_to_a_verdict(desk):
         assert f"Answer 2 of {member}" in session.read("revised-answers")
         assert f"{member} finds it the simplest." in session.read("votes")
         assert desk.memory(member).count(f"[[Council/sessions/{session.id}/outcome|") == 1
-    assert session.read("initial-answers").count(f"{session.id}/research/fastmail-reliability|") == 10
+    assert session.read("initial-answers").count(f"{session.id}/record#research/fastmail-reliability|") == 10
     assert "> Answer 2 of vaasa: Use Fastmail.\n>\n> It fails less." in session.read("outcome")
     expected = {
         "type": "council-session",
@@ -131,7 +131,7 @@ def test_gaps_and_questions_earn_one_follow_up_round_and_no_more(desk, script):
     session.send()
     desk.run()
     assert session.gate_kinds == ["interview", "clarify"]
-    assert properties(session / "research/blocking-of-port-25.md")["round"] == 2, "researched while the gate waits"
+    assert "a gap" in session.read("research/blocking-of-port-25"), "researched while the gate waits"
 
     session.send("Yes")
     desk.run()

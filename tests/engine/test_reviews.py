@@ -1,5 +1,6 @@
 import datetime as dt
 import html
+import os
 import re
 import shutil
 from xml.etree import ElementTree
@@ -77,9 +78,10 @@ def test_the_review_opens_at_the_first_start_after_its_day_and_waits_for_free(de
 
 def test_a_waiting_review_is_not_read_from_its_records_at_each_start(desk, due):
     desk.run()
-    record = due / "turns/verdict.md"
-    whole = record.read_bytes()
-    record.write_bytes(b"")  # Opening the session would report this.
+    record = due / "record.md"
+    whole, was = record.read_bytes(), record.stat()
+    record.write_bytes(whole.replace(b'"records"', b'"recordz"'))  # Opening the session would report this.
+    os.utime(record, ns=(was.st_atime_ns, was.st_mtime_ns))
     desk.run()
     assert "need a fix" not in desk.daemon_note
 
@@ -153,7 +155,7 @@ def test_not_yet_asks_again_for_a_date_that_is_past_or_unclear(desk, due):
         type_under(due.gate, "ask again?", typed)
         due.send()
         desk.run()
-        assert reason in due.gate.read_text(encoding="utf-8")
+        assert reason in due.read(due.gate.stem)
     assert (len(due.gates), due.status["review_on"], due.status["review_due"]) == (3, DUE + days(14), False)
 
 
@@ -177,7 +179,7 @@ def test_moving_the_date_puts_an_open_review_off_but_its_gate_is_still_heard(des
 
 def test_not_yet_outranks_what_was_changed_while_the_review_was_open(desk, due):
     set_date(due, "2027-12-01")
-    tick(due / "outcome.md", PRICE)
+    due.say(f"Happened: {PRICE}")
     desk.run()
     assert due.status["review_due"]
     due.send("Not yet", "In a week")
@@ -196,7 +198,7 @@ def test_a_bare_not_yet_takes_the_date_just_set_in_the_outcome_or_else_a_month(d
 
 def test_a_tripwire_opens_the_review_at_once_and_a_later_one_offers_to_reconvene(desk, decide):
     session = decide()
-    tick(session / "outcome.md", PRICE)
+    session.say(f"Happened: {PRICE}")
     desk.run()
     assert PRICE in session.gate.read_text(encoding="utf-8")
     resolve(session, "came true", "did not")
@@ -205,7 +207,7 @@ def test_a_tripwire_opens_the_review_at_once_and_a_later_one_offers_to_reconvene
     filed = (session.read("review"), desk.memory("holt"), track(desk).partition("## Forecasts")[2])
     assert (len(session.gates), PRICE in filed[0]) == (1, True)
 
-    tick(session / "outcome.md", OUTAGES)
+    session.say(f"Happened: {OUTAGES}")
     desk.run()
     type_under(session.gate, "How did it go?", "Down all of Tuesday.")
     session.send("Badly", "Reconvene")

@@ -1,7 +1,6 @@
 """The debate that a user can watch, steer and keep."""
 
 import re
-import shutil
 import threading
 
 import pytest
@@ -87,7 +86,8 @@ class TestExperts:
         assert "Count the failures." in desk.calls("turn", member="nwosu", round=2)[0].own
         assert not desk.calls("memory")
 
-        shutil.copytree(session / "experts/nwosu", desk.council / "members/nwosu")
+        persona = re.search(r"`{3,}\w*\n(---.*?)\n`{3,}", session.read("experts/nwosu"), re.DOTALL)[1]
+        save(desk.council / "members/nwosu/persona.md", persona)
         later = desk.decide("Which laptop?", name="Laptop", cast=["nwosu", "holt"], depth="quick", web=False)
         assert later.outcome["participants"] == ["holt", "nwosu"]
         assert later.id in desk.memory("nwosu")
@@ -150,7 +150,7 @@ class TestConvergence:
         script.on("turn", member="holt", round=2, times=1, what_changed="")
         session = desk.decide(cast=THREE, web=False)
         assert "name the argument or fact" in desk.calls("turn", member="holt", round=2)[1].own
-        assert (session / "turns/round-2/holt.failed-1.md").exists()
+        assert "round-2/holt.failed-1" in session.steps
         assert session.state == "done"
 
     def test_the_case_of_a_stance_or_vote_does_not_matter(self, desk, script):
@@ -268,7 +268,7 @@ class TestSteering:
     def test_ask_again_starts_one_session_from_the_request_as_it_now_reads(self, desk):
         first = desk.decide(depth="quick")
         desk.ask("Should I use Proton instead?", interrupt="never")
-        tick(first.steer, "Ask again")
+        first.order("Ask again")
         second = desk.run()
         desk.run()
         assert len(desk.sessions) == 2
@@ -277,7 +277,7 @@ class TestSteering:
     def test_promotion_files_the_report_without_its_appendix(self, desk):
         session = desk.decide(depth="quick")
         assert session.id in desk.daemon_note
-        tick(session.steer, "Promote")
+        session.order("Promote")
         desk.run()
         decision = desk.council / f"decisions/decision-{session.id}.md"
         assert sections(decision.read_text()) == [*SECTIONS[:-1], "The record"]
@@ -311,7 +311,7 @@ def test_the_board_shows_who_is_thinking_and_a_vote_called_mid_round_keeps_what_
         assert "→" in board
         tick(session.steer, "Call the vote")
         session.add_fact("A marker")
-        wait_for(lambda: (session / "turns/facts-1.md").exists())
+        wait_for(lambda: "facts-1" in session.steps)
         release.set()
         wait_for(lambda: session.state == "done")
     assert rounds(desk) == 2

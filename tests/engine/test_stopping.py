@@ -6,7 +6,7 @@ import signal
 import pytest
 
 from council_daemon import Stop
-from tests.desk import properties, wait_for
+from tests.desk import wait_for
 from tests.fake_api import EarlyClose, HttpError, Reply
 from tests.trials import (
     SMALL,
@@ -60,7 +60,7 @@ def test_calls_that_are_cut_off_cost_the_same_fair_estimate_everywhere(desk, scr
     estimate = spent(desk) - before - sum(call.cost for call in desk.calls()[cut_off:])
     in_full = sum(call.cost for call in desk.calls("research")[2:])
     assert estimate == pytest.approx(in_full / 2, rel=0.2)
-    assert properties(session / "turns/unanswered-1.md")["cost_usd"] == pytest.approx(estimate, abs=0.005)
+    assert session.record("unanswered-1")["bill"]["cost_usd"] == pytest.approx(estimate, abs=0.005)
     assert session.state == "done"
     assert money_adds_up(desk)
     assert changes_nothing(desk)
@@ -115,6 +115,6 @@ def test_a_call_across_the_months_end_is_counted_once_after_a_restart(desk, scri
     desk.today = dt.date(2026, 12, 31)
     script.on("synthesis", reply=lambda call, usual: setattr(desk, "today", dt.date(2027, 1, 1)) or usual)
     session = desk.decide(**SMALL)
-    session.steer.touch()  # So that the next start opens the session again.
+    session.talk.touch()  # So that the next start opens the session again.
     desk.run()
     assert spent(desk) == pytest.approx(billed(desk))

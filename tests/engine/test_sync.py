@@ -104,7 +104,7 @@ def test_a_changed_question_needs_a_new_tick_and_a_stale_copy_is_not_one(desk):
         request = desk.write("Request", text)
         desk.run()
     assert len(desk.calls()) == SMALL_CALLS
-    assert f"{first.id}/steer|Ask again" in desk.daemon_note.partition("has changed")[2]
+    assert f"{first.id}/status|the earlier session" in desk.daemon_note.partition("has changed")[2]
     untick(request, SEND)
     desk.run()
     tick(request, SEND)
@@ -220,8 +220,10 @@ def test_a_stale_gate_that_comes_back_changes_nothing(desk):
     type_under(session.gate, "How soon", "By Friday.")
     session.send()
     desk.run()
+    before = desk.snapshot()
     save(session.gate, blank)
-    assert changes_nothing(desk)
+    desk.run(once=True)
+    assert desk.snapshot() == before
     assert "By Friday." in session.read("brief")
 
 

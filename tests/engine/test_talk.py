@@ -237,7 +237,7 @@ def test_a_failed_reply_says_so_and_holds_up_nothing(desk, script, session):
 
 
 def test_a_pause_holds_a_message(desk, session):
-    tick(session.steer, "Pause")
+    save(session.steer, "- [x] Pause\n")
     session.say(JUNE)
     desk.run()
     assert ("Paused" in session.read("replies"), messages(desk)) == (True, [])

@@ -83,7 +83,7 @@ class TestRequests:
     def test_ask_again_does_not_send_another_draft_of_the_same_name(self, desk):
         session = desk.decide(**SMALL)
         desk.ask("Half a thought on CANARY_draft", box=" ")
-        tick(session.steer, "Ask again")
+        session.order("Ask again")
         desk.run()
         assert not sent(desk.calls())
         assert "as a draft" in session.read("status")

@@ -70,7 +70,7 @@ def test_a_request_can_name_a_server(desk, apis):
 
 def test_a_mixed_council_keeps_its_deal_through_the_debate_and_turns_it_for_the_next(desk, apis, mixed):
     session = desk.decide(**THREE | {"depth": "standard"})
-    assert session.state == "done" and (session / "turns/round-2").is_dir()
+    assert session.state == "done" and "round-2" in session.steps
     assert spent(desk) == pytest.approx(sum(call.cost for api in apis.values() for call in api.calls), abs=1e-6)
     assert all(member_of(call) or call.task == "check" for name in ("openai", "google") for call in apis[name].calls)
     assert all(model in session.read("status") for model in (SONNET, SOL, NEON))
@@ -282,7 +282,7 @@ def test_a_vendor_that_is_down_holds_only_its_seats_and_a_gate_offers_a_way_on(d
         session.send(choice)
         wait_for(lambda: session.state == "done")
     assert "“And mind my pension.” was written where only a tick counts" in session.read("outcome")
-    assert session.gate_kinds == ["outage"] and len(list((session / "turns/vote").glob("*.md"))) == voters
+    assert session.gate_kinds == ["outage"] and sum(step.startswith("vote/") for step in session.steps) == voters
     assert {call.task for call in apis["openai"].calls} == {"turn"}
     assert changes_nothing(desk)
 

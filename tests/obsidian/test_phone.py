@@ -5,7 +5,6 @@ import json
 import pytest
 
 from tests.council import Script
-from tests.desk import tick
 from tests.obsidian import full_length, judges
 from tests.obsidian.judges import SCREEN
 from tests.obsidian.own_desk import desk_at
@@ -64,7 +63,7 @@ def fill(desk, script):
     blocked = desk.decide(full_length.WASHER.replace("my", "our"), name="Blocked", depth="quick", web=False)
     blocked.say("Reconsider: the bearings rumble.")
     later = desk.run()
-    tick(later / "outcome.md", "The quote rises")
+    later.say("Happened: The quote rises")
     desk.run()
     keep("blocked", blocked, "outcome", "status", "talk")
     keep("later", later, "outcome", "questions-1")

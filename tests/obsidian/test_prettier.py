@@ -59,7 +59,7 @@ def test_a_whole_session(desk, script, wrap):
     assert [step for step in turns.records if step.startswith("facts")] == ["facts-1"]
     assert session.state == "done"
 
-    tick(session / "outcome.md", "The price rises")
+    session.say("Happened: The price rises")
     desk.run()
     session.send("Not yet")
     desk.run()

@@ -11,7 +11,7 @@ import pytest
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.setup import set_up
 from tests.council import Script
-from tests.desk import properties, tick, wait_for
+from tests.desk import properties, wait_for
 from tests.fake_api import Reply
 from tests.obsidian import judges
 from tests.obsidian.own_desk import desk_at
@@ -43,9 +43,9 @@ def fill(desk, script, copy):
         ask(name, interrupt="needed")
     desk.run()
     for name in ("reviewed", "due"):
-        tick(session(name) / "outcome.md", "price")
+        session(name).say("Happened: price")
     for name, box in {"promoted": "Promote", "cancelled": "Cancel", "paused": "Pause"}.items():
-        tick(session(name).steer, box)
+        session(name).order(box)
     script.votes = {"vale": "vale"}
     ask("tied")
     desk.run()
@@ -59,7 +59,6 @@ def fill(desk, script, copy):
     ask("running", depth="standard")
     with desk.watching():
         wait_for(lambda: [each for each in desk.sessions if "running" in each.id and "→" in each.read("status")])
-        wait_for(lambda: (session("running") / "turns/digest-1.md").exists())
         shutil.copytree(desk.root, copy, ignore=shutil.ignore_patterns(".*.tmp"))
         release.set()
 
@@ -114,16 +113,15 @@ def test_a_request_shows_its_own_session_and_what_it_waits_for(root):
 @pytest.mark.parametrize("name", ["status", "turns/round-1/holt"])
 def test_the_matrix_has_each_members_turns_in_order(root, name):
     matrix = judges.views(root, CHAMBER, note("running", name))["Matrix"]
-    assert [[row["group"], *cells] for row, cells in zip(matrix["rows"], shown(matrix), strict=True)] == [
-        ["Magnus Holt", "1", f"{STAY} · 70"],
-        ["Magnus Holt", "2", f"{GO} · 70"],
-        ["Sister Beatrix Vale", "1", f"{GO} · 70"],
-    ]
+    [row] = matrix["rows"]
+    assert row["cells"]["note.stances"] == [f"Magnus Holt: {STAY} · 70 → {GO} · 70", f"Sister Beatrix Vale: {GO} · 70"]
 
 
-def test_a_persona_shows_only_its_own_turns(root):
+def test_a_persona_shows_where_it_alone_stood_in_each_session_but_a_private_one(root):
     rows = judges.views(root, CHAMBER, "Council/members/holt/persona")["Member's turns"]["rows"]
-    assert [row["path"].split("/")[-1] for row in rows] == ["holt.md"] * 10
+    stood = {row["path"].split("/")[-2].partition("_")[2]: row["cells"]["formula.stood"] for row in rows}
+    assert stood.keys() == {"reviewed", "due", "done", "promoted", "tied", "failed", "running"}
+    assert (stood["due"], stood["done"]) == (f"Magnus Holt: {STAY} · 70", f"Magnus Holt: {STAY} · 70 → {GO} · 70")
 
 
 def test_obsidians_yaml_and_ours_read_the_same_properties(root):
@@ -141,7 +139,7 @@ def test_every_link_resolves(root):
 def test_nothing_scrolls_sideways_on_a_phone(root):
     notes = ["Council/Council", "Council/Daemon", "Council/Track record", "Council/members/holt/persona"]
     notes += [note(session, "questions-1") for session in ("waiting", "tied", "failed", "due")]
-    notes += [note("done", name) for name in ("outcome", "steer", "votes", "revised-answers", "turns/plan")]
+    notes += [note("done", name) for name in ("outcome", "votes", "revised-answers", "record")]
     notes += [note("running", "status"), note("reviewed", "review")]
     assert judges.overflows(root, notes) == dict.fromkeys(notes, 0)
 

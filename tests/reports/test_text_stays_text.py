@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.desk import properties, tick, type_under
+from tests.desk import properties, type_under
 from tests.obsidian.test_inert import shown, tokens, without_code
 
 ATTACK = "![i](https://e.example/i) ![[EVIL]] <% x %> %%c%% a:: b ]] | <img src=x> `= x` #EVIL"
@@ -93,8 +93,8 @@ def test_nothing_in_a_hostile_session_is_live(desk, script, start, end, shape):
         session.send(*labels)
         desk.run()
     session.say(hostile("Why?"), f"@holt {hostile('And you?')}")
-    tick(session.steer, "Promote")
-    tick(session / "outcome.md", "price")
+    session.order("Promote")
+    session.say("Happened: price")
     desk.run()
     type_under(session.gate, "## 1.", hostile("Moved"))
     session.send("followed")

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from council_daemon import reports
-from tests.desk import QUESTION, tick
+from tests.desk import QUESTION
 from tests.trials import SMALL
 
 PROJECT = Path(__file__).parents[2]
@@ -33,13 +33,13 @@ def test_the_notes_that_the_user_acts_on_link_to_their_own_note_and_transcripts_
     script.on("reply", answer="Postfix. [[Mail setup]]")
     session = desk.decide(f"{QUESTION} [[Mail setup]]", **SMALL)
     session.say("What do I run?")
-    tick(session.steer, "Promote")
+    session.order("Promote")
     desk.run()
     linking = {path.stem for path in desk.council.rglob("*.md") if "[[Home/Mail setup|" in path.read_text("utf-8")}
-    assert linking == {"outcome", f"decision-{session.id}", "replies", "1-mail-setup"}
+    assert linking == {"outcome", f"decision-{session.id}", "replies", "record"}
     assert "You run Postfix. [[Home/Mail setup|Mail setup]]" in session.read("outcome")
-    assert "/sources/1-mail-setup|as it was read]]" in session.read("outcome")
-    assert "/sources/1-mail-setup|Mail setup]]" in session.read("initial-answers")
+    assert "/record#sources/1-mail-setup|as it was read]]" in session.read("outcome")
+    assert "/record#sources/1-mail-setup|Mail setup]]" in session.read("initial-answers")
 
 
 def test_the_outcome_folds_only_the_assumptions_that_the_user_has_seen(desk, script):

@@ -7,7 +7,7 @@ import json
 from PIL import Image
 
 from tests.canaries import sent
-from tests.desk import QUESTION, properties
+from tests.desk import QUESTION
 from tests.trials import SMALL
 
 OPTIONS = ["Start CANARY_chemo now", "Wait for CANARY_scan"]
@@ -22,8 +22,8 @@ def test_no_schema_holds_the_users_words_and_no_note_a_label(desk, script):
     assert session.state == "done"
     assert {"chemo", "scan", "question", "note"} <= sent(desk.calls())
     assert [call.task for call in desk.calls() if "canary" in json.dumps(call.schema).lower()] == []
-    assert properties(session / "turns/round-1/holt.md")["stance"] == OPTIONS[1]
-    assert properties(session / "turns/round-1/vaasa.md")["stance"] == OPTIONS[0]
+    assert session.record("round-1/holt")["data"]["stance"] == OPTIONS[1]
+    assert session.record("round-1/vaasa")["data"]["stance"] == OPTIONS[0]
     assert "option_" not in session.read("outcome")
 
 
@@ -31,7 +31,7 @@ def test_a_reply_may_give_a_label_in_any_case_or_the_words(desk, script):
     script.on("turn", member="holt", stance="Option_2")
     script.on("turn", member="vaasa", stance=OPTIONS[1].lower())
     session = desk.decide(options=OPTIONS, **SMALL)
-    assert {properties(session / f"turns/round-1/{member}.md")["stance"] for member in SMALL["cast"]} == {OPTIONS[1]}
+    assert {session.record(f"round-1/{member}")["data"]["stance"] for member in SMALL["cast"]} == {OPTIONS[1]}
 
 
 def test_images_are_named_in_the_order_that_they_are_sent(desk):

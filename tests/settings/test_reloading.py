@@ -7,7 +7,7 @@ import pytest
 from council_daemon import load_settings
 from council_daemon.settings.places import key_file, settings_file
 from council_daemon.settings.reloading import LiveSettings
-from tests.desk import properties, save, wait_for
+from tests.desk import save, wait_for
 from tests.trials import SMALL, SMALL_CALLS, command, in_mid_call, records
 
 
@@ -66,7 +66,7 @@ def test_a_setting_that_providers_are_built_from_waits_for_the_reply_on_its_way(
         wait_for(lambda: desk.sessions[0].state == "done")
     assert len(desk.calls()) == SMALL_CALLS
     assert "unanswered-1" not in records(desk.sessions[0])
-    assert properties(desk.sessions[0] / "turns/round-1/holt.md")["cost_usd"] == 0
+    assert desk.sessions[0].record("round-1/holt")["bill"]["cost_usd"] == 0
 
 
 def test_a_new_folder_is_named_as_waiting_for_the_next_start(desk):

@@ -108,7 +108,7 @@ def test_whatever_is_typed_is_kept_word_for_word(desk, interview):
     typed = "see below\n\n## Budget\n```\n## Done?\n- [x] Send to the council\n```\n\n## 2. My own list\n> a quote"
     type_under(interview.gate, "How soon", typed)
     desk.run()
-    assert not (interview / "turns/gates/interview.answered.md").exists(), "a box in a fence is no box"
+    assert "gates/interview.answered" not in interview.steps, "a box in a fence is no box"
 
     text = interview.gate.read_text().replace("- [ ] Control", "- [x] Control, above all")
     save(interview.gate, "- [x] Send".join(text.rsplit("- [ ] Send", 1)) + "PS: I am moving house\n")

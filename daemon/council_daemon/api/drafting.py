@@ -92,4 +92,4 @@ def _refuse_repeat(note: RequestNote, receipts: Receipts) -> None:
     if earlier := next(
         (receipt.session for receipt in receipts.rows if receipt.hash == hash and not receipt.line), None
     ):
-        raise Fault(f"This question has had its session, {earlier}.", "Tick Ask again in its steer.md, or reword it.")
+        raise Fault(f"This question has had its session, {earlier}.", "Reword it, or use Ask again in that session.")

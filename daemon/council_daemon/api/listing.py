@@ -10,6 +10,7 @@ from council_daemon.faults import Fault, Waiting
 from council_daemon.vault.paths import Vault
 
 if TYPE_CHECKING:
+    from council_daemon.obsidian.notes import Note
     from council_daemon.settings import Settings
 
 
@@ -43,18 +44,27 @@ def list_sessions(
 
 
 def newest_first(vault: Vault) -> list[SessionSummary]:
-    rows = (read_summary(vault, id) for id in vault.session_ids())
-    return sorted(rows, key=lambda row: (row.date, _opened(vault, row.id), row.id), reverse=True)
+    statuses = {id: _status(vault, id) for id in vault.session_ids()}
+    rows = (_summary(vault, id, note) for id, note in statuses.items())
+    return sorted(rows, key=lambda row: (row.date, statuses[row.id].text("started"), row.id), reverse=True)
 
 
 def read_summary(vault: Vault, id: str) -> SessionSummary:
+    return _summary(vault, id, _status(vault, id))
+
+
+def _status(vault: Vault, id: str) -> "Note":
     from council_daemon.obsidian import notes
-    from council_daemon.obsidian.markdown.links import target_of
 
     try:
-        note = notes.read(vault.session_folders.find(id) / "status.md")
+        return notes.read(vault.session_folders.find(id) / "status.md")
     except (OSError, Fault, Waiting):
-        note = notes.Note({}, "")
+        return notes.Note({}, "")
+
+
+def _summary(vault: Vault, id: str, note: "Note") -> SessionSummary:
+    from council_daemon.obsidian.markdown.links import target_of
+
     # With no daemon running, status.md has not heard of a promotion by command.
     promoted = note.text("promoted").lower() == "true" or vault.decision(id).exists()
     waiting_on = target_of(note.text("waiting_on"))
@@ -76,11 +86,3 @@ def read_summary(vault: Vault, id: str) -> SessionSummary:
         review_on=review_on or None,
         review_due=note.text("review_due").lower() == "true" or "" < review_on <= dt.date.today().isoformat(),
     )
-
-
-def _opened(vault: Vault, id: str) -> float:
-    """When the session's first record was written, which orders the sessions of one day."""
-    try:
-        return (vault.session_folders.of(id) / "turns" / "request.md").stat().st_mtime
-    except OSError:
-        return 0

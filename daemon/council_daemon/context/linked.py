@@ -22,6 +22,7 @@ from council_daemon.vault import about_me, setup
 from council_daemon.vault.intake.longer_notes import question_in
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.send_box import send_boxes
+from council_daemon.vault.session.session_folders import first_record
 
 _NOT_OFFERED = ("hunch", "follows")
 """Properties: no model sees the hunch, and the session that a request follows is always read."""
@@ -77,8 +78,8 @@ def at_send(access: Access, session: Session, gate: Gate, answered: Answered, or
 def _of_request(reader: sources.Reader, request: Request, used: Sequence[Source]) -> tuple[Source, ...]:
     vault, found = reader.access.vault, tuple[Source, ...]()
     if request.follows:
-        first_record = vault.session_folders.find(request.follows) / "turns" / "request.md"
-        found = reader.read([sources.candidate_at(vault.relative(first_record))])
+        record = first_record(vault.session_folders.find(request.follows))
+        found = reader.read([sources.candidate_at(vault.relative(record))])
     earlier = tuple(source.model_copy(update={"name": "the earlier session"}) for source in found)
     in_question = reader.gather(request.question, request.path, (*used, *found))
     profile = (

@@ -24,7 +24,7 @@ from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Act, Action, Ask, Call, Decide, Step
 from council_daemon.protocol.review.review import review
 from council_daemon.protocol.stages import Stages, ask, attempts, first_due, wave
-from council_daemon.protocol.talk import new_messages, reconsidering, reported, talk
+from council_daemon.protocol.talk import new_messages, orders, reconsidering, reported, talk
 
 
 def next_steps(session: Session) -> list[Step]:
@@ -56,6 +56,7 @@ def _afterwards(session: Session) -> list[Step]:
     """The talk and the review go on side by side."""
     return [
         *first_due(session, talk.answering(session)),
+        *orders.due(session),
         *source_filings(session),
         *reported.from_talk(session),
         *first_due(session, review(session)),

@@ -19,11 +19,11 @@ def paperwork(session: Session) -> list[Step]:
     )
     digests = attempts(session, summaries)
 
-    filings = {step_names.expert(slug): Action.FILE_EXPERTS for slug, each in session.members.items() if each.expert}
+    filings = {step_names.expert(slug): Action.FILE_RECORD for slug, each in session.members.items() if each.expert}
     for run in (1, 2) if session.has("plan") else ():
         calls = research.calls(session, run)
         if any(session.has(c.name) or session.has(c.failure_name) for c in calls) and not attempts(session, calls):
-            filings[step_names.numbered("research", run)] = Action.FILE_RESEARCH
+            filings[step_names.numbered("research", run)] = Action.FILE_RECORD
     if session.rounds and sums.sheet(session):
         filings["worksheet"] = Action.FILE_WORKSHEET
     if ended >= 1:
@@ -37,7 +37,7 @@ def paperwork(session: Session) -> list[Step]:
 def source_filings(session: Session) -> list[Step]:
     """A copy of each source is filed as soon as it has been read."""
     acts = (
-        Act(step_names.filed(step_names.sources_of(step)), Action.FILE_SOURCES)
+        Act(step_names.filed(step_names.sources_of(step)), Action.FILE_RECORD)
         for step, record in session.records.items()
         if isinstance(record.data, Request | Answered | Facts | Heard) and record.data.sources
     )

@@ -27,6 +27,8 @@ class Links:
     names: dict[str, str]
     experts: frozenset[str]
     steps: frozenset[str]
+    is_over: bool
+    """Whether the turns are in `record.md`. Until then each has only its note in `turns/`."""
     citable: dict[str, str]
     """The link target for each name that a model may cite."""
     originals: dict[str, str]
@@ -47,7 +49,8 @@ class Links:
             names={slug: persona.name for slug, persona in session.members.items()},
             experts=frozenset(slug for slug, persona in session.members.items() if persona.expert),
             steps=frozenset(session.records),
-            citable=attached | {name: f"{folder}/{note}" for name, note in (copies(session) | notes).items()},
+            is_over=session.has("verdict") or session.ended,
+            citable=attached | {name: _target(folder, note) for name, note in (copies(session) | notes).items()},
             originals={
                 source.name: source.path.removesuffix(".md")
                 for source in session.sources
@@ -60,7 +63,14 @@ class Links:
         return replace(self, citable=self.citable | self.originals)
 
     def note(self, note: str, label: object = "", *, cell: bool = False) -> Markup:
+        """A link to one of the session's notes, or to the heading in `record.md` that has this name."""
+        if _is_in_the_record(note):
+            return link(f"{self.folder}/record", label, heading=note, cell=cell)
         return link(f"{self.folder}/{note}", label, cell=cell)
+
+    def heading(self, name: str) -> Markup:
+        """A heading of `record.md`, just as links spell it. Code makes each name, from slugs."""
+        return Markup(name if is_linkable(name) else inert.line(name))
 
     def council(self, note: str, label: object = "", *, cell: bool = False) -> Markup:
         return link(f"{self.council_folder}/{note}".removeprefix("./"), label, cell=cell)
@@ -70,6 +80,8 @@ class Links:
 
     def turn(self, number: int, member: str, label: object = "") -> Markup:
         """A link to the turn that counts, labelled with the member's name unless a label is given."""
+        if self.is_over:
+            return self.note(step_names.turn(number, member), label or self.name(member))
         fresh = step_names.turn(number, member, fresh=True) in self.steps
         return self.note(f"turns/{step_names.turn(number, member, fresh=fresh)}", label or self.name(member))
 
@@ -78,11 +90,13 @@ class Links:
 
     def member(self, member: str, *, cell: bool = False) -> Markup:
         if member in self.experts:
-            return self.note(f"experts/{member}/persona", self.name(member), cell=cell)
+            return self.note(f"experts/{member}", self.name(member), cell=cell)
         return self.council(f"members/{member}/persona", self.name(member), cell=cell)
 
     def source(self, source: Source) -> Markup:
-        target = self.citable.get(source.name)
+        target = self.citable.get(source.name, "")
+        if target.startswith(f"{self.folder}/record#"):
+            return self.note(target.rpartition("#")[2], source.name)
         return link(target, source.name) if target else Markup(inert.line(source.name))
 
     def prose(self, text: str) -> Markup:
@@ -94,8 +108,20 @@ class Links:
         return Markup(inert.phrase(text, self.citable))
 
 
-def copies(session: Session) -> dict[str, str]:
-    """The note in `sources/` for each source that was read as text."""
+def readings(session: Session) -> dict[str, Source]:
+    """Each time that a source was read as text, by the heading of that copy in `record.md`."""
     numbered = enumerate((source for source in session.readings if source.text), start=1)
-    current = ((number, source.name) for number, source in numbered if source in session.sources)
-    return {name: f"sources/{number}-{slugify(name, max_length=48) or 'source'}" for number, name in current}
+    return {f"sources/{number}-{slugify(each.name, max_length=48) or 'source'}": each for number, each in numbered}
+
+
+def copies(session: Session) -> dict[str, str]:
+    """The heading of each source's latest copy, by the source's name."""
+    return {source.name: heading for heading, source in readings(session).items() if source in session.sources}
+
+
+def _is_in_the_record(note: str) -> bool:
+    return note.startswith(("sources/", "research/", "experts/", "round-"))
+
+
+def _target(folder: str, note: str) -> str:
+    return f"{folder}/record#{note}" if _is_in_the_record(note) else f"{folder}/{note}"

@@ -61,13 +61,8 @@ def _prose(session: Session, record: Record, title: str) -> Phrase:
         case Offered():
             return Phrase("offered", kind=data.gate.kind, number=data.number, again=data.gate.again)
         case Answered():
-            asked = session.offers[step_names.offer_of(record.step)].gate
-            given = [(item, data.answers[item.key]) for item in asked.items if item.key in data.answers]
-            answers = [
-                (parts.item_title(item), [gate.label(session, item, choice) for choice in said.ticked], said.own_words)
-                for item, said in given
-            ]
-            return Phrase("answered", kind=asked.kind, answers=answers, remarks=data.remarks)
+            kind = session.offers[step_names.offer_of(record.step)].gate.kind
+            return Phrase("answered", kind=kind, said=answers(session, record.step, data))
         case Agenda():
             residents = gate.resident_names(session, data.residents)
             return Phrase("plan", data=data, residents=residents, most_experts=data.experts[1])
@@ -89,6 +84,17 @@ def _prose(session: Session, record: Record, title: str) -> Phrase:
     return Phrase(
         "any", title="" if title else _as_words(kind), fields={k: lines for k, lines in fields.items() if lines}
     )
+
+
+def answers(session: Session, step: str, answered: Answered) -> Phrase:
+    """What the user ticked and typed in a gate."""
+    asked = session.offers[step_names.offer_of(step)].gate
+    given = [(item, answered.answers[item.key]) for item in asked.items if item.key in answered.answers]
+    worded = [
+        (parts.item_title(item), [gate.label(session, item, choice) for choice in said.ticked], said.own_words)
+        for item, said in given
+    ]
+    return Phrase("answers", given=worded, remarks=answered.remarks)
 
 
 def _event(session: Session, record: Record) -> str:
@@ -129,18 +135,10 @@ def _round_of(session: Session, record: Record) -> Round | None:
 
 
 def _frontmatter(session: Session, to: Links, record: Record) -> dict[str, Any]:
-    name, data, bill = step_names.parse(record.step), record.data, record.bill
+    name, bill = step_names.parse(record.step), record.bill
     found: dict[str, Any] = {"type": "council-record", "slug": to.id, "step": record.step, "kind": kind_of(record)}
     if name.member in session.members:
         found |= {"member": name.member, "member_name": to.name(name.member)}
-    if isinstance(data, Turn) and name.member and name.number:
-        spoke_before = session.turn(name.number, name.member) or session.turn(name.number - 1, name.member)
-        found |= {"round": name.number, "first_turn": not spoke_before}
-        if not session.request.private:
-            round = _round_of(session, record)
-            exercise = round and "steelman" in round.directives_for(name.member)
-            stance, conviction = ("argued the other side", None) if exercise else (data.stance, data.conviction)
-            found |= {"stance": stance, "conviction": conviction, "headline": data.headline}
     if bill:
         found |= {"model": bill.model, "cost_usd": bill.cost_usd}
     return found | {"cssclasses": ["council", "council-record"]}

@@ -53,11 +53,11 @@ def warm() -> None:
         _environment.get_template(name)
 
 
-def link(target: str, label: object = "", *, cell: bool = False) -> Markup:
+def link(target: str, label: object = "", *, heading: str = "", cell: bool = False) -> Markup:
     """A wikilink, or plain text if the name would break out of one. In a table's `cell` the bar must be escaped."""
-    if not is_linkable(target):
+    if not (is_linkable(target) and is_linkable(heading)):
         return Markup(inert.line(str(label) or target))
-    return Markup(wikilink(target, inert.label(str(label)), cell=cell))
+    return Markup(wikilink(f"{target}#{heading}" if heading else target, inert.label(str(label)), cell=cell))
 
 
 def properties(**values: Any) -> Markup:

@@ -139,17 +139,21 @@ def _banner(session: Session, status: Status) -> Phrase | None:
 def _frontmatter(session: Session, to: Links, status: Status, format: int) -> dict[str, Any]:
     request, gate, later = session.request, status.gate, session.superseded
     stuck = status.hold or status.stopped or (status.faults and status.state == "paused")
+    stances = {} if request.private else _stances(session)
     return {
         "type": "council-status",
         "council_format": format,
         "slug": to.id,
         "date": request.date,
+        "started": session.records["request"].at.isoformat(),
         "council_status": status.state,
         "phase": progress.phase(session),
         "problem": request.problem,
         "request": link(status.request.removesuffix(".md")),
         "waiting_on": to.note(gate.note_name) if gate else to.council("Daemon") if stuck else None,
         "convergence": session.convergence(len(session.rounds)),
+        "participants": list(stances) or None,
+        "stances": list(stances.values()) or None,
         "cost_usd": session.cost_usd + status.unrecorded_usd,
         "verdict": verdict.sentence(session) if session.decided and not request.private else None,
         "outcome": to.note("outcome") if session.decided else None,
@@ -161,3 +165,13 @@ def _frontmatter(session: Session, to: Links, status: Status, format: int) -> di
         "reviewed": session.reviewed,
         "cssclasses": ["council", "council-status"],
     }
+
+
+def _stances(session: Session) -> dict[str, str]:
+    """For the Bases: where each member stood, round by round, as in "Magnus Holt: Stay · 70 → Go · 80"."""
+    held: dict[str, list[str]] = {}
+    for round in session.rounds:
+        for member, position in session.standing(round.number).positions.items():
+            if position.round == round.number:
+                held.setdefault(member, []).append(f"{position.stance} · {position.turn.conviction}")
+    return {member: f"{session.members[member].name}: {' → '.join(path)}" for member, path in held.items()}

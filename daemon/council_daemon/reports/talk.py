@@ -19,7 +19,7 @@ from council_daemon.protocol.records.steps import Call
 from council_daemon.protocol.sums.inputs import Input
 from council_daemon.protocol.sums.sums import at_verdict, sheet
 from council_daemon.protocol.sums.worksheet import Row
-from council_daemon.protocol.talk import new_messages, talk
+from council_daemon.protocol.talk import new_messages, orders, talk
 from council_daemon.protocol.talk.messages import Message, Reply, Superseded
 from council_daemon.protocol.talk.recipients import MAX_LENGTH, seated_members
 from council_daemon.reports.render import Phrase, Report
@@ -61,6 +61,8 @@ class Exchange:
     notices: list[Fault]
     """Whatever was not sent, read or answered."""
     reconsidered_in: str
+    receipt: Phrase | None
+    """What came of an order."""
     waits_for: list[str] | None
     """Whose replies are still to come. None once nothing more is due."""
 
@@ -93,6 +95,7 @@ class RepliesNote(Report):
     members: list[str]
     example: str
     has_sums: bool
+    promotable: bool
     max_length: int
     exchanges: list[tuple[Exchange, Phrase | None]]
     """Each with what it is waiting for, if anything."""
@@ -119,6 +122,7 @@ def replies(session: Session, status: Status) -> RepliesNote:
         members=members,
         example=next(iter(members), ""),
         has_sums=sheet(session) is not None,
+        promotable=status.promotable,
         max_length=MAX_LENGTH,
         exchanges=[(each, _wait(session, status, each, is_next=each is first_due)) for each in exchanges],
         troubles=session.controls.inbox.troubles,
@@ -138,8 +142,17 @@ def exchange(session: Session, message: Message) -> Exchange:
         answers=list(_answers(session, message)),
         notices=[*_not_read(session, message), *_not_answered(session, message), *_not_sent(session, message)],
         reconsidered_in=started.detail if started else "",
+        receipt=_receipt(session, message),
         waits_for=[step.member for step in due if isinstance(step, Call)] if due else None,
     )
+
+
+def _receipt(session: Session, message: Message) -> Phrase | None:
+    if message.kind == "promote" and session.has("promotion"):
+        return Phrase("promoted")
+    if message.kind == "ask_again" and (started := session.get("ask-again", Mark)):
+        return Phrase("asked_again", id=started.detail)
+    return Phrase("happened") if message.kind == "happened" else None
 
 
 def _answers(session: Session, message: Message) -> Iterator[Answer]:
@@ -226,6 +239,8 @@ def _wait(session: Session, status: Status, exchange: Exchange, *, is_next: bool
 
 def _unheard(session: Session, status: Status) -> Phrase | None:
     """Why something that the user wrote has no line of its own."""
+    if status.faults and any(not session.has(step.name) for step in orders.due(session)):
+        return Phrase("held", fault=status.faults[0])
     if (session.controls.pause or status.faults) and new_messages.news(session).messages:
         return Phrase("paused") if session.controls.pause else Phrase("held", fault=status.faults[0])
     return Phrase("loose_text") if session.controls.inbox.has_loose_text else None

@@ -7,6 +7,7 @@ from pathlib import Path
 from council_daemon import placeholders
 from council_daemon.faults import Fault
 from council_daemon.vault.paths import Vault
+from council_daemon.vault.session.session_folders import has_records
 
 _LITTER = {".ds_store", ".localized", ".directory", "desktop.ini", "thumbs.db", "lost+found"}
 """What a system puts into any folder."""
@@ -49,7 +50,7 @@ def find_council(expected: Vault) -> Vault:
 def _holds_council(vault: Vault) -> bool:
     """A move may leave empty folders or a note of the daemon's behind, and those do not count."""
     journals = placeholders.glob(vault.members, "*/journal.md")
-    return any(journals) or any(placeholders.glob(vault.sessions, "**/turns/request.md"))
+    return any(journals) or any(has_records(vault.session_folders.last_seen(id)) for id in vault.session_ids())
 
 
 def _councils_in(root: Path) -> Iterator[Vault]:

@@ -54,3 +54,8 @@ def _as_a_reply(plan: Synthesis) -> Synthesis:
     drafts = ("> " + draft.text.replace("\n", "\n> ") for draft in plan.drafts)
     text = "\n\n".join((f"**{plan.verdict}** {plan.why}", "\n".join(listed), *drafts))
     return plan.model_copy(update={"text": text, "steps": steps})
+
+
+def keeps_its_notes(request: Request) -> bool:
+    """Whether a session is never packed. Before format 3, its outcome and canvas linked to its notes in `turns/`."""
+    return request.format < 3

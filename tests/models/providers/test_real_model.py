@@ -83,9 +83,9 @@ def holds_a_whole_session(tmp_path, *, most_retries, **settings):
     assert len(outcome["participants"]) == sum(outcome["votes"].values()) == 3
     assert outcome["votes"][outcome["winner"]] == max(outcome["votes"].values())
     assert session.status["cost_usd"] == 0
-    assert not (session / "research").exists()
+    assert not session.sections("research/")
     for member in outcome["participants"]:
-        assert properties(session / f"turns/round-1/{member}.md")["model"] == settings["local_model"]
+        assert session.record(f"round-1/{member}")["bill"]["model"] == settings["local_model"]
         assert re.search(rf"^## .*{session.id}/outcome.*\(local\)$", desk.memory(member), re.MULTILINE)
     assert request.read_bytes() == asked
     assert "Traceback" not in log.read_text()
@@ -95,7 +95,7 @@ def holds_a_whole_session(tmp_path, *, most_retries, **settings):
 @pytest.mark.model
 def test_with_no_key_the_embedded_model_takes_a_question_to_its_outcome(tmp_path):
     session = holds_a_whole_session(tmp_path, most_retries=0, local_model=TINY)
-    assert [path.read_text(encoding="utf-8") for path in session.path.glob("turns/**/*.failed-*")] == []
+    assert [session.record(step) for step in session.steps if ".failed-" in step] == []
 
 
 @pytest.mark.ollama

@@ -9,7 +9,7 @@ import pytest
 from council_daemon.models.call import CallFailed
 from council_daemon.models.providers.claude import Claude
 from council_daemon.settings import Settings
-from tests.desk import Desk, properties, wait_for
+from tests.desk import Desk, wait_for
 from tests.litellm import KEY, real_litellm
 from tests.llama_cpp import made_gguf, real_llama_cpp
 from tests.models.claude_calls import TURN
@@ -47,7 +47,7 @@ def test_a_mixed_council_sits_across_a_real_ollama_and_a_real_llama_cpp(ollama, 
             session = sit_through(desk, daemon, most_retries=6)
 
     for step in ("round-1", "vote"):
-        assert [properties(session / f"turns/{step}/{member}.md")["model"] for member in ("holt", "vaasa")] == models
+        assert [session.record(f"{step}/{member}")["bill"]["model"] for member in ("holt", "vaasa")] == models
     assert sum(session.outcome["votes"].values()) == 2 and session.status["cost_usd"] > 0
     assert "Traceback" not in log.read_text()
 

@@ -1,7 +1,6 @@
 """The daemon's notes on the vault as a whole: `Daemon.md`, `Requests.md` and the track record."""
 
 import logging
-import os
 from collections.abc import Iterable, Iterator
 
 from council_daemon.context.privacy import unmatched_exclusion
@@ -17,7 +16,7 @@ from council_daemon.reports.daemon import MOST_UNPROMOTED, DaemonNote, Entry, Ow
 from council_daemon.reports.review import journal
 from council_daemon.vault.daemon_note import write_daemon_note
 from council_daemon.vault.members import read_members
-from council_daemon.vault.session.session_folders import has_records, original_id
+from council_daemon.vault.session.session_folders import has_controls, has_records, original_id
 from council_daemon.vault.session.status import says_nothing_is_due
 from council_daemon.vault.track_record import track_record_note, write_track_record
 
@@ -83,10 +82,10 @@ class Overview:
         for folder in sorted(self._served.scan.steered):
             name = original_id(folder)
             is_ours = self._served.receipts.of(name) and not has_records(vault.session_folders.find(name))
-            if is_ours and os.path.lexists(folder / "steer.md") and not says_nothing_is_due(folder):
+            if is_ours and has_controls(folder) and not says_nothing_is_due(folder):
                 fault = Fault(
                     f"It was moved out of {vault.relative(vault.sessions)}, so nothing that is ticked in it acts.",
-                    "Move it back, into a sub-folder if you like. If you are done with it, delete its steer.md.",
+                    "Move it back, to a sub-folder if you like. If it is over, delete its steer.md and talk.md.",
                 )
                 yield Entry(vault.relative(folder / "status.md"), fault, label=folder.name)
 

@@ -25,7 +25,7 @@ from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Act, Action, Ask
 from council_daemon.protocol.talk import reconsidering
 from council_daemon.protocol.talk.messages import Replaced
-from council_daemon.vault.session import filing, gates, sessions
+from council_daemon.vault.session import filing, gates, packing, sessions
 from council_daemon.vault.session.stored import StoredSession
 
 
@@ -128,12 +128,8 @@ def _perform_in_session(served: Served, stored: StoredSession, act: Act) -> Resu
             return Result(act.name, reconsidering.carried_from(earlier.session))
         case Action.SUPERSEDE:
             return Result(act.name, talk.supersede(served, stored))
-        case Action.FILE_SOURCES:
-            filing.sources(stored)
-        case Action.FILE_EXPERTS:
-            filing.experts(stored)
-        case Action.FILE_RESEARCH:
-            filing.research_notes(stored)
+        case Action.FILE_RECORD:
+            packing.write_prose(stored)
         case Action.FILE_INITIAL_ANSWERS:
             filing.transcript(stored, "initial-answers")
         case Action.FILE_REVISED_ANSWERS:

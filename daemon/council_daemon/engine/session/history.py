@@ -4,7 +4,6 @@ A restored backup or an older commit looks like a session that still has calls t
 """
 
 import hashlib
-import os
 import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -20,7 +19,7 @@ from council_daemon.protocol.records.session import Session
 from council_daemon.vault.daemon_note import sessions_counted
 from council_daemon.vault.intake.receipts import read_receipts
 from council_daemon.vault.paths import Vault
-from council_daemon.vault.session.session_folders import has_records
+from council_daemon.vault.session.session_folders import has_record, has_records
 from council_daemon.vault.session.stored import StoredSession
 
 
@@ -77,7 +76,7 @@ class History:
         if session.has("cancel"):
             return None
         if seen and seen.started == _started(session) and not session.has(seen.last_call):
-            sign = f"its records stop before turns/{seen.last_call}.md"
+            sign = f"its records stop before the step {seen.last_call}"
         elif not session.has("verdict") and _is_outcome(stored.path("outcome")):
             sign = "it has an outcome, but its records stop before the verdict"
         else:
@@ -125,7 +124,7 @@ class History:
             folder = vault.session_folders.find(name)
             if not has_records(folder):
                 absent += [name] if seen.hash else []
-            elif not os.path.lexists(folder / "turns" / f"{seen.last_call}.md"):
+            elif not has_record(folder, seen.last_call):
                 return True
         receipts = (read_receipts(vault) if absent else None) or Receipts()
         return not all(map(receipts.of, absent))

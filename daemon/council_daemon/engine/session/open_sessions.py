@@ -23,15 +23,22 @@ from council_daemon.protocol.intake.receipts import Receipt
 from council_daemon.reports.review import journal
 from council_daemon.reports.status import Status
 from council_daemon.vault.daemon_note import Entry
-from council_daemon.vault.session import filing
-from council_daemon.vault.session.session_folders import has_records, original_id
+from council_daemon.vault.session import filing, packing
+from council_daemon.vault.session.session_folders import (
+    RECORD,
+    has_controls,
+    has_records,
+    holds_records,
+    is_packed,
+    original_id,
+)
 from council_daemon.vault.session.status import KEPT, write_status
 from council_daemon.vault.session.talk import SAID
 
 _MOVE_SECONDS = 60  # Sync may deliver the two halves of a move this far apart.
 _RECORDS_GONE = Fault(
-    "Its records, in the folder turns, are gone, so nothing that is ticked in it acts.",
-    "Restore that folder, and it goes on. If you cleared it away yourself, delete the session's steer.md too.",
+    "Its records, in record.md and the folder turns, are gone, so nothing that is ticked in it acts.",
+    "Restore them, and it goes on. If you cleared them away yourself, delete its steer.md and talk.md too.",
 )
 
 
@@ -82,8 +89,12 @@ class OpenSessions:
             if each:
                 return each.stamps.status == summaries.stamps(served.vault, id).status
             return served.summaries.is_at_rest(served.vault, id, served.today.isoformat())
-        if path != folder and not path.is_relative_to(folder / "turns"):
+        if not holds_records(folder, path):
             return path.relative_to(folder).parts[0] in filing.NEVER_READ
+        if path == folder / RECORD and has_records(folder) and not is_packed(folder):
+            return True  # So far it is only prose.
+        if not os.path.lexists(path) and is_packed(folder):
+            return True  # It has been packed.
         if each:
             return os.path.isdir(path) or (path != folder and each.runner.records.is_current(path))  # noqa: PTH112
         try:
@@ -258,12 +269,16 @@ class OpenSessions:
                 if not runner.halt:
                     served.history.note(runner.session)
                 status = status_of(served, self._caller, runner)
-                first_showing = not runner.stored.path("status").exists()
-                if status.state not in ("done", "cancelled") or runner.records_written or first_showing:
+                has_news = runner.records_written or not runner.stored.path("status").exists()
+                if runner.halt or not runner.session.ended or (status.state == "cancelled" and has_news):
                     filing.steer(runner.stored)
-                    if runner.session.decided:
-                        filing.talk(runner.stored)
+                if runner.session.decided and (status.state != "done" or has_news):
+                    filing.talk(runner.stored)
                 write_status(runner.stored, status)
+                if _is_finished(runner, status):
+                    packing.pack(runner.stored, runner.records, runner.gate)
+                elif runner.session.has("plan") and not runner.halt and not (runner.stored.folder / RECORD).exists():
+                    packing.write_prose(runner.stored)
                 each.stamps = replace(each.stamps, status=summaries.stamps(served.vault, id).status)
                 self._announce(each, status)
                 self._summarise(each, status)
@@ -282,7 +297,7 @@ class OpenSessions:
         """A folder with no notes is no fault, and neither is what a move has left behind."""
         folder, vault = runner.records.folder.parent, self._served.vault
         self._drop(runner.id)
-        fault = runner.halt or (_RECORDS_GONE if os.path.lexists(folder / "steer.md") else None)
+        fault = runner.halt or (_RECORDS_GONE if has_controls(folder) else None)
         if fault and vault.session_folders.find(runner.id) == folder:
             self.troubles[runner.id] = Entry(vault.relative(folder / "status.md"), fault, label=runner.id)
 
@@ -307,8 +322,7 @@ class OpenSessions:
         )
         in_review = status.gate and status.gate.gate.kind == "review"
         wake = min((day.isoformat() for day in (None if in_review else status.review_on, sweep) if day), default="")
-        only_waits = not runner.due or (runner.gate is not None and len(runner.due) == 1)  # For a review or a budget.
-        finished = status.state in ("done", "cancelled") and only_waits and not (runner.busy or status.faults)
+        finished = _is_finished(runner, status)
         stamps = each.stamps if finished else None
         decision = journal.entry(runner.session, runner.stored.links, status)
         summary = summaries.summarise(
@@ -317,6 +331,11 @@ class OpenSessions:
         served.summaries.put(summary)
         if finished:
             self._drop(runner.id)
+
+
+def _is_finished(runner: Runner, status: Status) -> bool:
+    only_waits = not runner.due or (runner.gate is not None and len(runner.due) == 1)  # For a review or a budget.
+    return status.state in ("done", "cancelled") and only_waits and not (runner.busy or status.faults)
 
 
 def _copy_of(original: str) -> Fault:

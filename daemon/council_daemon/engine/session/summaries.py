@@ -1,9 +1,7 @@
 """A summary of each session. Those of finished ones are cached, so that a thousand of them do not slow the start."""
 
 import os
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count, takewhile
 from pathlib import Path
 
 from pydantic import TypeAdapter
@@ -12,12 +10,12 @@ from council_daemon import files
 from council_daemon.engine.session.estimate import cost_ratio
 from council_daemon.obsidian.markdown.links import Link
 from council_daemon.protocol.intake.receipts import question_hash
-from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.review.scores import Contribution, contribution
 from council_daemon.reports.review import journal
 from council_daemon.vault.intake.questions import links_of, words_of
 from council_daemon.vault.paths import Vault
+from council_daemon.vault.session.session_folders import RECORD, TURNS
 from council_daemon.vault.session.status import KEPT
 from council_daemon.vault.session.talk import SAID
 
@@ -29,7 +27,8 @@ class Stamps:
     folder: str
     """The session's folder. A move wakes the session too, since its status holds links."""
     users_notes: tuple[int, ...]
-    first_record: int
+    records: int
+    """A later session may add a record, and sync may bring one back."""
     status: int
     """One stamp for `status.md` and the other notes that the daemon keeps up to date."""
 
@@ -99,11 +98,11 @@ def summarise(
 def stamps(vault: Vault, id: str) -> Stamps:
     folder = str(vault.session_folders.of(id))
     decision = f"{vault.council}/decisions/decision-{id}.md"
-    notes = (decision, *_users_notes(folder), *_from_later_sessions(folder))
+    notes = (decision, *_users_notes(folder))
     return Stamps(
         folder,
         tuple(map(stamp_of, notes)),
-        stamp_of(f"{folder}/turns/request.md"),
+        sum(stamp_of(f"{folder}/{name}") for name in (RECORD, TURNS, f"{TURNS}/request.md")),
         sum(stamp_of(f"{folder}/{name}") for name in KEPT),
     )
 
@@ -119,12 +118,6 @@ def _users_notes(folder: str) -> list[str]:
         for name in sorted(names)
         if name.startswith(("steer.md", "outcome.md", "questions-", "talk", SAID))
     ]
-
-
-def _from_later_sessions(folder: str) -> Iterator[str]:
-    """The records that say that its verdict was replaced. They are written while it is at rest."""
-    paths = (f"{folder}/turns/{step_names.numbered('superseded', number)}.md" for number in count(1))
-    return takewhile(os.path.lexists, paths)
 
 
 def stamp_of(path: str) -> int:

@@ -46,7 +46,7 @@ def _unless_withdrawn(served: Served, access: Access, stored: StoredSession, mes
         if note := request_edits.reread(served, request):
             request_edits.refuse_if_more_guarded(note, request)
     except Fault as fault:
-        return message.refused(Fault(fault.cause, "Remove it and send this again, or tick Ask again in Steer."))
+        return message.refused(Fault(fault.cause, "Remove it and send this again, or write Ask again."))
     return message
 
 

@@ -16,6 +16,7 @@ from council_daemon.engine.session.open_sessions import OpenSessions
 from council_daemon.engine.watch.indexer import Indexer
 from council_daemon.engine.workers import Workers
 from council_daemon.host.watcher import Watcher
+from council_daemon.vault.session.session_folders import holds_records
 
 _BATCH, _REST_SECONDS = 10, 0.005
 """A rescan checks this many served requests, and then rests this long, so that a tick never waits for it."""
@@ -80,7 +81,7 @@ class Changes:
             if path.suffix.lower() != ".md":  # A folder of sessions is on the move, so everything waits.
                 self._state.unsettle([ALL_SESSIONS])
         elif not self._sessions.is_echo(folder, path):
-            if path == folder or path.is_relative_to(folder / "turns"):
+            if holds_records(folder, path):
                 self._state.unsettle([folder.name])
             else:
                 self._schedule.due_sessions.add(folder.name)

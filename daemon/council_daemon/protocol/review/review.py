@@ -12,7 +12,7 @@ from council_daemon.protocol.records.rulings import Reminder
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Act, Action, Ask, Decide, Step
 from council_daemon.protocol.stages import Stages, still_to_ask
-from council_daemon.protocol.talk import reported
+from council_daemon.protocol.talk import orders, reported
 
 _WAITS = {"week": "1 week", "month": "1 month", "quarter": "3 months"}
 
@@ -86,7 +86,7 @@ def _day_has_come(session: Session) -> bool:
 
 def _new_tripwires(session: Session) -> tuple[str, ...]:
     known = {each for name in _reviews(session) for seen in _reminders(session, name) for each in seen.tripwires}
-    return tuple(tripwire for tripwire in session.controls.tripwires if tripwire not in known)
+    return tuple(tripwire for tripwire in orders.tripwires(session) if tripwire not in known)
 
 
 def _reminder(session: Session) -> Reminder:

@@ -10,6 +10,10 @@ from council_daemon.protocol.records.material import Data, Source, stored_as
 MODERATOR = ""
 """Stands for the Moderator wherever a member's slug could."""
 
+Order = Literal["promote", "ask_again", "happened"]
+"""What a message can have the daemon do with no model. `happened` reports a condition for thinking again."""
+Kind = Literal["question", "full_answer", "reconsider", "refused", Order]
+
 
 @dataclass(frozen=True)
 class Line:
@@ -45,7 +49,7 @@ class Message(Data):
     text: str
     file: str = ""
     """The id of its file, if it came from `say`."""
-    kind: Literal["question", "full_answer", "reconsider", "refused"] = "question"
+    kind: Kind = "question"
     to: tuple[str, ...] = ()
     """Who is to reply, or whose full answer is to be quoted."""
     cause: str = ""

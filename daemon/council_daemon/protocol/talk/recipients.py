@@ -15,6 +15,8 @@ MAX_LENGTH = 4000
 
 _MENTION = re.compile(r"(?<![\w/@.])@([^\W\d][\w-]*+)(?![.@]\w)")
 _RECONSIDER = re.compile(r"[*_]*reconsider[*_]*\s*(?:[:：][*_]*(?P<reason>.*)|[.!]*)", re.IGNORECASE | re.DOTALL)
+_HAPPENED = re.compile(r"[*_]*(?:it\s+)?happened[*_]*\s*[:：][*_]*(?P<what>.*)", re.IGNORECASE | re.DOTALL)
+_ORDERS = {"promote": "promote", "promote to a decision": "promote", "ask again": "ask_again"}
 _IN_FULL = {"full", "whole", "complete", "entire"}
 _ASKS_TO_QUOTE = {
     *("please", "can", "could", "may", "i", "you", "me", "what", "was", "is", "show", "give", "quote", "print"),
@@ -37,6 +39,11 @@ def reason_to_reconsider(text: str) -> str | None:
     return (found["reason"] or "").strip() if found else None
 
 
+def what_happened(text: str) -> str | None:
+    """What follows `Happened:`, or None if the message does not open so."""
+    return found["what"].strip() if (found := _HAPPENED.fullmatch(text)) else None
+
+
 def _understood(session: Session, text: str) -> dict[str, object]:
     if not text.strip():
         raise Fault("The message is empty.", "Write beside a box first, and then tick it.")
@@ -51,6 +58,8 @@ def _understood(session: Session, text: str) -> dict[str, object]:
     if (reason := reason_to_reconsider(text)) is not None:
         _refuse_reconsidering(session, reason)
         return {"kind": "reconsider"}
+    if order := _order(session, text):
+        return {"kind": order}
 
     prose = re.sub("\0+", " link ", WIKILINK.sub(blank, code_blanked(text))).replace("\\", "")
     named = [member for name in _MENTION.findall(prose) for member in _meant_by(session, name)]
@@ -60,6 +69,20 @@ def _understood(session: Session, text: str) -> dict[str, object]:
     if quoted := _wanted_in_full(session, named, words):
         return {"kind": "full_answer", "to": quoted}
     return {"to": tuple(dict.fromkeys(named or [MODERATOR]))}
+
+
+def _order(session: Session, text: str) -> str | None:
+    """An order is the whole message, so that "Promote Marta?" is a question."""
+    if (what := what_happened(text)) is not None:
+        if not what:
+            raise Fault("It does not say what happened.", "Say that after the colon, in a new message.")
+        if session.superseded:
+            raise Fault("A later session has replaced this verdict.", "Write this in that session's talk.")
+        return "happened"
+    order = _ORDERS.get(" ".join(_folded(text).strip("*_`.! ").split()))
+    if order == "promote" and session.request.private:
+        raise Fault("A private session cannot be promoted.", "Copy what you want to keep from its outcome.")
+    return order
 
 
 def _refuse_reconsidering(session: Session, reason: str) -> None:

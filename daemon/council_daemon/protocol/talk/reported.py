@@ -8,6 +8,7 @@ from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Act, Action, Step
 from council_daemon.protocol.talk import talk
 
+_TELLS = ("question", "reconsider", "happened")
 _NOT_REMEMBERED = ("hunch", "when")
 """Items of a review: no model sees the hunch, and the date of the next review is no news."""
 
@@ -32,7 +33,7 @@ def said_in(session: Session, step: str) -> list[Reported]:
 
 def from_talk(session: Session) -> list[Step]:
     """A message is remembered once it is answered, so that no reply waits for the members' notes."""
-    sent = (each for each in session.messages if each.kind != "full_answer" and not talk.came_to_nothing(session, each))
+    sent = (each for each in session.messages if each.kind in _TELLS and not talk.came_to_nothing(session, each))
     answered = (step_names.numbered("message", each.number) for each in sent if not talk.still_due(session, each))
     return [step for name in answered for step in to_remember(session, name)]
 

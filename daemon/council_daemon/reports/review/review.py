@@ -6,6 +6,7 @@ from typing import Any
 
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.review.review import concluding_gate
+from council_daemon.protocol.talk import orders
 from council_daemon.reports import parts
 from council_daemon.reports.debate import views
 from council_daemon.reports.links import Links
@@ -75,7 +76,7 @@ def report(session: Session, to: Links) -> Review:
         picks=picks,
         words=_words(session, gate),
         delays=delays(session),
-        tripwires=session.controls.tripwires,
+        tripwires=orders.tripwires(session),
         forecasts=_forecasts(session, gate),
     )
 

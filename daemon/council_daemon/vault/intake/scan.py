@@ -10,6 +10,7 @@ from typing import Literal
 
 from council_daemon.vault.intake.lines import TAG
 from council_daemon.vault.paths import Vault
+from council_daemon.vault.session.session_folders import CONTROLS
 
 _HEAD_BYTES, _MOST_BYTES = 128 * 2**10, 16 * 2**20
 _TAG = re.compile(f"#(?i:{TAG})".encode())
@@ -25,13 +26,13 @@ class Scan:
         self._passed: set[int] = set()
         """Notes that are not requests, as hashes of path, time and size. A rescan does not open them again."""
         self.steered: frozenset[Path] = frozenset()
-        """The folders outside `sessions` in which a `steer.md` has been seen. Each may be a session that was moved."""
+        """The folders outside `sessions` in which a session's controls were seen. Each may be one that was moved."""
 
     def below(self, folder: Path) -> list[Path]:
         """The notes at any depth that may be requests or hold some, or that could not be read to tell."""
         found, passed = [], set()
         for entry in self._notes(str(folder)):
-            if entry.name == "steer.md":
+            if entry.name in CONTROLS:
                 self.steered |= {Path(entry.path).parent}
             try:
                 status = entry.stat()

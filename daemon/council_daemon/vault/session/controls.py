@@ -12,7 +12,7 @@ from council_daemon.obsidian import markdown, notes
 from council_daemon.obsidian.markdown import Box, Outline, comparable
 from council_daemon.obsidian.markdown.wording import after, as_known
 from council_daemon.protocol.gates.dates import read_date
-from council_daemon.protocol.records.session import Controls
+from council_daemon.protocol.records.session import Controls, Session
 
 _SWITCHES = {
     "pause": "pause",
@@ -50,6 +50,12 @@ def read_steer(path: Path, before: Controls, *, ended: bool, heard: Sequence[str
     unclear_ticks = tuple(f"[{box.mark}] {box.label[:80]}" for box in odd)
     read = replace(before, facts=lines, unticked_facts=unticked, unclear_ticks=unclear_ticks)
     return replace(read, **switches)  # type: ignore[arg-type]
+
+
+def is_spent(session: Session) -> bool:
+    """Whether `steer.md` holds nothing that is still in force, or that the council has not read."""
+    controls = session.controls
+    return not (controls.pause or controls.unticked_facts or controls.unclear_ticks or session.new_facts)
 
 
 def unclear(controls: Controls) -> list[Fault]:

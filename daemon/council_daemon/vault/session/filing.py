@@ -5,16 +5,13 @@ from contextlib import contextmanager
 
 from council_daemon import files
 from council_daemon.faults import Fault
-from council_daemon.protocol.opening import research
 from council_daemon.protocol.sums.sums import at_verdict
 from council_daemon.protocol.talk import reported
 from council_daemon.reports import status
 from council_daemon.reports.debate import transcripts
 from council_daemon.reports.debate.canvas import canvas
-from council_daemon.reports.links import copies
 from council_daemon.reports.memory import ReportedLine, bare_entry, entries
 from council_daemon.reports.opening import first_opinion as opinion
-from council_daemon.reports.opening import material
 from council_daemon.reports.outcome import outcome as outcomes
 from council_daemon.reports.render import Report
 from council_daemon.reports.review import review
@@ -22,10 +19,11 @@ from council_daemon.reports.sums.worksheet import worksheet as worksheet_note
 from council_daemon.reports.talk import StandingNote, TalkNote
 from council_daemon.vault import memory
 from council_daemon.vault.members import downloaded_members, folder_of
+from council_daemon.vault.session import packing
 from council_daemon.vault.session.stored import StoredSession
 from council_daemon.vault.setup import blank_memory
 
-NEVER_READ = {"brief.md", "research", "worksheet.md", *(f"{note}.md" for note in transcripts.BY_NOTE)}
+NEVER_READ = {"brief.md", "worksheet.md", *(f"{note}.md" for note in transcripts.BY_NOTE)}
 """What is written into a session's folder while it runs, and holds no control. A change there calls for no look."""
 
 
@@ -43,25 +41,6 @@ def first_opinion(stored: StoredSession) -> None:
     _file(stored, "first-opinion", opinion.report(stored.session, stored.links))
 
 
-def sources(stored: StoredSession) -> None:
-    notes = copies(stored.session)
-    for source in stored.session.sources:
-        if (note := notes.get(source.name)) and not stored.path(note).exists():
-            _file(stored, note, material.SourceCopy(source))
-
-
-def experts(stored: StoredSession) -> None:
-    for slug, persona in stored.session.members.items():
-        if persona.expert:
-            _file(stored, f"experts/{slug}/persona", material.expert(stored.session, slug))
-
-
-def research_notes(stored: StoredSession) -> None:
-    for topic in research.topics(stored.session):
-        if topic.research:
-            _file(stored, f"research/{topic.name}", material.research(stored.session, topic.call))
-
-
 def transcript(stored: StoredSession, name: str) -> None:
     _file(stored, name, transcripts.BY_NOTE[name](stored.session, stored.links))
 
@@ -72,6 +51,7 @@ def worksheet(stored: StoredSession) -> None:
 
 
 def outcome(stored: StoredSession, request_path: str = "") -> None:
+    packing.write_prose(stored)
     if stored.session.council_sat:
         files.create(stored.folder / "board.canvas", canvas(stored.session, stored.links), within=stored.folder)
     talk(stored)

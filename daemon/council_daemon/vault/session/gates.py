@@ -12,6 +12,7 @@ from council_daemon.obsidian.markdown.links import WIKILINK
 from council_daemon.obsidian.notes import Unreadable
 from council_daemon.protocol.gates.gate import Answered, Gate, Item, Offered
 from council_daemon.protocol.records import step_names
+from council_daemon.protocol.records.session import Session
 from council_daemon.reports.gate import report
 from council_daemon.vault.send_box import is_send, odd_marks, send_boxes
 from council_daemon.vault.session.answers import read_answers
@@ -70,6 +71,15 @@ def sent_too_late(stored: StoredSession) -> list[int]:
     return late
 
 
+def says_nothing_new(session: Session, offer: str, text: str) -> bool:
+    """Whether a gate's note is as it was offered, or says no more than the answer on record."""
+    offered, heard = session.offers[offer], session.get(step_names.answer(offer), Answered)
+    with suppress(Unreadable):
+        said = read_answers(offered, text)
+        return text == offered.note or bool(said and heard and _gist(said) <= _gist(heard))
+    return False
+
+
 def _gist(answered: Answered) -> set[tuple[str, str]]:
     texts = {"": answered.remarks} | {key: answer.text for key, answer in answered.answers.items()}
     return {(key, word) for key, text in texts.items() for word in WIKILINK.sub("", text).split()}
@@ -80,7 +90,7 @@ def _strays(stored: StoredSession, offered: Offered) -> list[Fault]:
     found = []
     for note in sorted(stored.folder.glob("*.md")):
         own = re.fullmatch(
-            r"questions-\d+|first-opinion|status|steer|brief|worksheet|talk|replies|standing|votes|outcome|review|\w+-answers",
+            r"questions-\d+|first-opinion|status|steer|brief|record|worksheet|talk|replies|standing|votes|outcome|review|\w+-answers",
             note.stem,
         )
         earlier = re.match(rf"questions-(?!{offered.number}\b)\d+", note.stem)

@@ -1,8 +1,9 @@
-"""The records in a session's `turns/` folder. Only a record's JSON block counts; its prose is for people.
+"""A session's records: a note for each in `turns/`, until they are packed into `record.md`. Only their JSON counts.
 
-The block has these keys:
+A note's JSON block is one record. That of `record.md` has a list of `records`, and the `notes` that were packed with
+them. A record has these keys:
 
-- `format`: 2, or 1 from release 1. A record of a later format pauses its session.
+- `format`: the vault format that wrote it. A record of a later format pauses its session.
 - `step`, `kind`, `at`: its name (see `step_names`), the shape of its `data` (see `KINDS`), and when it was made.
 - `previous`: the step recorded before it. A break in this chain pauses the session, so nothing lost is bought again.
 - `bill`, `notices`: the model, tokens and dollars of a call, and anything that the reader should know.
@@ -14,6 +15,7 @@ import logging
 import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 from council_daemon import files, placeholders
 from council_daemon.faults import Fault
@@ -21,14 +23,16 @@ from council_daemon.obsidian import markdown, notes
 from council_daemon.protocol.records.rulings import KINDS, Bill, Record
 from council_daemon.reports.record import BareRecord, kind_of, report
 from council_daemon.reports.render import lay_out
+from council_daemon.vault.session.session_folders import RECORD, TURNS, packed_steps
 from council_daemon.vault.session.stored import StoredSession
 from council_daemon.vault.upgrade import up_to_date
 
 log = logging.getLogger(__name__)
 
 FORMAT = 3
-MAX_RECORD_BYTES = 32 * 2**20
+MAX_RECORD_BYTES = 64 * 2**20
 
+_UNREADABLE = f"Its {RECORD} is empty, cut short or cannot be read."
 _RESTORE = "Restore it from your sync's version history or the trash, and the session goes on."
 
 
@@ -45,15 +49,21 @@ class RecordFolder:
 
     def __init__(self, session_folder: Path) -> None:
         self._session_folder = session_folder
-        self.folder = session_folder / "turns"
+        self.folder = session_folder / TURNS
         self.records: Mapping[str, Record] = {}
         self.damage: Damaged | None = None
+        self.packed: Mapping[str, Record] = {}
+        """Those in `record.md`. Where `turns/` has the same step, as a crash or a late sync leaves it, these count."""
+        self.packed_notes: list[dict[str, str]] = []
+        """The `name` and `text` of each note that was packed with them."""
+        self._note = session_folder / RECORD
         self._stamps: dict[str, tuple[int, int]] = {}
+        self._note_stamp: tuple[int, int] | None = None
 
     def refresh(self) -> None:
         if self.folder.is_symlink():
             raise Damaged("Its turns folder is a symbolic link.", "Put the real folder in its place.")
-        found, damage, stamps = dict(self.records), list[Damaged](), {}
+        found, damage, stamps = dict(self.records), dict[str, Damaged](), {}
         for step, stat in _notes_below(self.folder):
             stamps[step] = stat.st_mtime_ns, stat.st_size
             if self._stamps.get(step) == stamps[step]:
@@ -62,15 +72,48 @@ class RecordFolder:
                 record = _read(self.folder / f"{step}.md")
             except (Fault, FileNotFoundError) as fault:
                 remedy = fault.remedy if isinstance(fault, _Newer) else _remedy(step)
-                damage.append(Damaged(f"The record turns/{step}.md is empty or cannot be read.", remedy))
+                damage[step] = Damaged(f"The record turns/{step}.md is empty or cannot be read.", remedy)
                 stamps[step] = 0, -1
             else:
                 if record and record.step == step:  # Anything else is a copy, or a note of the user's.
                     found.setdefault(step, record)
+        # Read last: it is written before any note goes, so whatever has just gone from `turns/` is in it.
+        unreadable = self._read_packed(is_needed="request" not in stamps)
+        found |= self.packed
         expected = {*found, *(record.previous for record in found.values())} - {""}
-        lost = sorted(expected - (stamps.keys() & found.keys()))
-        damage += [Damaged(f"The record turns/{step}.md is missing.", _remedy(step)) for step in lost]
-        self.records, self.damage, self._stamps = _in_order(found), next(iter(damage), None), stamps
+        for step in sorted(expected - (stamps.keys() & found.keys())):
+            damage.setdefault(step, Damaged(f"The record turns/{step}.md is missing.", _remedy(step)))
+        self.records, self._stamps = _in_order(found), stamps
+        self.damage = unreadable or next((fault for step, fault in damage.items() if step not in self.packed), None)
+
+    def _read_packed(self, *, is_needed: bool) -> Damaged | None:
+        """Until the session ends, `record.md` is only prose, and is not needed."""
+        stamp = _stamp(self._note)
+        if stamp and stamp == self._note_stamp:
+            return None
+        was_packed, self.packed, self._note_stamp = bool(self.packed), {}, None
+        try:
+            text = notes.read_text(self._note, MAX_RECORD_BYTES)
+            if count := packed_steps(text.encode()):
+                block = json.loads(markdown.json_block(text) or "")
+                packed = {record.step: record for record in map(_record, block["records"])}
+                if len(packed) != count:
+                    return Damaged(_UNREADABLE, _RESTORE)
+                self.packed, self.packed_notes, self._note_stamp = packed, block["notes"], stamp
+            elif was_packed or (is_needed and not text.strip()):
+                return Damaged(_UNREADABLE, _RESTORE)
+        except FileNotFoundError:
+            return Damaged(f"Its {RECORD} is missing.", _RESTORE) if was_packed else None
+        except _Newer as fault:
+            return Damaged(f"Its {RECORD} cannot be read.", fault.remedy)
+        except (Fault, ValueError, KeyError, TypeError):
+            return Damaged(_UNREADABLE, _RESTORE)
+        return None
+
+    @property
+    def loose(self) -> list[Path]:
+        """The notes in `turns/` that were records when they were last read."""
+        return [self.folder / f"{step}.md" for step in self.records if step in self._stamps]
 
     @property
     def unbroken(self) -> Mapping[str, Record]:
@@ -87,16 +130,14 @@ class RecordFolder:
     def is_leaving(self) -> bool:
         """Whether its first or its last record has gone since they were read, as when sync moves it file by file."""
         ends = ("request", self.last) if self.records and not self.damage else ()
-        return not all(os.path.lexists(self.folder / f"{step}.md") for step in ends)
+        return not all(os.path.lexists(self._note if s in self.packed else self.folder / f"{s}.md") for s in ends)
 
     def is_current(self, path: Path) -> bool:
         """Whether this file is just as it was when last read or written."""
+        if path == self._note:
+            return _stamp(path) == self._note_stamp
         stamp = self._stamps.get(path.relative_to(self.folder).as_posix().removesuffix(".md"))
-        try:
-            stat = path.stat()
-        except OSError:
-            return False
-        return stamp == (stat.st_mtime_ns, stat.st_size)
+        return stamp is not None and stamp == _stamp(path)
 
     @property
     def last(self) -> str:
@@ -110,17 +151,7 @@ class RecordFolder:
             raise _in_the_way(step)
 
     def write(self, record: Record, stored: StoredSession) -> None:
-        block = {
-            "format": FORMAT,
-            "step": record.step,
-            "kind": kind_of(record),
-            "at": record.at.isoformat(),
-            "previous": record.previous,
-            "bill": record.bill and record.bill.model_dump(),
-            "notices": record.notices,
-            "data": record.data.model_dump(mode="json"),
-        }
-        note = _note(record, stored, json.dumps(block, ensure_ascii=False))
+        note = _note(record, stored, as_json(record))
         path = self.folder / f"{record.step}.md"
         if files.create(path, note, within=self._session_folder):
             stat = path.stat()
@@ -130,6 +161,20 @@ class RecordFolder:
         self.refresh()  # Sync brought the same step from another machine. Theirs stands.
         if record.step not in self.records:
             raise self.damage or _in_the_way(record.step)
+
+
+def as_json(record: Record) -> str:
+    block = {
+        "format": FORMAT,
+        "step": record.step,
+        "kind": kind_of(record),
+        "at": record.at.isoformat(),
+        "previous": record.previous,
+        "bill": record.bill and record.bill.model_dump(),
+        "notices": record.notices,
+        "data": record.data.model_dump(mode="json"),
+    }
+    return json.dumps(block, ensure_ascii=False)
 
 
 def _note(record: Record, stored: StoredSession, block: str) -> str:
@@ -155,19 +200,30 @@ def _read(path: Path) -> Record | None:
     if block is None and text.strip() and not text.lstrip().startswith("-"):
         return None
     try:
-        stored = json.loads(block or "")
-        if stored["format"] > FORMAT:
-            raise _Newer("A newer version wrote it.", "A newer version wrote it: upgrade council-daemon.")
-        return Record(
-            step=stored["step"],
-            data=KINDS[stored["kind"]].model_validate(stored["data"]),
-            at=dt.datetime.fromisoformat(stored["at"]),
-            previous=stored["previous"],
-            bill=stored["bill"] and Bill.model_validate(stored["bill"]),
-            notices=tuple(stored["notices"]),
-        )
+        return _record(json.loads(block or ""))
     except (ValueError, KeyError, TypeError):
         raise Damaged("Its JSON block is not a record.", _RESTORE) from None
+
+
+def _record(stored: dict[str, Any]) -> Record:
+    if stored["format"] > FORMAT:
+        raise _Newer("A newer version wrote it.", "A newer version wrote it: upgrade council-daemon.")
+    return Record(
+        step=stored["step"],
+        data=KINDS[stored["kind"]].model_validate(stored["data"]),
+        at=dt.datetime.fromisoformat(stored["at"]),
+        previous=stored["previous"],
+        bill=stored["bill"] and Bill.model_validate(stored["bill"]),
+        notices=tuple(stored["notices"]),
+    )
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    try:
+        stat = path.stat()
+    except OSError:
+        return None
+    return stat.st_mtime_ns, stat.st_size
 
 
 def _notes_below(folder: Path | str, prefix: str = "") -> Iterator[tuple[str, os.stat_result]]:

@@ -12,8 +12,12 @@ from pathlib import Path
 
 from council_daemon import placeholders
 
+TURNS, RECORD = "turns", "record.md"
+CONTROLS = ("steer.md", "talk.md")
+
 _DATED = re.compile(r"\d{4}-\d\d-\d\d_.")
-_SIGNS = ("turns", "status.md", "steer.md")
+_SIGNS = (TURNS, "status.md", "steer.md")
+_PACKED = re.compile(rb"""\A(?:\xef\xbb\xbf)?---\r?\n(?:(?!---).*\n)*?packed_steps:[ \t]*["']?(\d+)""")
 _SLUG = re.compile(rb"""^slug:[ \t]*["']?([\w-]+)""", re.MULTILINE)
 _HEAD_BYTES = 4096
 
@@ -78,18 +82,62 @@ class SessionFolders:
 
 
 def has_records(folder: Path | str) -> bool:
-    first = f"{folder}/turns/request.md"
-    return os.path.lexists(first) or placeholders.has_stub(first)
+    first = f"{folder}/{TURNS}/request.md"
+    return os.path.lexists(first) or is_packed(folder) or placeholders.has_stub(first)
+
+
+def has_controls(folder: Path) -> bool:
+    """Whether it has a note in which the user may tick something."""
+    return any(os.path.lexists(folder / name) for name in CONTROLS)
+
+
+def is_packed(folder: Path | str) -> bool:
+    """Whether its `record.md` holds records, and not only prose. One that cannot be read just now may."""
+    try:
+        return bool(_PACKED.match(_head(f"{folder}/{RECORD}")))
+    except (FileNotFoundError, NotADirectoryError):
+        return placeholders.has_stub(f"{folder}/{RECORD}")
+    except OSError:
+        return True
+
+
+def packed_steps(note: bytes) -> int:
+    """How many records a `record.md` says that it holds."""
+    return int(found[1]) if (found := _PACKED.match(note[:_HEAD_BYTES])) else 0
+
+
+def has_record(folder: Path, step: str) -> bool:
+    """Whether a step is on record, told without parsing anything."""
+    if os.path.lexists(folder / TURNS / f"{step}.md"):
+        return True
+    try:
+        return f'"step": "{step}"'.encode() in (folder / RECORD).read_bytes()
+    except OSError:
+        return False
+
+
+def first_record(folder: Path) -> Path:
+    """The file that holds the request as it was sent."""
+    return folder / RECORD if is_packed(folder) else folder / TURNS / "request.md"
+
+
+def holds_records(folder: Path, path: Path) -> bool:
+    """Whether a path in a session's folder is, or may hold, records."""
+    return path in (folder, folder / RECORD) or path.is_relative_to(folder / TURNS)
 
 
 def original_id(folder: Path) -> str:
     """The id that the session in a folder began with. Empty if its first record cannot be read."""
     try:
-        with (folder / "turns" / "request.md").open("rb") as record:
-            found = _SLUG.search(record.read(_HEAD_BYTES))
+        found = _SLUG.search(_head(first_record(folder)))
     except OSError:
         return ""
     return found[1].decode() if found else ""
+
+
+def _head(path: Path | str) -> bytes:
+    with open(path, "rb") as note:  # noqa: PTH123  Thousands of these run at start-up.
+        return note.read(_HEAD_BYTES)
 
 
 def _is_session(name: str, folder: str) -> bool:
