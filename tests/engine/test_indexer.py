@@ -1,6 +1,7 @@
 """The daemon keeps the index of notes up to date by itself."""
 
 import sqlite3
+import sys
 from contextlib import suppress
 
 import pytest
@@ -50,3 +51,20 @@ def test_an_index_that_cannot_be_kept_is_named_and_stops_nothing(desk, suggest):
     desk.ask()
     assert desk.run().state == "waiting"
     assert ("No notes are suggested" in desk.daemon_note) == suggest
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="It needs a shell.")
+def test_an_interview_during_the_first_indexing_says_that_its_offers_are_not_all(desk, monkeypatch, tmp_path):
+    for day in range(250):
+        desk.write(f"Daily/{day}", "piano")
+    slow_python = tmp_path / "python"
+    slow_python.write_text("#!/bin/sh\nexec sleep 600\n")
+    slow_python.chmod(0o700)
+    desk.ask()
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "executable", str(slow_python))
+        with desk.watching():
+            first = wait_for(lambda: desk.sessions[0].gate)
+    assert "still being indexed" in first.read_text().partition("Also read?")[2]
+    desk.ask("Should I move house?", name="Later")
+    assert "indexed" not in desk.run().gate.read_text()

@@ -223,6 +223,8 @@ def _hint(session: Session, item: Item) -> Phrase:
             )
         case "enough":
             return Phrase("first_opinion")
+        case also_read.KEY if item.still_indexing:
+            return Phrase("indexing_hint")
         case "hunch":
             return Phrase("hunch_hint", hunch=request.hunch)
     if item.asked_by or item.why:

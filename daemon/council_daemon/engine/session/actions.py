@@ -81,9 +81,9 @@ class Actions:
             search_words=session.interview.search_words,
             linked=list(dict.fromkeys(filter(None, paths))),
         )
-        found = await self._indexer.search(search) or []
+        found, is_whole = await self._indexer.search(search)
         candidates = [candidate_at(each.path).model_copy(update={"why": _why(each)}) for each in found]
-        return replace(ask, gate=also_read.with_suggestions(session, ask.gate, candidates))
+        return replace(ask, gate=also_read.with_suggestions(session, ask.gate, candidates, still_indexing=not is_whole))
 
 
 def _why(suggestion: Suggestion) -> str:

@@ -43,6 +43,7 @@ class Indexer:
         self._searchable = asyncio.Event()
         """Set when the index is up to date, or will not be for longer than an interview should wait."""
         self._searchable.set()
+        self._is_far_behind = False
         self.notice: Fault | None = None
 
     def follow(self, vault: Vault, settings: Settings, changed: set[Path]) -> None:
@@ -58,10 +59,10 @@ class Indexer:
     def events_were_lost(self) -> None:
         self._next_walk = 0
 
-    async def search(self, search: Callable[[NoteIndex], _T]) -> _T | None:
-        """What `search` finds, or None if there is no index to search."""
+    async def search(self, search: Callable[[NoteIndex], list[_T]]) -> tuple[list[_T], bool]:
+        """What `search` finds, and False if more would be found once the indexing has caught up."""
 
-        def in_thread() -> _T:
+        def in_thread() -> list[_T]:
             with note_index.opened(self._file) as index:
                 return search(index)
 
@@ -71,13 +72,14 @@ class Indexer:
             if self.notice or not (self._wanted and self._wanted[1].suggest):
                 break
             try:
-                return await self._workers.run(in_thread)
+                is_whole = not self._is_far_behind
+                return await self._workers.run(in_thread), is_whole
             except sqlite3.Error:
                 if not rebuilt:
                     with suppress(Fault):  # The update meets it again, and reports it.
                         await self._workers.run(note_index.remove, self._file)
                     self._update({WHOLE_VAULT})
-        return None
+        return [], True
 
     async def finish(self) -> None:
         """Wait until the index is up to date."""
@@ -121,9 +123,13 @@ class Indexer:
         if not update.settings.suggest:
             await self._workers.run(note_index.remove, self._file)
         elif not await self._workers.run(update.run, _MOST_IN_A_THREAD):
+            self._is_far_behind = True
             if not self._once:
                 self._searchable.set()
-            await _in_a_process(update)
+            try:
+                await _in_a_process(update)
+            finally:
+                self._is_far_behind = False
 
 
 async def _in_a_process(update: Update) -> None:

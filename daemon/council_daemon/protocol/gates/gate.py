@@ -52,6 +52,8 @@ class Item(Data):
     """Why it is being asked again."""
     candidates: tuple[Candidate, ...] = ()
     """The files that its choices stand for, if they stand for files."""
+    still_indexing: bool = False
+    """The search for those files could not see the whole vault yet."""
 
     def meant(self, answer: Answer) -> Answer:
         """Boxes are not radio buttons: a second tick beside the pre-ticked default means the new one."""

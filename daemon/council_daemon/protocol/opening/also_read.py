@@ -23,8 +23,10 @@ class NotRead:
     reason: Reason
 
 
-def with_suggestions(session: Session, gate: Gate, suggestions: Iterable[Candidate] = ()) -> Gate:
-    """The interview with its "Also read?" after the Moderator's questions, if there is anything to offer."""
+def with_suggestions(
+    session: Session, gate: Gate, suggestions: Iterable[Candidate] = (), *, still_indexing: bool = False
+) -> Gate:
+    """The interview with its "Also read?" after the Moderator's questions, if there is anything to offer or say."""
     linked, sources = offerable(session), _of_request(session)
     known = {each.path for each in sources} | {each.path for each in _linked(session, sources)}
     new = {each.path: each for each in suggestions if each.path not in known and not each.problem}
@@ -35,10 +37,11 @@ def with_suggestions(session: Session, gate: Gate, suggestions: Iterable[Candida
         choices=tuple(each.target for each in offered),
         defaults=tuple(each.target for each in linked if each.linked),
         candidates=offered,
+        still_indexing=still_indexing,
     )
     items = [other for other in gate.items if other.key != KEY]
     items.insert(sum(other.sends or other.key.startswith("question-") for other in items), item)
-    return gate.model_copy(update={"items": tuple(items)}) if offered else gate
+    return gate.model_copy(update={"items": tuple(items)}) if offered or still_indexing else gate
 
 
 def ticked(gate: Gate, answered: Answered) -> list[Candidate]:

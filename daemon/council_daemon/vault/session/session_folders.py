@@ -4,8 +4,10 @@ A session's id is the name of its folder, at whatever depth. Its first name, whi
 know it by, stays in its first record.
 """
 
+import math
 import os
 import re
+import time
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -20,6 +22,7 @@ _SIGNS = (TURNS, "status.md", "steer.md")
 _PACKED = re.compile(rb"""\A(?:\xef\xbb\xbf)?---\r?\n(?:(?!---).*\n)*?packed_steps:[ \t]*["']?(\d+)""")
 _SLUG = re.compile(rb"""^slug:[ \t]*["']?([\w-]+)""", re.MULTILINE)
 _HEAD_BYTES = 4096
+_COARSEST_SECONDS = 2
 
 
 class SessionFolders:
@@ -29,6 +32,8 @@ class SessionFolders:
         self._root = root
         self._by_id: dict[str, list[str]] = {}
         self._original_ids: dict[str, str] = {}
+        self._listed: dict[str, float] = {str(root): math.nan}
+        """The folders that were listed in the last look, with their times."""
 
     def ids(self) -> list[str]:
         self._look()
@@ -36,7 +41,7 @@ class SessionFolders:
 
     def of(self, id: str) -> Path:
         """The folder with this name, or the place for a new one. Of two, the one that was known first."""
-        if not has_records(self.last_seen(id)):
+        if not has_records(self.last_seen(id)) and (self._by_id.get(id, [])[1:] or self._may_have_changed()):
             self._look()
         return self.last_seen(id)
 
@@ -65,15 +70,18 @@ class SessionFolders:
         """The folders that have records, but are passed over for another of the same name."""
         return [Path(other) for folders in self._by_id.values() for other in folders[1:] if has_records(other)]
 
+    def _may_have_changed(self) -> bool:
+        return any(_changed_at(folder) != then for folder, then in self._listed.items())
+
     def _look(self) -> None:
-        found = defaultdict(list)
-        for entry in _sessions_below(str(self._root)):
+        found, listed = defaultdict(list), dict[str, float]()
+        for entry in _sessions_below(str(self._root), listed):
             found[entry.name].append(entry.path)
         for id, folders in found.items():
             if len(folders) > 1:
                 known = str(self.last_seen(id))
                 folders.sort(key=lambda folder: (not has_records(folder), folder != known, folder))
-        self._by_id = dict(found)
+        self._by_id, self._listed = dict(found), listed
 
     def _original_id(self, folder: str) -> str:
         if not self._original_ids.get(folder):
@@ -144,7 +152,17 @@ def _is_session(name: str, folder: str) -> bool:
     return bool(_DATED.match(name)) or any(os.path.lexists(f"{folder}/{sign}") for sign in _SIGNS)
 
 
-def _sessions_below(folder: str) -> Iterator[os.DirEntry[str]]:
+def _changed_at(folder: str) -> float:
+    """NaN, which equals nothing, if the time is too recent to show a further change. Some file systems round it."""
+    try:
+        changed = os.stat(folder).st_mtime  # noqa: PTH116
+    except OSError:
+        return math.nan
+    return changed if changed < time.time() - _COARSEST_SECONDS else math.nan
+
+
+def _sessions_below(folder: str, listed: dict[str, float]) -> Iterator[os.DirEntry[str]]:
+    listed[folder] = _changed_at(folder)
     try:
         with os.scandir(folder) as entries:
             folders = [entry for entry in entries if entry.is_dir(follow_symlinks=False) and entry.name[0] != "."]
@@ -154,4 +172,4 @@ def _sessions_below(folder: str) -> Iterator[os.DirEntry[str]]:
         if _is_session(entry.name, entry.path):
             yield entry
         else:
-            yield from _sessions_below(entry.path)
+            yield from _sessions_below(entry.path, listed)
