@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run demo test test-sync test-obsidian test-install test-model test-ollama test-llamacpp test-litellm ollama bench eval
+.PHONY: run demo test test-platforms test-sync test-obsidian test-install test-model test-ollama test-llamacpp test-litellm ollama bench eval
 
 # With no VAULT, a vault is made in ./vault with an example request in it.
 run: .venv/.run
@@ -17,10 +17,12 @@ test: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/mypy --platform darwin --cache-dir .mypy_cache/darwin & \
-		$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32; windows=$$?; wait $$! && exit $$windows
 	$(BIN)/lint-imports --no-cache
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist worksteal
+
+test-platforms: .venv/.dev
+	$(BIN)/mypy --platform darwin --cache-dir .mypy_cache/darwin
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
 
 test-sync: .venv/.dev
 	@command -v git >/dev/null && command -v syncthing >/dev/null || { echo 'Install git and syncthing first.'; exit 1; }

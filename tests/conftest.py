@@ -1,5 +1,6 @@
 import gc
 import os
+import time
 
 import pytest
 from hypothesis import settings
@@ -7,6 +8,7 @@ from hypothesis import settings
 from tests.council import Script
 from tests.desk import Desk
 from tests.fake_api import FakeAPI
+from tests.trials import SMALL, Snapshot
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -15,6 +17,15 @@ settings.load_profile("seeded")
 gc.set_threshold(100_000)
 # Many tests start a Python of their own, which would otherwise compile the whole package each time.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since a test of a watching daemon spends half its time waiting."""
+    return (os.cpu_count() or 1) + 1
+
+
+def pytest_collection_finish():
+    gc.freeze()  # What is imported by now stays.
 
 
 @pytest.fixture(autouse=True)
@@ -33,6 +44,21 @@ def isolated(monkeypatch, tmp_path):
         monkeypatch.setenv(name, "1")
     for kind in ("CONFIG", "STATE", "CACHE", "DATA"):
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path / "home" / kind.lower()))
+
+
+@pytest.fixture(autouse=True)
+def no_waiting_for_the_disk(monkeypatch):
+    """Only a power cut could tell. A daemon in a process of its own still syncs, as do the benchmarks."""
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
+
+
+@pytest.fixture
+def skip_time(monkeypatch):
+    """A function that puts the daemon's clock forward, so that a test can set a long wait and not sit through it."""
+    skipped, monotonic, wall = [], time.monotonic, time.time
+    monkeypatch.setattr(time, "monotonic", lambda: monotonic() + sum(skipped))
+    monkeypatch.setattr(time, "time", lambda: wall() + sum(skipped))
+    return skipped.append
 
 
 @pytest.fixture
@@ -54,3 +80,19 @@ def desk(isolated, script, monkeypatch, tmp_path, caplog):
 def watched(desk):
     """Has `desk.run()` start the watching daemon, and stop it once it is at rest. An outage never lets it rest."""
     desk.watches = True
+
+
+@pytest.fixture(scope="session")
+def first_decision(tmp_path_factory):
+    return Snapshot(tmp_path_factory.mktemp("decided"))
+
+
+@pytest.fixture
+def decided(desk, first_decision):
+    """The session of `desk.decide(**SMALL)`, with its calls and its spend. It is held once, and then copied."""
+    if first_decision.is_taken:
+        first_decision.restore(desk)
+    else:
+        desk.decide(**SMALL)
+        first_decision.take(desk)
+    return desk.sessions[0]

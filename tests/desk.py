@@ -2,6 +2,7 @@
 
 import asyncio
 import datetime as dt
+import itertools
 import json
 import re
 import threading
@@ -19,6 +20,7 @@ from tests.council import member_of, round_of, task_of
 
 QUESTION = "Should I self-host my email or use Fastmail?"
 SEND = "Send to the council"
+_TICKS = itertools.count()
 
 
 def properties(path):
@@ -54,12 +56,12 @@ def type_under(path, heading, words):
 
 
 def wait_for(condition, seconds=60):
-    deadline = time.monotonic() + seconds
-    while time.monotonic() < deadline:
+    deadline = time.perf_counter() + seconds
+    while time.perf_counter() < deadline:
         with suppress(OSError, IndexError, KeyError):
             if result := condition():
                 return result
-        time.sleep(0.02)
+        time.sleep(0.01)
     raise AssertionError("It never happened.")
 
 
@@ -196,9 +198,8 @@ class Desk:
         return Vault(self.root.resolve(), self.settings["folder"])
 
     def now(self):
-        return dt.datetime.combine(self.today, dt.time(12), dt.UTC) + dt.timedelta(
-            seconds=time.monotonic() % 3600 / 1e3
-        )
+        """Just after noon, and later at each asking."""
+        return dt.datetime.combine(self.today, dt.time(12), dt.UTC) + dt.timedelta(microseconds=next(_TICKS))
 
     def write(self, name, text):
         save(self.root / f"{name}.md", text)
@@ -216,11 +217,18 @@ class Desk:
         settings = load_settings(**{"quiet_seconds": 0.05} | self.settings)
 
         async def until_at_rest():
-            mode = {"on_rest": asyncio.current_task().cancel} if self.watches and not once else {"once": True}
-            with suppress(asyncio.CancelledError):
-                await serve(self.vault, settings, now=self.now, **mode, **options)
+            stop = asyncio.current_task().cancel
+            mode = {"on_rest": stop} if self.watches and not once else {"once": True}
+            patience = threading.Timer(300, asyncio.get_running_loop().call_soon_threadsafe, [stop])
+            patience.start()
+            try:
+                with suppress(asyncio.CancelledError):
+                    await serve(self.vault, settings, now=self.now, **mode, **options)
+                assert patience.is_alive(), "It never came to rest."
+            finally:
+                patience.cancel()
 
-        asyncio.run(asyncio.wait_for(until_at_rest(), 600))
+        asyncio.run(until_at_rest())
         new = [session for session in self.sessions if session.id not in before]
         return (new or self.sessions or [None])[-1]
 

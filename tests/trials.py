@@ -12,6 +12,7 @@ from contextlib import closing, contextmanager
 
 import pytest
 
+from council_daemon.host.lock import vault_state_dir
 from council_daemon.settings.places import state_dir
 from tests.council import member_of, round_of
 from tests.desk import properties
@@ -20,6 +21,25 @@ SMALL = {"depth": "quick", "cast": ["holt", "vaasa"], "web": False, "interrupt":
 THREE = SMALL | {"cast": ["holt", "vaasa", "koskela"]}
 SMALL_CALLS = 12
 """Interview, brief, audit, digest, synthesis and check, and for each member a turn, a ballot and a memory."""
+
+
+class Snapshot:
+    """A desk as it stood: its vault, what the machine kept about it, and the calls that it had made."""
+
+    def __init__(self, folder):
+        self.folder, self.calls, self.is_taken = folder, [], False
+
+    def take(self, desk):
+        shutil.copytree(desk.root, self.folder / "vault")
+        shutil.copytree(vault_state_dir(desk.root), self.folder / "state")
+        shutil.copy(state_dir() / "ledger.sqlite", self.folder)
+        self.calls, self.is_taken = desk.calls(), True
+
+    def restore(self, desk):
+        shutil.copytree(self.folder / "vault", desk.root, dirs_exist_ok=True)
+        shutil.copytree(self.folder / "state", vault_state_dir(desk.root))
+        shutil.copy(self.folder / "ledger.sqlite", state_dir())
+        desk.api.calls += self.calls
 
 
 def records(session):

@@ -3,8 +3,8 @@
 import asyncio
 import os
 import shutil
-import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -253,7 +253,7 @@ class TestAFirstSync:
         origin = Desk(tmp_path / "origin", desk.api)
         session = origin.decide(**SMALL).unpack()
         wipe_state()
-        desk.settings["settle_seconds"] = 1.5
+        desk.settings["settle_seconds"] = 60
         first = [origin.root / "Request.md", session / "turns/request.md"]
         return origin.root, [*first, *sorted({*origin.council.glob("sessions/**/*.md")} - {*first})]
 
@@ -262,24 +262,25 @@ class TestAFirstSync:
             target = desk.root / path.relative_to(root)
             save(target, path.read_text())
             os.utime(target, (0, 0))
-            time.sleep(0.03)
+            time.sleep(0.005)  # So that the daemon looks in between.
 
-    def test_a_request_and_half_a_session_wait_for_the_rest(self, desk, origin):
+    def test_a_request_and_half_a_session_wait_for_the_rest(self, desk, origin, skip_time):
         with desk.watching():
-            wait_for(lambda: "serving: true" in desk.daemon_note)
+            wait_for(lambda: skip_time(60) or "serving: true" in desk.daemon_note)
             self.carry(desk, *origin)
-            wait_for(lambda: "not promoted" in desk.daemon_note)
+            wait_for(lambda: skip_time(60) or "not promoted" in desk.daemon_note)
         assert (len(desk.sessions), len(desk.calls())) == (1, SMALL_CALLS)
 
-    def test_so_does_a_daemon_that_starts_in_the_middle(self, desk, origin):
+    def test_so_does_a_daemon_that_starts_in_the_middle(self, desk, origin, skip_time):
         root, paths = origin
         for number in range(5):
             desk.write(f"Note {number}", "Text.")
         self.carry(desk, root, paths[:1])
-        sync = threading.Thread(target=self.carry, args=(desk, root, paths[1:]))
-        sync.start()
-        desk.run(once=True)
-        sync.join()
+        with ThreadPoolExecutor() as beside:
+            daemon = beside.submit(desk.run, once=True)
+            self.carry(desk, root, paths[1:])
+            wait_for(lambda: skip_time(60) or daemon.done())
+        daemon.result()
         assert (len(desk.sessions), len(desk.calls())) == (1, SMALL_CALLS)
 
     def test_a_tick_on_a_known_draft_waits_for_no_burst(self, desk):

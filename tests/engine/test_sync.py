@@ -153,8 +153,7 @@ def test_moving_a_requests_folder_under_a_running_daemon_updates_the_link(desk):
     assert len(desk.calls()) == SMALL_CALLS
 
 
-def test_a_request_that_is_renamed_and_edited_at_once_waits_at_the_interview(desk):
-    desk.decide(**SMALL)
+def test_a_request_that_is_renamed_and_edited_at_once_waits_at_the_interview(desk, decided):
     (desk.root / "Request.md").unlink()
     assert desk.decide(OTHER, name="Renamed", **SMALL).gate_kinds == ["interview"]
 
@@ -185,8 +184,8 @@ def test_a_duplicated_session_does_not_run_and_a_renamed_one_goes_on(desk):
 
 
 @pytest.mark.parametrize("left", [None, "", "---\ntype: coun"])
-def test_lost_receipts_are_rebuilt_from_the_sessions(desk, left):
-    session = desk.decide(**SMALL)
+def test_lost_receipts_are_rebuilt_from_the_sessions(desk, decided, left):
+    session = decided
     receipts = desk.council / "Requests.md"
     before = receipts.read_text()
     receipts.unlink() if left is None else receipts.write_text(left)

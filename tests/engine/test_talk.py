@@ -19,8 +19,8 @@ JUNE = "I can't move before June. Does that change step 2?"
 
 
 @pytest.fixture
-def session(desk, watched):
-    return desk.decide(**SMALL)
+def session(decided):
+    return decided
 
 
 def messages(desk):

@@ -1,13 +1,16 @@
 """A daemon that is killed at a chosen moment. A fork server imports this once, so each life starts warm."""
 
 import asyncio
+import gc
 import itertools
 import os
 import signal
 import sys
 import threading
 
-import anthropic  # noqa: F401
+import anthropic.resources.messages  # noqa: F401
+import anyio._backends._asyncio  # noqa: F401
+import httpcore2  # noqa: F401
 
 from council_daemon.engine.serving import serve
 from council_daemon.reports import render
@@ -16,6 +19,7 @@ from council_daemon.settings.loading import load_settings
 
 templates.warm()
 render.warm()
+gc.freeze()
 
 
 def live(vault, settings, now, environment, moment, delay):

@@ -20,9 +20,9 @@ def claims(report):
     return [line for line in report.splitlines() if line.startswith("- ")]
 
 
-def test_it_finds_the_gain_of_an_auditor_who_alone_spots_slips_and_the_harm_of_false_alarms(evaluate, local, out):
-    local(Skilled(decisions(1, COUNT), spots={"audit": 1}, doubts=["audit"]))
-    assert evaluate("--budget", 0, "--count", COUNT).exit_code == 0
+def test_it_finds_the_gain_of_an_auditor_who_alone_spots_slips_and_the_harm_of_false_alarms(evaluate, claude, out):
+    claude(Skilled(decisions(1, COUNT), spots={"audit": 1}, doubts=["audit"]))
+    assert evaluate("--budget", 500, "--count", COUNT).exit_code == 0
 
     report = (out / "report.md").read_text()
     assert means(report)["Accuracy"] == [0.5, 0.5, 1, 0.5, 1]
@@ -46,13 +46,13 @@ def test_it_finds_no_difference_between_models_of_the_same_skill(evaluate, local
     assert "this run shows no difference" in report
 
 
-def test_the_blind_round_is_round_one_and_the_council_is_where_the_debate_ends(evaluate, local, out):
+def test_the_blind_round_is_round_one_and_the_council_is_where_the_debate_ends(evaluate, claude, out):
     script = Skilled(decisions(1, 1), spots={"plain": 1, "turn": 1})
     worth = decisions(1, 1)[0][0].key.worth
     script.on("turn", round=2, stance=min(worth, key=worth.get))
     script.on("turn", round=3, stance=min(worth, key=worth.get))
-    server = local(script)
-    evaluate("--budget", 0, "--depth", "standard")
+    server = claude(script)
+    evaluate("--budget", 500, "--depth", "standard")
     assert means((out / "report.md").read_text())["Accuracy"] == [1, 1, 1, 0, 0]
 
     for path in out.glob("cases/*/answers.json"):
