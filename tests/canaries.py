@@ -3,7 +3,7 @@
 import json
 import re
 
-from tests.desk import QUESTION
+from tests.desk import QUESTION, save
 
 SMALL = {"depth": "quick", "cast": ["holt", "vaasa"]}
 """A request's options for the cheapest whole session."""
@@ -17,6 +17,31 @@ def canaries(text):
 def sent(calls):
     """The canaries anywhere in these requests, schemas and headers included."""
     return canaries(json.dumps([(call.body, dict(call.headers)) for call in calls]))
+
+
+def models_repeat_everything(desk, script):
+    """Every model repeats every canary that it is sent, in each field of its reply that holds prose."""
+    prose = ("answer", "headline", "rationale", "gist", "lesson", "verdict", "why", "good_answer", "summary")
+    lists = ("on_the_user", "revisit", "assumptions", "topics", "threads")
+
+    def respond(call):
+        reply, heard = script(call), " ".join(f"CANARY_{name}" for name in sorted(sent([call])))
+        if not heard or not isinstance(reply, dict | str):
+            return reply
+        if isinstance(reply, str):
+            return f"{reply}\n\nMind {heard}."
+        said = {name: f"{heard} {reply[name]}" for name in prose if name in reply}
+        return (
+            reply | said | {name: [f"Email host outages {heard}", *reply[name][:1]] for name in lists if name in reply}
+        )
+
+    desk.api.responder = respond
+
+
+def mark(path, property="council: never"):
+    """Add a property to a note, in place of any of that name."""
+    text = re.sub(rf"(?m)^{property.partition(':')[0]}:.*\n", "", path.read_text(encoding="utf-8"))
+    save(path, f"---\n{property}\n{text[4:]}" if text.startswith("---\n") else f"---\n{property}\n---\n{text}")
 
 
 def asked_next(desk, question=QUESTION, *, name="Next", **options):

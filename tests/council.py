@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 FASTMAIL, SELF_HOST = "Use Fastmail", "Self-host"
 TEN = ["tavsan", "okafor", "holt", "vale", "prochazka", "vaasa", "lindholm", "vire", "tintori", "koskela"]
-THREADS = ["Fastmail reliability", "Deliverability of self-hosted mail"]
+THREADS = ["Outages at paid hosts", "Deliverability of self-hosted mail"]
 FIRST_OPINION = "**Use Fastmail, I think.** Running a mail server is a chore."
 ADVICE = """**Move to Fastmail on your own domain.** Lost mail costs more than the fee.
 

@@ -147,7 +147,7 @@ def test_a_request_without_a_box_shares_no_link_until_send(desk):
 def test_a_citation_becomes_a_link_to_what_was_read_and_an_invented_one_does_not(desk, script):
     desk.write("Mail setup", "Three domains")
     desk.write("Diary", "Not linked")
-    script.on("turn", answer="Move. [[mail setup]] [[fastmail-reliability]] [[Diary]]")
+    script.on("turn", answer="Move. [[mail setup]] [[outages-at-paid-hosts]] [[Diary]]")
     session = desk.decide(f"{QUESTION} [[Mail setup]]", **SMALL)
 
     answer = next(line for line in session.read("outcome").splitlines() if line.startswith("> Move."))

@@ -50,12 +50,14 @@ def test_the_email_question_does_not_colour_the_wedding(desk, first):
 
 
 def test_a_thousand_entries_cost_a_bounded_prompt_that_still_holds_the_one_that_matters(desk):
-    def entry(number, question, lesson):
-        heading = f"## 2025-01-01 — [[Council/sessions/2025-01-01_q-{number}/outcome|{question}]]"
+    earlier = desk.decide(WEDDING, name="Earlier", depth="instant")  # Only a session that is there is recalled.
+
+    def entry(question, lesson):
+        heading = f"## 2025-01-01 — [[Council/sessions/{earlier.id}/outcome|{question}]]"
         return f"\n{heading}\n- **Lesson:** {lesson} {'Weigh the cost of leaving. ' * 8}\n"
 
-    entries = [entry(number, f"Is email newsletter {number} worth it?", "Skim it.") for number in range(999)]
-    oldest = entry(999, "Is Fastmail better than self-hosted email?", "CANARY_oldest")
+    entries = [entry(f"Is email newsletter {number} worth it?", "Skim it.") for number in range(999)]
+    oldest = entry("Is Fastmail better than self-hosted email?", "CANARY_oldest")
     note(desk, "holt").write_text(desk.memory("holt") + "".join(entries) + oldest)
     desk.decide(**SMALL)
 

@@ -6,6 +6,7 @@ import pytest
 
 import council_daemon
 from council_daemon.context.memory import recall
+from council_daemon.protocol.records.reach import Reach
 from tests.canaries import SMALL, asked_next, canaries, sent
 from tests.desk import save, type_under
 
@@ -23,8 +24,9 @@ def reviewed(desk, script, words, did="I followed", **options):
     return session
 
 
-def recalled(desk, member="holt", **options):
-    return recall(desk.vault, member, LATER, **{"local": False, "is_local": lambda _: False} | options)
+def recalled(desk, member="holt", vendors=("claude",)):
+    reach = Reach(frozenset(vendors), web=False, private=False)
+    return recall(desk.vault, member, LATER, reach=reach, left_of=lambda session, text, by_user: text)
 
 
 @pytest.mark.parametrize("did", ["I followed", "Not yet"])
@@ -82,7 +84,7 @@ def test_a_correction_is_not_crowded_out_by_later_talk_and_a_local_one_stays_loc
     found = recalled(desk)
     assert "Remark 199" in found.reported[0] and len(found.reported) < 100 and "40,000" in found.on_the_user[0]
     assert canaries(str(found)) == {"fresh"}
-    assert canaries(recalled(desk, local=True).reported[0]) == {"local"}
+    assert canaries(recalled(desk, vendors=()).reported[0]) == {"local"}
 
 
 def test_what_is_said_in_talk_is_remembered_unless_it_was_refused_or_private(desk):

@@ -27,7 +27,7 @@ def test_a_question_goes_through_every_phase_to_a_verdict(desk):
     assert session.state == "done"
     assert (request.read_bytes(), session.gate.read_bytes()) == (typed, answered)
     assert all(words in session.read("brief") for words in (QUESTION, "No hurry", "My family's mail is on it too"))
-    research = session.read("research/fastmail-reliability")
+    research = session.read("research/outages-at-paid-hosts")
     assert re.search(r"\]\(https://example.org/\S+\) \(accessed 2026-12-25\)", research)
     assert "One is by a vendor." in research.partition("## Uncertainty")[2]
     for member in TEN:
@@ -35,7 +35,7 @@ def test_a_question_goes_through_every_phase_to_a_verdict(desk):
         assert f"Answer 2 of {member}" in session.read("revised-answers")
         assert f"{member} finds it the simplest." in session.read("votes")
         assert desk.memory(member).count(f"[[Council/sessions/{session.id}/outcome|") == 1
-    assert session.read("initial-answers").count(f"{session.id}/record#research/fastmail-reliability|") == 10
+    assert session.read("initial-answers").count(f"{session.id}/record#research/outages-at-paid-hosts|") == 10
     assert "> Answer 2 of vaasa: Use Fastmail.\n>\n> It fails less." in session.read("outcome")
     expected = {
         "type": "council-session",
@@ -223,7 +223,7 @@ def test_a_paused_search_is_continued(desk, script):
     script.on("research", reply=lambda call, usual: Reply(usual, pauses=1))
     session = desk.decide(depth="quick")
     assert len(desk.calls("research")) == 2 * len(THREADS)
-    assert "What the pages say" in session.read("research/fastmail-reliability")
+    assert "What the pages say" in session.read("research/outages-at-paid-hosts")
 
 
 def test_each_wave_writes_its_prefix_once_and_reads_it_nine_times(desk):

@@ -5,6 +5,7 @@ import pytest
 
 from council_daemon.context.memory import Recall, recall
 from council_daemon.faults import Fault
+from council_daemon.protocol.records.reach import Reach
 from council_daemon.vault.memory import annotate, forget, remember
 from council_daemon.vault.paths import Vault
 
@@ -32,8 +33,9 @@ def add(vault, path, session, *parts, **named):
     return remember(vault, path, session, entry(session, *parts, **named), BLANK)
 
 
-def recalled(vault, question, local=False, is_local=lambda session: False):
-    return recall(vault, "holt", question, local=local, is_local=is_local)
+def recalled(vault, question, local=False, closed=()):
+    reach = Reach(frozenset(() if local else ("claude",)), web=False, private=False)
+    return recall(vault, "holt", question, reach=reach, left_of=lambda session, text, _: text * (session not in closed))
 
 
 @pytest.mark.parametrize(
@@ -126,7 +128,7 @@ def test_local_entries_reach_only_local_sessions(vault, journal, level):
     marked = entry(f"{MAIL}-2", body="MARKED", mark=" (local)").replace("##", level)
     journal.write_text(BLANK + entry(MAIL, body="HOSTED") + marked + entry(f"{MAIL}-3", body="UNMARKED"))
     for local, expected in ((False, ["HOSTED"]), (True, ["HOSTED", "MARKED", "UNMARKED"])):
-        texts = recalled(vault, "email", local, is_local=lambda session: session == f"{MAIL}-3").journal
+        texts = recalled(vault, "email", local, closed=() if local else [f"{MAIL}-3"]).journal
         assert [text.split("\n", 1)[1] for text in texts] == expected
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from council_daemon.api.listing import read_summary
 from council_daemon.api.naming import open_session, session_named, vault_of
 from council_daemon.api.vaults import VaultPath
+from council_daemon.context.origins import origins_of
 from council_daemon.faults import Fault, Waiting, not_waiting
 from council_daemon.obsidian import notes
 from council_daemon.settings import Settings
@@ -14,6 +15,7 @@ from council_daemon.vault import memory
 from council_daemon.vault.intake.receipts import read_receipts
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.session import filing
+from council_daemon.vault.session.session_folders import original_id
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class Forgotten:
     removed_from: list[str]
     """The memory notes that changed, from the vault's root."""
     still_open: bool
-    """The session has not ended, so the members may yet write about it."""
+    """The session has not ended. The members will not remember it when it does."""
 
 
 @not_waiting()
@@ -42,14 +44,29 @@ def promote(vault: VaultPath, session: str, *, settings: Settings | None = None)
 
 @not_waiting()
 def forget(vault: VaultPath, session: str, *, settings: Settings | None = None) -> Forgotten:
-    """Remove a session from every member's memory. Its own notes stay, and it works after they are deleted too."""
+    """Take a session, and those that followed it, out of memory. Its own notes stay, and need not be there."""
     opened = vault_of(session, vault, settings)
     receipts = read_receipts(opened)
     received = (receipt.session for receipt in (receipts.rows if receipts else ()))
     id = session_named(session, {*opened.session_ids(), *received, *_remembered(opened)})
-    changed = [opened.relative(path) for path in memory.forget(opened, id)]
+    name = original_id(opened.session_folders.find(id)) or id
+    memory.list_as_forgotten(opened, name)
+    paths = {path for each in _with_followers(opened, {id, name}) for path in memory.forget(opened, each)}
+    changed = [opened.relative(path) for path in sorted(paths)]
     summary = read_summary(opened, id)
     return Forgotten(id, changed, summary.status in ("running", "waiting", "paused") and summary.phase != "done")
+
+
+def _with_followers(vault: Vault, names: set[str]) -> set[str]:
+    """These sessions and all that read them, through any chain: their entries may retell any of it."""
+    read: dict[str, frozenset[str]] = {}
+    for id in vault.session_ids():
+        with suppress(OSError, Fault, Waiting):  # What cannot be checked is not recalled either.
+            origins = origins_of(vault, id)
+            read |= dict.fromkeys((id, origins.name), origins.sessions)
+    while more := {name for name, earlier in read.items() if earlier & names} - names:
+        names |= more
+    return names
 
 
 def _remembered(vault: Vault) -> set[str]:

@@ -6,7 +6,7 @@ from council_daemon.commands.terminal import say, say_json
 
 
 def forget(session: SessionArgument, vault: VaultOption = None, as_json: JsonOption = False) -> None:
-    """Remove a session from every member's memory.
+    """Remove a session, and those that followed it, from every member's memory.
 
     The session's own notes stay. It works just as well after you have deleted them.
 
@@ -21,5 +21,3 @@ def forget(session: SessionArgument, vault: VaultOption = None, as_json: JsonOpt
         say("\n  ".join([f"Removed the entry on {forgotten.id} from:", *forgotten.removed_from]))
     else:
         say(f"No member has an entry on {forgotten.id}.")
-    if forgotten.still_open:
-        say("It has not ended, so the members may yet write about it. Forget it again when it has.", error=True)

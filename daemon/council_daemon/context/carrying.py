@@ -4,23 +4,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from council_daemon.context import linked, privacy, sources
+from council_daemon.context.origins import Read
 from council_daemon.context.privacy import Access
+from council_daemon.context.taken_back import TakenBack
 from council_daemon.faults import Fault
-from council_daemon.obsidian import targets
-from council_daemon.obsidian.markdown import links
 from council_daemon.protocol.records.material import Candidate, Request, Source
 from council_daemon.protocol.records.session import Session
-
-
-def withheld(access: Access, read: Sequence[Source]) -> dict[str, str]:
-    """Why each of these may no longer be read, by its name. One that cannot be found may have been hidden."""
-    found, files = {}, targets.Files(access.vault.root)
-    for source in (each for each in read if not each.problem):
-        try:
-            access.check(_whereabouts(access, files, source))
-        except Fault as fault:
-            found[source.name] = str(fault)
-    return found
 
 
 def carried(access: Access, request: Request, earlier: Session) -> tuple[Source, ...]:
@@ -28,7 +17,7 @@ def carried(access: Access, request: Request, earlier: Session) -> tuple[Source,
     fresh = linked.of_request(access, request.model_copy(update={"question": ""}))
     names = {each.name: earlier.request.follows for each in fresh if each.kind == "session"}
     read = [each for each in earlier.sources if not (each.problem or each.about_user)]  # The profile is read afresh.
-    reasons = withheld(access, read)
+    reasons = TakenBack(access).withheld(earlier, read)
     kept = (each.withheld(reasons.get(each.name, "")) for each in read)
     return (*fresh, *(each.model_copy(update={"name": names.get(each.name) or each.name}) for each in kept))
 
@@ -39,10 +28,10 @@ def to_offer(access: Access, earlier: str) -> tuple[Candidate, ...]:
         access.check(privacy.Earlier(earlier))
     except Fault:  # The interview says why, where it lists that session.
         return ()
-    read, files, found = access.load(earlier).session.sources, targets.Files(access.vault.root), []
+    read, taken_back, found = access.load(earlier).session.sources, TakenBack(access), []
     for source in (each for each in read if not (each.problem or each.about_user or each.kind == "session")):
         with suppress(Fault):  # Nobody linked it this time, so not even its name is given.
-            path = _whereabouts(access, files, source)
+            path = taken_back.whereabouts(Read.of(source))
             access.check(path)
             offered = sources.candidate_at(path, source.name.partition("#")[2])
             found.append(offered.model_copy(update={"why": "read by the earlier session", "linked": True}))
@@ -59,13 +48,3 @@ def of_message(access: Access, request: Request, text: str, origin: str, read: S
     ]
     refused = tuple(each for each in as_they_are if each.problem and each in read)
     return (*linked.gather(access, request, text, origin, used), *refused) if as_they_are else ()
-
-
-def _whereabouts(access: Access, files: targets.Files, source: Source) -> str:
-    """A file that has moved is looked for by its name, as Obsidian would."""
-    if (access.vault.root / source.path).exists():
-        return source.path
-    by_name = links.Link(source.path.rpartition("/")[2])
-    if source.kind != "session" and (path := files.path_of(by_name, source.path)):
-        return path
-    raise Fault("It was renamed or deleted, so nothing shows that it may still be read.", "Link it again.")

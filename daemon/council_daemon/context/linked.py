@@ -6,7 +6,9 @@ from itertools import chain
 from pathlib import Path
 
 from council_daemon.context import privacy, sources
+from council_daemon.context.origins import FOLLOWED
 from council_daemon.context.privacy import Access
+from council_daemon.context.taken_back import TakenBack
 from council_daemon.faults import Fault
 from council_daemon.models.profile import local_profile
 from council_daemon.obsidian import markdown, targets
@@ -80,7 +82,7 @@ def _of_request(reader: sources.Reader, request: Request, used: Sequence[Source]
     if request.follows:
         record = first_record(vault.session_folders.find(request.follows))
         found = reader.read([sources.candidate_at(vault.relative(record))])
-    earlier = tuple(source.model_copy(update={"name": "the earlier session"}) for source in found)
+    earlier = tuple(source.model_copy(update={"name": FOLLOWED}) for source in found)
     in_question = reader.gather(request.question, request.path, (*used, *found))
     profile = (
         sources.candidate_at(vault.relative(path)) for path in about_me.written_in(vault, setup.blank_about_me())
@@ -130,4 +132,8 @@ def _reader(access: Access, request: Request) -> sources.Reader:
 
 
 def _account_of(access: Access, session: str) -> str:
-    return template("earlier-session").render(session=access.load(session).session).strip()
+    return (
+        template("earlier-session")
+        .render(session=TakenBack(access).without(access.load(session).session).session)
+        .strip()
+    )

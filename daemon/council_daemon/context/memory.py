@@ -2,17 +2,22 @@
 
 import re
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from council_daemon import placeholders
 from council_daemon.context import privacy
+from council_daemon.context.origins import origins_of
 from council_daemon.context.search import Index
-from council_daemon.faults import Fault, cannot_open
+from council_daemon.context.telling_words import keys_of, words_in
+from council_daemon.faults import Fault, Waiting, cannot_open
 from council_daemon.obsidian.markdown import without_links
+from council_daemon.obsidian.markdown.comments import as_shown
 from council_daemon.obsidian.markdown.structure import opening_callout, without_ticked
-from council_daemon.settings.vendors import CLAUDE
+from council_daemon.protocol.records.reach import Reach
 from council_daemon.vault import memory
 from council_daemon.vault.paths import Vault
 
@@ -28,7 +33,11 @@ _CUT = " [… the rest did not fit]"
 
 _FIELD_LABEL = re.compile(r"^(?:[-+*] )?(?:\*\*[^*\n]{1,40}(?::\*\*|\*\*:)|(?:[\w'-]+ ){0,3}[\w'-]+:)", re.MULTILINE)
 _REPORTED = re.compile(r"^[-+*] +[*_]*The user said on (\d{4}-\d\d-\d\d):.*(?:\n(?![-+*] ).+)*", re.MULTILINE)
+_MEMORY_IN_A_PROMPT = re.compile(r"<memory>.*?</memory>", re.DOTALL)
 _PARAGRAPH_OR_ITEM = re.compile(r"\n\n+|\n(?=[-+*] )")
+
+LeftOf = Callable[[str, str, bool], str]
+"""What may still be recalled of a text, given its session and whether the user wrote it: `TakenBack.left_of`."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +49,19 @@ class Recall:
     """Notes that could not be read, each with its cause and fix."""
     reported: list[str] = field(default_factory=list)
     """What the user said after a verdict, newest first. It outranks the rest."""
+    decided: list[str] = field(default_factory=list)
+    """Earlier decisions on the subject, for those who keep no journal."""
+    by_session: dict[str, str] = field(default_factory=dict, compare=False)
+    """The same texts, by the session that each came from."""
+
+    def take(self, memories: Iterable["_Memory"], left_of: LeftOf) -> Iterator[str]:
+        """What is left of each, if anything. A memory is checked only when there is still room for it."""
+        for each in memories:
+            body = left_of(each.session, each.body, bool(each.reported_on)) if each.session else each.body
+            if body or (each.session and not each.body and left_of(each.session, each.title, False)):
+                if each.session:
+                    self.by_session[each.session] = f"{self.by_session.get(each.session, '')}\n{each.title}\n{body}"
+                yield f"{each.title}\n{body}".strip()
 
 
 @dataclass(frozen=True)
@@ -60,17 +82,8 @@ class _Memory:
         return f"{self.title}\n{self.body}".strip()
 
 
-def recall(
-    vault: Vault,
-    slug: str,
-    question: str,
-    *,
-    local: bool,
-    is_local: Callable[[str], bool],
-    room_tokens: int = 4000,
-    vendors: Collection[str] = (CLAUDE,),
-) -> Recall:
-    """The most useful first. What a local session wrote is recalled only if this one is `local` too."""
+def recall(vault: Vault, slug: str, question: str, *, reach: Reach, left_of: LeftOf, room_tokens: int = 4000) -> Recall:
+    """The most useful first, of all that a session with this reach may read."""
     recalled = Recall()
     room = room_tokens * _BYTES_PER_TOKEN
     # Each note may take a share of the room that is left, so the journal gets whatever the others do not need.
@@ -79,37 +92,90 @@ def recall(
         ("revisit", recalled.revisit, 0.3),
         ("journal", recalled.journal, 1),
     ):
-        path = f"{vault.folder}/members/{slug}/{name}.md".removeprefix("./")
-        try:
-            ranked = _ranked(_memory_note(vault, name, _text(vault, slug, path)), question)
-        except (FileNotFoundError, NotADirectoryError):
-            continue
-        except OSError as error:
-            recalled.problems.append(f"{path}: {cannot_open(error)}")
-            continue
-        except Fault as fault:
-            recalled.problems.append(f"{path}: {fault}")
-            continue
-        ranked = [m for m in ranked if local or m.section.is_open_to(vendors)]
-        allowed = [m for m in ranked if local or not (m.section.local or (m.session and is_local(m.session)))]
-        chosen += _fitting((m.text for m in allowed if not m.reported_on), int(room * share))
+        allowed = [m for m in _ranked(_note_of(vault, slug, name, recalled.problems), question) if _may_go(m, reach)]
+        chosen += _fitting(recalled.take((m for m in allowed if not m.reported_on), left_of), int(room * share))
         room -= sum(len(text.encode()) for text in chosen)
         if reports := [m for m in allowed if m.reported_on]:
-            recalled.reported.extend(
-                _chosen_reports(reports, "\n".join((question, *chosen)), int(room * _SHARE_OF_REPORTS))
-            )
+            standing = _reports(vault)
+            reports = [m for m in reports if (m.session, m.body) in standing]
+            _add_reports(recalled, reports, "\n".join((question, *chosen)), left_of, int(room * _SHARE_OF_REPORTS))
             room -= sum(len(text.encode()) for text in recalled.reported)
     return recalled
 
 
-def _chosen_reports(reports: list[_Memory], recalled: str, room: int) -> list[str]:
-    """The very latest, then those that bear on what is `recalled`, so that a stale fact comes with its correction."""
+def reported_to_all(vault: Vault, question: str, *, reach: Reach, left_of: LeftOf, room_tokens: int) -> Recall:
+    """What the user said after earlier verdicts, as the members have it."""
+    reports = [report for report in _reports(vault).values() if _may_go(report, reach)]
+    recalled = Recall()
+    _add_reports(recalled, reports, question, left_of, int(room_tokens * _BYTES_PER_TOKEN * _SHARE_OF_REPORTS))
+    return recalled
+
+
+def is_in_a_journal(vault: Vault, names: Collection[str]) -> bool:
+    """Whether any member still has an entry for the session of these names."""
+    return any(_note_of(vault, slug, "journal", []).sessions & {*names} for slug in _slugs(vault, "journal"))
+
+
+def borrowed(vault: Vault, recalled: Recall, prompt: str, reply: str) -> dict[str, tuple[str, ...]]:
+    """The words of a reply that its model can only have had from memory, by the session that they came from.
+
+    A word that was itself borrowed is put down to its first session too, so that no chain need ever be followed.
+    """
+    echoed = keys_of(reply) - keys_of(_MEMORY_IN_A_PROMPT.sub("", prompt)) if recalled.by_session else frozenset()
+    found: defaultdict[str, set[str]] = defaultdict(set)
+    for session, text in recalled.by_session.items():
+        for word in (word for word in words_in(text) if word.key in echoed):
+            lenders = {session}
+            with suppress(Fault, Waiting, OSError):  # The reply is paid for, and must be recorded.
+                lenders |= {name for name, words in origins_of(vault, session).borrowed.items() if word.key in words}
+            for lender in lenders:
+                found[lender].add(text[word.start : word.end])
+    return {session: tuple(sorted(words)) for session, words in found.items()}
+
+
+def _may_go(each: _Memory, reach: Reach) -> bool:
+    """By its heading alone. An entry whose link no longer leads to a session cannot be checked, and stays."""
+    section = each.section
+    is_lost = section.target and not each.session and "—" in section.heading
+    return not is_lost and (reach.local or (not section.local and section.is_open_to(reach.vendors)))
+
+
+def _add_reports(recalled: Recall, reports: list[_Memory], subject: str, left_of: LeftOf, room: int) -> None:
+    """The very latest, then those that bear on the `subject`, so that a stale fact comes with its correction."""
     newest = sorted(reports, key=lambda m: (m.reported_on, m.place), reverse=True)
     index = Index([("", m.body.partition(":")[2]) for m in newest])
-    relevant = (n for line in recalled.splitlines() for n in index.relevant(line)[:_REPORTS_PER_FACT])
+    relevant = (n for line in subject.splitlines() for n in index.relevant(line)[:_REPORTS_PER_FACT])
     order = dict.fromkeys((*range(len(newest))[:_NEWEST_REPORTS], *relevant, *range(len(newest))))
-    fitting = zip(order, _fitting((newest[n].text for n in order), room), strict=False)
-    return [text for _, text in sorted(fitting)]
+    places = {m.text: number for number, m in enumerate(newest)}
+    fitting = _fitting(recalled.take((newest[n] for n in order), left_of), room)
+    recalled.reported.extend(sorted(fitting, key=lambda text: places.get(text, len(places))))
+
+
+def _reports(vault: Vault) -> dict[tuple[str | None, str], _Memory]:
+    """Every member gets the same lines, so deleting or editing one in any note counts for all."""
+    notes = [_note_of(vault, slug, "on-the-user", []) for slug in _slugs(vault, "on-the-user")]
+    held = [{(m.session, m.body): m for m in note.memories if m.reported_on} for note in notes]
+    copies = Counter(line for lines in held for line in lines)
+    entries = Counter(session for note in notes for session in note.sessions)
+    return {line: m for lines in held for line, m in lines.items() if not 1 < copies[line] < entries[m.session]}
+
+
+def _slugs(vault: Vault, note: str) -> list[str]:
+    return sorted(path.parent.name for path in vault.members.glob(f"*/{note}.md"))
+
+
+def _note_of(vault: Vault, slug: str, name: str, problems: list[str]) -> "_MemoryNote":
+    """One that cannot be read counts as empty, and is added to the `problems`."""
+    path, text = f"{vault.folder}/members/{slug}/{name}.md".removeprefix("./"), ""
+    try:
+        text = _text(vault, slug, path)
+    except (FileNotFoundError, NotADirectoryError):
+        pass
+    except OSError as error:
+        problems.append(f"{path}: {cannot_open(error)}")
+    except Fault as fault:
+        problems.append(f"{path}: {fault}")
+    return _memory_note(vault, name, text)
 
 
 def release() -> None:
@@ -136,6 +202,8 @@ class _MemoryNote:
     memories: list[_Memory]
     standing: bool
     """Whether its entries hold for any question."""
+    sessions: frozenset[str | None]
+    """Those that it has an entry for."""
 
     @cached_property
     def index(self) -> Index:
@@ -156,9 +224,12 @@ def _ranked(note: _MemoryNote, question: str) -> list[_Memory]:
 
 @lru_cache(maxsize=_CACHED_NOTES)
 def _memory_note(vault: Vault, name: str, text: str) -> _MemoryNote:
+    text = as_shown(text) if "%%" in text or "<!--" in text else text
     memories = list(_memories(vault, without_ticked(text) if name == "revisit" else text, name))
     memories.sort(key=lambda m: m.section.date or "9999", reverse=True)
-    return _MemoryNote(memories, standing=name == "on-the-user")
+    return _MemoryNote(
+        memories, name == "on-the-user", frozenset(section.session(vault) for section in memory.sections(text))
+    )
 
 
 def _memories(vault: Vault, text: str, name: str) -> Iterator[_Memory]:

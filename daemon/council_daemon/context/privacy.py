@@ -9,16 +9,19 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from council_daemon import placeholders
+from council_daemon.context.origins import origins_of
 from council_daemon.faults import Fault, cannot_open
+from council_daemon.language import _
 from council_daemon.obsidian import notes
 from council_daemon.obsidian.markdown.links import folded
 from council_daemon.obsidian.notes import Note
 from council_daemon.protocol.intake.receipts import Receipts
 from council_daemon.protocol.records.reach import Reach
+from council_daemon.protocol.records.session import Session
 from council_daemon.settings import Settings
 from council_daemon.settings.values import YES_NO
 from council_daemon.settings.vendors import LOCAL, MIXED
-from council_daemon.vault import about_me
+from council_daemon.vault import about_me, memory
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.session import sessions
 from council_daemon.vault.session.stored import StoredSession
@@ -31,11 +34,11 @@ MOST_GUARDED = Reach(frozenset(), web=False, private=True)
 
 _SESSION_ID = re.compile(r"\d{4}-\d\d-\d\d_[\w-]+")
 _COPY = r"(?: \d+| \(.*\)|\.sync-conflict-.*)?\.md"
-_LISTS_EVERY_SESSION = re.compile(rf"(?:daemon|requests|track record){_COPY}")
+_LISTS_EVERY_SESSION = re.compile(rf"(?:daemon|requests|forgotten|track record){_COPY}")
 _MEMORY = re.compile(rf"members/([^/]+)/(?:journal|on-the-user|revisit){_COPY}")
 _TYPES_WITHOUT_SESSIONS = {"council-request", "council-member", "council-persona", "council-home", about_me.TYPE}
 _OPENS_WITH_A_PROPERTY = re.compile(r"---\s*\n[^\n:]+:(?:\s|$)")
-_MAY_GUARD = re.compile(r"""\b(?:council|hunch)["' ]*:|council-""", re.IGNORECASE)
+_MAY_GUARD = re.compile(r"""\b(?:council|hunch|private)["' ]*:|council-""", re.IGNORECASE)
 _COPY_WHAT_MATTERS = "Copy what the council should know into a note of your own, and link that."
 
 
@@ -80,9 +83,10 @@ class Access:
         except OSError as error:
             raise cannot_open(error) from None
 
-    def check_own(self, stored: StoredSession) -> None:
+    def check_own(self, session: Session) -> None:
         """Raise a Fault if the user has kept a session's own notes back, so that it may not be sent again."""
-        self._refuse_withdrawn(stored)
+        name = session.request.session
+        self._refuse_withdrawn(name, self.vault.session_folders.find(name), session.request.path, is_own=True)
 
     def started_by(self, path: str) -> str | None:
         """The latest session that the request at a vault path has started."""
@@ -91,6 +95,10 @@ class Access:
 
     def load(self, session: str) -> StoredSession:
         return sessions.load(self.vault, session, dt.date.today())
+
+    @cached_property
+    def _forgotten(self) -> frozenset[str]:
+        return memory.forgotten(self.vault)
 
     @cached_property
     def _unmatched_exclusion(self) -> Fault | None:
@@ -144,32 +152,36 @@ class Access:
             )
 
     def _check_session(self, id: str) -> Readable:
-        if not self.vault.session_folders.find(id).is_dir():
-            cause = (
-                "It belongs to a session that was deleted or moved out of sessions, and may have been private or local."
-            )
-            raise Fault(cause, _COPY_WHAT_MATTERS)
-        stored = self.load(id)
-        if fault := self.reach.refusal_to_read(stored.session.request.reach):
+        origins = origins_of(self.vault, id)
+        if fault := self.reach.refusal_to_read(origins.reach):
             raise fault
-        self._refuse_withdrawn(stored)
+        if origins.name in self._forgotten:
+            raise Fault(
+                _("The council has forgotten this session."), _("Delete its line in Forgotten.md to undo that.")
+            )
+        self._refuse_withdrawn(origins.name, origins.folder, origins.request)
         return Readable(session=id)
 
-    def _refuse_withdrawn(self, stored: StoredSession) -> None:
-        """A session's records repeat its request, outcome and talk, so a ban on any of those notes covers them too."""
-        vault, request = self.vault, stored.session.request
-        receipt = self.receipts.of(request.session)
-        for name, note in (
-            ("request", vault.root / (receipt.path if receipt else request.path)),
-            ("outcome", stored.path("outcome")),
-            ("talk", stored.path("talk")),
-            ("decision", vault.decision(stored.id)),
+    def _refuse_withdrawn(self, session: str, folder: Path, request: str, *, is_own: bool = False) -> None:
+        """A session's records repeat its request, outcome and talk, so a mark on any of those notes covers them too.
+
+        A session's own request is compared with it in `request_edits`, which can name the way out.
+        """
+        vault, receipt = self.vault, self.receipts.of(session)
+        latest = self.receipts.at(receipt.path) if receipt else None
+        asks_another_question = bool(receipt and latest and latest.hash != receipt.hash)
+        for name, file in (
+            ("request", vault.root / (receipt.path if receipt else request)),
+            *((name, folder / f"{name}.md") for name in ("outcome", "talk", "steps")),
+            ("decision", vault.decision(folder.name)),
         ):
-            placeholders.require(note)
+            placeholders.require(file)
             try:
-                if note.is_file():
-                    refuse_by_place(vault, vault.relative(note), self.settings.exclude)
-                    refuse_by_mark(notes.read(note))
+                if file.is_file():
+                    refuse_by_place(vault, vault.relative(file), self.settings.exclude)
+                    refuse_by_mark(note := notes.read(file))
+                    if not (name == "request" and (is_own or asks_another_question)):
+                        _refuse_by_reach(note, self.reach)
             except Fault as fault:
                 raise Fault(f"That session's {name} may not be read. {fault.cause}", fault.remedy) from None
 
@@ -231,11 +243,14 @@ def _refuse_by_type(note: Note, reach: Reach) -> None:
     """For a note that belongs to no session."""
     if _council_types(note) - _TYPES_WITHOUT_SESSIONS:
         raise Fault("It is one of the council's own notes, and may tell of private sessions.", _COPY_WHAT_MATTERS)
-    if not is_request(note):
-        return
+    _refuse_by_reach(note, reach)
+
+
+def _refuse_by_reach(note: Note, reach: Reach) -> None:
+    """Any note can be marked private. Only a request names a provider."""
     if not reach.private and any(YES_NO.get(value.lower(), True) for value in note.values("private")):
-        raise Fault("It is a private request.", "Link it from a request that has private: true.")
-    for provider in map(str.lower, note.values("provider")):
+        raise Fault(_("It is marked private."), _("Link it from a request that has private: true."))
+    for provider in map(str.lower, note.values("provider") if is_request(note) else ()):
         if provider != MIXED and not reach.vendors <= {provider}:
             meant = "the local model" if provider == LOCAL else f"{provider[:40]} alone"
             raise Fault(f"It is a request for {meant}.", f"Link it from a request that has provider: {provider[:40]}.")

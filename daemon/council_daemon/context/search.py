@@ -94,6 +94,11 @@ def words(text: str) -> Iterator[str]:
             yield hangul or (word if word.isascii() else _ARABIC_AFFIXES.sub("", word))
 
 
+def is_common(word: str) -> bool:
+    """Whether a word, as `words` gives it, says nothing of a text's subject."""
+    return word in _common_words()
+
+
 @cache
 def _common_words() -> frozenset[str]:
     lines = resources.files(__package__).joinpath("common-words.txt").read_text(encoding="utf-8").splitlines()

@@ -31,6 +31,11 @@ class ReportedLine(Report):
     words: str
 
 
+@dataclass(frozen=True)
+class ForgottenNote(Report):
+    layout = "forgotten"
+
+
 def entries(session: Session, member: str) -> dict[str, MemoryEntry]:
     """By the name of the note that takes each. The journal gets one even if the member's memory call failed."""
     tally, positions = session.tally, session.final.positions

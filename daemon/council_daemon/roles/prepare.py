@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from council_daemon.language import _
 from council_daemon.models.call import Attachment, Completion, Prompt, TooLong
 from council_daemon.models.profile import Profile
 from council_daemon.models.spend.prices import estimate_tokens
@@ -13,11 +14,13 @@ from council_daemon.protocol.records.material import Data
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
 from council_daemon.roles.casting import persona_for
+from council_daemon.roles.passages import Shortened, shortened
 from council_daemon.roles.schema import for_sending, json_schema
 from council_daemon.roles.tasks import task_of
 from council_daemon.roles.templates import template
 
 _SHORTER_AND_SHORTER = (None, *(2**power for power in range(19, 6, -1)))
+_MOST_TITLES = 8
 _SAFETY = 1.2  # Token counts are estimates.
 _CLOSING_TAG = re.compile(
     r"</(?=\s*(question|brief|source|research|answer|corrections|worksheet|findings|first_opinion|reply|persona|memory|message|you_said)\b)",
@@ -30,13 +33,14 @@ class Quoting:
     """Puts other people's text into a prompt. It cannot close the tag around it, and is shortened if it must be."""
 
     limit: int | None
-    shortened: set[str] = field(default_factory=set)
+    question: str = ""
+    cuts: dict[str, Shortened] = field(default_factory=dict)
 
     def __call__(self, text: str, name: str = "") -> str:
         """Only a text with a `name` may be shortened, and the notes will use that name to say so."""
         if name and self.limit and len(text) > self.limit:
-            self.shortened.add(name)
-            text = f"{text[: self.limit]} […]"
+            self.cuts[name] = shortened(text, self.question, self.limit)
+            text = self.cuts[name].text
         return _CLOSING_TAG.sub("< /", text)
 
 
@@ -79,7 +83,7 @@ def prepare(
     legend = template("legend").render(images=images, labels=labels, quote=Quoting(None))
 
     for limit in _SHORTER_AND_SHORTER:
-        quote = Quoting(limit)
+        quote = Quoting(limit, _subject(session, call))
         parts = vars(template(task.prompt).make_module(variables | {"quote": quote}))
         shared, own = _tidy(f"{parts['shared']}\n\n{legend}"), _tidy(f"{parts['own']}\n\n{retry}")
         if sum(map(estimate_tokens, (system, shared, own))) * _SAFETY <= room:
@@ -102,8 +106,24 @@ def prepare(
         task=call.task,
         wave=task.recurs or (bool(call.member) and len(session.members) > 1),
     )
-    cut = f"Shortened to fit the model's context, so the end was left out: {', '.join(sorted(quote.shortened))}."
-    return Prepared(prompt, lambda completion: form.read(completion, profile), [cut] if quote.shortened else [])
+    notices = [_what_was_left_out(name, cut) for name, cut in sorted(quote.cuts.items())]
+    return Prepared(prompt, lambda completion: form.read(completion, profile), notices)
+
+
+def _subject(session: Session, call: Call) -> str:
+    """What a long text is searched for. It is the same for a whole wave, whose calls share their sources."""
+    message = session.messages[call.message - 1].text if call.message else ""
+    return "\n".join((session.request.question, *session.options, *session.interview.search_words, message))
+
+
+def _what_was_left_out(name: str, cut: Shortened) -> str:
+    notice = _(
+        "Shortened to fit the model: %(name)s. It read the %(percent)s%% that bear most on your question.",
+        name=name,
+        percent=max(1, cut.percent_kept),
+    )
+    titles = "; ".join(cut.left_out[:_MOST_TITLES]) + "; …" * (len(cut.left_out) > _MOST_TITLES)
+    return f"{notice} {_('Left out: %(titles)s.', titles=titles)}" if titles else notice
 
 
 def _tidy(text: str) -> str:

@@ -159,6 +159,10 @@ TASKS = {
 }
 
 
+KNOW_THE_HISTORY = ("interview", "brief", "audit", "advice", "check", "reply")
+"""The tasks that are told what the user reported and decided before. A member has its own memory instead."""
+
+
 def task_of(call: Call) -> Task:
     """A turn after the blind round is a task of its own, `debate`: it reads more, and has a stronger model."""
     if call.task == "reply" and call.member:

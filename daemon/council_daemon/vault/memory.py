@@ -17,12 +17,17 @@ from council_daemon import files, placeholders
 from council_daemon.faults import Fault, not_waiting
 from council_daemon.obsidian.markdown import links, without_links
 from council_daemon.obsidian.notes import Unreadable
+from council_daemon.reports.memory import ForgottenNote
+from council_daemon.reports.render import lay_out
 from council_daemon.settings.places import state_dir
 from council_daemon.vault.paths import Vault
+from council_daemon.vault.reserved_names import refuse_users_own
 from council_daemon.vault.session.session_folders import original_id
 
 NOTES = ("journal", "on-the-user", "revisit")
+FORGOTTEN = "Forgotten"
 
+_SESSION_ID = re.compile(r"\d{4}-\d\d-\d\d_[\w-]+")
 _LOCK_SECONDS = 30
 _PROPERTIES = re.compile(r"\ufeff?(?:\s*+---+[ \t]*\r?\n(?:.*\n)*?---+[ \t]*(?:\r?\n|\Z))?")
 # A formatter may demote an entry's heading. It must not then pass for a part of the entry above.
@@ -157,6 +162,24 @@ def forget(vault: Vault, session_id: str) -> list[Path]:
             f"{causes} The other notes no longer hold the session.", f"{faults[0].remedy} Then forget it again."
         )
     return changed
+
+
+def forgotten(vault: Vault) -> frozenset[str]:
+    """The sessions that `Forgotten.md` lists, or a copy of it that sync has made."""
+    names: set[str] = set()
+    for path in placeholders.glob(vault.council, f"{FORGOTTEN}*.md"):
+        placeholders.require(path)
+        names.update(_SESSION_ID.findall(path.read_text(encoding="utf-8", errors="replace").replace("\\", "")))
+    return frozenset(names)
+
+
+def list_as_forgotten(vault: Vault, name: str) -> None:
+    """A session's own notes stay, so without this list a link or a following session would bring its words back."""
+    path, line = vault.council / f"{FORGOTTEN}.md", f"- `{name}`\n"
+    with _one_writer():
+        refuse_users_own(path, "council-forgotten")
+        files.create(path, lay_out(ForgottenNote()) + "\n", within=vault.council)
+        _edit(vault, path, lambda text: text if line.strip() in text else text.removesuffix("\n") + f"\n{line}")
 
 
 def _names(vault: Vault, session_id: str) -> set[str]:

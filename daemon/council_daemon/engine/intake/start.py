@@ -93,7 +93,7 @@ def reconsider(served: Served, earlier: StoredSession, message: Message, path: s
     }
     request = before.model_copy(update=changes | dict.fromkeys(("unread", "candidates", "addresses"), ()))
     access = served.access(request)
-    access.check_own(earlier)
+    access.check(privacy.Earlier(earlier.id))
     return Prepared(request.model_copy(update={"sources": carrying.carried(access, request, session)}), ())
 
 

@@ -4,9 +4,10 @@ from dataclasses import replace
 from functools import partial
 from typing import assert_never
 
-from council_daemon.context import linked, memory, privacy
+from council_daemon.context import history, linked, memory, privacy
 from council_daemon.context.sources import candidate_at
 from council_daemon.context.suggestions import Suggestion, suggest
+from council_daemon.context.taken_back import TakenBack
 from council_daemon.engine.intake import request_edits, start
 from council_daemon.engine.publish.announcing import Announcer
 from council_daemon.engine.schedule import Schedule
@@ -25,6 +26,7 @@ from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Act, Action, Ask
 from council_daemon.protocol.talk import reconsidering
 from council_daemon.protocol.talk.messages import Replaced
+from council_daemon.vault.memory import forgotten
 from council_daemon.vault.session import filing, gates, packing, sessions
 from council_daemon.vault.session.stored import StoredSession
 
@@ -65,7 +67,7 @@ class Actions:
         return id
 
     async def _with_suggestions(self, session: Session, ask: Ask) -> Ask:
-        """The interview, with the notes that the search finds. They come unticked."""
+        """The interview, with earlier decisions and the notes that the search finds. They come unticked."""
         request = session.request
         sources = (*request.sources, *request.unread)
         offered = (*request.candidates, *(embed for source in sources for embed in source.embeds))
@@ -82,7 +84,9 @@ class Actions:
             linked=list(dict.fromkeys(filter(None, paths))),
         )
         found, is_whole = await self._indexer.search(search)
-        candidates = [candidate_at(each.path).model_copy(update={"why": _why(each)}) for each in found]
+        taken_back, decisions = TakenBack(self._served.access(request)), self._served.summaries.decisions
+        candidates = await self._workers.run(history.to_offer, taken_back, session, decisions)
+        candidates += [candidate_at(each.path).model_copy(update={"why": _why(each)}) for each in found]
         return replace(ask, gate=also_read.with_suggestions(session, ask.gate, candidates, still_indexing=not is_whole))
 
 
@@ -125,7 +129,8 @@ def _perform_in_session(served: Served, stored: StoredSession, act: Act) -> Resu
             return Result(act.name, talk.read_messages(served, stored))
         case Action.CARRY_OVER:
             earlier = sessions.load(served.vault, session.request.follows, served.today)
-            return Result(act.name, reconsidering.carried_from(earlier.session))
+            allowed = TakenBack(served.access(session.request)).without(earlier.session).session
+            return Result(act.name, reconsidering.carried_from(allowed))
         case Action.SUPERSEDE:
             return Result(act.name, talk.supersede(served, stored))
         case Action.FILE_RECORD:
@@ -143,7 +148,7 @@ def _perform_in_session(served: Served, stored: StoredSession, act: Act) -> Resu
         case Action.FILE_OUTCOME:
             filing.outcome(stored, request_edits.request_path(served, session.request))
         case Action.FILE_MEMORY:
-            notices = filing.memories(stored)
+            notices = [] if session.request.session in forgotten(served.vault) else filing.memories(stored)
             memory.release()
         case Action.PROMOTE:
             filing.promote(stored)

@@ -1,13 +1,17 @@
 """Making one call, from its prompt to what is to be recorded."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 
+from council_daemon.context.blanking import Blanked, text_of
 from council_daemon.context.documents.attachments import attachments_of
-from council_daemon.context.memory import Recall, recall
+from council_daemon.context.history import history
+from council_daemon.context.memory import Recall, borrowed, recall
+from council_daemon.context.taken_back import TakenBack
+from council_daemon.context.web_lines import screened
 from council_daemon.engine.served import Served
 from council_daemon.engine.session.estimate import ballot_money, source_tokens
 from council_daemon.engine.session.results import NextIn, Result
@@ -34,9 +38,10 @@ from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
 from council_daemon.protocol.rehearsal import rehearse
 from council_daemon.protocol.talk import talk
+from council_daemon.reports.review.journal import Entry
 from council_daemon.roles.casting import profile_for
 from council_daemon.roles.prepare import prepare
-from council_daemon.roles.tasks import task_of
+from council_daemon.roles.tasks import KNOW_THE_HISTORY, task_of
 from council_daemon.settings import Settings
 from council_daemon.vault.members import folder_of
 
@@ -65,24 +70,33 @@ class Caller:
         try:
             with as_fault():
                 profile = profile_for(session, call, settings)
-                memory = await self._memory(session, call, profile)
+                taken_back = TakenBack(self._served.access(session.request))
+                async with self._recalling:  # One at a time, so a wave's calls go on in seating order.
+                    decisions = self._served.summaries.decisions
+                    allowed, memory = await self._workers.run(_allowed, taken_back, session, call, profile, decisions)
+                seen = allowed.session
                 attachments, lost = (
-                    await self._workers.run(attachments_of, self._served.vault, talk.sources_for(session, call))
+                    await self._workers.run(attachments_of, self._served.vault, talk.sources_for(seen, call))
                     if "sources" in task_of(call).reads and session.sources
                     else ((), [])
                 )
-                prepared = prepare(session, call, profile, memory=memory, attachments=attachments)
+                asked = replace(call, subject=allowed.blanked(call.subject))
+                prepared = prepare(seen, asked, profile, memory=memory, attachments=attachments)
                 prompt, model = prepared.prompt, profile.model
                 kept_back = 0 if session.close else ballot_money(session, settings)
                 account = Account(account_name(session), min(session.budget, settings.session_cap), kept_back)
 
                 await self._check_models(session)
                 waits = partial(self._goes_on_waiting, session, call, profile.provider, outages)
-                completion = await self.dispatcher.call(profile.provider, prompt, account, lambda: wanted() and waits())
-                notices = (*completion.notices, *lost, *prepared.notices, *(memory.problems if memory else ()))
-                return Result(
-                    call.name, checked(prepared.read(completion), session), _bill(model, completion.usage), notices
+                is_current = self._checked_after_an_outage(taken_back, profile.provider)
+                completion = await self.dispatcher.call(
+                    profile.provider, prompt, account, lambda: wanted() and waits() and is_current()
                 )
+                reply, reworded = screened(checked(allowed.restored(prepared.read(completion)), session), session)
+                notices = (*completion.notices, *lost, *prepared.notices, *memory.problems, *reworded)
+                notices += () if call.message else tuple(allowed.notices)  # A message has its own.
+                taken = borrowed(self._served.vault, memory, f"{prompt.shared}\n{prompt.own}", text_of(reply))
+                return Result(call.name, reply, _bill(model, completion.usage), notices, taken)
         except (WriteFailed, Postponed):
             raise
         except Fault as fault:
@@ -123,30 +137,43 @@ class Caller:
             outages.append(Outage(call=call.name, vendor=vendor, cause=hold.cause, remedy=hold.remedy))
         return not outages
 
-    async def _memory(self, session: Session, call: Call, profile: Profile) -> Recall | None:
-        request = session.request
-        if not call.member or request.private or session.members[call.member].expert:
-            return None
-        async with self._recalling:  # One at a time, so a wave's calls go on in seating order.
-            try:
-                folder = await self._workers.run(folder_of, self._served.vault, session.members[call.member])
-            except Fault as fault:
-                return Recall(problems=[f"{session.members[call.member].name} answered without memory. {fault}"])
-            return await self._workers.run(
-                recall,
-                self._served.vault,
-                folder.name,
-                request.title,
-                local=request.reach.local,
-                vendors=request.reach.vendors,
-                is_local=self._served.summaries.is_local,
-                room_tokens=profile.memory_tokens,
-            )
+    def _checked_after_an_outage(self, taken_back: TakenBack, vendor: str) -> Callable[[], bool]:
+        """A call may wait hours for its vendor. If the user took something back meanwhile, it is composed anew."""
+        was_down = is_outdated = False
+
+        def is_current() -> bool:
+            nonlocal was_down, is_outdated
+            is_down = vendor in self.dispatcher.holds
+            is_outdated |= was_down and not is_down and taken_back.is_outdated()
+            was_down = is_down
+            return not is_outdated
+
+        return is_current
 
     async def _check_models(self, session: Session) -> None:
         """Before a council sits, raise CallFailed if a free check shows that a later call would be refused."""
         if not session.has("seats") and not first_opinion.is_the_answer(session):
             await self.dispatcher.verify(await self._workers.run(_models_needed, session, self._served.settings))
+
+
+def _allowed(
+    taken_back: TakenBack, session: Session, call: Call, profile: Profile, decisions: Sequence[Entry]
+) -> tuple[Blanked, Recall]:
+    """What a call may be told of its session, and of earlier ones. Raises Fault if it may be told nothing."""
+    request, vault = session.request, taken_back.access.vault
+    taken_back.access.check_own(session)
+    allowed, member = taken_back.without(session), session.members[call.member] if call.member else None
+    if request.private or (member.expert if member else call.task not in KNOW_THE_HISTORY):
+        return allowed, Recall()
+    if not member:
+        return allowed, history(taken_back, session, decisions, profile.memory_tokens)
+    try:
+        slug = folder_of(vault, member).name
+    except Fault as fault:
+        return allowed, Recall(problems=[f"{member.name} answered without memory. {fault}"])
+    return allowed, recall(
+        vault, slug, request.title, reach=request.reach, left_of=taken_back.left_of, room_tokens=profile.memory_tokens
+    )
 
 
 def failed(call: Call, fault: Fault, bill: Bill | None, reply: str = "") -> Result:

@@ -1,6 +1,7 @@
 """What a finished step produced, before it is numbered and written."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.material import Data
@@ -21,6 +22,7 @@ class Result:
     data: Data
     bill: Bill | None = None
     notices: tuple[str, ...] = ()
+    borrowed: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     def name_in(self, session: Session) -> str:
         """The name that its record gets if it is the session's next."""

@@ -175,6 +175,7 @@ class Runner:
             request_edits.refuse_if_more_guarded(note, self.session.request)
         if not self.session.ended:
             request_edits.refuse_if_excluded(self._served, self.session)
+            self._served.access(self.session.request).check_own(self.session)
 
     def _restore_spend(self) -> None:
         by_month: defaultdict[str, float] = defaultdict(float)
@@ -299,7 +300,9 @@ class Runner:
     def _record(self, result: Result) -> None:
         session = self.session
         step = result.name_in(session)
-        record = Record(step, result.data, self._served.now(), self.records.last, result.bill, result.notices)
+        record = Record(
+            step, result.data, self._served.now(), self.records.last, result.bill, result.notices, result.borrowed
+        )
         self.records.write(record, self.stored)
         self.session = Session(self.records.unbroken, session.controls)
         self.records_written += 1

@@ -48,7 +48,6 @@ class Summary:
     started: str
     origin: str
     line: str
-    local: bool
     mixed: bool
     promotable: bool
     wake: str
@@ -84,7 +83,6 @@ def summarise(
         started=session.records["request"].at.isoformat(),
         origin=request.origin,
         line=request.line,
-        local=request.reach.local,
         mixed=bool(request.deal),
         promotable=promotable,
         wake=wake,
@@ -174,8 +172,9 @@ class Summaries:
     def is_open(self, id: str) -> bool:
         return (summary := self.of(id)) is not None and not summary.stamps
 
-    def is_local(self, id: str) -> bool:
-        return (summary := self.of(id)) is not None and summary.local
+    @property
+    def decisions(self) -> list[journal.Entry]:
+        return [summary.decision for summary in self.by_id.values() if summary.decision]
 
     def save(self) -> None:
         if self._unsaved:

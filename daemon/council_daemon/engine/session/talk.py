@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from council_daemon.context import carrying
 from council_daemon.context.privacy import Access
+from council_daemon.context.taken_back import TakenBack
 from council_daemon.engine.intake import request_edits
 from council_daemon.engine.served import Served
 from council_daemon.faults import Fault
@@ -30,7 +31,9 @@ def read_messages(served: Served, stored: StoredSession) -> Heard:
             brought = carrying.of_message(access, session.request, message.text, origin, known)
             new += brought
             links = tuple(source.name for source in brought)
-            message = message.model_copy(update={"links": links, "withheld": carrying.withheld(access, known)})
+            message = message.model_copy(
+                update={"links": links, "withheld": TakenBack(access).withheld(session, known)}
+            )
         messages.append(message)
     return heard.model_copy(update={"messages": tuple(messages), "sources": new})
 
@@ -39,7 +42,7 @@ def _unless_withdrawn(served: Served, access: Access, stored: StoredSession, mes
     """A reply sends the whole session again, which the user may have forbidden since."""
     request = stored.session.request
     try:
-        access.check_own(stored)
+        access.check_own(stored.session)
     except Fault as fault:
         return message.refused(fault)
     try:

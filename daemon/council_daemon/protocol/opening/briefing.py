@@ -42,6 +42,12 @@ def clarifications(session: Session) -> list[Clarification]:
     return found
 
 
+def users_words(session: Session) -> list[str]:
+    """All that the user asked, answered and added, but for what they linked."""
+    request, answers = session.request, [each.answer for each in clarifications(session)]
+    return [request.question, *request.options, *answers, *session.facts, *(each.text for each in session.messages)]
+
+
 def typed_at(session: Session, *kinds: GateKind) -> list[str]:
     """The user's words at gates that ask only for a tick."""
     answered = (

@@ -10,6 +10,7 @@ from council_daemon.protocol.opening import pasted
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.depth import MAX_GAPS
 from council_daemon.protocol.records.replies import Merge, Question, Research, Topics
+from council_daemon.protocol.records.rulings import Failure
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
 from council_daemon.protocol.stages import Stages, ask, attempts
@@ -62,7 +63,9 @@ def calls(session: Session, run: int) -> list[Call]:
     pages = session.agenda.pages if run == 1 else ()
     if run == 1:
         planned = session.get(step_names.RESEARCH_REPLAN, Topics) or session.get(step_names.RESEARCH_PLAN, Topics)
-        ticked = tuple(thread for thread in session.agenda.threads if thread in session.interview.threads)
+        # Without a plan, the threads go as they are, but only if the user saw them.
+        threads = session.agenda.threads if "interview" in session.gates or session.has(step_names.topic(1, 1)) else ()
+        ticked = tuple(thread for thread in threads if thread in session.interview.threads)
         subjects = (*pages, *(planned.topics if planned else ticked)[: session.depth.topics[1]])
     else:  # Members have read the user's notes, so only the Moderator's rewording of a gap goes to the web.
         subjects = (session.merge(GAPS_AFTER_ROUND) or Merge()).gaps[:MAX_GAPS]
@@ -85,6 +88,14 @@ def topics(session: Session) -> list[Topic]:
             name = f"{name or 'topic'}-{len(found) + 1}"
         found[name] = Topic(call, name, session.get(call.name, Research))
     return list(found.values())
+
+
+def sent_in_vain(session: Session) -> list[str]:
+    """The lines that went to the web and brought nothing back. The user is told of those too."""
+    failed = {
+        step_names.parse(step).call for step, record in session.records.items() if isinstance(record.data, Failure)
+    }
+    return [each.call.subject for each in topics(session) if not each.research and each.call.name in failed]
 
 
 @lru_cache(maxsize=256)

@@ -1,7 +1,8 @@
 """The record that every step leaves, and the rulings that code (rather than a model) puts in one."""
 
 import datetime as dt
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 from council_daemon.protocol.gates import gate  # noqa: F401
@@ -162,3 +163,5 @@ class Record:
     """The step recorded just before. The chain shows when a record has gone missing."""
     bill: Bill | None = None
     notices: tuple[str, ...] = ()
+    borrowed: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The words that a model took from its memory, by the session that they came from. They go if that session does."""

@@ -65,6 +65,7 @@ class CouncilReport:
     voices: voices.Voices
     research: dict[str, str]
     """The topic of each research note, by the note's name."""
+    searched_in_vain: list[str]
     spare_threads: int
     """How many more threads the user allowed than this depth has topics for."""
     idle_turns: list[tuple[int, str]]
@@ -109,6 +110,7 @@ def report(session: Session) -> CouncilReport:
         tally=parts.tally(session),
         voices=voices.report(session),
         research={found.name: found.call.subject for found in research.topics(session) if found.research},
+        searched_in_vain=research.sent_in_vain(session),
         spare_threads=max(0, len(session.agenda.threads) - session.depth.topics[1]),
         idle_turns=[(round.number, member) for round, member in seats if checkpoint.disengaged(session, round, member)],
         depth=session.agenda.depth,

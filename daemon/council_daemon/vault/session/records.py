@@ -7,6 +7,7 @@ them. A record has these keys:
 - `step`, `kind`, `at`: its name (see `step_names`), the shape of its `data` (see `KINDS`), and when it was made.
 - `previous`: the step recorded before it. A break in this chain pauses the session, so nothing lost is bought again.
 - `bill`, `notices`: the model, tokens and dollars of a call, and anything that the reader should know.
+- `borrowed`: the words that its model took from its memory of other sessions, by session.
 """
 
 import datetime as dt
@@ -172,6 +173,7 @@ def as_json(record: Record) -> str:
         "previous": record.previous,
         "bill": record.bill and record.bill.model_dump(),
         "notices": record.notices,
+        "borrowed": record.borrowed,
         "data": record.data.model_dump(mode="json"),
     }
     return json.dumps(block, ensure_ascii=False)
@@ -215,6 +217,7 @@ def _record(stored: dict[str, Any]) -> Record:
         previous=stored["previous"],
         bill=stored["bill"] and Bill.model_validate(stored["bill"]),
         notices=tuple(stored["notices"]),
+        borrowed=stored.get("borrowed", {}),
     )
 
 

@@ -1,0 +1,96 @@
+"""Where a session's words came from. Whatever is remembered of a session is checked against these when it is used."""
+
+import datetime as dt
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from council_daemon.context.telling_words import keys_of
+from council_daemon.faults import Fault
+from council_daemon.protocol.records.material import Source
+from council_daemon.protocol.records.reach import Reach
+from council_daemon.protocol.records.session import Session
+from council_daemon.vault.paths import Vault
+from council_daemon.vault.session import sessions
+
+FOLLOWED = "the earlier session"
+"""The name of the source that tells of the session which a request follows."""
+
+_MOST_LINES = 100
+
+
+@dataclass(frozen=True)
+class Read:
+    """A file that a session read."""
+
+    path: str
+    lines: frozenset[int]
+    """The hashes of some of its lines, by which a note is known under a new name."""
+
+    @classmethod
+    def of(cls, source: Source) -> "Read":
+        lines = source.text.rpartition("\n---\n")[2].splitlines()
+        return cls(source.path, frozenset(hash(line.strip()) for line in lines[:_MOST_LINES] if line.strip()))
+
+    def is_in(self, text: str) -> bool:
+        """Whether a text holds most of what was read."""
+        shared = self.lines.intersection(hash(line.strip()) for line in text.splitlines())
+        return 2 * len(shared) > len(self.lines)
+
+
+@dataclass(frozen=True)
+class Origins:
+    name: str
+    """The session's id when it began."""
+    folder: Path
+    request: str
+    """Where its request was then."""
+    reach: Reach
+    files: frozenset[Read]
+    sessions: frozenset[str]
+    """Those that it followed or linked."""
+    borrowed: Mapping[str, frozenset[str]]
+    """The words that its models took from their memory of other sessions, by session."""
+
+
+def origins_of(vault: Vault, session: str) -> Origins:
+    """Raises Fault if the session is not in the vault just now."""
+    folder = vault.session_folders.find(session)
+    if not folder.is_dir():
+        raise Fault(
+            "It belongs to a session that was deleted or moved out of sessions.",
+            "Copy what the council should know into a note of your own, and link that.",
+        )
+    with os.scandir(folder) as entries:  # A new record changes the time of the folder or file that holds it.
+        stamp = tuple((entry.name, entry.stat(follow_symlinks=False).st_mtime_ns) for entry in entries)
+    return _loaded(vault, folder, stamp)
+
+
+def session_told_of(session: Session, source: Source) -> str:
+    """For a source of the kind `session`."""
+    return session.request.follows if source.name == FOLLOWED else source.name
+
+
+def borrowed_by(session: Session) -> dict[str, frozenset[str]]:
+    found: dict[str, frozenset[str]] = {}
+    for record in session.records.values():
+        for lender, words in record.borrowed.items():
+            found[lender] = found.get(lender, frozenset()) | keys_of(", ".join(words))
+    return found
+
+
+@lru_cache(maxsize=1024)
+def _loaded(vault: Vault, folder: Path, stamp: object) -> Origins:
+    session = sessions.load(vault, folder.name, dt.date.today()).session
+    request, read = session.request, [source for source in session.readings if not source.problem]
+    return Origins(
+        name=request.session,
+        folder=folder,
+        request=request.path,
+        reach=request.reach,
+        files=frozenset(Read.of(source) for source in read if source.kind != "session"),
+        sessions=frozenset(session_told_of(session, source) for source in read if source.kind == "session"),
+        borrowed=borrowed_by(session),
+    )

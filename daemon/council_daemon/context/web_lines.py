@@ -1,0 +1,122 @@
+"""No private word goes to the web: a search line that the user has not seen is checked against all that they told.
+
+Code cannot tell a famous name from a private one, so every name counts, until the user ticks a line that has it.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from council_daemon.context.telling_words import Word, keys_of, words_in
+from council_daemon.language import _
+from council_daemon.protocol.opening import briefing
+from council_daemon.protocol.records.material import Data
+from council_daemon.protocol.records.replies import Merge, Topics
+from council_daemon.protocol.records.session import Session
+
+_FEWEST_WORDS = 2
+_OPENS_A_SENTENCE = re.compile(r"(?:\A|[.!?:\n|]|\[\[)[\W_]*+\Z")
+_AFTER_A_TITLE = re.compile(r"\b(?:Dr|Mr|Mrs|Ms|Prof|St|Mme|Sr|Sra)\. \Z")
+_AFTER_A_GERMAN_ARTICLE = re.compile(
+    r"(?i)\b(?:d(?:er|ie|as|em|en|es)|[kms]?ein(?:e[mnrs]?)?|unsere?[mnrs]?|im|zu[mr]) \Z"
+)
+"""German gives every noun a capital."""
+_ADDRESS = re.compile(r"[\w.+-]*+@[\w.-]++|\b[\w-]++(?:\.[a-z][\w-]++)++|\b\w+_\w++")
+"""An email address, a handle, a domain or an identifier."""
+_LEADS_TO_A_GAP = re.compile(r"(?i)(?:\b(?:at|in|of|for|from|near|on|with|by|the|and|or|vs)\W*)*[$€£]?\0+(?:['’]s|%)?")
+
+
+def screened(reply: Data, session: Session) -> tuple[Data, list[str]]:
+    """A reply with its lines for the web reworded or dropped, and a notice if any was."""
+    if not isinstance(reply, Topics | Merge):
+        return reply, []
+    field, lines = ("topics", reply.topics) if isinstance(reply, Topics) else ("gaps", reply.gaps)
+    private = _private_words(session)
+    kept = tuple(dict.fromkeys(filter(None, map(private.removed_from, lines))))
+    notice = _("A web search was reworded or left out, because it held a name or a figure from your notes.")
+    return reply.model_copy(update={field: kept}), [notice] if set(lines) - set(kept) else []
+
+
+class PrivateWords:
+    def __init__(self, told: str, *, ticked: str = "", prose: str = "", year: int = 0, has_files: bool = False) -> None:
+        """The models' `prose` shows which words are ordinary. A PDF or a picture may hold any name or figure."""
+        self._told = set(map(_singular, keys_of(told)))
+        self._public = {*keys_of(ticked), *map(str, range(year - 1, year + 6))}
+        self._has_files = has_files
+        self._names = set(map(_singular, keys_of(" ".join(_ADDRESS.findall(told)))))
+        self._openers: set[str] = set()
+        """Capitalised, but only where any word would be."""
+        self._nouns: set[str] = set()
+        for word in _capitalised(told):
+            if _AFTER_A_GERMAN_ARTICLE.search(_before(told, word)):
+                self._nouns.add(_singular(word.key))
+            else:
+                (self._openers if _opens_a_sentence(told, word) else self._names).add(_singular(word.key))
+        both = f"{told}\n{prose}"
+        self._openers -= {_singular(word.key) for word in words_in(both) if both[word.start].islower()}
+
+    def removed_from(self, line: str) -> str:
+        """The line without its private words, or nothing if too little would be left."""
+        words = list(words_in(line))
+        private = [word for word in words if self._is_private(line, word)]
+        if not private:
+            return line
+        if len(words) - len(private) < _FEWEST_WORDS or any(_has_no_case(line[word.start]) for word in private):
+            return ""
+        for word in private:
+            line = line[: word.start] + "\0" * (word.end - word.start) + line[word.end :]
+        return " ".join(filter(_has_a_letter, _LEADS_TO_A_GAP.sub(" ", line).split())).strip(" ,:")
+
+    def _is_private(self, line: str, word: Word) -> bool:
+        key, first = _singular(word.key), line[word.start]
+        if word.key in self._public or (key in self._nouns and key not in self._names):
+            return False
+        looks_named = first.isupper() and not _opens_a_sentence(line, word)
+        if looks_named or _has_no_case(first) or any(map(str.isdigit, key)):
+            return self._has_files or key in self._told
+        return key in self._names or (key in self._openers and (first.isupper() or line.islower()))
+
+
+def _private_words(session: Session) -> PrivateWords:
+    read = [source for source in session.readings if not source.problem]
+    borrowed = (words for record in session.records.values() for words in record.borrowed.values())
+    recalled = (", ".join(("and", *words)) for words in borrowed)  # So that none of them opens a sentence.
+    told = (*briefing.users_words(session), *(f"{source.name}\n{source.text}" for source in read), *recalled)
+    return PrivateWords(
+        "\n".join(told),
+        ticked="\n".join(session.agenda.threads) if "interview" in session.gates else "",
+        prose="\n".join(_prose(session)),
+        year=session.request.date.year,
+        has_files=any(not source.text for source in read),
+    )
+
+
+def _prose(session: Session) -> Iterable[str]:
+    yield from (question.text for question in session.interview.questions)
+    yield from (*session.assumptions, *session.options, session.brief.good_answer)
+    yield from (turn.answer for turn in session.turns(1).values())
+
+
+def _capitalised(text: str) -> Iterator[Word]:
+    return (word for word in words_in(text) if any(map(str.isupper, text[word.start : word.end])))
+
+
+def _before(text: str, word: Word) -> str:
+    return text[max(0, word.start - 20) : word.start]
+
+
+def _opens_a_sentence(text: str, word: Word) -> bool:
+    before = _before(text, word)
+    return bool(_OPENS_A_SENTENCE.search(before)) and not _AFTER_A_TITLE.search(before)
+
+
+def _has_no_case(letter: str) -> bool:
+    """In such a script, as in Japanese or Arabic, nothing sets a name apart from other words."""
+    return letter.isalpha() and letter.lower() == letter.upper()
+
+
+def _has_a_letter(text: str) -> bool:
+    return any(map(str.isalnum, text))
+
+
+def _singular(key: str) -> str:
+    return key.removesuffix("s")
