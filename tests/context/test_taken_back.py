@@ -2,13 +2,14 @@
 
 import re
 import shutil
+from contextlib import nullcontext
 
 import pytest
 
 import council_daemon
 from tests.canaries import SMALL, asked_next, canaries, mark, models_repeat_everything, sent
 from tests.council import task_of
-from tests.desk import tick
+from tests.desk import tick, wait_for
 
 FIRST = "Should I move my email? It is CANARY_question. [[Bills]]"
 LATER = "Which email plan is right?"
@@ -152,3 +153,23 @@ def test_a_line_that_is_deleted_from_one_members_note_is_gone_for_all(desk):
     note = desk.vault.members / "vire/on-the-user.md"
     note.write_text(re.sub(r".*deleted.*\n", "", note.read_text()).replace("CANARY_stale", "CANARY_edited"))
     assert heard_next(desk) == {"kept", "edited"}
+
+
+@pytest.mark.parametrize("while_running", [False, True])
+def test_a_banner_goes_with_the_session_that_it_names_and_comes_back_with_it(desk, decided, tmp_path, while_running):
+    decided.say("Reconsider: prices rose.")
+    second = desk.run()
+
+    def becomes(named):
+        if not while_running:
+            desk.run()
+        notes = ("status", "standing", "replies")
+        wait_for(lambda: all((f"{second.id}/outcome" in decided.read(note)) == named for note in notes), 10)
+        assert bool(decided.status.get("superseded_by")) == named
+
+    with desk.watching() if while_running else nullcontext():
+        becomes(True)
+        away = shutil.move(second.path, tmp_path / "away")
+        becomes(False)
+        shutil.move(away, second.path)
+        becomes(True)

@@ -23,7 +23,7 @@ from council_daemon.protocol.intake.receipts import Receipt
 from council_daemon.reports.review import journal
 from council_daemon.reports.status import Status
 from council_daemon.vault.daemon_note import Entry
-from council_daemon.vault.session import filing, packing
+from council_daemon.vault.session import filing, packing, sessions
 from council_daemon.vault.session.session_folders import (
     RECORD,
     has_controls,
@@ -138,6 +138,7 @@ class OpenSessions:
         if not self._state.may_write(id):  # The loop looks again when that ends.
             self._state.put_off(id)
             return
+        before = self._served.summaries.by_id.get(id)
         try:
             with as_fault():
                 self._look_at(id)
@@ -147,6 +148,17 @@ class OpenSessions:
                 vault.relative(vault.session_folders.last_seen(id) / "status.md"), fault, label=id
             )
             self._on_change()
+        if not self._looking_at_all and (summary := before or self._served.summaries.by_id.get(id)):
+            self._look_at_replaced(summary.original_id)
+
+    def _look_at_replaced(self, name: str) -> None:
+        """A session that goes takes its banner off the verdicts that it replaced. One that comes back restores it."""
+        vault, known = self._served.vault, self._served.summaries
+        for id in known.replaced_by(name):
+            summary = known.by_id[id]
+            gone = self._open[id].runner.session.controls.gone if id in self._open else summary.gone
+            if gone != sessions.missing(vault, summary.replaced_by):
+                self.look_at(id)
 
     def _look_at(self, id: str) -> None:
         vault = self._served.vault

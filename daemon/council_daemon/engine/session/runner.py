@@ -28,7 +28,7 @@ from council_daemon.protocol.records.rulings import Bill, Close, Mark, Record
 from council_daemon.protocol.records.session import Controls, Session
 from council_daemon.protocol.records.steps import Act, Ask, Call, Decide, Step
 from council_daemon.reports.render import dollars
-from council_daemon.vault.session import controls
+from council_daemon.vault.session import controls, sessions
 from council_daemon.vault.session.records import Damaged, RecordFolder
 from council_daemon.vault.session.stored import StoredSession
 from council_daemon.vault.session.talk import read_inbox
@@ -164,7 +164,8 @@ class Runner:
             self.faults |= {"outcome": fault} if fault else {}
             swept = self._served.settings.auto_promote and verdict.date < wishes.today
             wishes = replace(wishes, promote=wishes.promote or swept or stored.vault.decision(self.id).exists())
-        self.session = Session(self.records.unbroken, replace(wishes, inbox=read_inbox(stored)))
+        gone = sessions.missing(stored.vault, self.session.replaced_by)
+        self.session = Session(self.records.unbroken, replace(wishes, inbox=read_inbox(stored), gone=gone))
 
     def _reread_request(self) -> None:
         note = None if self.session.ended else request_edits.reread(self._served, self.session.request)

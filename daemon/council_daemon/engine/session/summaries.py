@@ -15,6 +15,7 @@ from council_daemon.protocol.review.scores import Contribution, contribution
 from council_daemon.reports.review import journal
 from council_daemon.vault.intake.questions import links_of, words_of
 from council_daemon.vault.paths import Vault
+from council_daemon.vault.session import sessions
 from council_daemon.vault.session.session_folders import RECORD, TURNS
 from council_daemon.vault.session.status import KEPT
 from council_daemon.vault.session.talk import SAID
@@ -57,6 +58,9 @@ class Summary:
     contribution: Contribution | None
     """What the session adds to the track record."""
     decision: journal.Entry | None
+    replaced_by: tuple[str, ...]
+    gone: frozenset[str]
+    """Those of them that were not in the vault. Its banner changes when one goes, or comes back."""
     stamps: Stamps | None = None
     """Set once nothing more is due. While the files still have these, the session need not be opened."""
 
@@ -89,6 +93,8 @@ def summarise(
         cost_ratio=cost_ratio(session),
         contribution=contribution(session),
         decision=decision,
+        replaced_by=session.replaced_by,
+        gone=session.controls.gone,
         stamps=stamps,
     )
 
@@ -167,7 +173,13 @@ class Summaries:
 
     def is_at_rest(self, vault: Vault, id: str, today: str) -> bool:
         summary = self.by_id.get(id)
-        return summary is not None and not "" < summary.wake <= today and summary.stamps == stamps(vault, id)
+        if summary is None or "" < summary.wake <= today:
+            return False
+        return summary.stamps == stamps(vault, id) and summary.gone == sessions.missing(vault, summary.replaced_by)
+
+    def replaced_by(self, name: str) -> list[str]:
+        """The ids of the sessions whose verdict this one has replaced."""
+        return [summary.id for summary in self.by_id.values() if name in summary.replaced_by]
 
     def is_open(self, id: str) -> bool:
         return (summary := self.of(id)) is not None and not summary.stamps

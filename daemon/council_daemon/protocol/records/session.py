@@ -58,6 +58,8 @@ class Controls:
     unclear_ticks: tuple[str, ...] = ()
     """The marked boxes in `steer.md` that are neither a switch nor a fact."""
     inbox: Inbox = field(default_factory=Inbox)
+    gone: frozenset[str] = frozenset()
+    """The sessions that replaced this one's verdict, and are not in the vault just now."""
 
 
 @dataclass(frozen=True)
@@ -366,9 +368,15 @@ class Session:
         return self.has(step_names.FILED_REVIEW)
 
     @property
+    def replaced_by(self) -> tuple[str, ...]:
+        """Every session that has ever replaced this one's verdict."""
+        return tuple(later.by for later in self.series("superseded", Superseded))
+
+    @property
     def superseded(self) -> Superseded | None:
         """Names the session whose verdict stands in place of this one's, if there is one."""
-        return next(reversed(self.series("superseded", Superseded)), None)
+        later = reversed(self.series("superseded", Superseded))
+        return next((each for each in later if each.by not in self.controls.gone), None)
 
     @property
     def ended(self) -> bool:

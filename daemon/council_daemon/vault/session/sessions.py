@@ -1,7 +1,7 @@
 """The session folders: naming a new one, and reading one without running it."""
 
 import datetime as dt
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import count
 
 from slugify import slugify
@@ -12,6 +12,7 @@ from council_daemon.protocol.records.session import Controls, Session
 from council_daemon.vault.intake.titles import without_apostrophes
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.session.records import RecordFolder
+from council_daemon.vault.session.session_folders import has_records
 from council_daemon.vault.session.stored import StoredSession
 
 _FILLER = ("should", "i", "we", "my", "our", "the", "a", "an", "how", "do", "to")
@@ -37,4 +38,10 @@ def load(vault: Vault, id: str, today: dt.date) -> StoredSession:
         )
     if turns.damage:
         raise turns.damage
-    return StoredSession(vault, folder.name, Session(turns.unbroken, Controls(today)))
+    later = Session(turns.unbroken, Controls(today)).replaced_by
+    return StoredSession(vault, folder.name, Session(turns.unbroken, Controls(today, gone=missing(vault, later))))
+
+
+def missing(vault: Vault, names: Iterable[str]) -> frozenset[str]:
+    """Those of these sessions that are not in the vault. They may be deleted, or only on their way in a sync."""
+    return frozenset(name for name in names if not has_records(vault.session_folders.find(name)))
