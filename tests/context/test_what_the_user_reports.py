@@ -104,3 +104,18 @@ def test_the_journal_leads_from_a_replaced_verdict_to_the_one_that_stands(desk):
     journal = (desk.council / "Track record.md").read_text()
     assert f"**Replaced** by [[Council/sessions/{second.id}/outcome|" in journal and journal.count("Review on") == 1
     assert "the price has doubled" in recalled(desk).reported[0]
+
+
+def test_of_a_message_only_the_lasting_fact_is_remembered_and_the_reply_shows_it(desk, script, decided):
+    script.on("reply", times=1, lasting=["Ich arbeite CANARY_halbtags", "Is a CANARY_invention."])
+    decided.say("Ich arbeite CANARY_halbtags, und Jan zieht CANARY_weg.")
+    decided.say("What if I paid CANARY_supposed", "Write my CANARY_order.", "My brother has a CANARY_secret debt.")
+    desk.run()
+    assert canaries(desk.memory("vire", "on-the-user")) == {"halbtags"}
+    assert decided.read("replies").count("The members will remember") == 1
+
+
+def test_a_member_does_not_note_down_the_secret_of_someone_else(desk, script):
+    script.on("memory", on_the_user=["Her sister is in CANARY_secret rehab.", "Rents in CANARY_town."])
+    desk.decide(**SMALL | {"web": False})
+    assert canaries(desk.memory("holt", "on-the-user")) == {"town"}

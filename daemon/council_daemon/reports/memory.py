@@ -7,6 +7,7 @@ from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.replies import Memory
 from council_daemon.protocol.records.rulings import Verdict
 from council_daemon.protocol.records.session import Session
+from council_daemon.protocol.talk.lasting import tells_of_another
 from council_daemon.reports.render import Phrase, Report
 
 
@@ -51,10 +52,10 @@ def entries(session: Session, member: str) -> dict[str, MemoryEntry]:
             tied=len(tally.leaders) > 1,
         )
     }
-    if written and written.on_the_user:
-        bodies["on-the-user"] = Phrase("on_the_user", facts=written.on_the_user)
-    if written and written.revisit:
-        bodies["revisit"] = Phrase("revisit", questions=written.revisit)
+    if facts := [fact for fact in (written.on_the_user if written else ()) if not tells_of_another(fact)]:
+        bodies["on-the-user"] = Phrase("on_the_user", facts=facts)
+    if questions := [each for each in (written.revisit if written else ()) if not tells_of_another(each)]:
+        bodies["revisit"] = Phrase("revisit", questions=questions)
     return {note: replace(bare_entry(session), body=body) for note, body in bodies.items()}
 
 

@@ -19,7 +19,7 @@ from council_daemon.protocol.records.steps import Call
 from council_daemon.protocol.sums.inputs import Input
 from council_daemon.protocol.sums.sums import at_verdict, sheet
 from council_daemon.protocol.sums.worksheet import Row
-from council_daemon.protocol.talk import new_messages, orders, talk
+from council_daemon.protocol.talk import new_messages, orders, reported, talk
 from council_daemon.protocol.talk.messages import Message, Reply, Superseded
 from council_daemon.protocol.talk.recipients import MAX_LENGTH, seated_members
 from council_daemon.reports.render import Phrase, Report
@@ -63,6 +63,7 @@ class Exchange:
     reconsidered_in: str
     receipt: Phrase | None
     """What came of an order."""
+    remembered: str
     waits_for: list[str] | None
     """Whose replies are still to come. None once nothing more is due."""
 
@@ -143,6 +144,7 @@ def exchange(session: Session, message: Message) -> Exchange:
         notices=[*_not_read(session, message), *_not_answered(session, message), *_not_sent(session, message)],
         reconsidered_in=started.detail if started else "",
         receipt=_receipt(session, message),
+        remembered=reported.remembered_of(session, message) if reported.is_remembered(session, message) else "",
         waits_for=[step.member for step in due if isinstance(step, Call)] if due else None,
     )
 

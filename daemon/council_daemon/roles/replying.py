@@ -9,7 +9,7 @@ from council_daemon.protocol.sums import sums
 from council_daemon.protocol.talk import talk
 from council_daemon.protocol.talk.messages import Reply
 from council_daemon.roles.form import Form, form
-from council_daemon.roles.schema import amount, one_of, or_else, several, shape, text
+from council_daemon.roles.schema import amount, line, one_of, or_else, several, shape, text
 
 _MOST_SUPPOSED = 6
 
@@ -21,6 +21,8 @@ def reply(session: Session, call: Call, profile: Profile) -> Form:
     fields["answer"] = text(900, least=60)
     if session.council_sat and not profile.small:
         fields["full_answer_of"] = or_else(several(one_of(*session.final.positions), 3), ())
+    if not (profile.small or session.request.private):
+        fields["lasting"] = or_else(several(line(600), 4), None)
 
     def finish(said: dict[str, Any]) -> Reply:
         """A name that is no input's stays as it is, and the sums then say so."""

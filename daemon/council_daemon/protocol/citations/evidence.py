@@ -33,7 +33,7 @@ _NOT_PROSE = {
         "slug",
         "quote",
     ),
-    *("threads", "topics", "gaps", "search_words", "evidence"),
+    *("threads", "topics", "gaps", "search_words", "lasting", "evidence"),
 }
 """Fields that are matched or searched for, and so must stay as they are."""
 

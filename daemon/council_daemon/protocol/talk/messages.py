@@ -97,6 +97,8 @@ class Reply(Data):
     what_if: tuple[Supposed, ...] = ()
     full_answer_of: tuple[str, ...] = ()
     """The members whose final answers code is to quote below it."""
+    lasting: tuple[str, ...] | None = None
+    """The words of the message that are worth remembering. None if the model was not asked."""
 
 
 @stored_as("superseded")

@@ -3,10 +3,14 @@
 import datetime as dt
 from dataclasses import dataclass
 
+from council_daemon.protocol.citations.quotations import Wording
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Act, Action, Step
 from council_daemon.protocol.talk import talk
+from council_daemon.protocol.talk.lasting import is_confided, is_of_oneself, lasting
+from council_daemon.protocol.talk.messages import Message
+from council_daemon.protocol.talk.recipients import reason_to_reconsider
 
 _TELLS = ("question", "reconsider", "happened")
 _NOT_REMEMBERED = ("hunch", "when")
@@ -20,15 +24,31 @@ class Reported:
 
 
 def said_in(session: Session, step: str) -> list[Reported]:
-    """The user's own words in a review, or in the message of the talk that is named `message-N`."""
+    """What is to be remembered of the user's words in a review, or in the message named `message-N`."""
     if (name := step_names.parse(step)).family == "message" and name.number:
         message = session.messages[name.number - 1]
-        return [Reported(message.date, message.text)]
+        return [Reported(message.date, words)] if (words := remembered_of(session, message)) else []
     if not session.said(step):
         return []
     date = session.answered_on(step)
     typed = (answer.own_words for item, answer in session.said(step) if item.key not in _NOT_REMEMBERED)
-    return [Reported(date, words) for words in (*typed, *session.remarks(step)) if words]
+    return [Reported(date, words) for text in (*typed, *session.remarks(step)) if (words := " ".join(lasting(text)))]
+
+
+def remembered_of(session: Session, message: Message) -> str:
+    """The lasting facts in a message. A model may choose among the user's words, but not add to them."""
+    if message.kind != "question":
+        return " ".join(lasting(reason_to_reconsider(message.text) or message.text)) * (message.kind in _TELLS)
+    chosen = next((reply.lasting for reply in talk.replies(session, message).values()), ())
+    if chosen is None:
+        return " ".join(filter(is_of_oneself, lasting(message.text)))
+    said = Wording("" if is_confided(message.text) else message.text)
+    return " ".join(sentence for words in chosen if said.holds(words) for sentence in lasting(words))
+
+
+def is_remembered(session: Session, message: Message) -> bool:
+    filed = session.records.get(step_names.filed(step_names.reported(step_names.numbered("message", message.number))))
+    return filed is not None and not filed.notices
 
 
 def from_talk(session: Session) -> list[Step]:
