@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from council_daemon.faults import Fault
-from council_daemon.host.spelling import as_on_disk
+from council_daemon.host.spelling import as_in_the_vault, as_on_disk
 from council_daemon.vault.council_folder import find_council, is_blank
 from council_daemon.vault.paths import Vault
 
@@ -49,7 +49,7 @@ def open_vault(path: VaultPath, settings: "Settings") -> Vault:
 
 def vault_at(root: Path, settings: "Settings") -> Vault:
     """With its council in the folder that the settings name, or wherever that folder went."""
-    return find_council(Vault(root, as_on_disk(root / settings.folder).relative_to(root).as_posix()))
+    return find_council(Vault(root, as_in_the_vault(root, settings.folder)))
 
 
 def full_path(typed: Path) -> Path:

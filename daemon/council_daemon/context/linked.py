@@ -92,7 +92,9 @@ def _of_request(reader: sources.Reader, request: Request, used: Sequence[Source]
 
 def _or_as_it_was(now: Source, request: Request) -> Source:
     """The recorded question keeps a note's old name, so renaming that note during the interview must not lose it."""
-    before = next((old for old in request.sources if old.text and old.name.lower() == now.name.lower()), None)
+    before = next(
+        (old for old in request.sources if old.text and links.folded(old.name) == links.folded(now.name)), None
+    )
     if now.path or before is None:
         return now
     return before.model_copy(update={"caveat": "It was renamed or deleted before Send, so this is its earlier text."})

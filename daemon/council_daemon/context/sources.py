@@ -205,7 +205,7 @@ def _converted_again(file: Path, source: Source) -> bytes:
 def _identity(source: Source) -> tuple[str, str]:
     """The file or session, and the part of it."""
     name, _, part = links.folded(source.name).partition("#")
-    return source.path if source.path and source.kind != "session" else name, part
+    return source.path if source.path and source.kind != "session" else name, links.folded_part(part)
 
 
 def _is_covered(source: Source, known: Sequence[Source]) -> bool:

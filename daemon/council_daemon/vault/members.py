@@ -10,6 +10,7 @@ from council_daemon import placeholders
 from council_daemon.faults import Fault, Postponed, Waiting, cannot_open
 from council_daemon.obsidian import notes
 from council_daemon.obsidian.markdown.comments import as_shown
+from council_daemon.obsidian.markdown.links import folded
 from council_daemon.protocol.records.material import EXPERTS, RESIDENTS, Persona
 from council_daemon.settings.values import YES_NO
 from council_daemon.vault.paths import Vault
@@ -50,7 +51,7 @@ def read_members(vault: Vault) -> tuple[tuple[Persona, ...], list[tuple[Path, Fa
             if note.text("council").lower() == "never":
                 continue
             slug = _slug(name)
-            if (twin := taken.setdefault(slug.casefold(), name)) != name:
+            if (twin := taken.setdefault(folded(slug), name)) != name:
                 raise Fault(f"Its folder and {twin} have the same name on some devices.", "Rename one of the folders.")
             seated.append((_seat(note), _persona(slug, note)))
         except Fault as fault:

@@ -33,6 +33,7 @@ from council_daemon.obsidian.inert.escapes import (
     without_opener,
 )
 from council_daemon.obsidian.inert.spans import citations_for, safe_spans
+from council_daemon.obsidian.markdown.links import folded
 
 __all__ = ["block", "json_block", "label", "line", "phrase", "tag", "terminal", "url", "value"]
 
@@ -70,7 +71,7 @@ def value(text: str) -> str:
 
 def tag(text: str) -> str:
     """A legal tag without its #, or nothing if the text has no letter."""
-    kept = "".join(c if c == "/" or unicodedata.category(c)[0] in "LMN" else " " for c in text.lower())
+    kept = "".join(c if c == "/" or unicodedata.category(c)[0] in "LMN" else " " for c in folded(text))
     name = "/".join("-".join(part.split()) for part in kept.split("/") if part.strip())[:_MAX_TAG_LENGTH].strip("/-")
     return name if any(c.isalpha() for c in name) else ""
 

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from council_daemon.obsidian.inert import code, maths
 from council_daemon.obsidian.inert.escapes import escaped, label, url
-from council_daemon.obsidian.markdown.links import WIKILINK, Wikilink, folded, wikilink
+from council_daemon.obsidian.markdown.links import WIKILINK, Wikilink, folded, folded_part, wikilink
 
 _SPAN = re.compile(
     WIKILINK.pattern
@@ -93,4 +93,5 @@ def _is_honest(words: str, address: str) -> bool:
 
 
 def _citation_key(name: str) -> str:
-    return folded(name).removesuffix(".md")
+    note, _, part = name.partition("#")
+    return f"{folded(note).removesuffix('.md')}#{folded_part(part)}".removesuffix("#")

@@ -33,6 +33,8 @@ _INLINE = re.compile(
     re.VERBOSE | re.DOTALL | re.MULTILINE | re.IGNORECASE,
 )
 _COMMENT_ENDS = {"%%": "%%", "<!--": "-->"}
+_PLAIN_SPACES = str.maketrans("\u00a0\u202f", "  ")
+"""macOS puts one in the name of every screenshot."""
 _TITLE = re.compile(r"""\s(?:"[^"]*"|'[^']*')\s*$""")
 _WEB_OR_DATA = re.compile(r"https?:|//|www\.|data:", re.IGNORECASE)
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?! )", re.IGNORECASE)
@@ -112,8 +114,13 @@ def excerpt(body: str, part: str) -> str | None:
 
 
 def folded(name: str) -> str:
-    """A name without what Obsidian ignores when it compares two: letter case, and how accents are encoded."""
-    return name.lower() if name.isascii() else unicodedata.normalize("NFC", name).lower()
+    """A name without what Obsidian ignores: case, the kind of space, and how accents are encoded."""
+    return name.lower() if name.isascii() else unicodedata.normalize("NFC", name).translate(_PLAIN_SPACES).lower()
+
+
+def folded_part(part: str) -> str:
+    """The same for the headings or the block after a link's #. In a heading, punctuation is ignored too."""
+    return folded(part) if part.startswith("^") else "#".join(map(_heading_key, part.split("#")))
 
 
 def note_name(target: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from council_daemon.obsidian.markdown.links import folded, folded_part
 from council_daemon.protocol.gates.gate import Answer, Answered, Gate, Item
 from council_daemon.protocol.opening import pasted, research
 from council_daemon.protocol.records.material import Candidate, Source
@@ -91,25 +92,26 @@ def offerable(session: Session) -> list[Candidate]:
 
 def _linked(session: Session, sources: Sequence[Source]) -> list[Candidate]:
     """The request's other links and the embeds of these sources, once each, unless a source stands for them."""
-    found: dict[str, Candidate] = {}
+    found: dict[tuple[str, str], Candidate] = {}
     for each in (*session.request.candidates, *(embed for source in sources for embed in source.embeds)):
         if not any(_stands_for(source, each) for source in sources):
-            found.setdefault(each.target if each.path else each.name, each)
+            found.setdefault((each.path or folded(each.name), folded_part(each.part)), each)
     return list(found.values())
 
 
 def _stands_for(source: Source, candidate: Candidate) -> bool:
     if not candidate.path:
         return source.name == candidate.name and not source.path
-    return source.path == candidate.path and source.name.partition("#")[2].lower() in ("", candidate.part.lower())
+    part = folded_part(source.name.partition("#")[2])
+    return source.path == candidate.path and part in ("", folded_part(candidate.part))
 
 
 def _told_apart(offered: Sequence[Candidate]) -> tuple[Candidate, ...]:
     """Files of one name are shown with their folders."""
-    names = [each.name.lower() for each in offered]
+    names = [folded(each.name) for each in offered]
     return tuple(
         each.model_copy(update={"name": each.path.removesuffix(".md") + each.target.removeprefix(each.path)})
-        if names.count(each.name.lower()) > 1
+        if names.count(folded(each.name)) > 1
         else each
         for each in offered
     )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from council_daemon.faults import Fault
+from council_daemon.obsidian.markdown.links import folded
 from council_daemon.protocol.opening.lists import items_of
 from council_daemon.protocol.records.material import Criterion
 
@@ -36,7 +37,7 @@ def read_criteria(typed: Iterable[str]) -> tuple[Criterion, ...]:
     names = [match["name"] if match else item.rstrip(": ") for item, match in zip(items, found, strict=True)]
     if len(names) > MAX_CRITERIA:
         raise Fault(f"It has {len(names)} criteria, and the most is {MAX_CRITERIA}.", "Merge some, or drop the least.")
-    if len({name.casefold() for name in names}) < len(names):
+    if len(set(map(folded, names))) < len(names):
         raise Fault("It gives one of its criteria twice.", "Keep one of them.")
     weights = _weights(found)
     return tuple(Criterion(name=name, weight=each / sum(weights)) for name, each in zip(names, weights, strict=True))

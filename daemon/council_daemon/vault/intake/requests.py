@@ -10,6 +10,7 @@ from typing import Any
 from council_daemon.faults import Fault
 from council_daemon.obsidian import markdown, notes
 from council_daemon.obsidian.markdown import without_links
+from council_daemon.obsidian.markdown.links import folded
 from council_daemon.obsidian.markdown.task_plugins import without_fields
 from council_daemon.obsidian.markdown.unseen import without_encoded_data
 from council_daemon.obsidian.notes import Note
@@ -81,7 +82,7 @@ class RequestNote:
         if len(given) == 1:
             given = items_of(given[0])
         tidy = (" ".join(without_links(option).split()) for option in given)
-        distinct = {option.casefold(): option for option in tidy if option.casefold() not in ("", SOMETHING_ELSE)}
+        distinct = {folded(option): option for option in tidy if option.casefold() not in ("", SOMETHING_ELSE)}
         if not 2 <= len(distinct) <= MAX_OPTIONS:
             remedy = f"List 2 to {MAX_OPTIONS} choices, or remove the property and the Moderator will propose them."
             raise Fault(f"It has {'only one option' if len(distinct) < 2 else 'too many options'}.", remedy)
