@@ -10,13 +10,13 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from council_daemon import CallFailed, Prompt, Settings, Usage
 from council_daemon.models.dispatch import Account, Dispatcher, OverBudget
 from council_daemon.models.profile import Profile, hosted_profile, local_profile
-from council_daemon.models.providers.local_server import LocalServer
-from council_daemon.models.providers.roster import hosted_provider
+from council_daemon.models.providers.roster import providers_for
 from council_daemon.models.spend.prices import estimate_tokens
 from council_daemon.protocol.records.replies import SOMETHING_ELSE
 from council_daemon.protocol.stages import TRIES
 from council_daemon.roles import lineup, schema
 from council_daemon.roles.tasks import TASKS
+from council_daemon.settings.key import load_key
 from council_daemon.settings.vendors import LOCAL
 from evaluation.cases import Answer, Case, middle, tokens_in
 from evaluation.together import all_of
@@ -118,7 +118,7 @@ async def bought_once(workspace: Workspace, prompt: Prompt, path: Path) -> _Repl
 async def _call(workspace: Workspace, profile: Profile, prompt: Prompt, account: str) -> _Reply:
     """Through the engine's dispatcher, for its retries and its caps. Raises Fault if the model cannot be reached."""
     settings, name = workspace.capped(), profile.provider
-    provider = LocalServer(settings) if name == LOCAL else hosted_provider(settings.vendors[name], settings)
+    provider = providers_for(settings, load_key, print)[name]
     with closing(workspace.ledger()) as ledger:
         dispatcher = Dispatcher(settings, {name: provider}, ledger, lambda: None, wait_for_provider=False)
         try:

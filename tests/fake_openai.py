@@ -36,6 +36,7 @@ class Raw:
 
     status: int
     body: dict | str
+    kind: str = "text/plain"
 
 
 @dataclass
@@ -51,6 +52,14 @@ class Thought:
     text: str = ""
     field: str = "reasoning_content"
     finish: str = "stop"
+
+
+@dataclass
+class Unfinished:
+    """A stream that never says why it ended. With `done`, it has the closing mark all the same."""
+
+    text: str
+    done: bool = False
 
 
 HANG_UP = object()
@@ -108,23 +117,22 @@ class FakeOpenAI:
         reply = self.responder(call)
         if reply is HANG_UP or isinstance(reply, Raw):
             return reply
-        finish, thoughts = "stop", {}
+        finish, thoughts, done = "stop", {}, True
+        if isinstance(reply, Unfinished):
+            reply, finish, done = reply.text, None, reply.done
         if isinstance(reply, Thought):
             reply, finish, thoughts = reply.text, reply.finish, {reply.field: reply.thoughts}
         if isinstance(reply, CutOff):
             reply, finish = reply.text, "length"
         text = reply if isinstance(reply, str) else json.dumps(reply)
         read = len(call.text) // 4
-        body = {
-            "object": "chat.completion",
-            "model": model,
-            "system_fingerprint": "fp_ollama" if self.ollama_context else "fake",
-            "choices": [
-                {"index": 0, "message": {"role": "assistant", "content": text, **thoughts}, "finish_reason": finish}
-            ],
-            "usage": {"prompt_tokens": min(read, self.ollama_context or read), "completion_tokens": len(text) // 4},
-        }
-        return Raw(200, body)
+        usage = {"prompt_tokens": min(read, self.ollama_context or read), "completion_tokens": len(text) // 4}
+        deltas = [{"role": "assistant", **thoughts}, {"content": text[:5]}, {"content": text[5:]}]
+        chunks = [{"choices": [{"index": 0, "delta": delta}]} for delta in deltas]
+        if finish:
+            chunks.append({"choices": [{"index": 0, "delta": {}, "finish_reason": finish}], "usage": usage})
+        events = [json.dumps({"object": "chat.completion.chunk", "model": model} | chunk) for chunk in chunks]
+        return Raw(200, "".join(f"data: {event}\n\n" for event in events + ["[DONE]"] * done), "text/event-stream")
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -141,7 +149,7 @@ class _Handler(BaseHTTPRequestHandler):
         is_json = isinstance(reply.body, dict)
         data = (json.dumps(reply.body) if is_json else reply.body).encode()
         self.send_response(reply.status)
-        self.send_header("Content-Type", "application/json" if is_json else "text/plain")
+        self.send_header("Content-Type", "application/json" if is_json else reply.kind)
         self.send_header("Content-Length", str(len(data)))
         self.end_headers()
         self.wfile.write(data)

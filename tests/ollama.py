@@ -15,7 +15,7 @@ _BUILT = Path(__file__).parent.parent / "build/ollama/bin"
 @contextmanager
 def real_ollama(folder, *, context=8192, source="HuggingFaceTB/SmolLM2-135M-Instruct"):
     """Yield the server's address. It offers `source` under the name MODEL, and keeps its files in `folder`."""
-    from council_daemon.models.providers import weights
+    from council_daemon.models.providers.embedded import weights
 
     program = shutil.which("ollama") or shutil.which("ollama", path=_BUILT)
     assert program, "Ollama is not installed: put it on PATH, or run `make test-ollama` with micromamba."

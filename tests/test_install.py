@@ -130,26 +130,23 @@ def test_the_demo(command, tmp_path):
     assert len(list(tmp_path.rglob("sessions/*/outcome.md"))) == 1
 
 
-def test_a_local_request_waits_for_its_extra(command, with_extra, vault):
+def test_a_local_server_needs_no_extra_and_the_built_in_model_has_one(command, with_extra, vault):
     ask(command, vault, "--provider", "local")
     with FakeOpenAI(Script()) as server:
-        variables = {"COUNCIL_LOCAL_URL": server.url, "COUNCIL_LOCAL_MODEL": "mine"}
-        run(command, "run", "--once", cwd=vault, **variables)
-        assert "[local" in daemon_note(vault) and not server.calls
-        program = with_extra("local")
-        run(*program, "run", "--once", cwd=vault, **variables)
+        run(command, "run", "--once", cwd=vault, COUNCIL_LOCAL_URL=server.url, COUNCIL_LOCAL_MODEL="mine")
     assert states(vault) == ["done"]
+    program = with_extra("local")
     run(program[0], "-c", "import huggingface_hub, mistralrs", cwd=vault)
 
 
-def test_requests_for_other_vendors_wait_for_their_extra(command, with_extra, vault):
+def test_only_google_waits_for_its_extra(command, with_extra, vault):
     ask(command, vault, "--provider", "openai")
     run(command, "ask", "Should I move?", "--depth", "quick", "--interrupt", "never", "--provider", "google", cwd=vault)
     with FakeVendor("openai", Script()) as openai, FakeVendor("google", Script()) as google:
         variables = {api.url_variable: api.url for api in (openai, google)}
         variables |= {api.key_variable: api.key for api in (openai, google)}
         run(command, "run", "--once", cwd=vault, **variables)
-        assert "[vendors" in daemon_note(vault) and not openai.calls + google.calls
+        assert "[vendors" in daemon_note(vault) and openai.calls and not google.calls
         run(*with_extra("vendors"), "run", "--once", cwd=vault, **variables)
     assert states(vault) == ["done", "done"]
 

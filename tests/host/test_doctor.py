@@ -131,13 +131,13 @@ def test_an_older_template_is_only_a_warning(vault):
 
 
 def test_a_local_council_checks_its_server_and_never_calls_claude(vault, api, monkeypatch):
-    pytest.importorskip("openai")
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         monkeypatch.setenv("COUNCIL_PROVIDER", "local")
+        monkeypatch.setenv("COUNCIL_LOCAL_MODEL", "mine")
         monkeypatch.setenv("COUNCIL_LOCAL_URL", f"http://127.0.0.1:{deaf.getsockname()[1]}")
         code, [finding] = examine(vault.root)
-    assert (code, "does not answer" in finding, api.calls) == (1, True, [])
+    assert (code, "cannot be reached" in finding, api.calls) == (1, True, [])
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="systemd")

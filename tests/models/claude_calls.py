@@ -62,10 +62,10 @@ class Rig:
 
 
 @asynccontextmanager
-async def rigged(folder, responder=lambda call: ANSWER, *, wait_for_provider=True, **settings):
+async def rigged(folder, responder=lambda call: ANSWER, *, wait_for_provider=True, at_most=60, **settings):
     ledger = Ledger(folder / "ledger.sqlite", date.today)
     with FakeAPI(responder) as api, pointed_at(api), closing(ledger):
         rig = Rig(api, ledger, Settings(**{"retry_seconds": 0.001} | settings), wait_for_provider)
-        async with asyncio.timeout(60):
+        async with asyncio.timeout(at_most):
             yield rig
         await rig.dispatcher.close()

@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from council_daemon.models.call import Prompt
+from council_daemon.models.call import Progress, Prompt
 
 
 class Risk(BaseModel):
@@ -39,6 +39,6 @@ def once(provider, prompt=None):
 
     async def run():
         async with closing(provider):
-            return await (provider.complete(prompt, lambda: None) if prompt else provider.check())
+            return await (provider.complete(prompt, Progress()) if prompt else provider.check())
 
     return asyncio.run(run())

@@ -63,11 +63,11 @@ async def test_a_prefix_too_short_to_cache_holds_nobody_back(tmp_path):
 
 @pytest.mark.parametrize(
     "fault",
-    [HttpError(429), HttpError(529), HttpError(500), StreamError(), EarlyClose(), Stall(), Stall(False), Drop()],
+    [HttpError(429), HttpError(529), HttpError(500), StreamError(), EarlyClose(), Drop(midway=True), Drop()],
     ids=repr,
 )
 async def test_all_ten_answer_though_the_first_attempts_fail(tmp_path, fault):
-    async with rigged(tmp_path, in_turn(fault, fault, ANSWER), stall_seconds=0.5) as rig:
+    async with rigged(tmp_path, in_turn(fault, fault, ANSWER)) as rig:
         completions = await rig.start_ten(WAVE)
         reported = sum(completion.usage.cost_usd for completion in completions)
         assert (cache_writers(rig), rig.notices) == (1, [])

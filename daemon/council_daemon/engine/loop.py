@@ -29,7 +29,7 @@ from council_daemon.host.alerts import Alerts
 from council_daemon.host.lock import vault_state_dir
 from council_daemon.models.call import Provider
 from council_daemon.models.dispatch import Dispatcher
-from council_daemon.models.providers.claude import Claude
+from council_daemon.models.providers.hosted import Hosted
 from council_daemon.models.providers.roster import providers_for
 from council_daemon.models.spend.ledger import Ledger
 from council_daemon.reports import render
@@ -140,7 +140,7 @@ class Loop:
         """Do the slow first-time work now, rather than between a tick and its first call."""
         templates.warm()
         render.warm()
-        if isinstance(usual_provider := self._providers.get(self._built_from.provider), Claude):
+        if isinstance(usual_provider := self._providers.get(self._built_from.provider), Hosted):
             usual_provider.warm()
 
     def _follow_settings(self) -> None:

@@ -15,7 +15,6 @@ from council_daemon.host import alerts, autostart, watcher
 from council_daemon.models.call import CallFailed, Transient
 from council_daemon.models.providers.claude import Claude
 from council_daemon.models.providers.embedded import Embedded
-from council_daemon.models.providers.local_server import LocalServer
 from council_daemon.models.providers.roster import hosted_provider
 from council_daemon.models.providers.vendor import VendorProvider
 from council_daemon.models.spend.prices import Catalogue, newest
@@ -230,11 +229,12 @@ async def _model(claude: Claude, model: str) -> Finding:
             await claude.verify(model)
     except CallFailed as fault:
         return Finding.of("model", fault)
-    remedy = "Name a newer model in the settings or the persona."
-    if status.retires_at and (
-        status.lifecycle == "deprecated" or status.retires_at < date.today() + _RETIREMENT_WARNING
-    ):
-        return Finding("warning", "model", f"{model} retires on {status.retires_at}.", remedy)
+    remedy, retires = (
+        "Name a newer model in the settings or the persona.",
+        status.retires_at and status.retires_at.date(),
+    )
+    if retires and (status.lifecycle == "deprecated" or retires < date.today() + _RETIREMENT_WARNING):
+        return Finding("warning", "model", f"{model} retires on {retires}.", remedy)
     if status.lifecycle == "deprecated":
         return Finding("warning", "model", f"{model} is deprecated.", remedy)
     return Finding("ok", "model", f"{model} is available, and has a price.")
@@ -253,9 +253,16 @@ async def _web(claude: Claude, model: str) -> Finding:
 
 
 async def _local(settings: Settings) -> Finding:
-    provider = LocalServer(settings) if settings.local_url else Embedded(settings, lambda progress: None)
+    server, model = settings.local_server, settings.local_model or ""
+    provider = VendorProvider(server, settings, lambda: load_key("local")) if server else Embedded(settings, print)
     try:
-        return Finding("ok", "local", await provider.check())
+        if isinstance(provider, Embedded):
+            return Finding("ok", "local", await provider.check())
+        if not model:
+            return Finding("fault", "local", "The settings give `local_url`, but no model.", "Set `local_model`.")
+        if not await provider.lists(model):
+            return Finding("fault", "local", "The server lists no models.", "Add one there, or correct `local_url`.")
+        return Finding("ok", "local", f"The server at {settings.local_url} offers {model}.")
     except Fault as fault:
         return Finding.of("local", fault)
     finally:

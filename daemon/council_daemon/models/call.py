@@ -12,6 +12,11 @@ ANOTHER_MODEL = "If it keeps happening, choose another model in the settings."
 _PICTURE_TOKENS = 1600
 
 
+def install_extra(name: str) -> str:
+    """The remedy for a library that is missing."""
+    return f"Install the `{name}` extra: run `pip install '.[{name}]'` in the project's folder, then restart."
+
+
 @dataclass(frozen=True)
 class Attachment:
     """A linked PDF or image that the model is sent as a file."""
@@ -159,10 +164,32 @@ class OverBudget(Unanswered):
         """The most that the call could cost, plus the money set aside for later steps."""
 
 
+@dataclass
+class Progress:
+    """What a provider tells of an attempt while it lasts. Calling it says that the reply has begun."""
+
+    on_begin: Callable[[], None] = lambda: None
+    on_text: Callable[[str], None] = lambda text: None
+    """Is given all of the text so far, each time it grows."""
+    is_sent: bool = True
+    """A provider that can tell keeps this false until the request leaves. An attempt that ends before that is free."""
+    _text: str = ""
+
+    def __call__(self) -> None:
+        self.on_begin()
+
+    def wrote(self, text: str) -> None:
+        """The reply has begun, and has grown by this much."""
+        self.on_begin()
+        if text:
+            self._text += text
+            self.on_text(self._text)
+
+
 class Provider(Protocol):
     """What sends prompts to models. The protocols below it are abilities that a provider may add."""
 
-    async def complete(self, prompt: Prompt, began: Callable[[], None]) -> Completion:
+    async def complete(self, prompt: Prompt, began: Progress) -> Completion:
         """Make one attempt, with no retries. Call `began` when the reply starts: its cache is readable from then."""
 
     def worst_case(self, prompt: Prompt) -> float:

@@ -21,6 +21,7 @@ from council_daemon.models.call import (
     Completion,
     Estimating,
     OverBudget,
+    Progress,
     Prompt,
     Provider,
     ProviderDown,
@@ -70,6 +71,7 @@ class _Call:
     account: Account
     wanted: Callable[[], bool]
     worst_case: float
+    on_text: Callable[[str], None] = lambda text: None
     if_cut_off: float = 0
     """What the present attempt is charged if we never learn its real cost."""
     probing: bool = False
@@ -117,16 +119,28 @@ class Dispatcher:
         """The providers that are down, and why."""
         return {name: lane.hold.fault for name, lane in self._lanes.items() if lane.hold.fault}
 
-    async def call(self, provider: str, prompt: Prompt, account: Account, wanted: Callable[[], bool]) -> Completion:
-        """Get an answer, or raise CallFailed, OverBudget or Withdrawn. Usage includes the attempts that failed."""
+    async def call(
+        self,
+        provider: str,
+        prompt: Prompt,
+        account: Account,
+        wanted: Callable[[], bool],
+        on_text: Callable[[str], None] = lambda text: None,
+    ) -> Completion:
+        """Get an answer, or raise CallFailed, OverBudget or Withdrawn. Usage includes the attempts that failed.
+
+        `on_text` is given all of the reply so far as it grows, and last the final text. A retry starts it afresh.
+        """
         lane = self._lanes[provider]
-        call = _Call(lane, prompt, account, lambda: self.is_sending and wanted(), lane.provider.worst_case(prompt))
+        worst_case = lane.provider.worst_case(prompt)
+        call = _Call(lane, prompt, account, lambda: self.is_sending and wanted(), worst_case, on_text)
         try:
             with lane.hold.attended():
                 completion = await self._through_holds(call)
         except Unanswered as failure:
             failure.add_cost(call.wasted)
             raise
+        on_text(completion.text)
         return replace(completion, usage=completion.usage + call.wasted)
 
     async def verify(self, models: Iterable[tuple[str, str]]) -> None:
@@ -228,7 +242,7 @@ class Dispatcher:
                         call.if_cut_off = self._cost_if_cut_off(call)
                         async with self._limits.reserve(call.account, call.worst_case, call.if_cut_off) as charge:
                             self._check_due(call)
-                            return await self._send(call, charge, began)
+                            return await self._send(call, charge, Progress(began, call.on_text))
 
     @staticmethod
     def _wave(call: _Call) -> AbstractAsyncContextManager[Callable[[], None]]:
@@ -253,15 +267,17 @@ class Dispatcher:
         if call.lane.hold.fault and not call.probing:
             raise _Held
 
-    async def _send(self, call: _Call, charge: Charge, began: Callable[[], None]) -> Completion:
+    async def _send(self, call: _Call, charge: Charge, progress: Progress) -> Completion:
         lane = call.lane
-        charge.usd = call.if_cut_off
         task = asyncio.current_task()
         assert task
         self._on_their_way.add(task)
         task.add_done_callback(self._arrived)
         try:
-            completion = await self._complete(call, began)
+            completion = await self._complete(call, progress)
+        except asyncio.CancelledError:
+            charge.usd = call.if_cut_off * progress.is_sent
+            raise
         except Unanswered as failure:
             usage = failure.paid.usage if failure.paid else Usage()
             charge.usd = usage.cost_usd
@@ -286,11 +302,11 @@ class Dispatcher:
         self._one_less.wake_all()
 
     @staticmethod
-    async def _complete(call: _Call, began: Callable[[], None]) -> Completion:
+    async def _complete(call: _Call, progress: Progress) -> Completion:
         try:
-            return await call.lane.provider.complete(call.prompt, began)
+            return await call.lane.provider.complete(call.prompt, progress)
         except Fault:
             raise
         except Exception as error:
-            fault, paid = unexpected(error), Completion("", Usage(cost_usd=call.if_cut_off))
+            fault, paid = unexpected(error), Completion("", Usage(cost_usd=call.if_cut_off * progress.is_sent))
             raise CallFailed(fault.cause, fault.remedy, paid=paid, final=True) from error

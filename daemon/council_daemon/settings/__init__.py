@@ -163,6 +163,14 @@ class Settings:
         return VENDORS | self.servers
 
     @property
+    def local_server(self) -> Vendor | None:
+        """The server at `local_url`, as one like those in `servers`."""
+        if not self.local_url:
+            return None
+        url = self.local_url.rstrip("/").removesuffix("/v1") + "/v1"
+        return Vendor(name=LOCAL, title="the local server", url=url, context=self.local_context)
+
+    @property
     def providers(self) -> list[str]:
         """What `provider` can be, here or in a request."""
         return [*self.vendors, MIXED, LOCAL]

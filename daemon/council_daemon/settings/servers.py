@@ -41,10 +41,7 @@ def _server(name: str, typed: object) -> Vendor:
     if "url" not in given:
         raise ValueError(_EXAMPLE)
     parts = {field: read(given[part]) for part, (field, read) in _READERS.items() if part in given}
-    address = urlsplit(parts["url"])
-    if address.username or not address.hostname or address.query:
-        raise ValueError("hold plain addresses, with no password and nothing after a question mark")
-    parts["url"] = parts["url"].rstrip("/") + ("" if address.path.strip("/") else "/v1")
+    parts["url"] = parts["url"].rstrip("/") + ("" if urlsplit(parts["url"]).path.strip("/") else "/v1")
     parts.setdefault("context", _DEFAULT_CONTEXT)
     return Vendor(name=name, title=name, **parts)
 

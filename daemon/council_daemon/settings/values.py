@@ -2,8 +2,10 @@
 
 import math
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from council_daemon.settings.vendors import NAME, VENDORS, split_model
 
@@ -96,9 +98,12 @@ def read_workspace(typed: object) -> str:
 
 
 def read_url(typed: object) -> str:
-    if not re.fullmatch(r"https?://[^\s/]\S*", url := read_text(typed), re.IGNORECASE):
-        raise ValueError("an address such as http://localhost:11434/v1")
-    return url
+    with suppress(ValueError):  # As for a port that is no number.
+        address = urlsplit(url := read_text(typed))
+        is_plain = address.hostname and address.port != 0 and not (address.username or address.query or " " in url)
+        if address.scheme in ("http", "https") and is_plain:
+            return url
+    raise ValueError("an address such as http://localhost:11434/v1, with no password and no question mark")
 
 
 def read_path(typed: object) -> Path:

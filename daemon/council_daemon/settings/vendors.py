@@ -19,6 +19,8 @@ class Vendor:
     url: str
     url_variable: str = ""
     """The environment variable that overrides `url`."""
+    site: str = "the server"
+    """Where its keys, credit and limits are managed."""
     key_starts: tuple[str, ...] = ()
     """How its keys begin, where that tells them from other vendors'."""
     usual_model: str = ""
@@ -50,6 +52,7 @@ _TABLE = (
         title="Claude",
         url="https://api.anthropic.com",
         url_variable="ANTHROPIC_BASE_URL",
+        site="platform.claude.com",
         usual_model="claude-sonnet-5-6",
         strong_model="claude-opus-5-6",
         cheap_model="claude-haiku-5-5",
@@ -62,6 +65,7 @@ _TABLE = (
         title="OpenAI",
         url="https://api.openai.com/v1",
         url_variable="OPENAI_BASE_URL",
+        site="platform.openai.com",
         key_starts=("sk-proj-", "sk-svcacct-"),
         usual_model="gpt-6.2-sol",
         strong_model="gpt-6.3-astra",
@@ -75,6 +79,7 @@ _TABLE = (
         title="Google",
         url="https://generativelanguage.googleapis.com",
         url_variable="GOOGLE_GEMINI_BASE_URL",
+        site="aistudio.google.com",
         key_starts=("AIza",),
         usual_model="gemini-4-neon",
         strong_model="gemini-4-argon",
@@ -88,6 +93,7 @@ _TABLE = (
         title="OpenRouter",
         url="https://openrouter.ai/api/v1",
         url_variable="OPENROUTER_BASE_URL",
+        site="openrouter.ai",
         key_starts=("sk-or-",),
         usual_model="openai/gpt-6.1-sol",
         strong_model="openai/gpt-6.3-astra",
@@ -101,6 +107,7 @@ _TABLE = (
         title="xAI",
         url="https://api.x.ai/v1",
         url_variable="XAI_BASE_URL",
+        site="console.x.ai",
         key_starts=("xai-",),
         usual_model="grok-4.7",
         web=True,
@@ -111,6 +118,7 @@ _TABLE = (
         title="Mistral",
         url="https://api.mistral.ai/v1",
         url_variable="MISTRAL_BASE_URL",
+        site="console.mistral.ai",
         usual_model="mistral-medium-latest",
         cheap_model="mistral-small-latest",
         images=True,
@@ -120,6 +128,7 @@ _TABLE = (
         title="DeepSeek",
         url="https://api.deepseek.com",
         url_variable="DEEPSEEK_BASE_URL",
+        site="platform.deepseek.com",
         usual_model="deepseek-v4-pro",
         cheap_model="deepseek-flash",
     ),

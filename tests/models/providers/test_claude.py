@@ -1,3 +1,4 @@
+import asyncio
 import json
 import random
 import traceback
@@ -10,8 +11,8 @@ from typing import Literal
 import pytest
 from pydantic import BaseModel, Field
 
-from council_daemon.models.call import Attachment, CallFailed, ProviderDown, TooLong, Transient
-from council_daemon.models.providers.claude_request import WEB_REQUESTS
+from council_daemon.models.call import Attachment, CallFailed, Progress, ProviderDown, TooLong, Transient
+from council_daemon.models.spend.costs import WEB_REQUESTS
 from tests.fake_api import Drop, EarlyClose, HttpError, Reply, Stall, StreamError
 from tests.fake_api.models import MODELS
 from tests.models.claude_calls import ANSWER, RESEARCH, TURN, WAVE, in_turn, rigged
@@ -35,7 +36,7 @@ async def rig(tmp_path):
 
 async def ask(rig, script, prompt=TURN):
     rig.api.responder = script if callable(script) else in_turn(script)
-    return await rig.claude.complete(prompt, lambda: None)
+    return await rig.claude.complete(prompt, Progress())
 
 
 async def failure_of(rig, script, prompt=TURN):
@@ -215,9 +216,18 @@ async def test_each_error_names_its_cause_after_one_free_attempt(rig, script, ki
 
 
 @pytest.mark.parametrize("script", [StreamError(), EarlyClose(), Drop(midway=True), Stall()], ids=repr)
-async def test_a_broken_stream_is_never_an_answer_and_carries_its_cost(tmp_path, script):
-    async with rigged(tmp_path, stall_seconds=0.5) as rig:
-        failure = await failure_of(rig, script, WAVE)
+async def test_a_broken_stream_is_never_an_answer_and_carries_its_cost(tmp_path, monkeypatch, script):
+    loop = asyncio.get_running_loop()
+    now = loop.time
+
+    def let_time_pass(text):
+        if isinstance(script, Stall):
+            monkeypatch.setattr(loop, "time", lambda: now() + 3600)
+
+    async with rigged(tmp_path, in_turn(script), at_most=None) as rig:
+        with pytest.raises(Transient) as caught:
+            await rig.claude.complete(WAVE, Progress(on_text=let_time_pass))
+    failure = caught.value
     assert (type(failure), failure.outage) == (Transient, False)
     assert rig.billed <= failure.paid.usage.cost_usd < rig.billed * 1.1
 
@@ -248,7 +258,7 @@ async def test_a_model_without_a_price_is_refused_unsent(rig):
 async def test_checking_a_model_reports_its_retirement_a_wrong_name_and_a_bad_key(rig):
     rig.api.model_info["claude-opus-4-7"] = {"lifecycle": "deprecated", "retires_at": "2027-04-16T00:00:00Z"}
     status = await rig.claude.check_model("claude-opus-4-7")
-    assert (status.lifecycle, status.retires_at) == ("deprecated", date(2027, 4, 16))
+    assert (status.lifecycle, status.retires_at.date()) == ("deprecated", date(2027, 4, 16))
     with pytest.raises(CallFailed, match="no model claude-opus-9"):
         await rig.claude.check_model("claude-opus-9")
     rig.key = "sk-wrong"

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from council_daemon.faults import Fault
-from council_daemon.models.call import CallFailed, ProviderDown, Transient
+from council_daemon.models.call import CallFailed, Progress, ProviderDown, Transient
 from council_daemon.models.providers.embedded import Embedded
 from council_daemon.roles import schema
 from council_daemon.settings import Settings
@@ -32,7 +32,7 @@ def embedded(model=SMALL, report=lambda line: None, **options):
 
 
 async def ask(model, prompt=BRIEF):
-    return await model.complete(prompt, lambda: None)
+    return await model.complete(prompt, Progress())
 
 
 def running(pid):
@@ -125,6 +125,16 @@ class TestRealModel:
             assert completion.text.startswith('{"answer": "')
             assert "\n" not in completion.text
         assert capfd.readouterr() == ("", "")
+
+    def test_prose_needs_no_schema_and_is_handed_on_as_it_is_written(self):
+        seen, hello = [], prompt(SMALL, system="Be brief.", shared="", own="Say hello.", schema=None)
+
+        async def greet():
+            async with closing(embedded()) as model:
+                return await model.complete(hello, Progress(on_text=seen.append))
+
+        completion = asyncio.run(greet())
+        assert len(seen) > 1 and seen[-1] == completion.text and completion.usage.output_tokens > 1
 
     def test_every_start_gives_the_same_reply_to_the_same_prompt(self):
         story = prompt(SMALL, schema={"title": "Story", "type": "string", "minLength": 40, "maxLength": 60})

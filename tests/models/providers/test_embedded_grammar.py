@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from council_daemon.models.providers.embedded_grammar import shortened, without_blanks
+from council_daemon.models.providers.embedded.grammar import shortened, without_blanks
 from council_daemon.roles.schema import line, one_of, several, shape, text
 
 STEP = shape("step", what=text(900, least=300), who=one_of("a", "b"))

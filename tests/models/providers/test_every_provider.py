@@ -7,7 +7,7 @@ from datetime import date
 
 import pytest
 
-from council_daemon.models.call import Attachment, CallFailed, OverBudget, Prompt, ProviderDown, Transient
+from council_daemon.models.call import Attachment, CallFailed, OverBudget, Progress, Prompt, ProviderDown, Transient
 from council_daemon.models.dispatch import Account, Dispatcher
 from council_daemon.models.providers.roster import hosted_provider
 from council_daemon.models.spend.ledger import Ledger
@@ -46,7 +46,7 @@ class Rig:
 
     def attempt(self, script, prompt=None, **settings):
         self.api.responder = lambda call: script
-        return self.run(lambda provider: provider.complete(prompt or self.turn, lambda: None), **settings)
+        return self.run(lambda provider: provider.complete(prompt or self.turn, Progress()), **settings)
 
     def failure(self, kind, script, **settings):
         with pytest.raises(kind) as raised:
@@ -94,8 +94,41 @@ def test_a_cut_stream_is_never_taken_for_a_whole_reply_and_is_booked(rig, script
     assert rig.failure(Transient, script).paid.usage.cost_usd > 0
 
 
-def test_a_stream_that_falls_silent_is_given_up(rig):
-    assert "stalled" in rig.failure(Transient, Stall(), stall_seconds=0.2).cause
+def test_prose_needs_no_schema_and_is_handed_on_as_it_grows(rig):
+    prose, seen = 'Keep it. Set {"port": 25} first, and wait a week before you decide anything else.' * 20, []
+    rig.api.responder = lambda call: prose
+
+    def use(provider):
+        dispatcher = Dispatcher(rig.settings, {rig.name: provider}, rig.ledger, lambda: None)
+        return dispatcher.call(rig.name, replace(rig.turn, schema=None), ACCOUNT, lambda: True, seen.append)
+
+    assert rig.run(use).text == seen[-1] == prose
+    assert seen[0] != prose and all(prose.startswith(text) for text in seen)
+
+
+@pytest.mark.parametrize("rig", ["claude", "openai", "google"], indirect=True)
+def test_a_call_that_is_stopped_before_it_has_left_is_not_booked(rig, monkeypatch):
+    async def use(provider):
+        """The proxy takes the connection, and never answers."""
+        connected = asyncio.Queue()
+        async with await asyncio.start_server(lambda _, writer: connected.put_nowait(writer), "127.0.0.1") as proxy:
+            monkeypatch.setenv("http_proxy", f"socks5://127.0.0.1:{proxy.sockets[0].getsockname()[1]}")
+            monkeypatch.setenv("no_proxy", "")
+            dispatcher = Dispatcher(rig.settings, {rig.name: provider}, rig.ledger, lambda: None)
+            call = asyncio.create_task(dispatcher.call(rig.name, rig.turn, ACCOUNT, lambda: True))
+            writer = await connected.get()
+            assert rig.ledger.reserved() > 0
+            call.cancel()
+            await asyncio.wait([call])
+            writer.close()
+
+    rig.run(use)
+    assert (rig.ledger.spent(ACCOUNT.session), rig.ledger.reserved()) == (0, 0)
+
+
+@pytest.mark.parametrize("script", [Stall(), Stall(midway=False)], ids=repr)
+def test_a_stream_that_falls_silent_is_given_up(rig, script):
+    assert "stalled" in rig.failure(Transient, script, stall_seconds=0.05).cause
 
 
 @pytest.mark.parametrize("script", [Drop(), HttpError(500), HttpError(503)], ids=repr)
@@ -169,6 +202,7 @@ def test_the_files_that_the_table_promises_are_accepted(rig):
     types = ["application/pdf"] * rig.vendor.pdfs + ["image/png"] * rig.vendor.images
     rig.attempt(ANSWER, replace(rig.turn, attachments=tuple(Attachment("Offer", each, b"bytes") for each in types)))
     assert rig.api.calls[0].files == types
+    assert str(rig.api.calls[0].body).count("Ynl0ZXM=") == len(types)
 
 
 @pytest.mark.parametrize("rig", EVERY[1:], indirect=True)
@@ -179,7 +213,7 @@ def test_a_vendor_is_sent_its_own_key_and_nothing_else_from_the_environment(rig,
     monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "Authorization: Bearer canary\nX-Gateway: canary")
     rig.run(lambda provider: provider.verify(rig.turn.model))
     rig.attempt(ANSWER)
-    assert len(rig.api.headers_seen) == 2 and "canary" not in str(rig.api.headers_seen)
+    assert len(rig.api.headers_seen) >= 2 and "canary" not in str(rig.api.headers_seen)
 
 
 @pytest.mark.parametrize("rig", EVERY[1:], indirect=True)

@@ -2,22 +2,36 @@ import asyncio
 import json
 import logging
 import socket
-import time
+from contextlib import nullcontext
+from dataclasses import replace
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
 from council_daemon.faults import Fault
-from council_daemon.models.call import Attachment, CallFailed, ProviderDown, Transient
-from council_daemon.models.providers.local_server import LocalServer
+from council_daemon.models.call import Attachment, CallFailed, Progress, ProviderDown, Transient
+from council_daemon.models.providers.roster import hosted_provider
 from council_daemon.settings import Settings
-from tests.fake_openai import HANG_UP, CutOff, FakeOpenAI, Raw, Thought
+from council_daemon.settings.loading import load_settings
+from council_daemon.settings.values import Price
+from tests.fake_openai import HANG_UP, CutOff, FakeOpenAI, Raw, Thought, Unfinished
 from tests.models.local_calls import Advice, closing, once, prompt
 from tests.ollama import MODEL, real_ollama
 
+WHOLE = '{"answer": "Yes", "stance": "Fastmail", "conviction": 60, "risks": []}'
+
 
 def provider(url, **settings):
-    return LocalServer(Settings(local_url=url, **{"local_model": MODEL} | settings))
+    settings = Settings(local_url=url, **settings)
+    return hosted_provider(settings.local_server, settings)
+
+
+def check(local, model=MODEL):
+    async def run():
+        async with closing(local):
+            return await local.lists(model)
+
+    return asyncio.run(run())
 
 
 def agree(call):
@@ -53,32 +67,27 @@ def test_the_environment_cannot_redirect_sign_or_log_a_call(monkeypatch, caplog)
     assert "Holt" not in caplog.text
 
 
-@pytest.mark.parametrize("vision", [True, False])
-def test_images_go_only_to_a_model_that_sees(vision):
-    attachments = (Attachment("a.png", "image/png", b"png"), Attachment("b.pdf", "application/pdf", b"pdf"))
+def test_an_image_is_sent_as_a_data_address():
     with FakeOpenAI(agree) as server:
-        once(provider(server.url, local_vision=vision), prompt(MODEL, attachments=attachments))
-    sent = str(server.calls[0].body)
-    assert ("data:image/png;base64,cG5n" in sent) is vision
-    assert "pdf" not in sent
+        once(provider(server.url), prompt(MODEL, attachments=(Attachment("a.png", "image/png", b"png"),)))
+    assert "data:image/png;base64,cG5n" in str(server.calls[0].body)
 
 
-def test_calls_take_turns():
-    events = []
-
-    def slowly(call):
-        events.append("in")
-        time.sleep(0.02)
-        events.append("out")
-        return {}
-
-    async def three(url):
-        async with closing(provider(url)) as local:
-            await asyncio.gather(*(local.complete(prompt(MODEL), lambda: events.append("began")) for _ in range(3)))
-
-    with FakeOpenAI(slowly) as server:
-        asyncio.run(three(server.url))
-    assert events == ["in", "out", "began"] * 3
+@pytest.mark.parametrize(
+    ("reply", "has_schema", "is_used"),
+    [
+        (Unfinished(WHOLE), True, True),
+        (Unfinished(f"```json\n{WHOLE}\n```", done=True), True, True),
+        (Unfinished(WHOLE[:-1], done=True), True, False),
+        (Unfinished('{"answer": "Yes"}'), True, False),
+        (Unfinished("Keep it.", done=True), False, True),
+        (Unfinished("Keep it."), False, False),
+    ],
+)
+def test_a_reply_with_no_finish_reason_is_used_if_it_is_whole(reply, has_schema, is_used):
+    with FakeOpenAI(lambda call: reply) as server, nullcontext() if is_used else pytest.raises(Transient):
+        completion = once(provider(server.url), prompt(MODEL) if has_schema else prompt(MODEL, schema=None))
+        assert completion.text == (WHOLE if has_schema else "Keep it.")
 
 
 @pytest.mark.parametrize(
@@ -86,12 +95,12 @@ def test_calls_take_turns():
     [
         (Raw(400, {"error": {"type": "exceed_context_size_error"}}), CallFailed, "local_context"),
         (Raw(400, {"error": {"message": "Cannot read: You are Holt."}}), CallFailed, "HTTP 400"),
-        (Raw(401, "No key"), ProviderDown, "refused access"),
+        (Raw(401, "No key"), ProviderDown, "wants an API key"),
         (Raw(404, "404 page not found"), ProviderDown, "local_url"),
         (Raw(200, "<html>A router</html>"), ProviderDown, "local_url"),
         (Raw(200, {"error": "Unexpected endpoint"}), ProviderDown, "local_url"),
         (Raw(500, "Crashed on: You are Holt."), Transient, "HTTP 500"),
-        (HANG_UP, Transient, "broke off"),
+        (HANG_UP, Transient, "cannot be reached"),
     ],
 )
 def test_a_failure_is_tried_once_and_explained_without_the_prompt(reply, kind, words):
@@ -113,7 +122,7 @@ def test_a_cut_off_reply_is_kept_and_may_be_asked_again():
 def test_ollamas_silent_cut_is_refused(characters):
     with (
         FakeOpenAI(agree, models=["smol:latest"], ollama_context=100) as server,
-        pytest.raises(CallFailed, match=r"only 100 tokens.*OLLAMA_CONTEXT_LENGTH") as caught,
+        pytest.raises(CallFailed, match=r"too long.*local_context") as caught,
     ):
         once(provider(server.url, local_context=100), prompt(MODEL, shared="x" * characters))
     assert caught.value.final
@@ -156,7 +165,7 @@ def test_a_server_that_refuses_the_thinking_switch_is_asked_without_it():
 
     async def two(url):
         async with closing(provider(url)) as local:
-            return [(await local.complete(prompt(MODEL), lambda: None)).text for _ in range(2)]
+            return [(await local.complete(prompt(MODEL), Progress())).text for _ in range(2)]
 
     with FakeOpenAI(strict) as server:
         assert asyncio.run(two(server.url)) == 2 * ['{"answer": "Yes"}']
@@ -171,35 +180,41 @@ def test_a_model_that_thinks_its_tokens_away_is_not_called_too_small(reply):
 
 @pytest.mark.parametrize("checking", [False, True], ids=["call", "check"])
 @pytest.mark.parametrize("model", ["gpt-oss:120b-cloud", "GLM:Cloud", "renamed"])
-def test_a_hosted_model_behind_a_local_address_is_refused(model, checking):
+def test_a_hosted_model_is_refused_at_the_local_address_and_at_any_other_server(model, checking):
     with FakeOpenAI(agree, models=["gpt-oss:120b-cloud", "glm:cloud", "renamed:latest"], ollama_context=8192) as server:
         server.hosted = {"renamed:latest"}
         with pytest.raises(ProviderDown, match="is a hosted model"):
-            once(provider(server.url, local_model=model), None if checking else prompt(model))
+            check(provider(server.url), model) if checking else once(provider(server.url), prompt(model))
+        settings = load_settings(servers={"home": replace(Settings(local_url=server.url).local_server, name="home")})
+        home = hosted_provider(settings.servers["home"], replace(settings, prices={f"home:{model}": Price(0, 0)}))
+        with pytest.raises(CallFailed, match="is a hosted model"):
+            check(home, f"home:{model}") if checking else once(home, prompt(f"home:{model}"))
     assert not server.calls
 
 
-@pytest.mark.parametrize("call", [prompt(MODEL), None], ids=["call", "check"])
-def test_a_stopped_server_or_a_missing_model_holds_the_provider(call):
-    with socket.socket() as unheard, pytest.raises(ProviderDown, match="does not answer"):
+@pytest.mark.parametrize("use", [lambda local: once(local, prompt(MODEL)), check], ids=["call", "check"])
+def test_a_stopped_server_or_a_missing_model_holds_the_provider(use):
+    with socket.socket() as unheard, pytest.raises(Transient, match=r"cannot be reached.*local_url") as caught:
         unheard.bind(("127.0.0.1", 0))
-        once(provider(f"http://127.0.0.1:{unheard.getsockname()[1]}"), call)
+        use(provider(f"http://127.0.0.1:{unheard.getsockname()[1]}"))
+    assert caught.value.outage
     with FakeOpenAI(agree, models=["other"]) as server, pytest.raises(ProviderDown, match="no model smol"):
-        once(provider(server.url), call)
+        use(provider(server.url))
 
 
-def test_an_address_without_a_scheme_is_explained():
-    with FakeOpenAI(agree) as server, pytest.raises(Fault, match="http://"):
-        once(provider(server.url.removeprefix("http://")))
+@pytest.mark.parametrize("url", ["localhost:11434", "http://me:secret@localhost", "http://localhost:port", "http://"])
+def test_an_address_that_is_not_plain_is_explained(url):
+    with pytest.raises(Fault, match="such as http://"):
+        load_settings(local_url=url)
 
 
 def test_the_check_calls_no_model_and_compares_contexts():
     with FakeOpenAI(agree, models=["smol:latest"], ollama_context=4096) as server:
-        assert "offers smol" in once(provider(server.url, local_context=4096))
+        assert check(provider(server.url, local_context=4096))
         with pytest.raises(Fault, match="4,096"):
-            once(provider(server.url, local_context=8192))
-        with pytest.raises(ProviderDown, match="smol:latest"):
-            once(provider(server.url, local_model=None))
+            check(provider(server.url, local_context=8192))
+        with pytest.raises(ProviderDown, match="Did you mean smol:latest"):
+            check(provider(server.url, local_context=4096), "small")
     assert not server.calls
 
 
@@ -220,7 +235,7 @@ class TestRealOllama:
         assert Advice.model_validate_json(completion.text).stance in ("Self-host", "Fastmail")
 
     def test_it_passes_the_check(self, ollama):
-        assert "offers smol" in once(provider(ollama, local_context=512))
+        assert check(provider(ollama, local_context=512))
 
     def test_a_model_that_it_would_pass_on_is_refused_under_any_name(self, ollama):
         with FakeOpenAI(agree) as elsewhere:
@@ -234,5 +249,5 @@ class TestRealOllama:
             once(provider(ollama), prompt("absent"))
 
     def test_its_silent_cut_is_caught(self, ollama):
-        with pytest.raises(CallFailed, match=r"dropped part.*only 512 tokens"):
+        with pytest.raises(CallFailed, match="too long"):
             once(provider(ollama, local_context=512), prompt(MODEL, shared="word " * 900, max_tokens=4))

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from council_daemon.models.call import CallFailed
+from council_daemon.models.call import CallFailed, Progress
 from council_daemon.models.providers.claude import Claude
 from council_daemon.settings import Settings
 from tests.desk import Desk, wait_for
@@ -60,10 +60,10 @@ def test_the_claude_provider_works_through_a_real_litellm(ollama, tmp_path, monk
     async def ask():
         claude = Claude(Settings(stall_seconds=600), lambda: KEY)
         try:
-            completion = await claude.complete(prompt, lambda: None)
+            completion = await claude.complete(prompt, Progress())
             assert json.loads(completion.text)["answer"] in choice["enum"] and completion.usage.cost_usd > 0
             with pytest.raises(CallFailed, match="cut off"):
-                await claude.complete(replace(prompt, max_tokens=2), lambda: None)
+                await claude.complete(replace(prompt, max_tokens=2), Progress())
         finally:
             await claude.close()
 

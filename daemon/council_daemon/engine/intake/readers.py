@@ -6,14 +6,14 @@ from typing import Any
 
 from council_daemon.engine.served import Served
 from council_daemon.faults import Fault
+from council_daemon.models.call import install_extra
 from council_daemon.models.profile import hosted_profile
-from council_daemon.models.spend.listed_prices import INSTALL_EXTRA
 from council_daemon.models.spend.prices import newest
 from council_daemon.protocol.records.material import Lack, Request
 from council_daemon.roles import lineup
 from council_daemon.settings import Settings
 from council_daemon.settings.key import load_key, where_key_goes
-from council_daemon.settings.vendors import CLAUDE, LOCAL, MIXED, title_of, vendor_of
+from council_daemon.settings.vendors import LOCAL, MIXED, title_of, vendor_of
 
 
 def with_vendors(request: Request, earlier: Request | None, settings: Settings, *, named: bool) -> Request:
@@ -80,8 +80,8 @@ def unheeded_wishes(request: Request) -> Iterator[str]:
 def _refuse_unready(provider: str, vendors: tuple[str, ...], settings: Settings) -> None:
     """A persona's own model may be unpriced too; that fails that member alone."""
     for name in vendors:
-        if name != CLAUDE and not find_spec("pydantic_ai"):
-            raise Fault(f"{title_of(name)} needs a library that is not installed.", INSTALL_EXTRA)
+        if name == "google" and not (find_spec("google") and find_spec("google.genai")):
+            raise Fault(f"{title_of(name)} needs a library that is not installed.", install_extra("vendors"))
         # A lone vendor's session waits for its key. Here the others would be paid in the meantime.
         if len(vendors) > 1 and name not in settings.servers and not load_key(name):
             raise Fault(

@@ -10,7 +10,7 @@ from functools import partial
 
 from council_daemon.faults import Fault
 from council_daemon.models.profile import Profile
-from council_daemon.models.providers.claude_request import SEARCHES_PER_REQUEST, cost_of_tools
+from council_daemon.models.spend.costs import SEARCHES_PER_REQUEST, cost_of_tools
 from council_daemon.models.spend.prices import estimate_tokens
 from council_daemon.protocol.opening import also_read, interview
 from council_daemon.protocol.opening.interview import seating

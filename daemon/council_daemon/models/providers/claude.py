@@ -2,102 +2,87 @@
 
 import asyncio
 import math
-import threading
+from base64 import b64encode
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from datetime import date
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from council_daemon.models.call import ANOTHER_MODEL, CallFailed, Completion, Prompt, ProviderDown, Unanswered, Usage
-from council_daemon.models.providers import claude_faults, claude_request, proxy
-from council_daemon.models.providers.claude_reply import Message, completion_of
-from council_daemon.models.providers.hosted import CHECK_SECONDS, LONGEST_REPLY, current_key, priced
-from council_daemon.models.providers.json_body import JsonBody
-from council_daemon.models.spend.prices import Catalogue, newest
+import httpx2
+
+from council_daemon.models.call import (
+    Attachment,
+    CallFailed,
+    Completion,
+    Progress,
+    Prompt,
+    Transient,
+    Unanswered,
+    Usage,
+)
+from council_daemon.models.providers import claude_faults
+from council_daemon.models.providers.claude_reply import completion_of, usage_of
+from council_daemon.models.providers.exchange import Exchange
+from council_daemon.models.providers.hosted import CHECK_SECONDS, LONGEST_REPLY, Hosted, is_whole_json, texts
+from council_daemon.models.spend import costs
+from council_daemon.models.spend.prices import newest
 from council_daemon.settings import Settings
 from council_daemon.settings.vendors import CLAUDE, VENDORS
 
 if TYPE_CHECKING:
-    from anthropic import AsyncAnthropic
+    from anthropic import APIError
+    from anthropic.types import Message, ModelInfo
+
+_SEARCH = {
+    "type": "web_search_20250305",
+    "name": "web_search",
+    "max_uses": costs.SEARCHES_PER_REQUEST,
+    "allowed_callers": ["direct"],
+}
+_FETCH = {
+    "type": "web_fetch_20250910",
+    "name": "web_fetch",
+    "max_uses": costs.FETCHES_PER_REQUEST,
+    "max_content_tokens": costs.FETCH_TOKENS,
+    "citations": {"enabled": True},
+    "allowed_callers": ["direct"],
+}
 
 
-@dataclass(frozen=True)
-class ModelStatus:
-    lifecycle: str
-    """One of active, deprecated and retired."""
-    retires_at: date | None
+class Claude(Hosted):
+    billing = costs.CLAUDE_BILLING
 
-
-class Claude:
     def __init__(self, settings: Settings, key: Callable[[], str | None]) -> None:
-        """`key` is asked at every attempt, so a key that is added or replaced needs no restart."""
-        self._catalogue = Catalogue(settings.prices)
-        self._stall_seconds = settings.stall_seconds
-        self._key = key
-        self._workspace = settings.workspace_id
-        self._client: AsyncAnthropic | None = None
-        self._warming = threading.Lock()
+        super().__init__(VENDORS[CLAUDE], settings, key)
         self._may_fetch = True
 
-    def warm(self) -> None:
-        """Do the slow imports and load the certificates. This sends nothing, and may run in any thread."""
-        with suppress(ProviderDown):  # The first call meets the same fault, and has a note to say it in.
-            self._made_client()
-
-    def worst_case(self, prompt: Prompt) -> float:
-        return claude_request.worst_case(prompt, priced(self._catalogue, prompt.model))
-
-    def cost_if_cut_off(self, prompt: Prompt, *, cached: bool) -> float:
-        return claude_request.cost_if_cut_off(prompt, priced(self._catalogue, prompt.model), cached=cached)
-
-    def caches(self, prompt: Prompt) -> bool:
-        return claude_request.is_cacheable(prompt, priced(self._catalogue, prompt.model))
-
-    async def complete(self, prompt: Prompt, began: Callable[[], None]) -> Completion:
-        messages: list[Message] = []
-        try:
-            try:
-                await self._take_turn(prompt, messages, began)
-            except claude_faults.FetchDisabled:
-                self._may_fetch = False
-                await self._take_turn(prompt, messages, began)
-            return self._judged(prompt, messages)
-        except Unanswered as failure:
-            if (paid := completion_of(messages)).usage != Usage():
-                failure.paid = paid
-            raise
-
-    async def check_model(self, model: str) -> ModelStatus:
+    async def check_model(self, model: str) -> "ModelInfo":
         """Raise a Fault unless the key works and the model exists. This is free."""
-        client, key = await self._connect()
+        await self._connect()
         import anthropic
 
         try:
-            info = await client.models.retrieve(model, extra_headers=self._headers(key))
+            return await self._client.models.retrieve(model, extra_headers=self._headers())
         except anthropic.APIError as error:
-            raise claude_faults.of_error(error, model=model, key=key, began=False) from None
-        return ModelStatus(info.lifecycle, info.retires_at.date() if info.retires_at else None)
+            raise self._explained(error, model) from None
 
     async def verify(self, model: str) -> None:
         """Ask for the model's record, and have a prompt counted, which meets the account's limits on the model."""
-        client, key = await self._connect()
+        await self._connect()
         import anthropic
 
-        options: dict[str, Any] = {"extra_headers": self._headers(key), "timeout": CHECK_SECONDS}
+        options: dict[str, Any] = {"extra_headers": self._headers(), "timeout": CHECK_SECONDS}
         record, count = await asyncio.gather(
-            client.models.retrieve(model, **options),
-            client.messages.count_tokens(model=model, messages=[{"role": "user", "content": "Hello"}], **options),
+            self._client.models.retrieve(model, **options),
+            self._client.messages.count_tokens(model=model, messages=[{"role": "user", "content": "Hello"}], **options),
             return_exceptions=True,
         )
         if getattr(record, "lifecycle", None) == "retired":
-            raise claude_faults.retired(model)
-        errors = [each for each in (count, record) if isinstance(each, anthropic.APIError)]
-        for error in errors:
-            if refusal := claude_faults.of_model(error, model):
+            raise self._faults.unusable(f"{model} is retired.", "Name a current model in the settings or the persona.")
+        for error in (each for each in (count, record) if isinstance(each, anthropic.APIStatusError)):
+            if refusal := claude_faults.of_model(error, self._faults, model):
                 raise refusal
-        if errors:
-            raise claude_faults.unchecked(model)
+        if isinstance(record, Exception) or isinstance(count, Exception):
+            raise Transient(f"Claude did not say whether this account may use {model}.", "The first call will show.")
 
     async def check_web(self, model: str) -> Completion:
         """Raise a Fault unless the account has credit and may search; a notice says if it may not fetch.
@@ -107,108 +92,135 @@ class Claude:
         """
         prompt = Prompt(model, system="", shared="", own="Say OK.", max_tokens=1, effort="low", web=True)
         try:
-            return await self.complete(prompt, lambda: None)
+            return await self.complete(prompt, Progress())
         except CallFailed as failure:
             if failure.paid is None:
                 raise
             return replace(failure.paid, notices=self._fetch_notices(prompt))
 
-    async def close(self) -> None:
-        if self._client:
-            await self._client.close()
+    def _use(self, http: httpx2.AsyncClient) -> None:
+        import anthropic
 
-    async def _connect(self) -> tuple["AsyncAnthropic", str]:
-        key = current_key(self._key)
-        if not key:
-            raise claude_faults.no_key()
-        if not (key.isascii() and key.isprintable()):  # The HTTP library would quote it in its complaint.
-            raise claude_faults.bad_key()
-        return self._client or await asyncio.to_thread(self._made_client), key
+        self._client = anthropic.AsyncAnthropic(
+            api_key="sent-with-each-request",  # Given any key, the SDK looks for no credential of its own.
+            base_url=self._vendor.address,
+            max_retries=0,
+            open_telemetry=False,
+            timeout=anthropic.Timeout(self._settings.stall_seconds, connect=CHECK_SECONDS),
+            http_client=http,
+        )
+        _ = self._client.default_headers, self._client.messages, newest("opus")  # Each is slow on first use.
 
-    def _made_client(self) -> "AsyncAnthropic":
-        with self._warming:
-            self._client = self._client or _new_client(self._stall_seconds)
-            return self._client
-
-    def _headers(self, key: str) -> dict[str, Any]:
+    def _headers(self) -> dict[str, Any]:
         """Our key and no other, whatever ANTHROPIC_CUSTOM_HEADERS holds."""
         from anthropic import omit
 
-        workspace = {"anthropic-workspace-id": self._workspace} if self._workspace else {}
-        return {"Authorization": f"Bearer {key}", "X-Api-Key": omit, **workspace}
+        workspace = {"anthropic-workspace-id": self._settings.workspace_id} if self._settings.workspace_id else {}
+        return {"Authorization": f"Bearer {self._key}", "X-Api-Key": omit, **workspace}
 
-    async def _take_turn(self, prompt: Prompt, messages: list[Message], began: Callable[[], None]) -> None:
+    async def _attempt(self, exchange: Exchange) -> Completion:
+        messages: list[Message] = []
+        try:
+            try:
+                await self._take_turn(exchange, messages)
+            except claude_faults.FetchDisabled:
+                self._may_fetch = False
+                await self._take_turn(exchange, messages)
+            return self._judged(exchange.prompt, messages)
+        except Unanswered as failure:
+            if (paid := completion_of(messages, self._price(exchange.prompt.model))).usage != Usage():
+                failure.paid = paid
+            raise
+
+    async def _take_turn(self, exchange: Exchange, messages: list["Message"]) -> None:
         """Add a message for each request: one, unless the server pauses its web tools and there is room to go on."""
-        model = priced(self._catalogue, prompt.model)
-        client, key = await self._connect()
-        request = claude_request.request_for(prompt, model, fetch=self._may_fetch)
-        read = 0
-        for _ in range(claude_request.WEB_REQUESTS):
-            messages.append(message := Message(model))
-            await self._stream(client, key, prompt, request, message, began)
-            if message.stop_reason != "pause_turn":
+        request, read = self._request(exchange.prompt), 0
+        for _ in range(costs.WEB_REQUESTS):
+            await self._stream(exchange, request, messages)
+            if messages[-1].stop_reason != "pause_turn":
                 return
-            usage = message.usage
+            usage = usage_of(messages[-1], self._price(exchange.prompt.model))
             new = usage.input_tokens + usage.cache_write_tokens
             read += new
-            request["max_tokens"] -= math.ceil(usage.output_tokens / claude_request.INNER_CALLS)
-            request["messages"].append({"role": "assistant", "content": message.blocks})
+            request["max_tokens"] -= math.ceil(usage.output_tokens / costs.INNER_CALLS)
+            request["messages"].append({"role": "assistant", "content": messages[-1].content})
             next_read = 2 * new + usage.output_tokens  # All this again, and as many new results.
-            if request["max_tokens"] <= 0 or read + next_read > claude_request.WEB_INPUT_ALLOWANCE:
+            if request["max_tokens"] <= 0 or read + next_read > costs.WEB_INPUT_ALLOWANCE:
                 return
 
-    async def _stream(
-        self,
-        client: "AsyncAnthropic",
-        key: str,
-        prompt: Prompt,
-        request: dict[str, Any],
-        message: Message,
-        began: Callable[[], None],
-    ) -> None:
+    def _request(self, prompt: Prompt) -> dict[str, Any]:
+        from anthropic import transform_schema
+
+        model = self._price(prompt.model)
+        system, shared = _blocks(prompt.system), [*map(_attached, prompt.attachments), *_blocks(prompt.shared)]
+        # The server caches a web call's results between its inner calls only if the request has a marker.
+        if (prompt.web or self.caches(prompt)) and (prefix := system + shared):
+            prefix[-1]["cache_control"] = {"type": "ephemeral"}
+        output: dict[str, Any] = {"effort": prompt.effort} if model.thinks else {}
+        if prompt.schema:
+            output["format"] = {"type": "json_schema", "schema": transform_schema(prompt.schema)}
+        request = {
+            "model": prompt.model,
+            "max_tokens": min(prompt.max_tokens, model.max_output),
+            "system": system,
+            "messages": [{"role": "user", "content": shared + _blocks(prompt.own)}],
+            "thinking": model.thinks and {"type": "adaptive"},
+            "output_config": output,
+            "tools": prompt.web and ([_SEARCH, _FETCH] if self._may_fetch else [_SEARCH]),
+        }
+        return {name: value for name, value in request.items() if value}
+
+    async def _stream(self, exchange: Exchange, request: dict[str, Any], messages: list["Message"]) -> None:
+        """The message is added as it starts, so that what came before a failure is paid for."""
         import anthropic
 
-        body = JsonBody(request)
+        prompt, before = exchange.prompt, len(messages)
+        failure: Unanswered = self._faults.broke_off()
         try:
-            async with asyncio.timeout(LONGEST_REPLY * self._stall_seconds):
-                # As plain dicts: building a typed object for each event would be most of a call's CPU time.
-                events = await client.post(
-                    "/v1/messages",
-                    content=body,
-                    options={"headers": body.headers | self._headers(key)},
-                    cast_to=object,
-                    stream=True,
-                    stream_cls=anthropic.AsyncStream[Any],
-                )
-                async with events:
-                    async for event in events:
-                        message.take(event)
-                        if event["type"] == "content_block_start" and len(message.blocks) == 1:
-                            began()
+            with exchange.watching():
+                async with (
+                    asyncio.timeout(LONGEST_REPLY * self._settings.stall_seconds),
+                    self._client.messages.stream(**request, extra_headers=self._headers()) as stream,
+                ):
+                    async for event in stream:
+                        if event.type == "message_start":
+                            messages.append(stream.current_message_snapshot)
+                        elif event.type == "content_block_start":
+                            exchange.progress()
+                        elif event.type == "text":
+                            exchange.progress.wrote(event.text)
         except anthropic.APIError as error:
-            if too_long := claude_faults.over_token_limit(error, claude_request.usual_tokens(prompt)):
-                raise too_long from None
-            # Without the chain, which holds the request and so the key.
-            raise claude_faults.of_error(error, model=request["model"], key=key, began=bool(message.blocks)) from None
+            failure = self._explained(error, prompt.model, costs.usual_tokens(prompt), began=len(messages) > before)
         except TimeoutError:
-            raise claude_faults.stalled() from None
+            failure = self._faults.stalled()
         except (ValueError, LookupError):  # An event that is garbled, or out of order.
-            raise claude_faults.broke_off() from None
-        if not message.is_whole:
-            raise claude_faults.broke_off()
-
-    def _judged(self, prompt: Prompt, messages: list[Message]) -> Completion:
-        last, completion = messages[-1], completion_of(messages)
-        if failure := claude_faults.of_stop(last.stop_reason, last.explanation):
+            pass
+        if len(messages) == before:
+            raise failure  # Raised out here, it has no chain, which would hold the request and so the key.
+        text = completion_of(messages, self._price(prompt.model)).text
+        if not (messages[-1].stop_reason or b"message_stop" in exchange.tail or is_whole_json(text, prompt)):
             raise failure
+
+    def _explained(self, error: "APIError", model: str, tokens: int = 0, *, began: bool = False) -> Unanswered:
+        import anthropic
+
+        if isinstance(error, anthropic.APIStatusError):
+            return claude_faults.of_error(error, self._faults, model=model, key=self._key, tokens=tokens)
+        if isinstance(error.__cause__, httpx2.ReadTimeout):
+            return self._faults.stalled()
+        return self._faults.broke_off() if began else self._faults.unreachable()
+
+    def _judged(self, prompt: Prompt, messages: list["Message"]) -> Completion:
+        last, completion = messages[-1], completion_of(messages, self._price(prompt.model))
         notices = completion.notices + self._fetch_notices(prompt)
         if last.stop_reason == "pause_turn":
             cause = "The research reached its allowance before it was finished."
             if not completion.text.strip():
                 raise CallFailed(cause, "Try a narrower topic.", final=True)
             notices += (cause,)
-        if not completion.text.strip():
-            raise CallFailed("Claude's reply was empty.", ANOTHER_MODEL)
+        explanation = getattr(last.stop_details, "explanation", None) or ""
+        if failure := self._faults.of_finish(last.stop_reason, completion.text, explanation):
+            raise failure
         return replace(completion, notices=notices)
 
     def _fetch_notices(self, prompt: Prompt) -> tuple[str, ...]:
@@ -217,19 +229,12 @@ class Claude:
         return ()
 
 
-def _new_client(stall_seconds: float) -> "AsyncAnthropic":
-    import anthropic
-    import anyio
+def _blocks(text: str) -> list[dict[str, Any]]:
+    return [{"type": "text", "text": each} for each in texts(text)]
 
-    url = VENDORS[CLAUDE].address
-    client = anthropic.AsyncAnthropic(
-        api_key="sent-with-each-request",  # Given any key, the SDK looks for no credential of its own.
-        base_url=url,
-        max_retries=0,
-        open_telemetry=False,
-        timeout=anthropic.Timeout(stall_seconds, connect=10),
-        http_client=anthropic.DefaultAsyncHttpxClient(transport=proxy.transport_for(url)),
-    )
-    # Each of these imports or builds something on first use.
-    _ = client.default_headers, anyio.get_available_backends(), newest("opus")
-    return client
+
+def _attached(file: Attachment) -> dict[str, Any]:
+    source = {"type": "base64", "media_type": file.media_type, "data": b64encode(file.data).decode()}
+    if file.media_type == "application/pdf":
+        return {"type": "document", "source": source, "title": file.name}
+    return {"type": "image", "source": source}

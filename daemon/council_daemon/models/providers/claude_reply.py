@@ -1,82 +1,42 @@
-"""Claude's reply: put together from stream events, then read for its text, pages and cost."""
+"""Claude's reply, whole or not, read for its text, pages and cost. A paused turn is several messages."""
 
-import json
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from council_daemon.models.call import Completion, Page, Usage
 from council_daemon.models.spend.prices import Model, estimate_tokens
 
+if TYPE_CHECKING:
+    from anthropic.types import Message
+
 Block = dict[str, Any]
 
 
-class Message:
-    """The reply to one request, as far as it has come. A turn that the server pauses takes several."""
-
-    def __init__(self, model: Model) -> None:
-        self.blocks: list[Block] = []
-        self.stop_reason: str | None = None
-        self.explanation: str | None = None
-        self.is_whole = False
-        self._model = model
-        self._counts: dict[str, Any] = {}
-        self._arguments = ""
-
-    def take(self, event: dict[str, Any]) -> None:
-        match event["type"]:
-            case "content_block_delta":
-                self._extend(self.blocks[event["index"]], event["delta"])
-            case "content_block_start":
-                self.blocks.append(event["content_block"])
-            case "content_block_stop" if self._arguments:
-                self.blocks[event["index"]]["input"], self._arguments = json.loads(self._arguments), ""
-            case "message_start":
-                self._counts = event["message"]["usage"]
-            case "message_delta":
-                self._counts |= {name: count for name, count in event["usage"].items() if count is not None}
-                self.stop_reason = event["delta"].get("stop_reason")
-                self.explanation = (event["delta"].get("stop_details") or {}).get("explanation")
-            case "message_stop":
-                self.is_whole = True
-
-    def _extend(self, block: Block, delta: dict[str, Any]) -> None:
-        match delta["type"]:
-            case "text_delta":
-                block["text"] += delta["text"]
-            case "thinking_delta":
-                block["thinking"] += delta["thinking"]
-            case "signature_delta":
-                block["signature"] = delta["signature"]
-            case "input_json_delta":
-                self._arguments += delta["partial_json"]
-            case "citations_delta":
-                block["citations"] = [*(block.get("citations") or []), delta["citation"]]
-
-    @property
-    def usage(self) -> Usage:
-        counts = {
-            "input_tokens": self._counts.get("input_tokens") or 0,
-            "output_tokens": self._counts.get("output_tokens") or 0,
-            "cache_write_tokens": self._counts.get("cache_creation_input_tokens") or 0,
-            "cache_read_tokens": self._counts.get("cache_read_input_tokens") or 0,
-            "searches": (self._counts.get("server_tool_use") or {}).get("web_search_requests") or 0,
-        }
-        if self.stop_reason is None:  # The final counts never came, so go by what did.
-            for block in self.blocks:
-                side = "input_tokens" if block["type"].endswith("_tool_result") else "output_tokens"
-                counts[side] += estimate_tokens(block.get("text") or json.dumps(block))
-                counts["searches"] += block["type"] == "web_search_tool_result" and isinstance(block["content"], list)
-        return Usage(**counts, cost_usd=self._model.cost(**counts))
-
-
-def completion_of(messages: Sequence[Message]) -> Completion:
-    blocks = [block for message in messages for block in message.blocks]
+def completion_of(messages: Sequence["Message"], model: Model) -> Completion:
+    blocks = [block.to_dict(warnings=False) for message in messages for block in message.content]
     return Completion(
         text="\n\n".join(filter(None, _passages(blocks))),
-        usage=sum((message.usage for message in messages), Usage()),
+        usage=sum((usage_of(message, model) for message in messages), Usage()),
         pages=_pages(blocks),
         notices=tuple(dict.fromkeys(_tool_failures(blocks))),
     )
+
+
+def usage_of(message: "Message", model: Model) -> Usage:
+    told = message.usage
+    counts = {
+        "input_tokens": told.input_tokens or 0,
+        "output_tokens": told.output_tokens or 0,
+        "cache_write_tokens": told.cache_creation_input_tokens or 0,
+        "cache_read_tokens": told.cache_read_input_tokens or 0,
+        "searches": getattr(told.server_tool_use, "web_search_requests", None) or 0,
+    }
+    if message.stop_reason is None:  # The final counts never came, so go by what did.
+        for block in message.content:
+            side = "input_tokens" if block.type.endswith("_tool_result") else "output_tokens"
+            counts[side] += estimate_tokens(block.text if block.type == "text" else block.to_json(indent=None))
+            counts["searches"] += block.type == "web_search_tool_result" and isinstance(block.content, list)
+    return Usage(**counts, cost_usd=model.cost(**counts))
 
 
 def _passages(blocks: list[Block]) -> Iterator[str]:

@@ -1,35 +1,129 @@
-"""What the providers that call a server have in common."""
+"""What every provider that calls a server has in common: its key, its prices and its connection."""
 
+import asyncio
 import json
+import re
+import threading
+from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextlib import suppress
+
+import httpx2
 
 from council_daemon.faults import Fault
-from council_daemon.models.call import CallFailed, Prompt, ProviderDown
+from council_daemon.models.call import CallFailed, Completion, Progress, Prompt, ProviderDown
+from council_daemon.models.providers import exchange, proxy
+from council_daemon.models.providers.faults import Faults
+from council_daemon.models.spend import costs
 from council_daemon.models.spend.prices import Catalogue, Model
+from council_daemon.settings import Settings
+from council_daemon.settings.vendors import LOCAL, Vendor
 
 CHECK_SECONDS = 10
-"""How long a free check of a model may take."""
+"""How long a connection, or a free check of a model, may take."""
 LONGEST_REPLY = 15
 """In units of `stall_seconds`. Pings can keep a stream that says nothing from ever timing out."""
-LESS_TO_READ = "Link fewer or shorter notes and files, or choose a model with a larger context."
+_WARMING = threading.Lock()  # One for all vendors: two threads that import one library can deadlock.
 
 
-def priced(catalogue: Catalogue, model: str) -> Model:
-    """A model with no known price fails its call for good, since its spend could not be capped."""
-    try:
-        return catalogue.model(model)
-    except Fault as fault:
-        raise CallFailed(fault.cause, fault.remedy, final=True) from None
+class Hosted(ABC):
+    billing = costs.OTHER_BILLING
+
+    def __init__(self, vendor: Vendor, settings: Settings, key: Callable[[], str | None]) -> None:
+        """`key` is asked at every attempt, so a key that is added or replaced needs no restart."""
+        self._vendor, self._settings, self._read_key = vendor, settings, key
+        self._faults = Faults(vendor)
+        self._catalogue = Catalogue(settings.prices)
+        self._key = ""
+        self._http: httpx2.AsyncClient | None = None
+
+    def worst_case(self, prompt: Prompt) -> float:
+        return costs.worst_case(prompt, self._price(prompt.model), self.billing)
+
+    def cost_if_cut_off(self, prompt: Prompt, *, cached: bool) -> float:
+        return costs.cost_if_cut_off(prompt, self._price(prompt.model), cached=cached)
+
+    def caches(self, prompt: Prompt) -> bool:
+        return costs.is_cacheable(prompt, self._price(prompt.model))
+
+    async def complete(self, prompt: Prompt, began: Progress) -> Completion:
+        began.is_sent = False
+        await self._connect()
+        return await self._attempt(exchange.Exchange(prompt, began))
+
+    def warm(self) -> None:
+        """Do the slow imports and load the certificates. This sends nothing, and may run in any thread."""
+        with suppress(ProviderDown):  # The first call meets the same fault, and has a note to say it in.
+            self._warm()
+
+    async def close(self) -> None:
+        if self._http:
+            await self._http.aclose()
+
+    @abstractmethod
+    async def _attempt(self, exchange: exchange.Exchange) -> Completion: ...
+
+    @abstractmethod
+    def _use(self, http: httpx2.AsyncClient) -> None:
+        """Import the vendor's library, and make its client on this connection."""
+
+    def _price(self, model: str) -> Model:
+        """A model with no known price fails its call for good, since its spend could not be capped."""
+        if self._vendor.name == LOCAL:
+            return Model(model, input=0, output=0, cache_write=0, cache_read=0)
+        try:
+            return self._catalogue.model(model)
+        except Fault as fault:
+            raise CallFailed(fault.cause, fault.remedy, final=True) from None
+
+    async def _connect(self) -> None:
+        try:
+            self._key = (self._read_key() or "").strip()
+        except Fault as fault:  # A key file that cannot be read holds every call, as a missing key does.
+            raise ProviderDown(fault.cause, fault.remedy) from None
+        if not self._key and not self._vendor.is_server:
+            raise self._faults.no_key()
+        if not (self._key.isascii() and self._key.isprintable()):  # The HTTP library would quote it in its complaint.
+            raise self._faults.bad_key()
+        if not self._http:
+            await asyncio.to_thread(self._warm)
+
+    def _warm(self) -> None:
+        with _WARMING:
+            if not self._http:
+                http = httpx2.AsyncClient(  # It follows no redirect, so a prompt goes to this address and no other.
+                    transport=proxy.transport_for(self._vendor),
+                    trust_env=False,
+                    event_hooks={"request": [exchange.on_request], "response": [exchange.on_response]},
+                )
+                self._use(http)
+                self._http = http
 
 
-def current_key(read: Callable[[], str | None]) -> str:
-    """The key, or nothing. A key file that cannot be read holds every call, as a missing key does."""
-    try:
-        return (read() or "").strip()
-    except Fault as fault:
-        raise ProviderDown(fault.cause, fault.remedy) from None
+def texts(text: str) -> list[str]:
+    """The text as a part of a message. Some APIs refuse a blank one, and UTF-8 cannot hold half a surrogate pair."""
+    return [text.encode(errors="replace").decode()] if text.strip() else []
 
 
-def billed_text(prompt: Prompt) -> str:
-    """All of a prompt's text that counts towards its tokens, the schema included."""
-    return prompt.system + prompt.shared + prompt.own + json.dumps(prompt.schema)
+def json_in(text: str) -> str:
+    """The last JSON object in a reply, without the thinking, the code fence or the chat around it.
+
+    A text that holds none comes back as it is, for the caller to refuse.
+    """
+    answer = re.sub(r"(?s)^\s*<think>.*?</think>", "", text)
+    decoder, found, at = json.JSONDecoder(), text, 0
+    while (start := answer.find("{", at)) >= 0:
+        try:
+            at = decoder.raw_decode(answer, start)[1]
+            found = answer[start:at]
+        except json.JSONDecodeError as error:
+            at = max(error.pos, start + 1)
+    return found
+
+
+def is_whole_json(text: str, prompt: Prompt) -> bool:
+    """Whether this is all of the object that was asked for. Then it is used, however its stream ended."""
+    with suppress(ValueError):
+        reply = json.loads(text.strip().removeprefix("```json").strip("`"))
+        return bool(prompt.schema and isinstance(reply, dict) and reply.keys() >= {*prompt.schema.get("required", ())})
+    return False

@@ -1,17 +1,16 @@
 """What Ollama's own API tells about a model, and its OpenAI-compatible one does not. Other servers tell nothing."""
 
 import re
-from typing import TYPE_CHECKING, Any
+from collections.abc import Awaitable
+from contextlib import suppress
+from typing import Any
 
-from council_daemon.models.providers.local_chat import QUICK_SECONDS, REPLY_SECONDS
+import httpx2
 
-if TYPE_CHECKING:
-    import openai
-
-
-def has_cloud_name(model: str) -> bool:
-    """Whether the name is like `gpt-oss:120b-cloud`, which Ollama passes on to its own servers."""
-    return bool(re.search(r"[:-]cloud$", plain_name(model)))
+from council_daemon.models.call import CallFailed, Usage
+from council_daemon.models.providers.faults import Faults
+from council_daemon.models.providers.hosted import CHECK_SECONDS
+from council_daemon.settings.vendors import Vendor
 
 
 def plain_name(model: str) -> str:
@@ -19,37 +18,56 @@ def plain_name(model: str) -> str:
     return model.lower().removesuffix(":latest")
 
 
-class Ollama:
-    def __init__(self, client: "openai.AsyncOpenAI", root: str) -> None:
-        self._client, self._root = client, root
+async def checked_context(http: httpx2.AsyncClient, server: Vendor, model: str, *, load: bool) -> int | None:
+    """The context that the model runs with, if that is known. Ollama tells it only while the model is loaded.
 
-    async def is_hosted(self, model: str) -> bool:
-        """Whether the server says that it passes this model's prompts on. A copy of a cloud model can have any name."""
-        listed = _entry(await self._ask("tags"), model) or await self._ask("show", {"model": model})
-        return bool(listed.get("remote_host") or listed.get("remote_model"))
+    This is the one rule for all of the user's servers, and every call is held to it: the server must run the model
+    itself, with the context that the settings say. Ollama passes some models on, and cuts a long prompt unseen.
+    """
+    if not server.is_server:
+        return None
+    faults, api = Faults(server), f"{server.url.removesuffix('/v1')}/api"
+    tags = await _answer(http.get(f"{api}/tags", timeout=CHECK_SECONDS))
+    listed = _entry(tags, model)
+    if "models" in tags and not listed:
+        listed = await _answer(http.post(f"{api}/show", json={"model": model}, timeout=CHECK_SECONDS))
+    if re.search(r"[:-]cloud$", plain_name(model)) or listed.get("remote_host") or listed.get("remote_model"):
+        raise faults.unusable(
+            f"{model} is a hosted model: the server at {server.url} would pass the question on. Nothing was sent.",
+            "Name a model that runs on that server itself. To use the host, add its own address to `servers`.",
+        )
+    if "models" not in tags:
+        return None
 
-    async def context(self, model: str, *, load: bool) -> int | None:
-        """The context that the model runs with, in tokens. Ollama tells it only while the model is loaded."""
-        running = await self._ask("ps")
-        if load and "models" in running and not _entry(running, model):
-            await self._ask("generate", {"model": model, "stream": False}, REPLY_SECONDS)  # No prompt: it only loads.
-            running = await self._ask("ps")
-        return int(_entry(running, model).get("context_length") or 0) or None
+    running = await _answer(http.get(f"{api}/ps", timeout=CHECK_SECONDS))
+    if load and "models" in running and not _entry(running, model):
+        await _answer(http.post(f"{api}/generate", json={"model": model, "stream": False}))  # No prompt: it only loads.
+        running = await _answer(http.get(f"{api}/ps", timeout=CHECK_SECONDS))
+    context = int(_entry(running, model).get("context_length") or server.context)
+    if context < server.context:
+        raise CallFailed(
+            f"{faults.who} gives {model} a context of only {context:,} tokens, so it would drop part of a prompt.",
+            f"Start Ollama with OLLAMA_CONTEXT_LENGTH={server.context}, or set {faults.context_setting} to {context}.",
+            final=True,
+        )
+    return context
 
-    async def _ask(self, path: str, body: object = None, seconds: float = QUICK_SECONDS) -> dict[str, Any]:
-        """The answer, or nothing from a server that has no such address. A server that is failing raises."""
-        import openai
 
-        url, reply = f"{self._root}/api/{path}", None
-        try:
-            if body is None:
-                reply = await self._client.get(url, cast_to=object, options={"timeout": seconds})
-            else:
-                reply = await self._client.post(url, cast_to=object, body=body, options={"timeout": seconds})
-        except openai.APIStatusError as error:
-            if error.status_code in (408, 429, 500, 502, 503, 504):
-                raise
-        return reply if isinstance(reply, dict) else {}
+def has_overflowed(usage: Usage, context: int) -> bool:
+    """Whether a call filled the context. Ollama then drops the start of the prompt, and goes on."""
+    read = usage.input_tokens + usage.cache_read_tokens
+    return read + usage.output_tokens > context or read == context
+
+
+async def _answer(request: Awaitable[httpx2.Response]) -> dict[str, Any]:
+    """Nothing, from a server that has no such address. A server that is failing raises."""
+    reply = await request
+    if reply.status_code in (408, 429, 500, 502, 503, 504):
+        reply.raise_for_status()
+    with suppress(ValueError):
+        if reply.is_success and isinstance(answer := reply.json(), dict):
+            return answer
+    return {}
 
 
 def _entry(listing: dict[str, Any], model: str) -> dict[str, Any]:

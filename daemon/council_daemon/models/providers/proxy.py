@@ -4,24 +4,23 @@ import os
 import re
 from contextlib import suppress
 from ipaddress import ip_address, ip_network
-from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
+import httpx2
+
 from council_daemon.models.call import ProviderDown
+from council_daemon.settings.vendors import LOCAL, Vendor
 
-if TYPE_CHECKING:
-    import httpx2
+_THIS_MACHINE = "localhost, 127.0.0.0/8, ::1"
 
 
-def transport_for(url: str) -> "httpx2.AsyncHTTPTransport":
-    """Connections to `url`. Left to itself, the HTTP library fails on any proxy that it dislikes, even one unused."""
-    import httpx2
-
+def transport_for(vendor: Vendor) -> httpx2.AsyncHTTPTransport:
+    """Left to itself, the HTTP library fails on any proxy that it dislikes, even one that it would not use."""
     # Connections outlast the pause between two waves, which spares each call a TLS handshake.
     limits = httpx2.Limits(max_connections=None, max_keepalive_connections=100, keepalive_expiry=60)
     try:
-        return httpx2.AsyncHTTPTransport(proxy=proxy_for(url), limits=limits)
+        return httpx2.AsyncHTTPTransport(proxy=proxy_for(vendor), limits=limits)
     except (ValueError, httpx2.InvalidURL):  # Its message may hold the proxy's password.
         raise ProviderDown(
             "The proxy that the environment names is not one that the daemon can use.",
@@ -35,8 +34,11 @@ def transport_for(url: str) -> "httpx2.AsyncHTTPTransport":
         ) from None
 
 
-def proxy_for(url: str) -> str | None:
-    address, proxies = urlsplit(url), getproxies()
+def proxy_for(vendor: Vendor) -> str | None:
+    """The local server, and any other on this machine, is never reached through one."""
+    address, proxies = urlsplit(vendor.address), getproxies()
+    if vendor.name == LOCAL or (vendor.is_server and _is_listed(address.hostname or "", _THIS_MACHINE)):
+        return None
     proxy = proxies.get(address.scheme) or proxies.get("all")
     if not proxy or proxy_bypass(address.netloc) or _is_listed(address.hostname or "", proxies.get("no", "")):
         return None
@@ -58,7 +60,7 @@ def _as_url(proxy: str) -> str:
 def _is_listed(host: str, no_proxy: str) -> bool:
     """The forms of NO_PROXY that the standard library leaves out: `*` in a list, `*.example.org` and `10.0.0.0/8`."""
     for entry in map(str.strip, no_proxy.lower().split(",")):
-        if entry.startswith("*") and host.endswith(entry[1:]):
+        if entry == host or (entry.startswith("*") and host.endswith(entry[1:])):
             return True
         with suppress(ValueError):
             if ip_address(host) in ip_network(entry.strip("[]"), strict=False):

@@ -6,7 +6,6 @@ from functools import partial
 from council_daemon.models.call import Provider
 from council_daemon.models.providers.claude import Claude
 from council_daemon.models.providers.embedded import Embedded
-from council_daemon.models.providers.local_server import LocalServer
 from council_daemon.models.providers.vendor import VendorProvider
 from council_daemon.settings import Settings
 from council_daemon.settings.key import load_key
@@ -18,7 +17,8 @@ def providers_for(
 ) -> dict[str, Provider]:
     """Every provider, by name. `load` gives a vendor's key, and `report` is told what the embedded model is doing."""
     hosted = {name: hosted_provider(vendor, settings, load) for name, vendor in settings.vendors.items()}
-    return {**hosted, LOCAL: LocalServer(settings) if settings.local_url else Embedded(settings, report)}
+    server = settings.local_server
+    return {**hosted, LOCAL: hosted_provider(server, settings, load) if server else Embedded(settings, report)}
 
 
 def hosted_provider(

@@ -1,213 +1,157 @@
-"""Any vendor but Claude, and any of the user's `servers`, as a provider: one streamed attempt through pydantic-ai."""
+"""Any vendor but Claude, and any server of the user's, as a provider: one streamed attempt through pydantic-ai."""
 
 import asyncio
-import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from difflib import get_close_matches
-from ipaddress import ip_address
-from typing import TYPE_CHECKING, Any, cast
-from urllib.parse import urlsplit
+from typing import TYPE_CHECKING
 
-from council_daemon.models.call import CallFailed, Completion, Prompt, ProviderDown, Transient, Unanswered
-from council_daemon.models.providers import ollama, proxy, vendor_reply, vendor_request
-from council_daemon.models.providers.hosted import CHECK_SECONDS, LONGEST_REPLY, current_key, priced
-from council_daemon.models.providers.vendor_faults import Faults
-from council_daemon.models.spend.listed_prices import INSTALL_EXTRA
-from council_daemon.models.spend.prices import Catalogue
-from council_daemon.settings import Settings
-from council_daemon.settings.vendors import Vendor, split_model
+import httpx2
+
+from council_daemon.models.call import CallFailed, Completion, Prompt, Transient, Unanswered
+from council_daemon.models.providers import ollama, vendor_reply
+from council_daemon.models.providers.exchange import Exchange
+from council_daemon.models.providers.hosted import CHECK_SECONDS, LONGEST_REPLY, Hosted, is_whole_json
+from council_daemon.settings.vendors import LOCAL, split_model
 
 if TYPE_CHECKING:
-    import httpx2
-    import pydantic_ai.models
+    from pydantic_ai.exceptions import ModelAPIError
+    from pydantic_ai.messages import ModelResponse
 
-    from council_daemon.models.providers.vendor_wires import Wire
-
-SILENCE = 3
-"""In units of `stall_seconds`. Unlike Claude, these APIs send nothing while a model thinks."""
-_WARMING = threading.Lock()  # One for all vendors: two threads that import one library can deadlock.
 _HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent"}
 
 
-class VendorProvider:
-    def __init__(self, vendor: Vendor, settings: Settings, key: Callable[[], str | None]) -> None:
-        """`key` is asked at every attempt, so a key that is added or replaced needs no restart."""
-        self._vendor, self._settings, self._read_key = vendor, settings, key
-        self._faults = Faults(vendor)
-        self._catalogue = Catalogue(settings.prices)
-        self._key = ""
-        self._wire: Wire | None = None
-        self._clients: dict[str, pydantic_ai.models.Model] = {}
-
-    def worst_case(self, prompt: Prompt) -> float:
-        return vendor_request.worst_case(prompt, priced(self._catalogue, prompt.model))
-
-    def cost_if_cut_off(self, prompt: Prompt, *, cached: bool) -> float:
-        return vendor_request.cost_if_cut_off(prompt, priced(self._catalogue, prompt.model), cached=cached)
-
-    def caches(self, prompt: Prompt) -> bool:
-        return vendor_request.is_cacheable(prompt, priced(self._catalogue, prompt.model))
-
-    async def complete(self, prompt: Prompt, began: Callable[[], None]) -> Completion:
-        if prompt.web and not self._vendor.web:
-            raise CallFailed(
-                f"{self._vendor.title} cannot search the web.", "Choose another `researcher_model`.", final=True
-            )
-        wire, client = await self._connect(prompt.model)
-        from pydantic_ai.exceptions import ContentFilterError, ModelAPIError, UnexpectedModelBehavior, UserError
-
-        price, name = priced(self._catalogue, prompt.model), split_model(prompt.model)[1]
-        stream = None
-        failure: Unanswered | None = None
-        try:
-            async with asyncio.timeout(LONGEST_REPLY * self._settings.stall_seconds):
-                async with self._request(wire, client, prompt) as stream:
-                    async for _ in stream:
-                        began()
-        except ModelAPIError as error:
-            failure = self._faults.of_error(error, model=name, key=self._key, began=stream is not None)
-        except TimeoutError:
-            failure = self._faults.stalled()
-        except ContentFilterError:
-            failure = self._faults.of_finish("content_filter", "")
-        except UserError:  # The library knows that the model cannot take this request, and sent nothing.
-            failure = self._faults.unable(name)
-        except UnexpectedModelBehavior:  # No event came, or one that is garbled.
-            failure = self._faults.broke_off()
-        if stream is None:  # Raised out here, it has no chain, which would hold the request and so the key.
-            raise failure or self._faults.broke_off()
-
-        response = stream.get()
-        turned_away = failure and not (isinstance(failure, Transient) and not failure.outage)
-        # OpenAI may open a stream only to say that it will not answer.
-        if failure and turned_away and not response.parts:
-            raise failure
-        completion = vendor_reply.completion_of(response, prompt, price)
-        if not failure and not vendor_reply.is_whole(response):
-            failure = self._faults.broke_off()
-        if failure := failure or self._faults.of_finish(response.finish_reason, completion.text):
-            failure.paid = completion
-            raise failure
-        return completion
-
+class VendorProvider(Hosted):
     async def verify(self, model: str) -> None:
         await self.lists(model)
 
     async def lists(self, model: str) -> bool:
         """Raise a Fault if the free list of models lacks this one. False means that the address has no such list."""
-        wire, _ = await self._connect(model)
-        name, offered = split_model(model)[1], await self._offered(wire)
+        await self._connect()
+        name, offered = self._name(model), await self._offered()
+        with self._reaching():
+            await ollama.checked_context(self._wire.http, self._vendor, name, load=self._vendor.name != LOCAL)
         # llama.cpp serves its one model under any name, and OpenRouter lists no variants such as `:nitro`.
         spellings = {ollama.plain_name(name), name.partition(":")[0] if self._vendor.name == "openrouter" else ""}
         if offered and "llamacpp" not in offered.values() and not spellings & set(map(ollama.plain_name, offered)):
-            raise self._faults.unknown_model(name, *get_close_matches(name, offered, 1))
-        if self._vendor.is_server and "library" in offered.values():
-            await self._refuse_short_ollama(wire, name)
+            raise self._faults.unknown_model(name, *get_close_matches(name, offered, n=1, cutoff=0))
         return bool(offered)
 
-    async def close(self) -> None:
-        if self._wire:
-            await self._wire.http.aclose()
+    def _name(self, model: str) -> str:
+        """The vendor's own name for it. `local_model` has no vendor before it, though it may hold a colon."""
+        return model if self._vendor.name == LOCAL else split_model(model)[1]
 
-    def _request(self, wire: "Wire", client: "pydantic_ai.models.Model", prompt: Prompt) -> Any:
-        from pydantic_ai.direct import model_request_stream
-        from pydantic_ai.models import ModelRequestParameters
+    def _use(self, http: httpx2.AsyncClient) -> None:
+        from council_daemon.models.providers.vendor_wires import wire_for
 
-        options, output = wire.options(prompt, client), vendor_request.output_for(prompt)
-        return model_request_stream(
-            client,
-            [vendor_request.message_for(prompt, cache=self.caches(prompt))],
-            model_settings=cast(Any, {"max_tokens": prompt.max_tokens, **options.settings}),
-            model_request_parameters=ModelRequestParameters(
-                native_tools=options.tools, output_mode="native" if output else "text", output_object=output
-            ),
-            instrument=False,
+        self._wire = wire_for(self._vendor, self._settings, http)
+        http.timeout = httpx2.Timeout(self._wire.silence, connect=CHECK_SECONDS)
+        http.event_hooks["request"].append(self._sign)
+        self._wire.warm()
+
+    async def _sign(self, request: httpx2.Request) -> None:
+        """Our key and nothing else: the clients turn OPENAI_* variables into headers, whoever they are talking to."""
+        for name in set(request.headers) - _HEADERS:
+            del request.headers[name]
+        if self._key:
+            request.headers[self._wire.key_header] = self._wire.key_prefix + self._key
+
+    async def _attempt(self, exchange: Exchange) -> Completion:
+        prompt, name = exchange.prompt, self._name(exchange.prompt.model)
+        if prompt.web and not self._vendor.web:
+            cause = f"{self._vendor.title} cannot search the web."
+            raise CallFailed(cause, "Choose another `researcher_model`.", final=True)
+        with self._reaching():
+            context = await ollama.checked_context(self._wire.http, self._vendor, name, load=True)
+        response, failure = await self._stream(exchange, name)
+        turned_away = failure and not (isinstance(failure, Transient) and not failure.outage)
+        # OpenAI may open a stream only to say that it will not answer.
+        if response is None or (turned_away and not response.parts):
+            raise failure or self._faults.broke_off()  # Out here it has no chain, which would hold the key.
+
+        completion = vendor_reply.completion_of(response, prompt, self._price(prompt.model))
+        if context and ollama.has_overflowed(completion.usage, context):
+            failure = self._faults.too_long()
+        elif vendor_reply.has_ended(response) or is_whole_json(response.text or "", prompt):
+            failure = self._of_finish(response, prompt, completion)
+        elif not failure:  # No reason was given. The mark that ends a chat's stream says as much as "stop".
+            is_done = b"data: [DONE]" in exchange.tail and completion.text and not prompt.schema
+            failure = None if is_done else self._faults.broke_off()
+        if failure:
+            failure.paid = completion
+            raise failure
+        return completion
+
+    async def _stream(self, exchange: Exchange, name: str) -> tuple["ModelResponse | None", Unanswered | None]:
+        """As much of the reply as came, and what went wrong, if anything."""
+        from pydantic_ai import exceptions as kinds
+
+        prompt, stream = exchange.prompt, None
+        failure: Unanswered | None = None
+        try:
+            with exchange.watching():
+                async with (
+                    asyncio.timeout(max(LONGEST_REPLY * self._settings.stall_seconds, self._wire.silence)),
+                    self._wire.stream(prompt, name, cache=self.caches(prompt)) as stream,
+                ):
+                    async for event in stream:
+                        exchange.progress.wrote(vendor_reply.text_in(event))
+        except kinds.UserError:  # The library knows that the model cannot take this request.
+            cause = f"{name} cannot take this call: it lacks JSON schemas, web search, or a linked kind of file."
+            failure = CallFailed(cause, "Choose a newer model in the settings.", final=True)
+        except kinds.ModelAPIError as error:
+            if stream is None and self._wire.adapts_to(error):
+                return await self._stream(exchange, name)
+            failure = self._explained(error, exchange, name)
+        except TimeoutError:
+            failure = self._faults.stalled()
+        except kinds.ContentFilterError:
+            failure = self._faults.of_finish("content_filter", "")
+        except kinds.UnexpectedModelBehavior:  # No event came, or one that is garbled.
+            failure = self._faults.broke_off()
+        head = exchange.response
+        if stream is None and head and head.is_success and "event-stream" not in head.headers.get("content-type", ""):
+            failure = self._faults.wrong_address(head.status_code)
+        return stream.get() if stream else None, failure
+
+    def _explained(self, error: "ModelAPIError", exchange: Exchange, name: str) -> Unanswered:
+        from pydantic_ai import exceptions as kinds
+
+        if isinstance(error, kinds.ModelTimeoutError) and error.phase not in ("connect", "pool"):
+            return self._faults.stalled()
+        if not exchange.response:
+            return self._faults.unreachable()
+        status, said = vendor_reply.status_of(error, exchange.response.status_code), vendor_reply.message_of(error)
+        if status == 200:
+            return self._faults.broke_off()
+        code = error.provider_error_code or error.provider_error_type or ""
+        return self._wire.refusal(status, f"{code} {error.body}", name) or self._faults.of_status(
+            status, said, code=code, model=name, key=self._key, retry_after=error.retry_after
         )
 
-    async def _offered(self, wire: "Wire") -> dict[str, str]:
-        """Each model's name, with its owner."""
-        import httpx2
+    def _of_finish(self, response: "ModelResponse", prompt: Prompt, completion: Completion) -> Unanswered | None:
+        thoughts = (response.thinking or "").lstrip()
+        if self._vendor.is_server and response.finish_reason == "length" and thoughts and thoughts[0] != "{":
+            cause = f"{prompt.model} spent its {completion.usage.output_tokens:,} tokens on thinking."
+            return CallFailed(cause, "Switch thinking off for it in the server, or choose a model that does not think.")
+        return self._faults.of_finish(response.finish_reason, completion.text)
 
-        try:
-            reply = await wire.http.get(f"{self._vendor.address.rstrip('/')}/{wire.listing}", timeout=CHECK_SECONDS)
-        except httpx2.HTTPError:
-            raise self._faults.unreachable() from None
+    async def _offered(self) -> dict[str, str]:
+        """Each model's name, with its owner."""
+        url = f"{self._vendor.address.rstrip('/')}/{self._wire.listing}"
+        with self._reaching():
+            reply = await self._wire.http.get(url, timeout=CHECK_SECONDS)
         if reply.status_code == 401 or (reply.status_code == 400 and "api key" in reply.text.lower()):
-            raise self._faults.bad_key(sent=bool(self._key))
+            raise self._faults.of_status(401, "", key=self._key)
         with suppress(ValueError, LookupError, TypeError, AttributeError):
             listing = reply.json()
             entries = listing.get("data") or listing["models"]
             return {(each.get("id") or each["name"]).removeprefix("models/"): each.get("owned_by") for each in entries}
         return {}
 
-    async def _refuse_short_ollama(self, wire: "Wire", model: str) -> None:
-        """Ollama drops the start of a prompt that does not fit, and says nothing."""
-        import openai
-
+    @contextmanager
+    def _reaching(self) -> Iterator[None]:
         try:
-            context = await ollama.Ollama(wire.client, self._vendor.url.removesuffix("/v1")).context(model, load=True)
-        except openai.APIError:
+            yield
+        except httpx2.HTTPError:
             raise self._faults.unreachable() from None
-        if context and context < self._vendor.context:
-            raise CallFailed(
-                f"The server {self._vendor.name} gives {model} a context of {context:,} tokens, and would cut prompts.",
-                f"Set its `context` in `servers` to {context}, or start Ollama with a larger OLLAMA_CONTEXT_LENGTH.",
-                final=True,
-            )
-
-    async def _connect(self, model: str) -> tuple["Wire", "pydantic_ai.models.Model"]:
-        self._key = current_key(self._read_key)
-        if not self._key and not self._vendor.is_server:
-            raise self._faults.no_key()
-        if model not in self._clients:
-            await asyncio.to_thread(self._warm, model)
-        assert self._wire
-        return self._wire, self._clients[model]
-
-    def _warm(self, model: str) -> None:
-        """Do the slow imports and load the certificates. This sends nothing."""
-        name = split_model(model)[1]
-        if self._vendor.name == "openrouter" and "/" not in name:
-            raise self._faults.unknown_model(name, f"its maker's name before it, as in {self._vendor.usual_model}")
-        with _WARMING:
-            try:
-                import pydantic_ai.direct  # noqa: F401
-
-                from council_daemon.models.providers.vendor_wires import wire_for
-
-                self._wire = self._wire or wire_for(self._vendor, self._new_http())
-                if model not in self._clients:
-                    self._clients[model] = self._wire.model(name)
-            except ImportError:
-                cause = f"{self._vendor.title} needs a library that is not installed."
-                raise ProviderDown(cause, INSTALL_EXTRA) from None
-
-    def _new_http(self) -> "httpx2.AsyncClient":
-        """It follows no redirect, and a server on this machine is never reached through a proxy."""
-        import httpx2
-
-        url = self._vendor.address
-        return httpx2.AsyncClient(
-            transport=httpx2.AsyncHTTPTransport()
-            if self._vendor.is_server and _is_here(url)
-            else proxy.transport_for(url),
-            trust_env=False,
-            timeout=httpx2.Timeout(SILENCE * self._settings.stall_seconds, connect=CHECK_SECONDS),
-            event_hooks={"request": [self._sign]},
-        )
-
-    async def _sign(self, request: "httpx2.Request") -> None:
-        """Our key and nothing else: the clients turn OPENAI_* variables into headers, whoever they are talking to."""
-        assert self._wire
-        for name in set(request.headers) - _HEADERS:
-            del request.headers[name]
-        if self._key:
-            request.headers[self._wire.key_header] = self._wire.key_prefix + self._key
-
-
-def _is_here(url: str) -> bool:
-    host = urlsplit(url).hostname or ""
-    with suppress(ValueError):
-        return ip_address(host).is_loopback
-    return host == "localhost"

@@ -4,26 +4,59 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from council_daemon.models.call import Completion, Page, Prompt, Usage
-from council_daemon.models.providers.local_chat import json_in
-from council_daemon.models.providers.vendor_request import usual_tokens
+from council_daemon.models.providers.hosted import json_in
+from council_daemon.models.spend.costs import usual_tokens
 from council_daemon.models.spend.prices import Model, estimate_tokens
 from council_daemon.settings.vendors import vendor_of
 
 if TYPE_CHECKING:
-    from pydantic_ai.messages import ModelResponse
+    from pydantic_ai.exceptions import ModelAPIError
+    from pydantic_ai.messages import ModelResponse, ModelResponseStreamEvent
 
 _TICKS_PER_DOLLAR = 1e10  # xAI's unit.
 
 
-def is_whole(response: "ModelResponse") -> bool:
-    """The library raises nothing for a stream that ends early."""
-    return response.state == "complete" and response.finish_reason is not None
+def has_ended(response: "ModelResponse") -> bool:
+    """Whether the vendor said why the reply ended. The library raises nothing if not, and may make up a "stop"."""
+    reason, details = response.finish_reason, response.provider_details or {}
+    return response.state == "complete" and reason is not None and (reason != "stop" or "finish_reason" in details)
+
+
+def text_in(event: "ModelResponseStreamEvent") -> str:
+    if event.event_kind == "part_start" and event.part.part_kind == "text":
+        return event.part.content
+    if event.event_kind == "part_delta" and event.delta.part_delta_kind == "text":
+        return event.delta.content_delta
+    return ""
+
+
+def status_of(error: "ModelAPIError", sent: int) -> int:
+    """The HTTP status that the error stands for. One that comes inside a stream was `sent` with 200."""
+    from pydantic_ai import exceptions as kinds
+
+    statuses: dict[type[Exception], int] = {
+        kinds.ModelQuotaExceededError: 402,
+        kinds.ModelContextWindowExceededError: 413,
+        kinds.ModelNotFoundError: 404,
+        kinds.ModelRateLimitError: 429,
+        kinds.ModelUnavailableError: 503,
+    }
+    if not hasattr(error, "status_code"):
+        statuses |= {kinds.ModelAuthenticationError: 401, kinds.ModelRequestRejectedError: 400}
+    known = (status for kind, status in statuses.items() if isinstance(error, kind))
+    return next(known, getattr(error, "status_code", sent))
+
+
+def message_of(error: "ModelAPIError") -> str:
+    body = error.body.get("error", error.body) if isinstance(error.body, dict) else error.body
+    return str((body.get("message") if isinstance(body, dict) else body) or "")
 
 
 def completion_of(response: "ModelResponse", prompt: Prompt, model: Model) -> Completion:
-    text = response.text or ""
+    """Some servers put a reply's JSON in the field that is meant for a model's thoughts."""
+    text = (response.text or "").strip()
     return Completion(
-        text=json_in(text) if prompt.schema else text,
+        text=json_in(text or response.thinking or "") if prompt.schema else text,
         usage=_usage(response, prompt, model),
         pages=_pages(response),
         notices=("A web search failed.",) if any(_status(each) == "failed" for each in _results(response)) else (),
@@ -39,11 +72,11 @@ def _usage(response: "ModelResponse", prompt: Prompt, model: Model) -> Usage:
     counts = {
         "input_tokens": max(0, (told.input_tokens or usual_tokens(prompt)) - cached),
         "output_tokens": told.output_tokens
-        if is_whole(response) and told.output_tokens
+        if has_ended(response) and told.output_tokens
         else max(told.output_tokens, written),
         "cache_write_tokens": told.cache_write_tokens,
         "cache_read_tokens": told.cache_read_tokens,
-        "searches": searches or (0 if is_whole(response) else len(_results(response))),
+        "searches": searches or (0 if has_ended(response) else len(_results(response))),
     }
     match vendor_of(prompt.model):  # Two vendors say what they really charged.
         case "openrouter" if details.get("cost") is not None and told.cost is not None:

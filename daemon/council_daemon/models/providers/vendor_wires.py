@@ -4,33 +4,34 @@ This module imports pydantic-ai, which takes seconds, so it is itself imported o
 """
 
 import logging
-from dataclasses import dataclass, field
+import re
+from contextlib import AbstractAsyncContextManager
+from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 import httpx2
 import openai
-from pydantic_ai.models import Model
+from pydantic_ai.direct import model_request_stream
+from pydantic_ai.exceptions import ModelAPIError, ModelRequestRejectedError
+from pydantic_ai.messages import BinaryContent, CachePoint, ModelRequest, SystemPromptPart, UserContent, UserPromptPart
+from pydantic_ai.models import Model, ModelRequestParameters, StreamedResponse
 from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel
 from pydantic_ai.native_tools import AbstractNativeTool, WebSearchTool
+from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.profiles.openai import OpenAIJsonSchemaTransformer, OpenAIModelProfile
 from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
 
-from council_daemon.models.call import Prompt
-from council_daemon.models.providers.vendor_request import SEARCHES
-from council_daemon.settings.vendors import Vendor
+from council_daemon.models.call import CallFailed, Prompt, ProviderDown, Unanswered, install_extra
+from council_daemon.models.providers.hosted import texts
+from council_daemon.settings import Settings
+from council_daemon.settings.vendors import LOCAL, Vendor
 
+_SEARCHES = 3
+"""What a web call is allowed, at the vendors that take a limit."""
 _NO_KEY = "set-on-each-request"  # Given any key, a client looks for no credential of its own.
 
 logging.getLogger("openai").setLevel(logging.WARNING)  # OPENAI_LOG=debug would log every prompt.
-
-
-@dataclass(frozen=True)
-class Options:
-    """How one prompt is to be sent."""
-
-    settings: dict[str, Any]
-    tools: list[AbstractNativeTool] = field(default_factory=list)
 
 
 class Wire:
@@ -40,8 +41,33 @@ class Wire:
     listing = "models"
     """The path, below the vendor's address, that names its models."""
 
-    def __init__(self, vendor: Vendor, http: httpx2.AsyncClient) -> None:
-        self._vendor, self.http = vendor, http
+    def __init__(self, vendor: Vendor, settings: Settings, http: httpx2.AsyncClient) -> None:
+        self._vendor, self._settings, self.http = vendor, settings, http
+
+    @property
+    def silence(self) -> float:
+        """The seconds for which a reply may say nothing. Unlike Claude, these APIs are silent while a model thinks."""
+        return 3 * self._settings.stall_seconds
+
+    def warm(self) -> None:
+        self.model(self._vendor.usual_model or "any")
+
+    def stream(self, prompt: Prompt, name: str, *, cache: bool) -> AbstractAsyncContextManager[StreamedResponse]:
+        model, output = self.model(name), None
+        if prompt.schema:
+            task = prompt.schema["title"]  # Gemini is sent neither a name nor a title, so the description has it too.
+            output = OutputObjectDefinition({"description": task} | prompt.schema, name=task, strict=True)
+        return model_request_stream(
+            model,
+            [_message(prompt, cache=cache)],
+            model_settings=cast(Any, {"max_tokens": prompt.max_tokens, **self.options(prompt, model)}),
+            model_request_parameters=ModelRequestParameters(
+                native_tools=self.web_tools() if prompt.web else [],
+                output_mode="native" if output else "text",
+                output_object=output,
+            ),
+            instrument=False,
+        )
 
     @cached_property
     def client(self) -> openai.AsyncOpenAI:
@@ -60,12 +86,22 @@ class Wire:
             supports_json_schema_output=True,
             json_schema_transformer=_AsItIs if self._vendor.is_server else OpenAIJsonSchemaTransformer,
             openai_chat_supports_max_completion_tokens=False,  # Ollama ignores it, and Mistral refuses it.
-            openai_chat_streaming_requires_finish_reason=True,  # Or a stream that is cut would pass for whole.
         )
         return OpenAIChatModel(name, provider=self._provider(profile))
 
-    def options(self, prompt: Prompt, model: Model) -> Options:
-        return Options({})
+    def options(self, prompt: Prompt, model: Model) -> dict[str, Any]:
+        return {}
+
+    def web_tools(self) -> list[AbstractNativeTool]:
+        return [WebSearchTool()]
+
+    def refusal(self, status: int, said: str, model: str) -> Unanswered | None:
+        """The failure, if this error means something else here than at other vendors."""
+        return None
+
+    def adapts_to(self, error: ModelAPIError) -> bool:
+        """Whether the request was refused for something that will be left out from now on."""
+        return False
 
     def _provider(self, profile: OpenAIModelProfile) -> OpenAICompatibleProvider:
         return OpenAICompatibleProvider(self._vendor.name, openai_client=self.client, profile=lambda name: profile)
@@ -78,10 +114,36 @@ class _AsItIs(OpenAIJsonSchemaTransformer):
         return schema | {"additionalProperties": False} if "properties" in schema else schema
 
 
+class _LocalWire(Wire):
+    silence = 3600  # On a CPU a call takes minutes.
+    _may_switch_thinking = True
+
+    def stream(self, prompt: Prompt, name: str, *, cache: bool) -> AbstractAsyncContextManager[StreamedResponse]:
+        """With one text, since a local runtime may run the parts together, or take each for a turn."""
+        text = f"{prompt.shared}\n\n{prompt.own}".strip()
+        return super().stream(replace(prompt, shared="", own=text), name, cache=False)
+
+    def options(self, prompt: Prompt, model: Model) -> dict[str, Any]:
+        options: dict[str, Any] = {"temperature": 0.7}
+        if self._settings.local_seed:
+            options["seed"] = self._settings.local_seed
+        if self._may_switch_thinking:
+            # Thinking would use up the reply's few tokens. Ollama and LM Studio read the first, llama.cpp the second.
+            options["extra_body"] = {"reasoning_effort": "none", "chat_template_kwargs": {"enable_thinking": False}}
+        return options
+
+    def adapts_to(self, error: ModelAPIError) -> bool:
+        is_the_switch = re.search(r"reasoning|think|template_kwargs", str(error.body), re.IGNORECASE)
+        if self._may_switch_thinking and isinstance(error, ModelRequestRejectedError) and is_the_switch:
+            self._may_switch_thinking = False
+            return True
+        return False
+
+
 class _MistralWire(Wire):
-    def options(self, prompt: Prompt, model: Model) -> Options:
+    def options(self, prompt: Prompt, model: Model) -> dict[str, Any]:
         # It refuses fields that it does not know, and reports its usage unasked.
-        return Options({"extra_body": {"stream_options": openai.omit}})
+        return {"extra_body": {"stream_options": openai.omit}}
 
 
 class _OpenRouterWire(Wire):
@@ -89,19 +151,29 @@ class _OpenRouterWire(Wire):
         from pydantic_ai.models.openrouter import OpenRouterModel
         from pydantic_ai.providers.openrouter import OpenRouterProvider
 
+        if "/" not in name:
+            remedy = f"Put its maker's name before it, as in {self._vendor.usual_model}."
+            raise CallFailed(f"OpenRouter has no model {name}.", remedy, final=True)
         provider = OpenRouterProvider(openai_client=self.client)
         changes = OpenAIModelProfile(
             supports_json_schema_output=True,
             openai_chat_supports_max_completion_tokens=False,
-            openai_chat_streaming_requires_finish_reason=True,
         )
         return OpenRouterModel(name, provider=provider, profile=changes)
 
-    def options(self, prompt: Prompt, model: Model) -> Options:
+    def options(self, prompt: Prompt, model: Model) -> dict[str, Any]:
         # Only hosts that enforce the schema, and that neither keep the prompt nor train on it.
         hosts = {"require_parameters": True, "data_collection": "deny"}
-        settings = {"thinking": prompt.effort, "openrouter_provider": hosts, "openrouter_usage": {"include": True}}
-        return Options(settings, [WebSearchTool(max_uses=SEARCHES)] if prompt.web else [])
+        return {"thinking": prompt.effort, "openrouter_provider": hosts, "openrouter_usage": {"include": True}}
+
+    def web_tools(self) -> list[AbstractNativeTool]:
+        return [WebSearchTool(max_uses=_SEARCHES)]
+
+    def refusal(self, status: int, said: str, model: str) -> Unanswered | None:
+        if status == 404 and re.search("data policy|requested parameters", said):
+            cause = f"OpenRouter has no host for {model} that keeps to a schema and does not store prompts."
+            return CallFailed(cause, "Choose another model in the settings.", final=True)
+        return None
 
 
 class _OpenAIWire(Wire):
@@ -110,14 +182,14 @@ class _OpenAIWire(Wire):
 
         return OpenAIResponsesModel(name, provider=OpenAIProvider(openai_client=self.client))
 
-    def options(self, prompt: Prompt, model: Model) -> Options:
+    def options(self, prompt: Prompt, model: Model) -> dict[str, Any]:
         settings: dict[str, Any] = {"thinking": prompt.effort, "openai_store": False}
         if model.profile.get("openai_supports_prompt_cache_breakpoints") and not prompt.web:
             # Left to itself it charges for caching each whole prompt, which no other call would read.
             settings["openai_prompt_cache_options"] = {"mode": "explicit"}
         if prompt.web:
-            settings |= {"openai_include_web_search_sources": True, "extra_body": {"max_tool_calls": SEARCHES}}
-        return Options(settings, [WebSearchTool()] if prompt.web else [])
+            settings |= {"openai_include_web_search_sources": True, "extra_body": {"max_tool_calls": _SEARCHES}}
+        return settings
 
 
 class _XaiWire(Wire):
@@ -131,9 +203,12 @@ class _XaiWire(Wire):
         )
         return OpenAIResponsesModel(name, provider=self._provider(profile))
 
-    def options(self, prompt: Prompt, model: Model) -> Options:
+    def options(self, prompt: Prompt, model: Model) -> dict[str, Any]:
         search = [{"type": "web_search"}] if prompt.web else []  # Bare: the library would add OpenAI's own options.
-        return Options({"thinking": prompt.effort, "openai_store": False, "openai_native_tools": search})
+        return {"thinking": prompt.effort, "openai_store": False, "openai_native_tools": search}
+
+    def web_tools(self) -> list[AbstractNativeTool]:
+        return []
 
 
 class _DeepSeekWire(Wire):
@@ -144,8 +219,8 @@ class _DeepSeekWire(Wire):
         # Its chat API refuses a schema.
         return DeepSeekResponsesModel(name, provider=DeepSeekProvider(openai_client=self.client))
 
-    def options(self, prompt: Prompt, model: Model) -> Options:
-        return Options({"thinking": prompt.effort, "openai_store": False})
+    def options(self, prompt: Prompt, model: Model) -> dict[str, Any]:
+        return {"thinking": prompt.effort, "openai_store": False}
 
 
 class _GeminiWire(Wire):
@@ -153,19 +228,23 @@ class _GeminiWire(Wire):
     listing = "v1beta/models?pageSize=1000"
 
     def model(self, name: str) -> Model:
-        from google.genai.types import HttpRetryOptions
-        from pydantic_ai.models.google import GoogleModel
-        from pydantic_ai.providers.google import GoogleProvider
+        try:
+            from google.genai.types import HttpRetryOptions
+            from pydantic_ai.models.google import GoogleModel
+            from pydantic_ai.providers.google import GoogleProvider
+        except ImportError:
+            raise ProviderDown("Google needs a library that is not installed.", install_extra("vendors")) from None
 
         once, url = HttpRetryOptions(attempts=1), self._vendor.address
         provider = GoogleProvider(api_key=_NO_KEY, base_url=url, http_client=self.http, retry_options=once)
         return GoogleModel(name, provider=provider)
 
-    def options(self, prompt: Prompt, model: Model) -> Options:
-        return Options({"thinking": prompt.effort}, [WebSearchTool()] if prompt.web else [])
+    def options(self, prompt: Prompt, model: Model) -> dict[str, Any]:
+        return {"thinking": prompt.effort}
 
 
-_WIRES = {
+_WIRES: dict[str, type[Wire]] = {
+    LOCAL: _LocalWire,
     "openai": _OpenAIWire,
     "google": _GeminiWire,
     "openrouter": _OpenRouterWire,
@@ -175,5 +254,17 @@ _WIRES = {
 }
 
 
-def wire_for(vendor: Vendor, http: httpx2.AsyncClient) -> Wire:
-    return _WIRES.get(vendor.name, Wire)(vendor, http)
+def wire_for(vendor: Vendor, settings: Settings, http: httpx2.AsyncClient) -> Wire:
+    return _WIRES.get(vendor.name, Wire)(vendor, settings, http)
+
+
+def _message(prompt: Prompt, *, cache: bool) -> ModelRequest:
+    """What a wave shares comes first, and with `cache` its end is marked."""
+    content: list[UserContent] = []
+    for file in prompt.attachments:
+        content += [*texts(f"The file {file.name}:"), BinaryContent(file.data, media_type=file.media_type)]
+    content += texts(prompt.shared)
+    if cache and content:
+        content.append(CachePoint())
+    system = [SystemPromptPart(text) for text in texts(prompt.system)]
+    return ModelRequest([*system, UserPromptPart([*content, *texts(prompt.own)])])

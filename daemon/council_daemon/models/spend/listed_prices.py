@@ -4,9 +4,6 @@ import datetime as dt
 from functools import lru_cache
 from typing import Any
 
-from council_daemon.faults import Fault
-
-INSTALL_EXTRA = "Install the `vendors` extra: run `pip install '.[vendors]'` in the project's folder, then restart."
 _LISTED_AS = {"xai": "x-ai"}
 
 
@@ -17,11 +14,8 @@ def listed_row(vendor: str, model: str) -> dict[str, Any]:
 
 @lru_cache(maxsize=64)
 def _row(vendor: str, model: str, hour: dt.datetime) -> dict[str, Any]:
-    try:
-        from genai_prices.data_snapshot import get_snapshot
-        from genai_prices.types import TieredPrices
-    except ImportError:
-        raise Fault(f"The model {vendor}:{model} needs a library that is not installed.", INSTALL_EXTRA) from None
+    from genai_prices.data_snapshot import get_snapshot
+    from genai_prices.types import TieredPrices
 
     providers = (each for each in get_snapshot().providers if each.id == _LISTED_AS.get(vendor, vendor))
     listed = next(filter(None, (provider.find_model(model) for provider in providers)), None)

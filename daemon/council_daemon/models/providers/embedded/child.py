@@ -1,7 +1,7 @@
 """The embedded model's process: this module, run with the arguments MODEL CACHE CONTEXT.
 
 It speaks JSON, one object a line. It starts with any number of {"progress"}, then {"ready"} or {"fault"}.
-After that it answers each request on its input with {"text"}, {"overflow"} or {"fault"}.
+After that it answers each request on its input with any number of {"wrote"}, then {"text"}, {"overflow"} or {"fault"}.
 """
 
 import ctypes
@@ -9,12 +9,13 @@ import json
 import os
 import signal
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from council_daemon.faults import Fault
-from council_daemon.models.providers import weights
+from council_daemon.models.providers.embedded import weights
 
 # DRY penalises only the continuation of a run of tokens seen before. It ends loops and copied answers, where a
 # frequency penalty would also discourage the quotation mark that ends a JSON string.
@@ -53,7 +54,7 @@ def main(model: str, cache: Path, context: int) -> None:
         return
     send(ready=True)
     for line in sys.stdin.buffer:
-        send(**_answer(runner, context, **json.loads(line)))
+        send(**_answer(runner, context, send, **json.loads(line)))
 
 
 def _die_with_parent() -> None:
@@ -101,7 +102,13 @@ def _runner(folder: Path, quantisation: str | None = None, **options: Any) -> An
 
 
 def _answer(
-    runner: Any, context: int, system: str, user: str, schema: dict[str, Any] | None, max_tokens: int
+    runner: Any,
+    context: int,
+    send: Callable[..., None],
+    system: str,
+    user: str,
+    schema: dict[str, Any] | None,
+    max_tokens: int,
 ) -> dict[str, Any]:
     from mistralrs import ChatCompletionRequest
 
@@ -112,25 +119,27 @@ def _answer(
         longest = runner.max_sequence_length()
         if needed > min(context, longest):
             return {"overflow": {"needed": needed, "context": min(context, longest), "longest": longest}}
-        response = runner.send_chat_completion_request(
+        chunks = runner.send_chat_completion_request(
             ChatCompletionRequest(
                 model="default",
                 messages=[{"role": "system", "content": system}, {"role": "user", "content": user}],
                 max_tokens=max_tokens,
+                stream=True,
                 enable_thinking=False,
                 grammar=json.dumps(schema | _FIXED_WHITESPACE) if schema else None,
                 grammar_type="json_schema" if schema else None,
                 **_SAMPLING,
             )
         )
+        text = ""
+        for chunk in chunks:
+            text += (piece := chunk.choices[0].delta.content or "")
+            send(wrote=piece)
+        usage = {"input_tokens": chunk.usage.prompt_tokens, "output_tokens": chunk.usage.completion_tokens}
     except Exception as error:  # Its message can quote the prompt, so only its kind is passed on.
         cause = f"The embedded model could not answer ({type(error).__name__})."
         return {"fault": {"cause": cause, "remedy": "If it keeps happening, set `local_model` to another chat model."}}
-    return {
-        "text": response.choices[0].message.content or "",
-        "finish_reason": response.choices[0].finish_reason,
-        "usage": {"input_tokens": response.usage.prompt_tokens, "output_tokens": response.usage.completion_tokens},
-    }
+    return {"text": text, "finish_reason": chunk.choices[0].finish_reason, "usage": usage}
 
 
 if __name__ == "__main__":

@@ -15,6 +15,11 @@ _NOT_NOTHING = r"[^\s./\-aelnouAELNOU]"
 _SHORTEST_ROOM = 20
 
 
+def closed(schema: Schema) -> Schema:
+    """Forbid the keys that a schema does not name, or a small model invents them until its tokens run out."""
+    return _rewritten(schema, lambda part: part | {"additionalProperties": False} if "properties" in part else part)
+
+
 def without_blanks(schema: Schema) -> Schema:
     """Every text that is required, and every entry of a list that may not be empty, must say something."""
 

@@ -1,7 +1,7 @@
 """The embedded model, as the daemon sees it: a child process that starts on first need and ends when idle.
 
 It is a process because loading holds the GIL for over a minute, a running call cannot be interrupted, and only
-ending a process gives its memory back. The other side is `embedded_child`.
+ending a process gives its memory back. The other side is `child`.
 """
 
 import asyncio
@@ -15,14 +15,24 @@ from typing import Any
 
 from council_daemon.children import DEAF_TO_CTRL_C
 from council_daemon.faults import Fault
-from council_daemon.models.call import CallFailed, Completion, Prompt, ProviderDown, Transient, Usage
-from council_daemon.models.providers import proxy, weights
-from council_daemon.models.providers.embedded_grammar import Schema, shortened, without_blanks
-from council_daemon.models.providers.local_chat import INSTALL_EXTRA, REPLY_SECONDS, closed, user_text, whole
+from council_daemon.models.call import (
+    CallFailed,
+    Completion,
+    Progress,
+    Prompt,
+    ProviderDown,
+    Transient,
+    Usage,
+    install_extra,
+)
+from council_daemon.models.providers import proxy
+from council_daemon.models.providers.embedded import weights
+from council_daemon.models.providers.embedded.grammar import Schema, closed, shortened, without_blanks
 from council_daemon.settings import Settings
 from council_daemon.settings.places import cache_dir
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM3-3B"
+_REPLY_SECONDS = 3600
 _TOKENS_PER_PROCESS = 8000
 """The runtime's prefix cache never lets go: it keeps about 0.1 GB for every thousand tokens, until the process ends."""
 _HAS_WHEEL = {("linux", "x86_64"), ("linux", "aarch64"), ("darwin", "arm64"), ("win32", "AMD64")}
@@ -49,24 +59,27 @@ class Embedded:
         """The child process, while there is one."""
         return self._child.pid if self._child and self._child.returncode is None else None
 
-    async def complete(self, prompt: Prompt, began: Callable[[], None]) -> Completion:
+    async def complete(self, prompt: Prompt, began: Progress) -> Completion:
         """A schema bounds characters, not tokens. So a reply that is cut off is begun again with less room."""
         schema = prompt.schema and closed(prompt.schema)
-        reply, notices = await self._reply(prompt, schema), tuple[str, ...]()
+        reply, notices = await self._reply(prompt, schema, began), tuple[str, ...]()
         while reply["finish_reason"] == "length" and schema and shortened(schema) != schema:
             schema = shortened(schema)
-            reply, notices = await self._reply(prompt, schema), (_SHORTENED,)
-        began()
-        return whole(Completion(reply["text"], Usage(**reply["usage"]), notices=notices), reply["finish_reason"])
+            reply, notices = await self._reply(prompt, schema, began), (_SHORTENED,)
+        completion = Completion(reply["text"], Usage(**reply["usage"]), notices=notices)
+        if reply["finish_reason"] == "length":
+            cause = f"The local model's reply was cut off after {completion.usage.output_tokens:,} tokens."
+            raise CallFailed(cause, "If it keeps happening, set `local_model` to a larger model.", paid=completion)
+        return completion
 
-    async def _reply(self, prompt: Prompt, schema: Schema | None) -> dict[str, Any]:
+    async def _reply(self, prompt: Prompt, schema: Schema | None, progress: Progress) -> dict[str, Any]:
         async with self._one_call:
             if self._idle:
                 self._idle.cancel()
             try:
                 if self.pid is None or self._loaded != prompt.model or self._tokens_held > _TOKENS_PER_PROCESS:
                     await self._start(prompt.model)
-                reply = await self._ask(prompt, schema)
+                reply = await self._ask(prompt, schema, progress)
             except BaseException:  # Cancellation too: a call stops only when its process does.
                 await self._stop()
                 raise
@@ -96,7 +109,7 @@ class Embedded:
         _require_extra()
         await self._stop()
         self._child = child = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", "council_daemon.models.providers.embedded_child"),
+            *(sys.executable, "-P", "-m", "council_daemon.models.providers.embedded.child"),
             *(model, str(cache_dir() / "quantised"), str(self._context)),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
@@ -121,21 +134,22 @@ class Embedded:
             raise ProviderDown(**message["fault"])
         self._loaded, self._tokens_held = model, 0
 
-    async def _ask(self, prompt: Prompt, schema: Schema | None) -> dict[str, Any]:
+    async def _ask(self, prompt: Prompt, schema: Schema | None, progress: Progress) -> dict[str, Any]:
         child = self._child
         if child is None:
             raise ProviderDown("The daemon is stopping.", "Start it again to go on.")
         assert child.stdin
         request = {
             "system": prompt.system,
-            "user": user_text(prompt),
+            "user": f"{prompt.shared}\n\n{prompt.own}".strip(),  # The runtime reuses only a common prefix.
             "schema": schema and without_blanks(schema),
             "max_tokens": prompt.max_tokens,
         }
         child.stdin.write(json.dumps(request, ensure_ascii=False).encode(errors="replace") + b"\n")
         try:
-            async with asyncio.timeout(REPLY_SECONDS):
-                reply = await _receive(child)
+            async with asyncio.timeout(_REPLY_SECONDS):
+                while "wrote" in (reply := await _receive(child)):
+                    progress.wrote(reply["wrote"])
         except EOFError:
             raise Transient(
                 f"The embedded model's process ended during a call (status {await child.wait()}).", _FREE_MEMORY
@@ -174,7 +188,7 @@ def _require_extra() -> None:
         )
     for package in ("mistralrs", "huggingface_hub"):
         if importlib.util.find_spec(package) is None:
-            raise ProviderDown(f"The embedded model needs {package}, which is not installed.", INSTALL_EXTRA)
+            raise ProviderDown(f"The embedded model needs {package}, which is not installed.", install_extra("local"))
 
 
 def _overflow(prompt: Prompt, needed: int, context: int, longest: int) -> Fault:

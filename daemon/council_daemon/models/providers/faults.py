@@ -1,0 +1,119 @@
+"""What each way of failing means at a vendor or a server: whose fault it is, and what the user can do."""
+
+import re
+
+from council_daemon.models.call import ANOTHER_MODEL, CallFailed, ProviderDown, TooLong, Transient, Unanswered
+from council_daemon.models.providers import proxy
+from council_daemon.settings.key import where_key_goes
+from council_daemon.settings.vendors import LOCAL, Vendor
+
+_WAIT = "The daemon keeps trying by itself."
+_NO_CREDIT = re.compile(
+    r"credit balance is too low|credits are depleted|used all available credits|insufficient balance", re.I
+)
+_SPEND_LIMIT = re.compile(r"spend_limit_reached|reached your specified|spending limit", re.I)
+"""Some vendors give these two the status of a rate limit, a bad key or a bad request. Only their words tell."""
+_BAD_KEY = re.compile(r"incorrect api key|api key not valid", re.I)
+_TOO_LONG = re.compile(r"prompt is too long|request too large|exceed_context_size|context[ _](length|size)", re.I)
+
+
+class Faults:
+    def __init__(self, vendor: Vendor) -> None:
+        self._vendor = vendor
+        self.who = f"The server {vendor.name}" if vendor.is_server else vendor.title
+        self._address = "its `url` in `servers`" if vendor.is_server else f"`{vendor.url_variable}`"
+        self.context_setting = "its `context` in `servers`"
+        if vendor.name == LOCAL:
+            self.who, self._address, self.context_setting = "The local server", "`local_url`", "`local_context`"
+
+    def no_key(self) -> ProviderDown:
+        return ProviderDown(f"There is no {self._vendor.title} API key.", where_key_goes(self._vendor.name))
+
+    def bad_key(self, why: str = "does not accept the API key") -> ProviderDown:
+        return ProviderDown(f"{self.who} {why}.", where_key_goes(self._vendor.name))
+
+    def broke_off(self) -> Transient:
+        return Transient(f"{self.who}'s reply broke off before its end.", _WAIT)
+
+    def stalled(self) -> Transient:
+        return Transient(f"{self.who}'s reply stalled.", f"{_WAIT} If the model is just slow, raise `stall_seconds`.")
+
+    def unreachable(self) -> Transient:
+        if proxy.proxy_for(self._vendor):
+            remedy = f"Check the network, and the proxy in `HTTPS_PROXY` or `ALL_PROXY`. {_WAIT}"
+            return Transient(f"{self.who} cannot be reached through the proxy.", remedy, outage=True)
+        check = f"Start it, or correct {self._address}." if self._vendor.is_server else "Check the network."
+        return Transient(f"{self.who} cannot be reached.", f"{check} {_WAIT}", outage=True)
+
+    def wrong_address(self, status: int) -> ProviderDown:
+        return ProviderDown(f"{self.who} does not serve this API there (HTTP {status}).", f"Correct {self._address}.")
+
+    def unknown_model(self, model: str, near: str = "") -> Unanswered:
+        guess = f"Did you mean {near}? " if near else ""
+        if self._vendor.name == LOCAL:
+            return self.unusable(f"{self.who} has no model {model}.", f"{guess}Add it there, or correct `local_model`.")
+        cause = f"{self.who} has no model {model} for this key: it is misspelt or retired."
+        return self.unusable(cause, f"{guess}Name a current model in the settings or the persona.")
+
+    def unusable(self, cause: str, remedy: str) -> Unanswered:
+        """One model cannot be used. A local session has no other, so it waits."""
+        return ProviderDown(cause, remedy) if self._vendor.name == LOCAL else CallFailed(cause, remedy, final=True)
+
+    def too_long(self) -> TooLong:
+        remedy = "Link fewer or shorter notes and files, or choose a model with a larger context."
+        if self._vendor.is_server:
+            remedy = f"Give the server a longer context and set {self.context_setting} to it, or link fewer notes."
+        return TooLong("The prompt is too long for the model's context.", remedy)
+
+    def of_finish(self, reason: str | None, text: str, explanation: str = "") -> CallFailed | None:
+        """Why a reply that ended for this reason is of no use, if it is not."""
+        match reason:
+            case "stop" | "end_turn" | "stop_sequence" | "pause_turn" | None:
+                return None if text.strip() else CallFailed(f"{self.who}'s reply was empty.", ANOTHER_MODEL)
+            case "length" | "max_tokens":
+                return CallFailed(f"{self.who}'s reply was cut off at its length limit.", ANOTHER_MODEL)
+            case "content_filter" | "refusal":
+                cause = f"{self.who} declined to answer. {explanation}".strip()
+                return CallFailed(cause, "Reword the question, or choose another model.")
+            case "model_context_window_exceeded":
+                return self.too_long()
+            case "schema_enforcement_failed":
+                return CallFailed(f"{self.who} could not keep to the form of the reply.", ANOTHER_MODEL)
+        return CallFailed(f"{self.who} stopped for an unexpected reason ({reason}).", ANOTHER_MODEL)
+
+    def of_status(
+        self, status: int, said: str, *, code: str = "", model: str = "", key: str, retry_after: float | None = None
+    ) -> Unanswered:
+        """The failure that an error stands for, given its HTTP status, its message and the vendor's own code."""
+        title, site, words = self._vendor.title, self._vendor.site, f"{code} {said}"
+        if _SPEND_LIMIT.search(words):
+            return ProviderDown(f"The {title} account has reached its spend limit.", f"Raise it at {site}, or wait.")
+        if status == 402 or _NO_CREDIT.search(words):
+            return ProviderDown(f"The {title} account is out of credit.", f"Add credit or raise its quota at {site}.")
+        if status == 413 or _TOO_LONG.search(words):
+            return self.too_long()
+        if status == 401 or (status == 403 and not key) or _BAD_KEY.search(words):
+            if "expired" in said:
+                return self.bad_key("says that the API key has expired")
+            return self.bad_key() if key else self.bad_key("wants an API key")
+        if status == 403 or code == "organization_on_hold":
+            why = f" ({code})" if code and not self._vendor.is_server else ""
+            cause = f"{self.who} refuses requests from this account or network{why}."
+            return ProviderDown(cause, f"Check the key's permissions at {site}.")
+        if status < 400 or status == 405 or (status == 404 and self._vendor.is_server and "model" not in words.lower()):
+            return self.wrong_address(status)
+        if status == 404:
+            return self.unknown_model(model)
+        if status == 429:
+            return Transient(f"The {title} account is at its rate limit.", _WAIT, retry_after=retry_after, outage=True)
+        if status in (503, 529):
+            return Transient(f"{self.who} is overloaded.", _WAIT, retry_after=retry_after, outage=True, overloaded=True)
+        if status >= 500 or status in (408, 409):
+            return Transient(f"{self.who} had a server error (HTTP {status}).", _WAIT, retry_after=retry_after)
+        # A server's words are never passed on, since some quote the prompt. A proxy may quote the key.
+        shown = "" if self._vendor.is_server else " ".join(said.replace(key, "[key]").split())[:300].rstrip(".")
+        return CallFailed(
+            f"{self.who} refused the request: {shown or f'HTTP {status}'}.",
+            "Check the linked files and the models, with `council-daemon doctor`.",
+            final=True,
+        )
