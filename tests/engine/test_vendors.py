@@ -239,7 +239,7 @@ def test_a_request_that_cannot_run_is_named_before_any_spend(desk, apis, setting
 
 
 def test_a_missing_extra_is_named_before_any_spend(desk, apis, mixed, monkeypatch):
-    monkeypatch.setitem(sys.modules, "pydantic_ai", None)
+    monkeypatch.setitem(sys.modules, "google.genai", None)
     assert desk.decide(**SMALL) is None
     assert "Install the `vendors` extra" in desk.daemon_note and not called(apis)
 
