@@ -96,6 +96,7 @@ def run(
     """
     import asyncio
 
+    gc.set_threshold(50_000)  # At the usual 700, collecting takes a quarter of the start-up, and finds nothing.
     settings = read_settings(provider=provider)
     if vault:
         _make_if_new(full_path(vault))

@@ -127,7 +127,7 @@ class Loop:
         if entered and not self._once:
             with self._going_on():
                 began = time.monotonic()
-                await self._changes.look_at_all(served_too=False)
+                await self._changes.look_at_all(in_haste=True)
                 self._head_start_ends = time.monotonic() + _RESCAN_IN_LOOKS * (time.monotonic() - began)
                 await self._changes.follow_hints()
 
@@ -221,7 +221,7 @@ class Loop:
             return
         if not self._once and await self._workers.run(self._changes.watcher.check):
             self._indexer.events_were_lost()
-        await self._changes.look_at_all(served_too=True)
+        await self._changes.look_at_all()
         if self._trouble:
             self._trouble = None
             self._changed()

@@ -5,11 +5,11 @@ import math
 import os
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 from council_daemon.engine.intake.intake import Intake
-from council_daemon.engine.may_write import ALL_SESSIONS, VaultState
+from council_daemon.engine.may_write import ALL_SESSIONS, POLL_SECONDS, VaultState
 from council_daemon.engine.schedule import Schedule
 from council_daemon.engine.served import Served
 from council_daemon.engine.session.open_sessions import OpenSessions
@@ -20,6 +20,7 @@ from council_daemon.vault.session.session_folders import holds_records
 
 _BATCH, _REST_SECONDS = 10, 0.005
 """A rescan checks this many served requests, and then rests this long, so that a tick never waits for it."""
+_NEWEST = 200
 
 
 class Changes:
@@ -104,8 +105,11 @@ class Changes:
         if notes or (self._intake.next_look or math.inf) <= time.monotonic():
             self._intake.look(notes)
 
-    async def look_at_all(self, *, served_too: bool) -> None:
-        """Requests that have had their session go last, a few at a time, so that nothing waits behind a thousand."""
+    async def look_at_all(self, *, in_haste: bool = False) -> None:
+        """Requests that have had their session go last, a few at a time, so that nothing waits behind a thousand.
+
+        `in_haste` leaves those out, and opens only the newest notes.
+        """
         served, state = self._served, self._state
         vault, receipts = served.vault, served.receipts
         self.sort_hints()  # Those that came since the pass began may say that a session is still arriving.
@@ -114,10 +118,10 @@ class Changes:
             return
         await self._sessions.look_at_all()  # First, so that every session has its receipt.
         served.all_known.set()
-        found = set(await self._requests_below({vault.root}))
+        found = set(await self._following_hints(self._requests_below({vault.root}, _NEWEST if in_haste else None)))
         known = [path for path in found if receipts.at(vault.relative(path)) and os.path.lexists(path)]
         self._intake.look(found.difference(known))
-        for start in range(0, len(known) if served_too else 0, _BATCH):
+        for start in range(0, 0 if in_haste else len(known), _BATCH):
             await self.follow_hints()
             if not state.may_write() or vault is not served.vault:
                 self._schedule.rescan_soon()
@@ -125,15 +129,30 @@ class Changes:
             self._intake.look(known[start : start + _BATCH])
             await asyncio.sleep(_REST_SECONDS)
 
+    async def _following_hints(self, scan: Awaitable[list[Path]]) -> list[Path]:
+        """A scan of a large vault takes seconds, and a tick must not wait for it."""
+        schedule, task = self._schedule, asyncio.ensure_future(scan)
+        task.add_done_callback(lambda _: schedule.wake())
+        try:
+            while not task.done():
+                schedule.begin_pass()
+                await self.follow_hints()
+                if not task.done():
+                    await schedule.sleep(POLL_SECONDS)
+            return task.result()
+        finally:
+            task.cancel()
+            schedule.wake()
+
     def _hint(self, path: Path) -> None:
         """The watcher calls this from its own thread."""
         self._hints.append(path)
         self._schedule.wake_from_any_thread()
 
-    async def _requests_below(self, folders: set[Path]) -> list[Path]:
+    async def _requests_below(self, folders: set[Path], newest: int | None = None) -> list[Path]:
         outermost = [folder for folder in folders if folder.parent not in folders]
         scan = self._served.scan
-        found = await self._workers.run(lambda: [path for each in outermost for path in scan.below(each)])
+        found = await self._workers.run(lambda: [path for each in outermost for path in scan.below(each, newest)])
         known = (path for folder in outermost for path in self._intake.known_below(folder))
         return [*found, *known] if self._state.is_there() else []
 

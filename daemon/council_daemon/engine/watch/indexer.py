@@ -43,7 +43,6 @@ class Indexer:
         self._searchable = asyncio.Event()
         """Set when the index is up to date, or will not be for longer than an interview should wait."""
         self._searchable.set()
-        self._is_far_behind = False
         self.notice: Fault | None = None
 
     def follow(self, vault: Vault, settings: Settings, changed: set[Path]) -> None:
@@ -60,11 +59,12 @@ class Indexer:
         self._next_walk = 0
 
     async def search(self, search: Callable[[NoteIndex], list[_T]]) -> tuple[list[_T], bool]:
-        """What `search` finds, and False if more would be found once the indexing has caught up."""
+        """What `search` finds, and False if the vault is still being indexed for the first time."""
 
-        def in_thread() -> list[_T]:
+        def in_thread() -> tuple[list[_T], bool]:
             with note_index.opened(self._file) as index:
-                return search(index)
+                is_complete = index.is_complete
+                return search(index), is_complete
 
         for rebuilt in (False, True):
             self._hurry.set()
@@ -72,8 +72,7 @@ class Indexer:
             if self.notice or not (self._wanted and self._wanted[1].suggest):
                 break
             try:
-                is_whole = not self._is_far_behind
-                return await self._workers.run(in_thread), is_whole
+                return await self._workers.run(in_thread)
             except sqlite3.Error:
                 if not rebuilt:
                     with suppress(Fault):  # The update meets it again, and reports it.
@@ -123,13 +122,9 @@ class Indexer:
         if not update.settings.suggest:
             await self._workers.run(note_index.remove, self._file)
         elif not await self._workers.run(update.run, _MOST_IN_A_THREAD):
-            self._is_far_behind = True
             if not self._once:
                 self._searchable.set()
-            try:
-                await _in_a_process(update)
-            finally:
-                self._is_far_behind = False
+            await _in_a_process(update)
 
 
 async def _in_a_process(update: Update) -> None:

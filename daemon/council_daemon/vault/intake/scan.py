@@ -28,20 +28,28 @@ class Scan:
         self.steered: frozenset[Path] = frozenset()
         """The folders outside `sessions` in which a session's controls were seen. Each may be one that was moved."""
 
-    def below(self, folder: Path) -> list[Path]:
-        """The notes at any depth that may be requests or hold some, or that could not be read to tell."""
-        found, passed = [], set()
+    def below(self, folder: Path, newest: int | None = None) -> list[Path]:
+        """The notes at any depth that may be requests or hold some, or that could not be read to tell.
+
+        Only the `newest` to have changed are opened, if that is given.
+        """
+        found, passed, unread = [], set(), []
         for entry in self._notes(str(folder)):
             if entry.name in CONTROLS:
                 self.steered |= {Path(entry.path).parent}
             try:
                 status = entry.stat()
-                stamp = hash((entry.path, status.st_mtime_ns, status.st_ctime_ns, status.st_size))
-                may_be_request = stamp not in self._passed and bool(asks_by(entry.path))
             except OSError:
-                may_be_request = True
-            if may_be_request:
                 found.append(Path(entry.path))
+                continue
+            stamp = hash((entry.path, status.st_mtime_ns, status.st_ctime_ns, status.st_size))
+            if stamp in self._passed:
+                passed.add(stamp)
+            else:
+                unread.append((max(status.st_mtime, status.st_ctime), entry.path, stamp))
+        for _, path, stamp in sorted(unread, reverse=True)[:newest]:
+            if _may_ask(path):
+                found.append(Path(path))
             else:
                 passed.add(stamp)
         self._passed = passed if folder == self._vault.root else self._passed | passed
@@ -97,6 +105,13 @@ def asks_by(path: Path | str) -> Literal["note", "lines", ""]:
         return ""
     content = content.replace(b"\0", b"")  # So that a UTF-16 request is refused, not overlooked.
     return "note" if _claims_request(content[:_HEAD_BYTES]) else "lines" if _TAG.search(content) else ""
+
+
+def _may_ask(path: str) -> bool:
+    try:
+        return bool(asks_by(path))
+    except OSError:
+        return True
 
 
 def _claims_request(head: bytes) -> bool:
