@@ -32,7 +32,8 @@ _CLOCK_STEP_SECONDS = 2
 _CUT = " [… the rest did not fit]"
 
 _FIELD_LABEL = re.compile(r"^(?:[-+*] )?(?:\*\*[^*\n]{1,40}(?::\*\*|\*\*:)|(?:[\w'-]+ ){0,3}[\w'-]+:)", re.MULTILINE)
-_REPORTED = re.compile(r"^[-+*] +[*_]*The user said on (\d{4}-\d\d-\d\d):.*(?:\n(?![-+*] ).+)*", re.MULTILINE)
+_SAID = "The user said on"
+_REPORTED = re.compile(rf"^[-+*] +[*_]*{_SAID} (\d{{4}}-\d\d-\d\d):.*(?:\n(?![-+*] ).+)*", re.MULTILINE)
 _MEMORY_IN_A_PROMPT = re.compile(r"<memory>.*?</memory>", re.DOTALL)
 _PARAGRAPH_OR_ITEM = re.compile(r"\n\n+|\n(?=[-+*] )")
 
@@ -154,10 +155,13 @@ def _add_reports(recalled: Recall, reports: list[_Memory], subject: str, left_of
 def _reports(vault: Vault) -> dict[tuple[str | None, str], _Memory]:
     """Every member gets the same lines, so deleting or editing one in any note counts for all."""
     notes = [_note_of(vault, slug, "on-the-user", []) for slug in _slugs(vault, "on-the-user")]
-    held = [{(m.session, m.body): m for m in note.memories if m.reported_on} for note in notes]
+    held = [{(m.session, m.body): m for m in note.reports} for note in notes]
     copies = Counter(line for lines in held for line in lines)
-    entries = Counter(session for note in notes for session in note.sessions)
-    return {line: m for lines in held for line, m in lines.items() if not 1 < copies[line] < entries[m.session]}
+
+    def was_deleted(line: tuple[str | None, str]) -> bool:
+        return 1 < copies[line] < len(notes) and copies[line] < sum(line[0] in note.sessions for note in notes)
+
+    return {line: m for lines in held for line, m in lines.items() if not was_deleted(line)}
 
 
 def _slugs(vault: Vault, note: str) -> list[str]:
@@ -199,11 +203,30 @@ def _fitting(texts: Iterator[str], room: int) -> Iterator[str]:
 
 @dataclass(frozen=True, eq=False)
 class _MemoryNote:
-    memories: list[_Memory]
-    standing: bool
-    """Whether its entries hold for any question."""
-    sessions: frozenset[str | None]
-    """Those that it has an entry for."""
+    """Each part is parsed when it is first needed: after years of use, all of a note takes a while."""
+
+    vault: Vault
+    name: str
+    text: str
+
+    @property
+    def standing(self) -> bool:
+        """Whether its entries hold for any question."""
+        return self.name == "on-the-user"
+
+    @cached_property
+    def memories(self) -> list[_Memory]:
+        text = without_ticked(self.text) if self.name == "revisit" else self.text
+        return sorted(_memories(self.vault, text, self.name), key=lambda m: m.section.date or "9999", reverse=True)
+
+    @cached_property
+    def reports(self) -> list[_Memory]:
+        return [m for m in _memories(self.vault, self.text, self.name, holding=_SAID) if m.reported_on]
+
+    @cached_property
+    def sessions(self) -> frozenset[str | None]:
+        """Those that it has an entry for."""
+        return frozenset(section.session(self.vault) for section in memory.sections(self.text))
 
     @cached_property
     def index(self) -> Index:
@@ -224,16 +247,11 @@ def _ranked(note: _MemoryNote, question: str) -> list[_Memory]:
 
 @lru_cache(maxsize=_CACHED_NOTES)
 def _memory_note(vault: Vault, name: str, text: str) -> _MemoryNote:
-    text = as_shown(text) if "%%" in text or "<!--" in text else text
-    memories = list(_memories(vault, without_ticked(text) if name == "revisit" else text, name))
-    memories.sort(key=lambda m: m.section.date or "9999", reverse=True)
-    return _MemoryNote(
-        memories, name == "on-the-user", frozenset(section.session(vault) for section in memory.sections(text))
-    )
+    return _MemoryNote(vault, name, as_shown(text) if "%%" in text or "<!--" in text else text)
 
 
-def _memories(vault: Vault, text: str, name: str) -> Iterator[_Memory]:
-    for number, section in enumerate(memory.sections(text)):
+def _memories(vault: Vault, text: str, name: str, holding: str = "") -> Iterator[_Memory]:
+    for number, section in enumerate(memory.sections(text, holding)):
         title = without_links(section.heading).lstrip("# \t")
         body = text[section.start + len(section.heading) : section.end]
         is_preamble = number < 2 and not section.target and not section.heading.startswith("##")

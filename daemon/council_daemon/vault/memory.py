@@ -70,13 +70,16 @@ class Section:
         return ids[0] if len(ids) == 1 else None
 
 
-def sections(text: str) -> list[Section]:
-    """Everything after the properties, cut at each heading of level 1 or 2."""
+def sections(text: str, holding: str = "") -> list[Section]:
+    """Everything after the properties, cut at each heading of level 1 or 2. Only the parts `holding` some words."""
+    if holding not in text:
+        return []
     properties = _PROPERTIES.match(text)
     body = properties.end() if properties else 0
     headings = [(body, ""), *((found.start(), found[0]) for found in _HEADING.finditer(text, body))]
     ends = [*(start for start, _ in headings[1:]), len(text)]
-    return [_section(start, end, heading) for (start, heading), end in zip(headings, ends, strict=True)]
+    parts = zip(headings, ends, strict=True)
+    return [_section(start, end, heading) for (start, heading), end in parts if holding in text[start:end]]
 
 
 def remember(vault: Vault, path: Path, session_id: str, entry: str, blank: str) -> bool:
