@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from council_daemon.api.asking import Asked, ask
+    from council_daemon.api.calendar import Calendar, calendar
     from council_daemon.api.keeping import Forgotten, Promoted, forget, promote
     from council_daemon.api.listing import SessionSummary, list_sessions
     from council_daemon.api.reading import Outcome, SessionReport, read_session
@@ -35,6 +36,7 @@ __all__ = [
     "Asked",
     "Attachment",
     "Board",
+    "Calendar",
     "CallFailed",
     "Completion",
     "Fault",
@@ -56,6 +58,7 @@ __all__ = [
     "Transient",
     "Usage",
     "ask",
+    "calendar",
     "forget",
     "list_sessions",
     "load_settings",
@@ -67,6 +70,7 @@ __all__ = [
 
 _NAMES_IN = {
     "api.asking": ("Asked", "ask"),
+    "api.calendar": ("Calendar", "calendar"),
     "api.keeping": ("Forgotten", "Promoted", "forget", "promote"),
     "api.listing": ("SessionSummary", "list_sessions"),
     "api.reading": ("Outcome", "SessionReport", "read_session"),

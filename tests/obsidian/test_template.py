@@ -92,6 +92,7 @@ def test_each_session_is_in_the_right_lists(root):
         "Needs you": ["due", "failed", "tied", "waiting"],
         "Running": ["paused", "running"],
         "Decided": DECIDED,
+        "Next steps": ["done", "due", "promoted", "secret"],
         "Reviews due": ["due"],
         "Unpromoted": ["done", "due", "reviewed"],
         "Hall": sorted([*DECIDED, "cancelled", "failed", "paused", "running", "tied", "waiting"]),
@@ -124,6 +125,12 @@ def test_a_persona_shows_where_it_alone_stood_in_each_session_but_a_private_one(
     assert (stood["due"], stood["done"]) == (f"Magnus Holt: {STAY} · 70", f"Magnus Holt: {STAY} · 70 → {GO} · 70")
 
 
+def test_a_step_whose_day_has_passed_is_overdue(root):
+    cells = [row["cells"] for row in judges.views(root, CHAMBER)["Next steps"]["rows"] if "_done" in row["path"]]
+    assert cells[0]["formula.step_due"] == "28 Dec 2026 · 1 overdue"
+    assert "steps.md|Start a trial" in cells[0]["formula.step"]
+
+
 def test_obsidians_yaml_and_ours_read_the_same_properties(root):
     ours = {path.relative_to(root).as_posix(): properties(path) for path in root.rglob("*.md")}
     assert judges.properties(root) == json.loads(json.dumps(ours, default=dt.date.isoformat))
@@ -152,8 +159,8 @@ def test_the_roster_lists_thirteen_in_any_folder(tmp_path, folder):
     assert [row["cells"]["note.voting"] for row in rows] == [True] * 10 + [False] * 3
 
 
-def test_the_home_note_draws_its_four_lists(root):
-    assert judges.render(root, "Council/Council").count('<div class="bases-embed">') == 4
+def test_the_home_note_draws_its_five_lists(root):
+    assert judges.render(root, "Council/Council").count('<div class="bases-embed">') == 5
 
 
 def test_the_judge_objects_to_an_unknown_function(tmp_path):

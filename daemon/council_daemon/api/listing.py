@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+import unicodedata
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -36,28 +37,54 @@ class SessionSummary:
 
 
 def list_sessions(
-    vault: VaultPath, *, unpromoted: bool = False, due: bool = False, settings: "Settings | None" = None
+    vault: VaultPath,
+    words: str = "",
+    *,
+    unpromoted: bool = False,
+    due: bool = False,
+    settings: "Settings | None" = None,
 ) -> list[SessionSummary]:
-    """List the sessions, newest first. `unpromoted` keeps those that can be promoted, and `due` those to review."""
-    rows = newest_first(open_vault(vault, settings or read_settings()))
+    """List the sessions, newest first.
+
+    `words` keeps those that have them all in their id, question, verdict or tags, `unpromoted` those that can be
+    promoted, and `due` those to review.
+    """
+    rows = with_words(open_vault(vault, settings or read_settings()), words)
     return [row for row in rows if (row.promotable or not unpromoted) and (row.review_due or not due)]
 
 
+def with_words(vault: Vault, words: str) -> list[SessionSummary]:
+    """A word may be part of a longer one, in any letter case and with or without accents."""
+    wanted = _folded(words.replace("#", " ")).split()
+
+    def has_them(row: SessionSummary) -> bool:
+        text = _folded(f"{row.id} {row.problem} {row.verdict or ''}")
+        missing = [word for word in wanted if word not in text]
+        tags = _folded(" ".join(_note(vault, row.id, "outcome").values("tags"))) if missing else ""
+        return all(word in tags for word in missing)
+
+    return list(filter(has_them, newest_first(vault)))
+
+
+def _folded(text: str) -> str:
+    return "".join(each for each in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(each))
+
+
 def newest_first(vault: Vault) -> list[SessionSummary]:
-    statuses = {id: _status(vault, id) for id in vault.session_ids()}
+    statuses = {id: _note(vault, id, "status") for id in vault.session_ids()}
     rows = (_summary(vault, id, note) for id, note in statuses.items())
     return sorted(rows, key=lambda row: (row.date, statuses[row.id].text("started"), row.id), reverse=True)
 
 
 def read_summary(vault: Vault, id: str) -> SessionSummary:
-    return _summary(vault, id, _status(vault, id))
+    return _summary(vault, id, _note(vault, id, "status"))
 
 
-def _status(vault: Vault, id: str) -> "Note":
+def _note(vault: Vault, id: str, name: str) -> "Note":
     from council_daemon.obsidian import notes
 
     try:
-        return notes.read(vault.session_folders.find(id) / "status.md")
+        return notes.read(vault.session_folders.find(id) / f"{name}.md")
     except (OSError, Fault, Waiting):
         return notes.Note({}, "")
 

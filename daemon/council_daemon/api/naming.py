@@ -2,7 +2,7 @@
 
 import datetime as dt
 import os
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,12 +20,18 @@ _MOST_NAMED = 5
 
 def open_session(name: str | None, vault_path: VaultPath, settings: "Settings | None") -> "StoredSession":
     """Load the session with this name, or the latest if there is no name."""
-    from council_daemon.api.listing import newest_first
+    from council_daemon.api.listing import newest_first, with_words
     from council_daemon.vault.session import sessions
 
     vault = vault_of(name, vault_path, settings)
+
+    def by_words(words: str) -> list[str]:
+        """A verdict that was replaced gives way to the one that stands."""
+        rows = with_words(vault, words)
+        return [row.id for row in rows if not row.superseded_by] or [row.id for row in rows]
+
     if name is not None:
-        id = name if is_original_id(vault, name) else session_named(name, vault.session_ids())
+        id = name if is_original_id(vault, name) else session_named(name, vault.session_ids(), by_words)
         return sessions.load(vault, id, dt.date.today())
     if not (latest := newest_first(vault)):
         raise Fault(f"There is no session in {vault.root} yet.", "Ask a question, and let the daemon run.")
@@ -44,15 +50,18 @@ def vault_of(name: str | None, vault_path: VaultPath, settings: "Settings | None
     return open_vault(vault_path, settings or read_settings())
 
 
-def session_named(name: str, ids: Collection[str]) -> str:
+def session_named(name: str, ids: Collection[str], by_words: Callable[[str], list[str]] | None = None) -> str:
+    """By its id or path, by part of its id, or else by its words."""
     path = Path(name).resolve() if name and os.path.exists(name) else Path(name)  # noqa: PTH110
     whole = (name, path.stem.removeprefix("decision-"), *reversed(path.parts))
     if exact := next((part for part in whole if part in ids), None):
         return exact
     matches = sorted((id for id in ids if name.strip() and name.strip().casefold() in id.casefold()), reverse=True)
+    if by_words and len(matches) != 1 and name.strip("# \t\n"):
+        matches = by_words(name)
     if not matches:
         raise NeedsAnEdit(f'No session matches "{name[:200]}".', "See their ids with `council-daemon list`.")
     if len(matches) > 1:
         some = ", ".join(matches[:_MOST_NAMED]) + (", …" if len(matches) > _MOST_NAMED else "")
-        raise NeedsAnEdit(f'"{name}" matches {len(matches)} sessions: {some}.', "Give more of the id.")
+        raise NeedsAnEdit(f'"{name}" matches {len(matches)} sessions: {some}.', "Give more words, or the id.")
     return matches[0]

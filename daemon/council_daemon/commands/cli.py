@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from council_daemon.api.vaults import NeedsAnEdit
-from council_daemon.commands import ask, board, demo, doctor, forget, listing, outcome, run, service, talk
+from council_daemon.commands import ask, board, calendar, demo, doctor, forget, listing, outcome, run, service, talk
 from council_daemon.commands.terminal import say
 from council_daemon.faults import Fault, not_waiting
 
@@ -24,6 +24,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "say": talk.say,
     "board": board.board,
     "timeline": board.timeline,
+    "calendar": calendar.calendar,
     "promote": outcome.promote,
     "forget": forget.forget,
 }

@@ -11,6 +11,7 @@ from council_daemon.commands.terminal import one_line, say, say_json
 
 
 def list_sessions(
+    words: Annotated[list[str] | None, typer.Argument(help="Words of the question, verdict or tags.")] = None,
     unpromoted: Annotated[bool, typer.Option("--unpromoted", help="Only outcomes that can still be promoted.")] = False,
     due: Annotated[bool, typer.Option("--due", help="Only sessions whose review is due.")] = False,
     vault: VaultOption = None,
@@ -22,14 +23,15 @@ def list_sessions(
     Examples:
       council-daemon list --vault ~/Notes
       council-daemon list --due
+      council-daemon list email
       council-daemon list --unpromoted --json
     """
-    rows = council_daemon.list_sessions(vault, unpromoted=unpromoted, due=due)
+    rows = council_daemon.list_sessions(vault, " ".join(words or ()), unpromoted=unpromoted, due=due)
     if as_json:
         say_json([asdict(row) for row in rows])
     elif not rows:
         nothing = "Nothing waits to be promoted." if unpromoted else "There are no sessions yet."
-        say("No review is due." if due else nothing, error=True)
+        say("No session has those words." if words else "No review is due." if due else nothing, error=True)
     else:
         width = max(len(row.id) for row in rows)
         state_width = max(len("cancelled"), *(len(_state(row)) for row in rows))

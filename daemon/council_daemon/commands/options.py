@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 _VAULT_HELP = "The vault. Default: the `vault` setting, or the vault around this folder."
-_SESSION_HELP = "A session's id, a unique part of one, or the path of its folder or of a note in it."
+_SESSION_HELP = "Its id, part of that, words of its question, verdict or tags, or the path of one of its notes."
 
 VaultArgument = Annotated[Path | None, typer.Argument(help=_VAULT_HELP, show_default=False)]
 VaultOption = Annotated[Path | None, typer.Option("--vault", help=_VAULT_HELP, show_default=False)]

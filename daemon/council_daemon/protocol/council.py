@@ -24,6 +24,7 @@ from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Act, Action, Ask, Call, Decide, Step
 from council_daemon.protocol.review.review import review
 from council_daemon.protocol.stages import Stages, ask, attempts, first_due, wave
+from council_daemon.protocol.steps import steps
 from council_daemon.protocol.talk import new_messages, orders, reconsidering, reported, talk
 
 
@@ -53,8 +54,8 @@ def next_steps(session: Session) -> list[Step]:
 
 
 def _afterwards(session: Session) -> list[Step]:
-    """The talk and the review go on side by side."""
-    return [
+    """The talk and the review go on side by side, once both can know which steps are ticked."""
+    return [*steps.to_record(session)] or [
         *first_due(session, talk.answering(session)),
         *orders.due(session),
         *source_filings(session),

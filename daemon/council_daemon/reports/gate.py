@@ -188,6 +188,7 @@ def _opening(session: Session, gate: Gate) -> Phrase:
                 tripwires=gate.about,
                 reviewed=session.reviewed,
                 delays=review.delays(session),
+                so_far=review.so_far(session),
             )
     return Phrase(gate.kind, title=title)
 

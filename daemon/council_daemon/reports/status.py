@@ -9,6 +9,7 @@ from council_daemon.protocol import progress
 from council_daemon.protocol.gates.gate import Offered
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.session import Session
+from council_daemon.protocol.steps import steps
 from council_daemon.reports import parts
 from council_daemon.reports.debate import board, narration
 from council_daemon.reports.links import Links
@@ -139,6 +140,7 @@ def _banner(session: Session, status: Status) -> Phrase | None:
 def _frontmatter(session: Session, to: Links, status: Status, format: int) -> dict[str, Any]:
     request, gate, later = session.request, status.gate, session.superseded
     stuck = status.hold or status.stopped or (status.faults and status.state == "paused")
+    to_do, decided = steps.still_to_do(session), steps.decision(session)
     stances = {} if request.private else _stances(session)
     return {
         "type": "council-status",
@@ -158,6 +160,10 @@ def _frontmatter(session: Session, to: Links, status: Status, format: int) -> di
         "verdict": verdict.sentence(session) if session.decided and not request.private else None,
         "outcome": to.note("outcome") if session.decided else None,
         "superseded_by": to.other_session(later.by, "", "outcome") if later else None,
+        "next_step": None if not to_do else request.problem if request.private else to_do[0].action,
+        "next_step_due": to_do[0].by if to_do else None,
+        "steps_due": [step.by for step in to_do if step.by] or None,
+        "decided_on": decided.date if decided else None,
         "promoted": session.has("promotion"),
         "promotable": status.promotable,
         "review_on": status.review_on,

@@ -8,6 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from council_daemon.protocol.audit import audit
 from council_daemon.protocol.debate import findings
 from council_daemon.protocol.opening import briefing, interview, research
+from council_daemon.protocol.steps import steps
 from council_daemon.protocol.sums import odds, sums
 from council_daemon.protocol.sums.numerals import rounded
 from council_daemon.protocol.talk import reconsidering, talk
@@ -31,6 +32,7 @@ _environment.globals |= {
     "worked_out": sums.at_verdict,
     "in_ten": odds.in_ten,
     "talk": talk,
+    "steps": steps,
     "earlier_answers": reconsidering.earlier_answers,
 }
 _environment.filters["without_first_opinion"] = partial(re.compile(r"<first_opinion>.*</first_opinion>", re.S).sub, "")

@@ -28,7 +28,7 @@ from council_daemon.protocol.records.rulings import Bill, Close, Mark, Record
 from council_daemon.protocol.records.session import Controls, Session
 from council_daemon.protocol.records.steps import Act, Ask, Call, Decide, Step
 from council_daemon.reports.render import dollars
-from council_daemon.vault.session import controls, sessions
+from council_daemon.vault.session import controls, sessions, steps
 from council_daemon.vault.session.records import Damaged, RecordFolder
 from council_daemon.vault.session.stored import StoredSession
 from council_daemon.vault.session.talk import read_inbox
@@ -161,6 +161,8 @@ class Runner:
             wishes, fault = controls.read_outcome(
                 stored.path("outcome"), wishes, verdict.review_on, self.session.tripwires
             )
+            self.faults |= {"outcome": fault} if fault else {}
+            wishes, fault = steps.read(stored, wishes)
             self.faults |= {"outcome": fault} if fault else {}
             swept = self._served.settings.auto_promote and verdict.date < wishes.today
             wishes = replace(wishes, promote=wishes.promote or swept or stored.vault.decision(self.id).exists())
@@ -315,7 +317,7 @@ class Runner:
             self._caller.dispatcher.wake()
         cost = f" ({dollars(record.bill.cost_usd)})" if record.bill and record.bill.cost_usd else ""
         log.info("%s: %s%s", self.id, step, cost)
-        if step == "verdict":  # From now on the outcome holds controls too.
+        if self.session.verdict and step_names.parse(step).family in ("verdict", "filed"):  # A note with controls.
             self._read_controls()
 
     def _attempt(self, name: str, action: Callable[[], None]) -> bool:

@@ -1,5 +1,6 @@
 """What Tasks, Dataview and the plugins that sync with Todoist or TickTick write beside a box."""
 
+import datetime as dt
 import re
 
 _LINK = r"\[\[[^\[\]]{1,200}+\]\]"
@@ -31,6 +32,15 @@ _FIELD = re.compile(
     """,
     re.VERBOSE,
 )
+_DUE = re.compile(r"(?:[📅📆🗓]\ufe0f?|[\[(]due::)\s*(?:\[\[)?(\d{4}-\d\d-\d\d)")
+
+
+def due_date(text: str) -> dt.date | None:
+    """The day on which a task is due, in the format of Tasks or of Dataview. A day that does not exist is none."""
+    try:
+        return dt.date.fromisoformat(_DUE.findall(text)[-1])
+    except (IndexError, ValueError):
+        return None
 
 
 def without_stamps(text: str) -> str:

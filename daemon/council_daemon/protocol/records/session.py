@@ -36,6 +36,7 @@ from council_daemon.protocol.records.rulings import (
     Seats,
     Verdict,
 )
+from council_daemon.protocol.steps.todos import Progress
 from council_daemon.protocol.talk.messages import Heard, Inbox, Message, Superseded
 
 D = TypeVar("D", bound=Data)
@@ -43,7 +44,7 @@ D = TypeVar("D", bound=Data)
 
 @dataclass(frozen=True)
 class Controls:
-    """What the user can change at any moment, in `steer.md`, `outcome.md` and `talk.md`, and the day."""
+    """What the user can change at any moment, in `steer.md`, `outcome.md`, `steps.md` and `talk.md`, and the day."""
 
     today: dt.date
     pause: bool = False
@@ -57,6 +58,9 @@ class Controls:
     tripwires: tuple[str, ...] = ()
     unclear_ticks: tuple[str, ...] = ()
     """The marked boxes in `steer.md` that are neither a switch nor a fact."""
+    progress: Progress | None = None
+    """None if `steps.md` is missing, blank or unreadable. That counts as no change, since sync does all three."""
+    share: bool = False
     inbox: Inbox = field(default_factory=Inbox)
     gone: frozenset[str] = frozenset()
     """The sessions that replaced this one's verdict, and are not in the vault just now."""

@@ -12,6 +12,7 @@ from council_daemon.protocol.records.rulings import Reminder
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Act, Action, Ask, Decide, Step
 from council_daemon.protocol.stages import Stages, still_to_ask
+from council_daemon.protocol.steps import steps
 from council_daemon.protocol.talk import orders, reported
 
 _WAITS = {"week": "1 week", "month": "1 month", "quarter": "3 months"}
@@ -53,7 +54,7 @@ def date_in_force(session: Session) -> dt.date | None:
     """The date given with the last "not yet", unless the user has changed the outcome's date since."""
     if not session.decided or session.superseded or session.reviewed:
         return None
-    in_outcome = session.controls.review_on
+    in_outcome = steps.review_on(session)
     delays = [n for n in _reviews(session) if session.pick(n, "did") == "not-yet" and not _question(session, n)]
     if not delays:
         return in_outcome
@@ -90,8 +91,7 @@ def _new_tripwires(session: Session) -> tuple[str, ...]:
 
 
 def _reminder(session: Session) -> Reminder:
-    controls = session.controls
-    return Reminder(date=controls.today, review_on=controls.review_on, tripwires=_new_tripwires(session))
+    return Reminder(date=session.controls.today, review_on=steps.review_on(session), tripwires=_new_tripwires(session))
 
 
 def _reminders(session: Session, name: str) -> list[Reminder]:

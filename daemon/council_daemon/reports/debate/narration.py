@@ -7,6 +7,7 @@ from council_daemon.protocol.opening import research
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.rulings import Mark, Seats
 from council_daemon.protocol.records.session import Session
+from council_daemon.protocol.steps import steps
 from council_daemon.reports import parts
 from council_daemon.reports.debate import views
 from council_daemon.reports.render import Phrase
@@ -37,6 +38,8 @@ def paragraphs(session: Session, next_review: dt.date | None) -> Iterator[Phrase
         yield Phrase("ballot", leaders=leaders, tied=len(leaders) > 1, votes=votes, ballots=len(tally.ballots))
     if session.has(step_names.FILED_MEMORY) and parts.has_journals(session):
         yield Phrase("memory")
+    if decided := steps.decision(session):
+        yield Phrase("decided", decision=decided)
     if session.has("promotion"):
         yield Phrase("promoted")
     if session.reviewed:

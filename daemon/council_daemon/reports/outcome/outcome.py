@@ -1,4 +1,4 @@
-"""`outcome.md`: the reply, and below it what the council changed. A promoted decision is laid out from it too."""
+"""`outcome.md`: the reply, and below it what the council changed."""
 
 import datetime as dt
 from dataclasses import dataclass
@@ -29,7 +29,6 @@ class Outcome(Report):
 
     frontmatter: dict[str, Any]
     title: str
-    promoted: bool
     request_path: str
     """The vault path of the request's note."""
     ruling: reconsidering.Ruling | None
@@ -61,14 +60,13 @@ class Outcome(Report):
     cost_usd: float
 
 
-def report(session: Session, to: Links, *, promoted: bool = False, request_path: str = "") -> Outcome:
+def report(session: Session, to: Links, *, request_path: str = "") -> Outcome:
     """`request_path` is where the request is now, if it has moved since it was sent."""
     request = session.request
     unread, left_out = [source for source in session.sources if source.problem], also_read.not_read(session)
     return Outcome(
-        frontmatter=_decision_frontmatter(session, to) if promoted else _frontmatter(session, to),
+        frontmatter=_frontmatter(session, to),
         title=request.title,
-        promoted=promoted,
         request_path=request_path or request.path,
         ruling=reconsidering.ruling(session),
         follows=request.follows,
@@ -113,26 +111,13 @@ def _frontmatter(session: Session, to: Links) -> dict[str, Any]:
         **{f"had_phase{phase}_clarification": phase in phases for phase in (1, 2, 3)},
         "open_questions_at_vote": [] if request.private else briefing.open_at_vote(session),
         "shape": session.shape,
-        "tags": _tags(session),
+        "tags": tags(session),
         "review_on": session.need("verdict", Verdict).review_on,
         "split": verdict.report(session).split,
         "cssclasses": ["council", "council-outcome"],
     }
 
 
-def _decision_frontmatter(session: Session, to: Links) -> dict[str, Any]:
-    return {
-        "type": "council-decision",
-        "date": session.need("verdict", Verdict).date,
-        "slug": to.id,
-        "problem": session.request.problem,
-        "verdict": verdict.sentence(session),
-        "session": to.note("outcome"),
-        "tags": _tags(session),
-        "cssclasses": ["council", "council-outcome"],
-    }
-
-
-def _tags(session: Session) -> list[str]:
-    tags = session.synthesis.tags if session.synthesis else ()
-    return list(dict.fromkeys(filter(None, map(inert.tag, tags))))
+def tags(session: Session) -> list[str]:
+    given = session.synthesis.tags if session.synthesis else ()
+    return list(dict.fromkeys(filter(None, map(inert.tag, given))))

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from council_daemon.protocol.records.rulings import Verdict
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.review.review import concluding_gate, latest_pick
+from council_daemon.protocol.steps import steps
+from council_daemon.protocol.steps.todos import Decision
 from council_daemon.reports.links import Links
 from council_daemon.reports.outcome import verdict
 from council_daemon.reports.status import Status
@@ -25,6 +27,7 @@ class Entry:
     private: bool
     question: str
     verdict: str
+    decided: Decision | None
     did: str
     """`followed`, `otherwise`, `not-yet`, or empty before the first review."""
     went: str
@@ -65,6 +68,7 @@ def entry(session: Session, to: Links, status: Status) -> Entry | None:
         private=request.private,
         question=request.problem,
         verdict="" if request.private else verdict.sentence(session),
+        decided=None if request.private else steps.decision(session),
         did=latest_pick(session, "did"),
         went=latest_pick(session, "went") if concluded else "",
         words="" if request.private else " / ".join(filter(None, words)),

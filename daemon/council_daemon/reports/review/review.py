@@ -6,6 +6,8 @@ from typing import Any
 
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.review.review import concluding_gate
+from council_daemon.protocol.steps import steps
+from council_daemon.protocol.steps.todos import Decision
 from council_daemon.protocol.talk import orders
 from council_daemon.reports import parts
 from council_daemon.reports.debate import views
@@ -26,6 +28,15 @@ class Forecast:
 
 
 @dataclass(frozen=True)
+class SoFar:
+    """What `steps.md` already tells, so that the user need not remember it."""
+
+    decision: Decision | None
+    done: int
+    steps: int
+
+
+@dataclass(frozen=True)
 class Review(Report):
     layout = "review"
 
@@ -34,6 +45,7 @@ class Review(Report):
     hunch: str
     blind_round: dict[str, int]
     verdict: str
+    so_far: SoFar
     picks: dict[str, str]
     words: Words
     delays: list[tuple[dt.date, Words]]
@@ -73,12 +85,18 @@ def report(session: Session, to: Links) -> Review:
         hunch=request.hunch,
         blind_round=views.head_count(session, 1),
         verdict=verdict.sentence(session),
+        so_far=so_far(session),
         picks=picks,
         words=_words(session, gate),
         delays=delays(session),
         tripwires=orders.tripwires(session),
         forecasts=_forecasts(session, gate),
     )
+
+
+def so_far(session: Session) -> SoFar:
+    todos = steps.current(session)
+    return SoFar(steps.decision(session), sum(step.done for step in todos), len(todos))
 
 
 def line(session: Session, member: str) -> ReviewLine:

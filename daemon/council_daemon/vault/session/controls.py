@@ -76,7 +76,7 @@ def read_outcome(
     if not note.properties:
         return replace(before, review_on=before.review_on or planned), None
     boxes = _under(markdown.outline(note.body), "minority view & revisit conditions")
-    ticked = (_unescaped(box.paragraph).replace("\n", " ") for box in boxes if box.ticked)
+    ticked = (unescaped(box.paragraph).replace("\n", " ") for box in boxes if box.ticked)
     tripped = replace(before, review_on=None, tripwires=_as_heard(ticked, heard))
     try:
         return replace(tripped, review_on=read_date(date) if (date := note.text("review_on")) else None), None
@@ -102,5 +102,5 @@ def _under(note: Outline, title: str) -> list[Box]:
     return [box for box in note.boxes if heading.line < box.line < note.end_of(heading)] if heading else []
 
 
-def _unescaped(label: str) -> str:
+def unescaped(label: str) -> str:
     return html.unescape(re.sub(r"\\(\W|_)", r"\1", label))

@@ -7,11 +7,12 @@ from council_daemon import files
 from council_daemon.faults import Fault
 from council_daemon.protocol.sums.sums import at_verdict
 from council_daemon.protocol.talk import reported
-from council_daemon.reports import status
+from council_daemon.reports import status, steps
 from council_daemon.reports.debate import transcripts
 from council_daemon.reports.debate.canvas import canvas
 from council_daemon.reports.memory import ReportedLine, bare_entry, entries
 from council_daemon.reports.opening import first_opinion as opinion
+from council_daemon.reports.outcome import decision as decisions
 from council_daemon.reports.outcome import outcome as outcomes
 from council_daemon.reports.render import Report
 from council_daemon.reports.review import review
@@ -23,7 +24,7 @@ from council_daemon.vault.session import packing
 from council_daemon.vault.session.stored import StoredSession
 from council_daemon.vault.setup import blank_memory
 
-NEVER_READ = {"brief.md", "worksheet.md", *(f"{note}.md" for note in transcripts.BY_NOTE)}
+NEVER_READ = {"brief.md", "steps.ics", "worksheet.md", *(f"{note}.md" for note in transcripts.BY_NOTE)}
 """What is written into a session's folder while it runs, and holds no control. A change there calls for no look."""
 
 
@@ -54,6 +55,8 @@ def outcome(stored: StoredSession, request_path: str = "") -> None:
     packing.write_prose(stored)
     if stored.session.council_sat:
         files.create(stored.folder / "board.canvas", canvas(stored.session, stored.links), within=stored.folder)
+        card = stored.session.synthesis
+        _file(stored, "steps", steps.report(stored.session, card.steps if card else ()))
     talk(stored)
     _file(stored, "standing", StandingNote(stored.session.superseded))
     _file(stored, "outcome", outcomes.report(stored.session, stored.links, request_path=request_path))
@@ -65,7 +68,7 @@ def promote(stored: StoredSession) -> bool:
         raise Fault("A private session cannot be promoted.", "Copy what you want to keep from its outcome.")
     if not stored.session.decided:
         raise Fault("This session has no outcome yet.", "Promote it once it has one.")
-    decision = stored.render(outcomes.report(stored.session, stored.links, promoted=True))
+    decision = stored.render(decisions.report(stored.session))
     return files.create(stored.vault.decision(stored.id), decision, within=stored.vault.council)
 
 

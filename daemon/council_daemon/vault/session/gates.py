@@ -90,7 +90,7 @@ def _strays(stored: StoredSession, offered: Offered) -> list[Fault]:
     found = []
     for note in sorted(stored.folder.glob("*.md")):
         own = re.fullmatch(
-            r"questions-\d+|first-opinion|status|steer|brief|record|worksheet|talk|replies|standing|votes|outcome|review|\w+-answers",
+            r"questions-\d+|first-opinion|status|steer|brief|record|steps(-\d+)?|worksheet|talk|replies|standing|votes|outcome|review|\w+-answers",
             note.stem,
         )
         earlier = re.match(rf"questions-(?!{offered.number}\b)\d+", note.stem)

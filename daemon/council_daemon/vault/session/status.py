@@ -5,10 +5,12 @@ from pathlib import Path
 from council_daemon import files
 from council_daemon.faults import Fault, Waiting
 from council_daemon.obsidian import notes
-from council_daemon.reports import talk
+from council_daemon.protocol.records import step_names
+from council_daemon.reports import steps, talk
 from council_daemon.reports.opening import brief
 from council_daemon.reports.status import Status, report
 from council_daemon.vault.session.records import FORMAT
+from council_daemon.vault.session.steps import write_calendar
 from council_daemon.vault.session.stored import StoredSession
 
 KEPT = ("status.md", "replies.md", "standing.md")
@@ -25,6 +27,8 @@ def write_status(stored: StoredSession, status: Status) -> None:
         files.replace(
             stored.path("standing"), stored.render(talk.StandingNote(session.superseded)), within=stored.folder
         )
+    if session.has(step_names.numbered("progress", 1)):
+        write_calendar(stored.folder / "steps.ics", steps.days(session, status.review_on))
     files.replace(stored.path("status"), stored.render(report(session, links, status, FORMAT)), within=stored.folder)
 
 

@@ -1,0 +1,1 @@
+"""The steps that a verdict gives the user, and how far they have come with them."""
