@@ -18,6 +18,8 @@ ROWS = {
         waves.memory,
         stall.stall,
         response.tick,
+        response.opinion,
+        response.line,
         talk.talk,
         response.start,
         endurance.idle,

@@ -1,5 +1,6 @@
 """What the daemon uses at rest, and whether it holds up under many sessions. These run once, whatever the repeats."""
 
+import re
 import time
 
 from council_daemon.settings import Settings
@@ -40,7 +41,7 @@ def idle(repeats):
 def crowd(repeats):
     with fresh_rig(latency=0.05) as rig, rig.running():
         requests = [rig.ask(interrupt="never", depth="standard") for _ in range(20)]
-        together = [rig.session_of(request, reaching="turns/done") for request in requests]
+        together = [rig.finished(request) for request in requests]
         lost_together = _lost(rig, together)
 
         rig.api.latency, in_a_row, megabytes = 0, [], []
@@ -67,8 +68,9 @@ def _lost(rig, sessions):
     """How many memory entries are missing or doubled: each voter owes one to each of its three notes."""
     notes = {path: path.read_text() for path in rig.council.glob("members/*/*.md")}
     return sum(
-        notes[rig.council / "members" / ballot.stem / f"{note}.md"].count(f"/{session.id}/outcome") != 1
+        notes[rig.council / "members" / step.removeprefix("vote/") / f"{note}.md"].count(f"/{session.id}/outcome") != 1
         for session in sessions
-        for ballot in (session / "turns/vote").glob("*.md")
+        for step in session.steps
+        if re.fullmatch(r"vote/\w+", step)
         for note in ("journal", "on-the-user", "revisit")
     )

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 
+from council_daemon.vault.session.session_folders import is_packed
 from tests.benchmarks.figures import Figure, Table
 from tests.benchmarks.lifelike import Lifelike, prose
 from tests.benchmarks.rig import fresh_rig
@@ -67,7 +68,7 @@ def _hold(rig, **options):
     session = rig.session_of(request, reaching="questions-1")
     shown = re.search(rf"At {options['depth']} depth.*?\$([\d.]*\d)", session.read("questions-1"))
     session.send()
-    rig.session_of(request, reaching="turns/done")
+    rig.finished(request)
     rig.until(lambda: session.state == "done")
     return float(shown[1]), rig.api.calls[before:]
 
@@ -78,7 +79,7 @@ def _reconsider(rig):
     rig.api.cache.clear()
     before, (earlier,) = len(rig.api.calls), rig.council.glob("sessions/*")
     SessionFolder(earlier).say(f"Reconsider: {prose(30, 0)}")
-    rig.until(lambda: len(list(rig.council.glob("sessions/*/turns/done.md"))) == 2)
+    rig.until(lambda: sum(map(is_packed, rig.council.glob("sessions/*"))) == 2)
     return rig.api.calls[before:]
 
 

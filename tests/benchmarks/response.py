@@ -4,8 +4,11 @@ import time
 
 from council_daemon.settings import Settings
 from tests.benchmarks.figures import Figure
+from tests.benchmarks.lifelike import Lifelike
 from tests.benchmarks.rig import fresh_rig
 from tests.benchmarks.vaults import large_vault, vault_with_history, write_notes
+from tests.council import task_of
+from tests.desk import save
 
 
 def tick(repeats):
@@ -27,6 +30,43 @@ def tick(repeats):
     yield Figure("… a later request", later, "ms", 300, 100)
     yield Figure("… Send in an interview", gate, "ms", 300, 100)
     yield Figure("… a note that arrives already ticked", arrived, "ms", 300 + 1000 * Settings.settle_seconds)
+
+
+def opinion(repeats):
+    """From the tick on a request to `first-opinion.md`, less the time that the model took."""
+    over = []
+    with fresh_rig(Lifelike(), latency=1) as rig, rig.running():
+        for _ in range(repeats):
+            request = rig.ask(box=" ")
+            rig.settle()
+            before, ticked = len(rig.api.calls), time.monotonic()
+            rig.tick_to_call(request)
+            rig.session_of(request, reaching="first-opinion")
+            took = time.monotonic() - ticked
+            [call] = (call for call in rig.api.calls[before:] if task_of(call) == "first-opinion")
+            over.append(1000 * (took - (call.ended - call.received)))
+            rig.session_of(request, reaching="questions-1")
+    yield Figure("Request to first opinion, over the model's own time", over, "ms", 300)
+
+
+def line(repeats):
+    """With the index off, so that its first build does not stand in the way. `index` measures a tick during that."""
+    ticked, arrived = [], []
+    with large_vault() as rig, rig.running(suggest=False):
+        for number in range(repeats):
+            note, text = rig.council / "Asked" / f"Day {number}.md", f"- [ ] Take offer {number}? #ask-council\n"
+            rig.settle()
+            save(note, text)
+            time.sleep(Settings.settle_seconds)
+            rig.settle()
+            ticked.append(rig.tick_to_call(note, "offer"))
+            rig.settle()
+            before, saved = len(rig.api.calls), time.monotonic()
+            save(note, f"{note.read_text()}- [x] Is flat {number} too dear? [[Note {number}]] #ask-council\n")
+            call = rig.until(lambda before=before: rig.api.calls[before:])[0]
+            arrived.append(1000 * (call.received - saved - Settings.settle_seconds))
+    yield Figure("A line with #ask-council among 50,000 notes: tick to call", ticked, "ms", 500)
+    yield Figure("… one with a link that arrives already ticked, from the note's settling", arrived, "ms", 500)
 
 
 def start(repeats):

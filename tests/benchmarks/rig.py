@@ -9,6 +9,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+from council_daemon.vault.session.session_folders import is_packed
 from tests.council import Script
 from tests.desk import QUESTION, SEND, SessionFolder, save, tick
 from tests.fake_api import FakeAPI
@@ -101,21 +102,27 @@ class Rig:
         return SessionFolder(sessions / name)
 
     def decide(self, **options):
-        return self.session_of(self.ask(interrupt="never", **options), reaching="turns/done")
+        return self.finished(self.ask(interrupt="never", **options))
 
-    def tick_to_call(self, note):
-        """Milliseconds from saving a tick on Send to the arrival of the call that it starts."""
+    def finished(self, request):
+        """The request's session, once it has ended and is packed."""
+        session = self.session_of(request, reaching="outcome")
+        self.until(lambda: is_packed(session.path))
+        return session
+
+    def tick_to_call(self, note, box=SEND):
+        """Milliseconds from saving a tick to the arrival of the call that it starts."""
         before = len(self.api.calls)
         ticked = time.monotonic()
-        tick(note, SEND)
+        tick(note, box)
         return 1000 * (self.until(lambda: self.api.calls[before:])[0].received - ticked)
 
     def forget_requests(self):
         """Take this rig's requests and their sessions out of a vault that is kept."""
         for folder in (self.council / "Asked", *self.council.glob("sessions/*_q[0-9]*")):
             shutil.rmtree(folder, ignore_errors=True)
-        for history in self.home.rglob("history.json"):  # Or the vault would seem to have gone backwards.
-            history.unlink()
+        for history in (*self.home.rglob("history.json"), *self.home.rglob("unseen.json")):
+            history.unlink()  # Or the vault would seem to have gone backwards.
 
     @property
     def cpu_seconds(self):

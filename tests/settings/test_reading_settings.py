@@ -191,3 +191,7 @@ def test_the_example_in_the_manual_loads():
     manual = (Path(__file__).parents[2] / "docs" / "settings.md").read_text()
     save(manual.split("```yaml")[1].split("```")[0])
     assert load_settings().monthly_cap == 20
+
+
+def test_a_retry_pause_of_zero_still_grows():
+    assert load_settings(retry_seconds="0").retry_seconds == 0.01

@@ -1,6 +1,7 @@
 """What the user reported and decided before, for those who keep no notes: the Moderator, the Auditor and the reply."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 
 from council_daemon.context import memory
@@ -55,6 +56,16 @@ def _on_the_subject(session: Session, decisions: Sequence[Entry]) -> Iterator[En
     request = session.request
     linked = (source for source in (*session.sources, *request.unread) if source.kind == "session")
     known = {request.session, request.follows, *(session_told_of(session, source) for source in linked)}
-    others = [each for each in decisions if not (each.private or each.superseded_by or known & {*each.names})]
-    others.sort(key=lambda each: each.date, reverse=True)
-    return (others[n] for n in Index([(each.question, each.verdict) for each in others]).relevant(request.title))
+    standing = [each for each in decisions if not (each.private or each.superseded_by)]
+    standing.sort(key=lambda each: each.date, reverse=True)
+    closest = _ranked(tuple((each.question, each.verdict) for each in standing), request.title)
+    return (standing[n] for n in closest if not known & {*standing[n].names})
+
+
+@lru_cache(maxsize=1)
+def _ranked(texts: tuple[tuple[str, str], ...], question: str) -> list[int]:
+    return _index(texts).relevant(question)
+
+
+_index = lru_cache(maxsize=1)(Index)
+"""Several calls of a session ask, and the decisions seldom change."""

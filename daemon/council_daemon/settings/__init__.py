@@ -133,7 +133,7 @@ class Settings:
     )
     retry_seconds: float = field(
         default=1,
-        metadata=_about(values.read_delay, "The first pause after a failure. Every longer pause grows from it."),
+        metadata=_about(values.read_pause, "The first pause after a failure. Every longer pause grows from it."),
     )
     stall_seconds: float = field(
         default=120,

@@ -60,6 +60,11 @@ def read_delay(typed: object) -> float:
     return _number(read_text(typed).lower().removesuffix("s"), 0, "a number of seconds, such as 15 or 0.5")
 
 
+def read_pause(typed: object) -> float:
+    """Longer pauses are multiples of this one, so zero counts as a hundredth of a second."""
+    return max(read_delay(typed), 0.01)
+
+
 def read_count(typed: object) -> int:
     if not re.fullmatch(r"0*[1-9]\d{0,8}(\.0)?", text := read_text(typed)):
         raise ValueError("a whole number above zero, in digits only")

@@ -119,6 +119,11 @@ def _parsed(text: str) -> notes.Note:
     return notes.parse(text)
 
 
+@lru_cache(maxsize=64)
+def _sheet(body: str) -> str:
+    return as_shown(body).strip()
+
+
 def _slug(folder_name: str) -> str:
     if not _SLUG.fullmatch(folder_name) or not unicodedata.is_normalized("NFC", folder_name):
         raise Fault(
@@ -131,7 +136,7 @@ def _slug(folder_name: str) -> str:
 
 
 def _persona(slug: str, note: notes.Note) -> Persona:
-    sheet = as_shown(note.body).strip()
+    sheet = _sheet(note.body)
     if all(line.startswith("# ") or not line.strip() for line in sheet.splitlines()):
         raise Fault("It describes nobody.", "Below its properties, write who this member is and how they reason.")
     if len(sheet) > MAX_SHEET_CHARACTERS:

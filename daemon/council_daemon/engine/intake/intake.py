@@ -242,7 +242,7 @@ class Intake:
             self._starting[name, note.line] = asyncio.create_task(self._start(name, note, confirmed=confirmed))
 
     async def _start(self, name: str, note: RequestNote, *, confirmed: bool) -> None:
-        served, look_again = self._served, True  # It has its receipt now, or it has changed.
+        served, look_again = self._served, True
         try:
             async with self._one_at_a_time:
                 with as_fault():
@@ -251,6 +251,7 @@ class Intake:
                         await asyncio.sleep(POLL_SECONDS)
                     if self._is_still_new(name, note):
                         self._schedule.look_at(start.open_session(served, prepared))
+                        look_again = bool(note.line)  # So that the line is noted as sent.
         except Fault as fault:
             look_again = not self._is_still_new(name, note)
             self._refusals[name] = Entry(name, fault)

@@ -33,6 +33,7 @@ from council_daemon.models.spend.ledger import Ledger
 from council_daemon.protocol.citations.evidence import checked
 from council_daemon.protocol.gates import outage
 from council_daemon.protocol.opening import first_opinion
+from council_daemon.protocol.records.material import DepthName
 from council_daemon.protocol.records.rulings import Bill, Failure, Mark, Outage, Shortfall
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
@@ -61,6 +62,9 @@ class Caller:
         """What the embedded model is doing while it downloads or loads, or what a stop is waiting for."""
         self._recalling = asyncio.Lock()
         """Held while a member's memory is searched. Several such threads at once would starve the loop."""
+        self._rehearsed: object = None
+        self._needed: list[tuple[str, str]] = []
+        """The models that the last council to be rehearsed would use. The next is usually cast the same."""
 
     async def make(self, session: Session, call: Call, wanted: Callable[[], bool]) -> Result:
         """However a call ends, its cost comes back to be recorded. Raises WriteFailed if the ledger cannot be kept."""
@@ -152,8 +156,19 @@ class Caller:
 
     async def _check_models(self, session: Session) -> None:
         """Before a council sits, raise CallFailed if a free check shows that a later call would be refused."""
-        if not session.has("seats") and not first_opinion.is_the_answer(session):
-            await self.dispatcher.verify(await self._workers.run(_models_needed, session, self._served.settings))
+        if session.has("seats") or first_opinion.is_the_answer(session):
+            return
+        request, settings = session.request, self._served.settings
+        depth = session.agenda.depth if session.has("plan") else request.council_depth or "standard"
+        casting = (settings, depth, session.vendors, request.personas, request.cast, request.deal, request.reach)
+        async with self._recalling:
+            if casting != self._rehearsed:  # It takes longer than all else between a tick and its call.
+                self._needed, self._rehearsed = (
+                    await self._workers.run(_models_needed, session, depth, settings),
+                    casting,
+                )
+            needed = self._needed
+        await self.dispatcher.verify(needed)
 
 
 def _allowed(
@@ -181,9 +196,8 @@ def failed(call: Call, fault: Fault, bill: Bill | None, reply: str = "") -> Resu
     return Result(call.failure_name, Failure(cause=fault.cause, remedy=fault.remedy, final=final, reply=reply), bill)
 
 
-def _models_needed(session: Session, settings: Settings) -> list[tuple[str, str]]:
+def _models_needed(session: Session, depth: DepthName, settings: Settings) -> list[tuple[str, str]]:
     """Each as its provider and its name."""
-    depth = session.agenda.depth if session.has("plan") else session.request.council_depth or "standard"
     profiles = (profile_for(then, call, settings) for then, calls in rehearse(session, depth) for call in calls)
     return list(dict.fromkeys((profile.provider, profile.model) for profile in profiles))
 

@@ -36,6 +36,7 @@ from council_daemon.vault.session.status import KEPT, write_status
 from council_daemon.vault.session.talk import SAID
 
 _MOVE_SECONDS = 60  # Sync may deliver the two halves of a move this far apart.
+_STATUS_DELAY = 0.05  # A call that has just come due is sent first.
 _RECORDS_GONE = Fault(
     "Its records, in record.md and the folder turns, are gone, so nothing that is ticked in it acts.",
     "Restore them, and it goes on. If you cleared them away yourself, delete its steer.md and talk.md too.",
@@ -176,7 +177,7 @@ class OpenSessions:
         if id not in self._open:
             runner = self._runner_for(folder)
             files.sweep(folder, spare=SAID)
-            self._open[id] = _Open(runner, Throttle(partial(self._publish, id)), stamps)
+            self._open[id] = _Open(runner, Throttle(partial(self._publish, id), delay=_STATUS_DELAY), stamps)
         each = self._open[id]
         each.stamps = stamps
         each.runner.look()

@@ -16,7 +16,7 @@ from council_daemon.vault.session.records import FORMAT, MAX_RECORD_BYTES
 
 
 class _Stored(Data):
-    format: int = FORMAT
+    format: int
     receipts: Sequence[Receipt] = ()
     boxed: Sequence[str] = ()
     unboxed: Sequence[str] = ()
@@ -37,10 +37,16 @@ def read_receipts(vault: Vault) -> Receipts | None:
 
 def write_receipts(vault: Vault, receipts: Receipts) -> None:
     stored = _Stored(
-        receipts=receipts.rows, boxed=sorted(receipts.boxed), unboxed=sorted(receipts.unboxed), lines=receipts.lines
+        format=FORMAT,
+        receipts=receipts.rows,
+        boxed=sorted(receipts.boxed),
+        unboxed=sorted(receipts.unboxed),
+        lines=receipts.lines,
     )
     started = shortlist([row for row in reversed(receipts.rows) if row.started])
     placed = started.shown_as(lambda row: (row, vault.session_path(row.session)))
     sessions = vault.relative(vault.sessions)
-    note = lay_out(ReceiptsNote(sessions, placed, json.dumps(stored.model_dump(), ensure_ascii=False)))
+    note = lay_out(
+        ReceiptsNote(sessions, placed, json.dumps(stored.model_dump(exclude_defaults=True), ensure_ascii=False))
+    )
     files.replace(vault.receipts_note, note, within=vault.council)
