@@ -69,3 +69,12 @@ def test_hands_off_threads_do_not_go_when_the_plan_fails(desk, script):
     script.on("topics", reply=HttpError(400))
     assert desk.decide("Should I leave Brightwave?", **SMALL).state == "done"
     assert not desk.calls("research")
+
+
+def test_the_interview_names_outside_its_fold_the_private_words_that_send_would_search_for(desk, script):
+    script.on(
+        "interview", threads=["Layoffs at Brightwave", "Tribunal claims against Marta Kowalski", "Notice periods"]
+    )
+    desk.ask(TOLD, **SMALL)
+    unfolded = [line for line in desk.run().gate.read_text().splitlines() if not line.startswith(">")]
+    assert any("go with them:** Brightwave, Marta Kowalski." in line for line in unfolded)

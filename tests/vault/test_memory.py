@@ -147,6 +147,11 @@ def test_a_memory_note_marked_never_is_not_recalled(vault, journal):
     assert not memories.journal
 
 
+def test_an_entry_whose_link_was_removed_cannot_be_checked_and_is_not_recalled(vault, journal):
+    journal.write_text(f"{BLANK}\n## 2026-12-25 — Should I self-host my email?\n- No\n\n## My email\nIt is slow.\n")
+    assert recalled(vault, "email").journal == ["My email\nIt is slow."]
+
+
 def test_ticked_items_are_not_revisited(vault, journal):
     add(vault, journal.with_name("revisit.md"), MAIL, body="- [x] Done\n  in May\n- [ ] Open")
     add(vault, journal.with_name("revisit.md"), f"{MAIL}-2", body="- [X] Done")

@@ -34,6 +34,7 @@ _CUT = " [… the rest did not fit]"
 _FIELD_LABEL = re.compile(r"^(?:[-+*] )?(?:\*\*[^*\n]{1,40}(?::\*\*|\*\*:)|(?:[\w'-]+ ){0,3}[\w'-]+:)", re.MULTILINE)
 _SAID = "The user said on"
 _REPORTED = re.compile(rf"^[-+*] +[*_]*{_SAID} (\d{{4}}-\d\d-\d\d):.*(?:\n(?![-+*] ).+)*", re.MULTILINE)
+_LIKE_AN_ENTRY = re.compile(r"#+ +\d{4}-\d\d-\d\d — ")
 _MEMORY_IN_A_PROMPT = re.compile(r"<memory>.*?</memory>", re.DOTALL)
 _PARAGRAPH_OR_ITEM = re.compile(r"\n\n+|\n(?=[-+*] )")
 
@@ -135,9 +136,9 @@ def borrowed(vault: Vault, recalled: Recall, prompt: str, reply: str) -> dict[st
 
 
 def _may_go(each: _Memory, reach: Reach) -> bool:
-    """By its heading alone. An entry whose link no longer leads to a session cannot be checked, and stays."""
+    """By its heading alone. An entry whose link no longer leads to a session cannot be checked, so it stays home."""
     section = each.section
-    is_lost = section.target and not each.session and "—" in section.heading
+    is_lost = not each.session and _LIKE_AN_ENTRY.match(section.heading)
     return not is_lost and (reach.local or (not section.local and section.is_open_to(reach.vendors)))
 
 

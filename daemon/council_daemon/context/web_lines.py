@@ -4,13 +4,13 @@ Code cannot tell a famous name from a private one, so every name counts, until t
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from council_daemon.context.telling_words import Word, keys_of, words_in
 from council_daemon.language import _
 from council_daemon.protocol.opening import briefing
 from council_daemon.protocol.records.material import Data
-from council_daemon.protocol.records.replies import Merge, Topics
+from council_daemon.protocol.records.replies import Interview, Merge, Topics
 from council_daemon.protocol.records.session import Session
 
 _FEWEST_WORDS = 2
@@ -25,12 +25,18 @@ _ADDRESS = re.compile(r"[\w.+-]*+@[\w.-]++|\b[\w-]++(?:\.[a-z][\w-]++)++|\b\w+_\
 _LEADS_TO_A_GAP = re.compile(r"(?i)(?:\b(?:at|in|of|for|from|near|on|with|by|the|and|or|vs)\W*)*[$€£]?\0+(?:['’]s|%)?")
 
 
-def screened(reply: Data, session: Session) -> tuple[Data, list[str]]:
-    """A reply with its lines for the web reworded or dropped, and a notice if any was."""
-    if not isinstance(reply, Topics | Merge):
+def screened(reply: Data, session: Session, borrowed: Mapping[str, Sequence[str]]) -> tuple[Data, list[str]]:
+    """A reply with its lines for the web reworded or dropped, and a notice if any was.
+
+    The interview's lines stay as they are, since the user is to see them. It gets the private words to point out.
+    """
+    if not isinstance(reply, Interview | Topics | Merge):
         return reply, []
+    private = _private_words(session, borrowed)
+    if isinstance(reply, Interview):
+        named = tuple(dict.fromkeys(words for line in reply.threads for words in private.found_in(line)))
+        return reply.model_copy(update={"private_words": named}), []
     field, lines = ("topics", reply.topics) if isinstance(reply, Topics) else ("gaps", reply.gaps)
-    private = _private_words(session)
     kept = tuple(dict.fromkeys(filter(None, map(private.removed_from, lines))))
     notice = _("A web search was reworded or left out, because it held a name or a figure from your notes.")
     return reply.model_copy(update={field: kept}), [notice] if set(lines) - set(kept) else []
@@ -54,6 +60,14 @@ class PrivateWords:
         both = f"{told}\n{prose}"
         self._openers -= {_singular(word.key) for word in words_in(both) if both[word.start].islower()}
 
+    def found_in(self, line: str) -> list[str]:
+        """The private words of a line, with those that stand side by side as one."""
+        spans: list[tuple[int, int]] = []
+        for word in (word for word in words_in(line) if self._is_private(line, word)):
+            goes_on = spans and not line[spans[-1][1] : word.start].strip(" .@-")
+            spans.append((spans.pop()[0] if goes_on else word.start, word.end))
+        return [line[start:end] for start, end in spans]
+
     def removed_from(self, line: str) -> str:
         """The line without its private words, or nothing if too little would be left."""
         words = list(words_in(line))
@@ -76,10 +90,12 @@ class PrivateWords:
         return key in self._names or (key in self._openers and (first.isupper() or line.islower()))
 
 
-def _private_words(session: Session) -> PrivateWords:
+def _private_words(session: Session, borrowed: Mapping[str, Sequence[str]]) -> PrivateWords:
     read = [source for source in session.readings if not source.problem]
-    borrowed = (words for record in session.records.values() for words in record.borrowed.values())
-    recalled = (", ".join(("and", *words)) for words in borrowed)  # So that none of them opens a sentence.
+    so_far = (borrowed, *(record.borrowed for record in session.records.values()))
+    recalled = (
+        f"and {word}" for each in so_far for words in each.values() for word in words
+    )  # So it opens no sentence.
     told = (*briefing.users_words(session), *(f"{source.name}\n{source.text}" for source in read), *recalled)
     return PrivateWords(
         "\n".join(told),

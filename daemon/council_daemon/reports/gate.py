@@ -123,6 +123,7 @@ def _closing(session: Session, counts: dict[str, int]) -> Phrase:
         lacks=_lacks(request.lacks),
         notes=counts["notes"],
         topics=counts["topics"],
+        private_words=session.interview.private_words,
         depth=depth,
         estimate=estimate and takes(estimate),
         budget=request.budget if estimate and estimate.usd else 0,

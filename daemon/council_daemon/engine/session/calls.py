@@ -96,10 +96,11 @@ class Caller:
                 completion = await self.dispatcher.call(
                     profile.provider, prompt, account, lambda: wanted() and waits() and is_current()
                 )
-                reply, reworded = screened(checked(allowed.restored(prepared.read(completion)), session), session)
+                reply = checked(allowed.restored(prepared.read(completion)), session)
+                taken = borrowed(self._served.vault, memory, f"{prompt.shared}\n{prompt.own}", text_of(reply))
+                reply, reworded = screened(reply, session, taken)
                 notices = (*completion.notices, *lost, *prepared.notices, *memory.problems, *reworded)
                 notices += () if call.message else tuple(allowed.notices)  # A message has its own.
-                taken = borrowed(self._served.vault, memory, f"{prompt.shared}\n{prompt.own}", text_of(reply))
                 return Result(call.name, reply, _bill(model, completion.usage), notices, taken)
         except (WriteFailed, Postponed):
             raise

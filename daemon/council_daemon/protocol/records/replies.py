@@ -38,6 +38,8 @@ class Interview(Data):
     assumptions: tuple[str, ...] = ()
     search_words: tuple[str, ...] = ()
     """For the search of the vault, which stays on this machine."""
+    private_words: tuple[str, ...] = ()
+    """The user's names and figures that code found in the threads. They are shown beside Send, outside any fold."""
 
 
 @stored_as("brief")
