@@ -114,9 +114,9 @@ def test_code_works_out_a_what_if_and_checks_the_citations(desk, script):
     desk.run()
 
     replies = session.read("replies").replace("\\", "")
-    assert "“Monthly fee” at $30 instead of $5" in replies
+    assert "“Monthly fee” at **$30** instead of $5" in replies
     assert "| Use Fastmail | $360 |\n| Self-host | **$288** |" in replies
-    assert "“Self-host” now leads" in replies
+    assert "“Self-host” comes out ahead" in replies
     assert replies.count("(unverified)") == 2
     assert "No input has this name" in replies
     assert "Use Fastmail 360 $" in desk.calls("reply")[1].own

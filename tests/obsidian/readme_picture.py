@@ -19,7 +19,7 @@ PICTURES = {
     "interview": (600, ["questions-1#Before", "questions-1#Also read?"]),
     "board": (600, ["status#The board", "status#Stay on five days"]),
     "verdict": (720, ["outcome#Outcome", "outcome#Plan", "outcome#The sums"]),
-    "talk": (720, ["talk#Talk", "worksheet#Results"]),
+    "talk": (720, ["talk#Talk", "worksheet#Inputs"]),
 }
 """Each picture's height and its screens: a note, scrolled to the first heading that holds these words."""
 

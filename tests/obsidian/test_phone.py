@@ -115,7 +115,7 @@ def test_an_outcome_speaks_of_its_standing_only_once_it_is_replaced(measured):
         return " ".join(text for text, _ in measured[note]["blocks"])
 
     assert "Go by the newer outcome" in shown("blocked outcome")
-    assert "No later session" not in shown("later outcome")
+    assert "Nothing has changed" not in shown("later outcome")
 
 
 def test_every_list_leads_to_the_verdict_that_stands(vault):

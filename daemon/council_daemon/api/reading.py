@@ -11,6 +11,7 @@ from council_daemon.protocol import progress
 from council_daemon.protocol.audit import audit
 from council_daemon.protocol.audit.audit import Correction, Flaw
 from council_daemon.protocol.records.replies import Synthesis
+from council_daemon.protocol.sums import facts
 from council_daemon.reports.debate import board
 from council_daemon.reports.debate.board import Board
 from council_daemon.reports.outcome import verdict
@@ -37,6 +38,10 @@ class Outcome:
     blocking_flaws: tuple[Flaw, ...] = ()
     reply: str = ""
     """What the outcome opens with, in Markdown."""
+    facts: tuple[str, ...] = ()
+    """What the user has reported since. It outranks the reply."""
+    holds: bool = True
+    """False if those facts may overturn the verdict."""
 
 
 @dataclass(frozen=True)
@@ -94,7 +99,10 @@ def _outcome(stored: StoredSession) -> Outcome:
     session = stored.session
     found, won = verdict.report(session), session.final.positions.get(session.winner)
     corrections, flaws = audit.corrections(session), tuple(audit.blocking(session))
+    told = facts.current(session)
+    holds = facts.standing(session, told) == "holds"
     warnings = {
+        "The verdict may no longer hold.": not holds,
         **{f"Do not act on this yet. {flaw.problem}": True for flaw in flaws},
         **{f"Correction: {each.correction}": True for each in corrections},
         "The Auditor could not make all its checks.": audit.unchecked(session),
@@ -115,4 +123,6 @@ def _outcome(stored: StoredSession) -> Outcome:
         corrections=corrections,
         blocking_flaws=flaws,
         reply=session.advice or answer,
+        facts=tuple(each.fact.text for each in told),
+        holds=holds,
     )

@@ -34,7 +34,7 @@ class Replied:
     supposed: dict[str, str]
     """After a "what if", the inputs that were changed, by label."""
     sums: dict[str, dict[str, str]]
-    """What code worked out from `supposed`, by the result's label and the option."""
+    """What code worked out from `supposed` or from a new figure, by the result's label and the option."""
 
 
 @dataclass(frozen=True)
@@ -112,9 +112,11 @@ def _replied(session: Session, answer: Answer) -> Replied:
         member=answer.member or None,
         name=session.members[answer.member].name if answer.member else "The Moderator",
         text=answer.text,
-        supposed={each.label: figure(value, each.unit) for each, value in what_if.changes} if what_if else {},
+        supposed={each.label: each.now for each in what_if.supposed} if what_if else {},
         sums={
-            row.label: {cell.option: "?" if cell.value is None else figure(cell.value, cell.unit) for cell in row.cells}
+            row.label: {
+                cell.option: "?" if cell.roughly is None else figure(cell.roughly, cell.unit) for cell in row.cells
+            }
             for row in (what_if.rows if what_if else ())
         },
     )

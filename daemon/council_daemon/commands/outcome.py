@@ -27,6 +27,10 @@ def show(session: SessionOrLatest = None, vault: VaultOption = None, as_json: Js
     if report.outcome:
         for flaw in report.outcome.blocking_flaws:
             lines += ["", wrapped(one_line(f"Do not act on this yet. {flaw.problem}"))]
+        if facts := report.outcome.facts:
+            holds = "The verdict holds." if report.outcome.holds else "The verdict may no longer hold."
+            lines += ["", f"{holds} Since the reply below, you have reported:"]
+            lines += [wrapped(one_line(fact), "  ") for fact in facts]
         lines += ["", wrapped(report.outcome.reply), "", f"In full: {report.outcome.path}"]
     else:
         lines += ["", f"It has no outcome. Its status: {report.folder / 'status.md'}"]

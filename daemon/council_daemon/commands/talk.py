@@ -56,7 +56,7 @@ def _printed(reply: "council_daemon.Replied") -> str:
     lines = [one_line(reply.name), wrapped(reply.text, "  ")]
     if reply.sums:
         supposed = ", ".join(f"{label} at {value}" for label, value in reply.supposed.items())
-        lines += ["", wrapped(one_line(f"Worked out by code, with {supposed or 'no input changed'}:"), "  ")]
+        lines += ["", wrapped(one_line(f"Worked out by code, with {supposed or 'what you have reported'}:"), "  ")]
     for label, cells in reply.sums.items():
         figures = "; ".join(f"{option} {value}" for option, value in cells.items())
         lines.append(wrapped(one_line(f"{label}: {figures}"), "    "))

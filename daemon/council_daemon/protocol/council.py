@@ -25,6 +25,7 @@ from council_daemon.protocol.records.steps import Act, Action, Ask, Call, Decide
 from council_daemon.protocol.review.review import review
 from council_daemon.protocol.stages import Stages, ask, attempts, first_due, wave
 from council_daemon.protocol.steps import steps
+from council_daemon.protocol.sums import facts
 from council_daemon.protocol.talk import new_messages, orders, reconsidering, reported, talk
 
 
@@ -57,6 +58,7 @@ def _afterwards(session: Session) -> list[Step]:
     """The talk and the review go on side by side, once both can know which steps are ticked."""
     return [*steps.to_record(session)] or [
         *first_due(session, talk.answering(session)),
+        *facts.to_record(session),
         *orders.due(session),
         *source_filings(session),
         *reported.from_talk(session),

@@ -24,7 +24,7 @@ def paperwork(session: Session) -> list[Step]:
         calls = research.calls(session, run)
         if any(session.has(c.name) or session.has(c.failure_name) for c in calls) and not attempts(session, calls):
             filings[step_names.numbered("research", run)] = Action.FILE_RECORD
-    if session.rounds and sums.sheet(session):
+    if session.verdict and sums.sheet(session):  # The check of the reply may still have it mended.
         filings["worksheet"] = Action.FILE_WORKSHEET
     if ended >= 1:
         filings["initial-answers"] = Action.FILE_INITIAL_ANSWERS

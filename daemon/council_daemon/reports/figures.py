@@ -3,15 +3,12 @@
 import re
 from decimal import Decimal
 
-from council_daemon.protocol.sums.numerals import rounded
+from council_daemon.protocol.sums.numerals import in_handy_unit
 
 _SIGNS = {"usd": "$", "dollar": "$", "dollars": "$", "eur": "€", "euro": "€", "euros": "€", "gbp": "£", "jpy": "¥"}
 _MONEY = re.compile(rf"([A-Z]{{0,2}}[$€£¥₹₩₺₪₽]|(?i:{'|'.join(_SIGNS)})\b)(.*)")
 _PERCENT = re.compile(r"(?:%|per ?cent\b)(.*)", re.IGNORECASE)
 _PLURAL = re.compile(r"^(second|minute|hour|day|night|week|month|year|mile|point|time|unit)s\b")
-_SPAN = re.compile(r"(year|month|week|hour)s?([/ ].*)?")
-_SMALLER = {"year": ("months", 12, 2), "month": ("days", 30, 1), "week": ("days", 7, 1), "hour": ("minutes", 60, 1)}
-"""For a span of time: the next unit down, how many of those it holds, and the size below which people use that."""
 _LARGE = ((1e12, "trillion"), (1e9, "billion"))
 
 
@@ -21,11 +18,7 @@ def is_money(unit: str) -> bool:
 
 def figure(value: float, unit: str = "") -> str:
     """Such as $12,400, 4.5% or 7 months. It is plain text: the unit is a model's, and is not escaped here."""
-    if span := _SPAN.fullmatch(unit.strip()):
-        smaller, times, below = _SMALLER[span[1]]
-        if 0 < abs(value) < below and value % 1 and value != 1.5:
-            return figure(round(value * times) or rounded(value * times), smaller + (span[2] or ""))
-    return in_own_unit(value, unit)
+    return in_own_unit(*in_handy_unit(value, unit))
 
 
 def in_own_unit(value: float, unit: str = "") -> str:

@@ -1,4 +1,4 @@
-"""`talk.md`, which is the user's; `replies.md`, which it embeds; and `standing.md`, which the outcome embeds."""
+"""`talk.md`, which is the user's, and `replies.md`, which it embeds."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -16,37 +16,23 @@ from council_daemon.protocol.records.material import Source
 from council_daemon.protocol.records.rulings import Mark
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
-from council_daemon.protocol.sums.inputs import Input
-from council_daemon.protocol.sums.sums import at_verdict, sheet
-from council_daemon.protocol.sums.worksheet import Row
+from council_daemon.protocol.sums.sums import sheet
 from council_daemon.protocol.talk import new_messages, orders, reported, talk
-from council_daemon.protocol.talk.messages import Message, Reply, Superseded
+from council_daemon.protocol.talk.messages import Message, Superseded
 from council_daemon.protocol.talk.recipients import MAX_LENGTH, seated_members
 from council_daemon.reports.render import Phrase, Report
 from council_daemon.reports.status import Status
-from council_daemon.reports.sums import sums
+from council_daemon.reports.sums.standing import Receipt, Reworked, receipts, reworked
 
 _SHOWN_OF_A_LONG_MESSAGE = 200
 _AGAIN = "To send it again, untick it, wait a few seconds, and tick it."
 
 
 @dataclass(frozen=True)
-class WhatIf:
-    """The worksheet with other values, as code worked it out."""
-
-    changes: list[tuple[Input, float]]
-    """Each input as it was, and its supposed value."""
-    sums: sums.SumsReport
-    rows: tuple[Row, ...]
-    leader: str
-    leader_before: str
-
-
-@dataclass(frozen=True)
 class Answer:
     member: str
     text: str
-    what_if: WhatIf | None = None
+    what_if: Reworked | None = None
     is_quoted: bool = False
     """It is the member's final answer, from the records."""
 
@@ -58,6 +44,7 @@ class Exchange:
     text: str
     read: list[Source]
     answers: list[Answer]
+    receipts: list[Receipt]
     notices: list[Fault]
     """Whatever was not sent, read or answered."""
     reconsidered_in: str
@@ -108,13 +95,6 @@ class RepliesNote(Report):
     budget: float
 
 
-@dataclass(frozen=True)
-class StandingNote(Report):
-    layout = "standing"
-
-    superseded: Superseded | None
-
-
 def replies(session: Session, status: Status) -> RepliesNote:
     exchanges = [exchange(session, message) for message in session.messages]
     first_due = next((each for each in exchanges if each.waits_for is not None), None)
@@ -141,6 +121,7 @@ def exchange(session: Session, message: Message) -> Exchange:
         text=text if len(text) <= MAX_LENGTH else f"{text[:_SHOWN_OF_A_LONG_MESSAGE]}…",
         read=[source for source in _linked(session, message) if not source.problem],
         answers=list(_answers(session, message)),
+        receipts=receipts(session, message),
         notices=[*_not_read(session, message), *_not_answered(session, message), *_not_sent(session, message)],
         reconsidered_in=started.detail if started else "",
         receipt=_receipt(session, message),
@@ -160,24 +141,10 @@ def _receipt(session: Session, message: Message) -> Phrase | None:
 def _answers(session: Session, message: Message) -> Iterator[Answer]:
     quoted = list(message.to) if message.kind == "full_answer" else []
     for member, reply in talk.replies(session, message).items():
-        yield Answer(member, reply.answer, _what_if(session, reply))
+        yield Answer(member, reply.text, reworked(session, message, reply))
         quoted += reply.full_answer_of
     for member in dict.fromkeys(quoted):
         yield Answer(member, session.final.positions[member].turn.answer, is_quoted=True)
-
-
-def _what_if(session: Session, reply: Reply) -> WhatIf | None:
-    before, after = at_verdict(session), talk.what_if(session, reply)
-    if not (before and after):
-        return None
-    supposed = {each.name: each.value for each in reply.what_if}
-    return WhatIf(
-        changes=[(each, supposed[each.name]) for each in before.inputs if each.name in supposed],
-        sums=sums.report(after, after.rows, []),
-        rows=after.rows,
-        leader=after.deciding.leader if after.deciding else "",
-        leader_before=before.deciding.leader if before.deciding else "",
-    )
 
 
 def _linked(session: Session, message: Message) -> list[Source]:

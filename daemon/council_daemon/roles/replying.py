@@ -9,31 +9,40 @@ from council_daemon.protocol.sums import sums
 from council_daemon.protocol.talk import talk
 from council_daemon.protocol.talk.messages import Reply
 from council_daemon.roles.form import Form, form
-from council_daemon.roles.schema import amount, line, one_of, or_else, several, shape, text
+from council_daemon.roles.schema import amount, line, number, one_of, or_else, several, shape, text
 
 _MOST_SUPPOSED = 6
 
 
 def reply(session: Session, call: Call, profile: Profile) -> Form:
-    sheet, fields = sums.sheet(session), dict[str, Any]()
-    if sheet:
+    inputs, fields = sums.inputs(session), dict[str, Any]()
+    if not profile.small:
+        fields["facts"] = or_else(several(_fact(has_sums=bool(inputs)), 8, keep_all=True), ())
+    if inputs:
         fields["what_if"] = or_else(several(shape("supposed", name=text(30), value=amount()), _MOST_SUPPOSED), ())
     fields["answer"] = text(900, least=60)
+    if not profile.small:
+        fields["drafts"] = or_else(several(shape("draft", title=text(60), text=text(4000)), 3, keep_all=True), ())
     if session.council_sat and not profile.small:
         fields["full_answer_of"] = or_else(several(one_of(*session.final.positions), 3), ())
     if not (profile.small or session.request.private):
         fields["lasting"] = or_else(several(line(600), 4), None)
 
     def finish(said: dict[str, Any]) -> Reply:
-        """A name that is no input's stays as it is, and the sums then say so."""
-        spelling = {
-            key.casefold(): each.name for each in (sheet.inputs if sheet else ()) for key in (each.label, each.name)
-        }
+        """Given a name that is no input's, the sums say so of a supposition, and a fact has no figure."""
+        names = {key.casefold(): each.name for each in inputs for key in (each.label, each.name)}
         what_if = [
-            each | {"name": spelling.get(each["name"].casefold(), each["name"])} for each in said.get("what_if", ())
+            each | {"name": names.get(each["name"].casefold(), each["name"])} for each in said.get("what_if", ())
         ]
-        return Reply.model_validate(said | {"what_if": what_if})
+        facts = [each | {"name": names.get(each.get("name", "").casefold(), "")} for each in said.get("facts", ())]
+        return Reply.model_validate(said | {"what_if": what_if, "facts": facts})
 
     return form(
         shape("reply", **fields), finish, message=talk.message_of(session, call), read=talk.sources_for(session, call)
     )
+
+
+def _fact(*, has_sums: bool) -> Any:
+    figure = {"name": or_else(line(30), ""), **dict.fromkeys(("value", "low", "high"), or_else(amount(), 0))}
+    bearing = {"replaces": or_else(number(0, 9999), 0), "casts_doubt": or_else(bool, False)}
+    return shape("fact", text=text(200), **(figure if has_sums else {}), **bearing)

@@ -9,8 +9,8 @@ from council_daemon.protocol.audit import audit
 from council_daemon.protocol.debate import findings
 from council_daemon.protocol.opening import briefing, interview, research
 from council_daemon.protocol.steps import steps
-from council_daemon.protocol.sums import odds, sums
-from council_daemon.protocol.sums.numerals import rounded
+from council_daemon.protocol.sums import facts, odds, sums
+from council_daemon.protocol.sums.numerals import in_handy_unit, rounded
 from council_daemon.protocol.talk import reconsidering, talk
 
 _environment = Environment(
@@ -30,6 +30,8 @@ _environment.globals |= {
     "findings": findings.raised,
     "audit": audit,
     "worked_out": sums.at_verdict,
+    "facts": facts,
+    "in_handy_unit": in_handy_unit,
     "in_ten": odds.in_ten,
     "talk": talk,
     "steps": steps,

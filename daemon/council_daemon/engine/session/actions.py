@@ -142,7 +142,7 @@ def _perform_in_session(served: Served, stored: StoredSession, act: Act) -> Resu
         case Action.FILE_VOTES:
             filing.transcript(stored, "votes")
         case Action.FILE_WORKSHEET:
-            filing.worksheet(stored)
+            return Result(act.name, Mark(detail=filing.worksheet(stored)))
         case Action.FILE_FIRST_OPINION:
             filing.first_opinion(stored)
         case Action.FILE_OUTCOME:

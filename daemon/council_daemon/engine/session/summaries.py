@@ -120,7 +120,7 @@ def _users_notes(folder: str) -> list[str]:
     return [
         f"{folder}/{name}"
         for name in sorted(names)
-        if name.startswith(("steer.md", "outcome.md", "steps.md", "steps-", "questions-", "talk", SAID))
+        if name.startswith(("steer.md", "outcome.md", "worksheet.md", "steps.md", "steps-", "questions-", "talk", SAID))
     ]
 
 

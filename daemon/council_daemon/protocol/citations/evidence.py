@@ -33,7 +33,7 @@ _NOT_PROSE = {
         "slug",
         "quote",
     ),
-    *("threads", "topics", "gaps", "search_words", "lasting", "evidence"),
+    *("threads", "topics", "gaps", "search_words", "lasting", "facts", "evidence"),
 }
 """Fields that are matched or searched for, and so must stay as they are."""
 

@@ -54,10 +54,11 @@ class Input(Data):
     def fixed_at(self, value: float) -> Self:
         return self.model_copy(update={"value": float(value), "low": float(value), "high": float(value)})
 
-    def as_told(self, value: float) -> Self:
-        """With a value of the user's in place of what it had."""
+    def as_told(self, value: float, ends: tuple[float, float] | None = None) -> Self:
+        """With a value of the user's in place of what it had, and with their range or none."""
+        low, high = ends or (value, value)
         theirs = {"source": USER, "formula": "", "guessed": False, "range_guessed": False}
-        return self.fixed_at(value).model_copy(update=theirs)
+        return self.fixed_at(value).model_copy(update=theirs | {"low": float(low), "high": float(high)})
 
     def along(self, reach: float) -> float:
         """The value so far out: -1 is its low, 0 its value and 1 its high.

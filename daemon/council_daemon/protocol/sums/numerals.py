@@ -4,6 +4,13 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import zip_longest
+
+from babel import Locale
+from babel.numbers import get_decimal_symbol
+
+from council_daemon.language import spoken
 
 _SCALES = {
     1e3: "k thousand grand tsd tausend mille mil mila duizend tusen tys тыс тысяч тысячи 千 천",
@@ -17,25 +24,41 @@ _SCALES = {
     "bilhão bilhões млрд",
     1e12: "tn trillion 兆",
 }
-_SCALE = {word: scale for scale, words in _SCALES.items() for word in words.split()}
-_ALSO_UNITS = ("m", "mm", "b")
+_ALSO_UNITS = ("m", "mm", "b", "t")
 _HUNDREDTHS = re.compile(r"\s?(?:%|¢|(?:per ?cent|prozent|pour ?cent|por ciento|cents?|ct|pence|p)\b)")
 _SPELLED = "zero one two three four five six seven eight nine ten eleven twelve"
+
+_SPAN = re.compile(r"(year|month|week|hour)s?([/ ].*)?")
+_SMALLER = {"year": ("months", 12, 2), "month": ("days", 30, 1), "week": ("days", 7, 1), "hour": ("minutes", 60, 1)}
+"""For a span of time: the next unit down, how many of those it holds, and the size below which people use that."""
 
 _DATE_OR_TIME = re.compile(r"\b(?:\d{4}-\d\d-\d\d|\d\d?([./])\d\d?\1(?:\d{4}|\d\d)|\d\d?:\d\d)\b")
 _NUMBER = re.compile(
     r"(?<!\d)(?P<digits>(?:\d{1,3}(?:[ '’]\d{3}(?!\d))+|\d+|(?<![\w.])(?=\.\d))(?:[.,]\d+)*)"
     r"(?= ?(?P<word>[千万萬億亿兆천만억]|[^\W\d_]+(?!\d))?)"
 )
-_UP_TO = re.compile(r" ?(?:[-–]|to|and|bis|und|à|a|y|et) ?[$€£¥]?")
+UP_TO = re.compile(r"\W? ?(?:[-–]|\b(?:to|and|bis|und|à|a|y|et)\b) ?\W{0,2}")
 _GROUPED = {mark: re.compile(rf"[1-9]\d{{0,2}}(?:\{mark}\d{{2,3}})*\{mark}\d{{3}}") for mark in ".,"}
 
 
-def states(text: str, value: float, unit: str = "", decimal_mark: str = "") -> bool:
+def states(text: str, value: float, unit: str = "") -> bool:
     """Whether a text gives this figure. It may write 120,000, 120.000 or 120k, but none of those gives 120 or 1200."""
-    scale = max((scale_of(word) for word in re.findall(r"[^\W\d_]+", unit)), default=1)
-    stated = numbers_in(text, decimal_mark)
-    return any(math.isclose(size, number) for size in (abs(value), abs(value) * scale) for number in stated)
+    sizes = (abs(value), abs(value) * _scale_in(unit))
+    return any(math.isclose(size, number) for size in sizes for number in _numbers_in(text, spoken()))
+
+
+def amounts(typed: str, unit: str, decimal_mark: str = "") -> list[float]:
+    """The numbers typed for one figure, with their signs, in its unit. None if any of them is malformed."""
+    text, found = _plain(typed), list[float]()
+    for each, word in _numerals(text):
+        if not (marks := _decimal_marks(each["digits"])):
+            return []
+        usual = decimal_mark or _decimal_mark(spoken())
+        size = _read(each["digits"], usual if usual in marks else marks[0])
+        size *= scale_of(word) / _scale_in(unit) if scale_of(word) > 1 else 1
+        is_negative = re.search(r"[-−–]\W*$", text[: each.start()]) and not found
+        found.append(-size if is_negative else size)
+    return found
 
 
 def rounded(value: float, digits: int = 2) -> float:
@@ -43,31 +66,58 @@ def rounded(value: float, digits: int = 2) -> float:
     return float(f"{value:.{digits}g}")
 
 
+def in_handy_unit(value: float, unit: str) -> tuple[float, str]:
+    """7 months for 0.588 years."""
+    if span := _SPAN.fullmatch(unit.strip()):
+        smaller, times, below = _SMALLER[span[1]]
+        if 0 < abs(value) < below and value % 1 and value != 1.5:
+            return round(value * times) or rounded(value * times), smaller + (span[2] or "")
+    return value, unit
+
+
 def scale_of(word: str) -> float:
-    return _SCALE.get(word.casefold(), 1)
+    """1000 for "k", and so on."""
+    return _scales(spoken()).get(word.casefold(), 1)
 
 
-def numbers_in(text: str, decimal_mark: str = "") -> set[float]:
-    """Without their signs. `decimal_mark` settles what 1.850 is, where the text's other numbers do not."""
-    text = re.sub(r"[²³¹⁰-⁹]", " ", text)  # A footnote's mark would be normalised to a digit.
-    text = _DATE_OR_TIME.sub("|", unicodedata.normalize("NFKC", text).casefold().replace("٫", ".").replace("٬", ","))
-    found = [each for each in _NUMBER.finditer(text) if 0 < len(each["digits"]) < 30]
-    shown = {marks[0] for each in found if len(marks := _decimal_marks(each["digits"])) == 1 and _has_mark(each[0])}
-    usual = shown.pop() if len(shown) == 1 else decimal_mark
-
+@lru_cache(maxsize=64)
+def _numbers_in(text: str, language: str) -> frozenset[float]:
+    """Without their signs. What 1.850 is follows from the text's other numbers, or else from the language."""
+    text = _DATE_OR_TIME.sub("|", _plain(text))
+    found = list(_numerals(text))
+    shown = {marks[0] for each, _ in found if len(marks := _decimal_marks(each["digits"])) == 1}
     numbers = {float(number) for number, word in enumerate(_SPELLED.split()) if re.search(rf"\b{word}\b", text)}
-    for each, following in zip(found, [*found[1:], None], strict=False):
-        word, is_hundredths = each["word"] or "", bool(_HUNDREDTHS.match(text, each.end()))
-        scales = {scale_of(word), *((1,) if word in _ALSO_UNITS else ()), *((0.01,) if is_hundredths else ())}
-        if following and _UP_TO.fullmatch(text, each.end(), following.start()):  # 12 to 15k.
-            scales.add(scale_of(following["word"] or ""))
-        is_small = is_hundredths or scale_of(word) > 1e4
-        numbers |= {size * scale for size in _readings(each["digits"], usual, is_small=is_small) for scale in scales}
-    return numbers
+    for each, word in found:
+        digits, is_hundredths = each["digits"], bool(_HUNDREDTHS.match(text, each.end()))
+        scales = {scale_of(word), *([1] if word in _ALSO_UNITS or word != each["word"] else [])}
+        marks = _decimal_marks(digits)
+        if len(marks) == 2:
+            marks = [*shown] if len(shown) == 1 else [_decimal_mark(language)]
+            if not (shown or is_hundredths) and _is_surely_grouped(each):
+                marks = ["," if "." in digits else "."]
+        sizes = [_read(digits, mark) for mark in marks] or map(float, re.findall(r"(?<![\d.])\d+(?![\d.])", digits))
+        numbers |= {size * scale for size in sizes for scale in (*scales, *([0.01] if is_hundredths else []))}
+    return frozenset(numbers)
 
 
-def _has_mark(digits: str) -> bool:
-    return "." in digits or "," in digits
+def _plain(text: str) -> str:
+    text = re.sub(r"[²³¹⁰-⁹]", " ", text)  # A footnote's mark would be normalised to a digit.
+    return unicodedata.normalize("NFKC", text).casefold().replace("٫", ".").replace("٬", ",")
+
+
+def _numerals(text: str) -> Iterator[tuple[re.Match[str], str]]:
+    """Each number with the word after it. In "12 to 15k", both have the k."""
+    found = [each for each in _NUMBER.finditer(text) if 0 < len(each["digits"]) < 30]
+    for each, following in zip_longest(found, found[1:]):
+        is_range = following and UP_TO.fullmatch(text, each.end(), following.start())
+        shares = is_range and len(each["digits"]) <= len(following["digits"]) + 2
+        yield each, (following if shares else each)["word"] or ""
+
+
+def _is_surely_grouped(number: re.Match[str]) -> bool:
+    """Nobody writes 120.000 for 120, or a price of 13.825 € to a tenth of a cent, whatever the language."""
+    beside = number.string[max(0, number.start() - 2) : number.end() + 2]
+    return number["digits"].endswith("00") or bool(re.search(r"[$€£]", beside) and len(number["digits"]) > 5)
 
 
 def _decimal_marks(digits: str) -> list[str]:
@@ -77,19 +127,30 @@ def _decimal_marks(digits: str) -> list[str]:
     return [
         mark
         for mark, group, whole, _, fraction in parts
-        if not _has_mark(fraction) and (group not in whole or _GROUPED[group].fullmatch(whole))
+        if not re.search("[.,]", fraction) and (group not in whole or _GROUPED[group].fullmatch(whole))
     ]
 
 
-def _readings(digits: str, usual: str, *, is_small: bool) -> Iterator[float]:
-    marks = _decimal_marks(digits)
-    if len(marks) == 2 and _has_mark(digits):  # One mark, and three digits after it.
-        mark, other = ".," if "." in digits else ",."
-        if is_small:  # 6.125% or 1,250 million.
-            marks = [usual or mark]
-        else:
-            marks = [usual] if usual else [other] if mark == "," or digits.endswith("0") else marks
-    for mark in marks:
-        yield float(re.sub(rf"[^\d{mark}]", "", digits).replace(",", "."))
-    if not marks and "," in digits:  # A list with no spaces.
-        yield from (float(part) for part in digits.split(",") if re.fullmatch(r"\d+(\.\d+)?", part))
+def _read(digits: str, decimal_mark: str) -> float:
+    return float(re.sub(rf"[^\d{decimal_mark}]", "", digits).replace(",", "."))
+
+
+def _scale_in(unit: str) -> float:
+    """That of a unit such as $k."""
+    return max((scale_of(word) for word in re.findall(r"[^\W\d_]+", unit)), default=1)
+
+
+@cache
+def _decimal_mark(language: str) -> str:
+    return "," if get_decimal_symbol(Locale.parse(language, sep="-")) == "," else "."
+
+
+@cache
+def _scales(language: str) -> dict[str, float]:
+    """The common words of several languages, and all of the user's own, which come first: a German Billion is 1e12."""
+    scales = {word: scale for scale, words in _SCALES.items() for word in words.split()}
+    for by_count in Locale.parse(language, sep="-").compact_decimal_formats.values():
+        for size, written in (each for patterns in by_count.values() for each in patterns.items()):
+            if found := re.fullmatch(r"0\s?([^\W\d_]+)(?:'.')?", written.pattern):
+                scales[found[1].casefold()] = float(size)
+    return scales

@@ -22,6 +22,8 @@ CLEAR = 0.65
 
 _SLICES = 20
 _DUMMIES = 8
+_TRIFLE = 0.005
+"""What is worth less than this share of the spread of the lead is not worth a phone call."""
 _LARGEST = 1e100
 
 Figures = Mapping[str, float]
@@ -74,7 +76,7 @@ def odds(row: Comparison, uncertain: Sequence[Input]) -> Odds | None:
         too_close=(favourite, *close) if close else (),
         low=low,
         high=high,
-        find_out=_find_out(row, draws, uncertain),
+        find_out=_find_out(row, draws, uncertain, least=_TRIFLE * (high - low)),
     )
 
 
@@ -103,11 +105,13 @@ def _beats(row: Comparison, draws: Mapping[int, Figures], option: str, other: st
     return fmean(0.5 if margin == 0 else margin > 0 for margin in margins)
 
 
-def _find_out(row: Comparison, draws: Mapping[int, Figures], uncertain: Sequence[Input]) -> FindOut | None:
+def _find_out(
+    row: Comparison, draws: Mapping[int, Figures], uncertain: Sequence[Input], least: float
+) -> FindOut | None:
     """Chance gives some worth even to an input that no formula uses, so a real one must be well above such dummies."""
     noise = max(_worth(row, draws, f"dummy {number}") for number in range(_DUMMIES))
     best = max((FindOut(each, _worth(row, draws, each.name)) for each in uncertain), key=lambda each: each.worth)
-    return best if best.worth > 2 * noise else None
+    return best if best.worth > max(2 * noise, least) else None
 
 
 def _worth(row: Comparison, draws: Mapping[int, Figures], name: str) -> float:

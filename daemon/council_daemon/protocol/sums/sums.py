@@ -6,6 +6,7 @@ from functools import lru_cache
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
 from council_daemon.protocol.stages import Stages, attempts
+from council_daemon.protocol.sums.inputs import Input
 from council_daemon.protocol.sums.origins import doubts
 from council_daemon.protocol.sums.worksheet import Problem, Sums, Worksheet, work_out
 
@@ -21,7 +22,7 @@ def written(session: Session) -> Stages:
 
 
 def faults(worksheet: Worksheet) -> list[Problem]:
-    return [*_worked_out(worksheet).problems, *doubts(worksheet)]
+    return [*worked_out(worksheet).problems, *doubts(worksheet)]
 
 
 def mended(session: Session, flaws: Sequence[str]) -> Stages:
@@ -33,20 +34,19 @@ def mended(session: Session, flaws: Sequence[str]) -> Stages:
 def sheet(session: Session) -> Worksheet | None:
     """The worksheet that counts: the latest, unless an earlier one has fewer problems."""
     tries = filter(None, (session.get(step, Worksheet) for step in (MENDED, SECOND, FIRST)))
-    return min((each for each in tries if each.results), key=lambda each: len(_worked_out(each).problems), default=None)
+    return min((each for each in tries if each.results), key=lambda each: len(worked_out(each).problems), default=None)
 
 
 def at_verdict(session: Session) -> Sums | None:
     """The sums that the council argues from, and that the outcome shows."""
-    return _worked_out(found) if (found := sheet(session)) else None
+    return worked_out(found) if (found := sheet(session)) else None
 
 
-def supposing(session: Session, changes: tuple[tuple[str, float], ...]) -> Sums | None:
-    """The sums with other values for some inputs, by name."""
-    return _worked_out(found, changes) if (found := sheet(session)) else None
+def inputs(session: Session) -> tuple[Input, ...]:
+    return found.inputs if (found := at_verdict(session)) else ()
 
 
 @lru_cache(maxsize=64)
-def _worked_out(worksheet: Worksheet, changes: tuple[tuple[str, float], ...] = ()) -> Sums:
+def worked_out(worksheet: Worksheet, changes: tuple[tuple[str, float], ...] = ()) -> Sums:
     """Every prompt holds the sums, and working them out takes tens of milliseconds."""
     return work_out(worksheet, dict(changes))

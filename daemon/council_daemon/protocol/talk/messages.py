@@ -31,6 +31,34 @@ class Said:
     text: str
 
 
+class Fact(Data):
+    """Something that the user reports as so. An order, a question or a "what if" is none."""
+
+    text: str
+    name: str = ""
+    """The worksheet's input that it gives a new value, if any."""
+    value: float = 0
+    low: float = 0
+    high: float = 0
+    replaces: int = 0
+    """The number of an earlier fact that it corrects or takes back."""
+    casts_doubt: bool = False
+    """It may overturn the verdict, in a way that the sums do not show."""
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        return (self.low, self.high) if self.low <= self.value <= self.high else (self.value, self.value)
+
+
+@dataclass(frozen=True)
+class TypedOver:
+    """What the user has changed in `worksheet.md`."""
+
+    facts: tuple[Fact, ...] | None = None
+    """None if the note could not be read."""
+    unused: tuple[Fault, ...] = ()
+
+
 @dataclass(frozen=True)
 class Inbox:
     """All that the user has written to a session, as it reads now."""
@@ -41,6 +69,7 @@ class Inbox:
     has_loose_text: bool = False
     """Something in `talk.md` stands beside no box."""
     troubles: tuple[Fault, ...] = ()
+    worksheet: TypedOver = TypedOver()
 
 
 class Message(Data):
@@ -91,14 +120,28 @@ class Supposed(Data):
     value: float
 
 
+class Rewritten(Data):
+    """A text for the user to send or use, whole."""
+
+    title: str
+    text: str
+
+
 @stored_as("reply")
 class Reply(Data):
     answer: str
+    facts: tuple[Fact, ...] = ()
+    drafts: tuple[Rewritten, ...] = ()
     what_if: tuple[Supposed, ...] = ()
     full_answer_of: tuple[str, ...] = ()
     """The members whose final answers code is to quote below it."""
     lasting: tuple[str, ...] | None = None
     """The words of the message that are worth remembering. None if the model was not asked."""
+
+    @property
+    def text(self) -> str:
+        """The answer, with its drafts quoted below it."""
+        return "\n\n".join((self.answer, *("> " + each.text.replace("\n", "\n> ") for each in self.drafts)))
 
 
 @stored_as("superseded")

@@ -11,6 +11,7 @@ from council_daemon.protocol.records.rulings import Agenda, Facts, Mark, Seats
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Act, Action, Decide, Step
 from council_daemon.protocol.stages import Stages
+from council_daemon.protocol.sums import facts
 from council_daemon.protocol.talk.recipients import seated_members
 
 
@@ -59,7 +60,7 @@ def carried_from(earlier: Session) -> Carried | Mark:
         plan=earlier.agenda.model_copy(update=plan | {"interrupt": "never"}),
         brief=earlier.brief.model_copy(update={"options": options}),
         seats=Seats(personas=tuple(seated)),
-        facts=earlier.facts,
+        facts=(*earlier.facts, *(each.fact.text for each in facts.current(earlier))),
         research=notes,
         answers={persona.slug: final[persona.slug].turn for persona in seated},
         stance=won.stance,

@@ -7,8 +7,6 @@ from council_daemon.protocol.records.rulings import Shortfall
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Act, Action, Call, Step
 from council_daemon.protocol.stages import Stages, attempts
-from council_daemon.protocol.sums import sums
-from council_daemon.protocol.sums.worksheet import Sums
 from council_daemon.protocol.talk.messages import Message, Reply
 
 
@@ -60,8 +58,3 @@ def sources_for(session: Session, call: Call) -> tuple[Source, ...]:
     later = {name for message in session.messages[call.message :] for name in message.links}
     withheld = message_of(session, call).withheld
     return tuple(each.withheld(withheld.get(each.name, "")) for each in session.sources if each.name not in later)
-
-
-def what_if(session: Session, reply: Reply) -> Sums | None:
-    """The worksheet, worked out again with the values that a reply supposes."""
-    return sums.supposing(session, tuple((each.name, each.value) for each in reply.what_if)) if reply.what_if else None

@@ -52,9 +52,11 @@ class MatrixReport:
 
 
 def in_outcome(session: Session) -> SumsReport | None:
+    return short_report(sums) if (sums := at_verdict(session)) else None
+
+
+def short_report(sums: Sums) -> SumsReport:
     """The rows that matter most, and the nearest break-even of the inputs that do."""
-    if (sums := at_verdict(session)) is None:
-        return None
     nearest = {each.input.name: each for each in reversed(sums.break_evens)}
     break_evens = [each for each in sums.break_evens if each is nearest[each.input.name]][:_MOST_BREAK_EVENS]
     rows = sorted(sums.rows, key=lambda row: row is not sums.deciding)

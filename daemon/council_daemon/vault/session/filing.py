@@ -16,15 +16,17 @@ from council_daemon.reports.outcome import decision as decisions
 from council_daemon.reports.outcome import outcome as outcomes
 from council_daemon.reports.render import Report
 from council_daemon.reports.review import review
+from council_daemon.reports.sums.standing import standing
 from council_daemon.reports.sums.worksheet import worksheet as worksheet_note
-from council_daemon.reports.talk import StandingNote, TalkNote
+from council_daemon.reports.talk import TalkNote
 from council_daemon.vault import memory
 from council_daemon.vault.members import downloaded_members, folder_of
 from council_daemon.vault.session import packing
 from council_daemon.vault.session.stored import StoredSession
+from council_daemon.vault.session.sums import fingerprint
 from council_daemon.vault.setup import blank_memory
 
-NEVER_READ = {"brief.md", "steps.ics", "worksheet.md", *(f"{note}.md" for note in transcripts.BY_NOTE)}
+NEVER_READ = {"brief.md", "steps.ics", *(f"{note}.md" for note in transcripts.BY_NOTE)}
 """What is written into a session's folder while it runs, and holds no control. A change there calls for no look."""
 
 
@@ -46,9 +48,13 @@ def transcript(stored: StoredSession, name: str) -> None:
     _file(stored, name, transcripts.BY_NOTE[name](stored.session, stored.links))
 
 
-def worksheet(stored: StoredSession) -> None:
-    if worked_out := at_verdict(stored.session):
-        _file(stored, "worksheet", worksheet_note(stored.session, stored.links, worked_out))
+def worksheet(stored: StoredSession) -> str:
+    """Return the note's fingerprint, by which a later edit is known."""
+    if not (worked_out := at_verdict(stored.session)):
+        return ""
+    note = worksheet_note(stored.session, stored.links, worked_out)
+    _file(stored, "worksheet", note)
+    return fingerprint(stored.render(note))
 
 
 def outcome(stored: StoredSession, request_path: str = "") -> None:
@@ -58,7 +64,7 @@ def outcome(stored: StoredSession, request_path: str = "") -> None:
         card = stored.session.synthesis
         _file(stored, "steps", steps.report(stored.session, card.steps if card else ()))
     talk(stored)
-    _file(stored, "standing", StandingNote(stored.session.superseded))
+    _file(stored, "standing", standing(stored.session))
     _file(stored, "outcome", outcomes.report(stored.session, stored.links, request_path=request_path))
 
 

@@ -17,6 +17,7 @@ from council_daemon.protocol.talk.messages import Inbox, Line, Said
 from council_daemon.protocol.talk.new_messages import known_words
 from council_daemon.reports.talk import SaidNote
 from council_daemon.vault.session.stored import StoredSession
+from council_daemon.vault.session.sums import read_worksheet, ticked_offer
 
 SAID = "said"
 """The folder, in a session's, of the messages that came from `say`."""
@@ -38,8 +39,10 @@ def read_inbox(stored: StoredSession) -> Inbox:
         known += [lines[-1].text] if box.ticked else []
         if box.mark.strip() and not box.ticked:
             troubles.append(Fault(f'A box in talk.md is marked "{box.mark}", which is no tick.', "Make it an x."))
-    said = tuple({each.id: each for each in _said(stored.folder / SAID, troubles)}.values())
-    return Inbox(tuple(lines), said, _has_loose_text(note), (*troubles, *_unread_copies(stored, known)))
+    said = tuple({each.id: each for each in (*_said(stored.folder / SAID, troubles), *ticked_offer(stored))}.values())
+    return Inbox(
+        tuple(lines), said, _has_loose_text(note), (*troubles, *_unread_copies(stored, known)), read_worksheet(stored)
+    )
 
 
 def write_said(stored: StoredSession, text: str) -> Path:

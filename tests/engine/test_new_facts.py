@@ -1,0 +1,118 @@
+"""After the verdict, the sums follow what the user reports in the talk or types into the worksheet."""
+
+import datetime as dt
+
+import pytest
+
+from tests.council import FASTMAIL, SELF_HOST
+from tests.desk import save, tick
+from tests.trials import SMALL, changes_nothing
+
+
+@pytest.fixture
+def session(desk, script):
+    """Fastmail, at a guessed $5 a month, against self-hosting at about $24."""
+    script.on("audit", numbers_matter=True)
+    return desk.decide(**SMALL)
+
+
+def read(session, note):
+    return session.read(note).replace("\\", "")
+
+
+def fee(value, **more):
+    return {"text": f"The fee is ${value}.", "name": "monthly_fee", "value": value, "low": value, "high": value} | more
+
+
+def tell(desk, script, session, message, *facts, **reply):
+    script.on("reply", times=1, facts=list(facts), **reply)
+    session.say(message)
+    desk.today += dt.timedelta(3)
+    desk.run()
+    return read(session, "standing")
+
+
+def edit(session, old, new):
+    text = read(session, "worksheet")
+    assert old in text
+    save(session / "worksheet.md", text.replace(old, new, 1))
+    return session.read("worksheet")
+
+
+def test_a_figure_is_corrected_twice_and_the_verdict_is_reconsidered(desk, script, session):
+    outcome = session.read("outcome")
+    standing = tell(desk, script, session, "The fee came in at $7.", fee(7))
+    assert "The verdict holds." in standing and "[ ]" not in standing
+    assert f"| {FASTMAIL} | **$84** |" in standing
+    assert "**Noted:** “Monthly fee” is now **$7** (it was $5)." in read(session, "replies")
+
+    standing = tell(desk, script, session, "Sorry, $70.", fee(70))
+    assert f"the sums now favour “{SELF_HOST}”" in standing
+    assert "$840" in standing and "$84 " not in standing and "**$7**" not in standing
+    replies = read(session, "replies")
+    assert "Corrected since: ~~“Monthly fee” is now **$7**" in replies and "**$84**" not in replies
+    assert f"{FASTMAIL}: 84 $" in desk.calls("reply")[-1].own
+    assert changes_nothing(desk)
+
+    tick(session / "standing.md", "Reconsider:")
+    later = desk.run()
+    assert later.id != session.id and len(desk.sessions) == 2
+    brief = desk.calls("worksheet")[-1].text.partition("<brief>")[2].partition("</brief>")[0]
+    assert "The fee is $70." in brief and "The fee is $7." not in brief
+    assert later.id in read(session, "standing") and "[x]" not in read(session, "standing")
+    assert session.read("outcome") == outcome and changes_nothing(desk)
+
+
+def test_a_what_if_changes_nothing_and_builds_on_the_facts(desk, script, session):
+    quiet = read(session, "standing")
+    assert tell(desk, script, session, "What if it is $70?", what_if=[{"name": "monthly_fee", "value": 70}]) == quiet
+    tell(desk, script, session, "The fee is $7.", fee(7))
+    tell(desk, script, session, "What if it took no time?", what_if=[{"name": "upkeep", "value": 0}])
+    assert f"| {FASTMAIL} | $84 |\n| {SELF_HOST} | **$48** |" in read(session, "replies")
+
+
+def test_a_fact_with_no_figure_can_put_the_verdict_in_doubt_until_it_is_taken_back(desk, script, decided):
+    standing = tell(desk, script, decided, "It is closing.", {"text": "Fastmail is closing.", "casts_doubt": True})
+    assert "may no longer hold" in standing and "- [ ] Reconsider:" in standing
+    standing = tell(desk, script, decided, "A hoax.", {"text": "That was a hoax.", "replaces": 1})
+    assert "The verdict holds." in standing and "closing" not in standing and "[ ]" not in standing
+
+
+def test_the_latest_wording_of_a_draft_stands_above_the_outcome(desk, script, decided):
+    for words in ("Dear Sam, I regret to say no.", "Sam: no, thanks."):
+        standing = tell(desk, script, decided, f"Reword {words}", drafts=[{"title": "To Sam", "text": words}])
+        assert words in read(decided, "replies")
+    assert "Sam: no, thanks." in standing and "regret" not in standing
+
+
+def test_a_figure_typed_into_the_worksheet_is_used_until_a_later_one_is_told(desk, script, session):
+    typed, calls = edit(session, "fee: $5", "fee: $1,070.50"), len(desk.calls())
+    desk.run()
+    assert "“Monthly fee” is now **$1,070.50** (it was $5)." in read(session, "standing")
+    assert "not used" not in read(session, "standing")
+    assert (session.read("worksheet"), len(desk.calls())) == (typed, calls) and changes_nothing(desk)
+
+    assert "1,070" not in tell(desk, script, session, "No, it is $6.", fee(6))
+    edit(session, "Server: $4", "Server: 8 to 10")
+    desk.run()
+    assert "**$6**" in read(session, "standing") and "**$8 – $10**" in read(session, "standing")
+    edit(session, "Server: 8 to 10", "Server: $4")
+    desk.run()
+    assert "$8 –" not in read(session, "standing")
+
+
+def test_an_edit_that_cannot_be_used_is_said_to_be_unused(desk, session):
+    original = session.read("worksheet")
+    for old, new in [
+        ("p: 1 hour", "p: 30 minutes"),
+        ("fee: $5", "fee: €6"),
+        ("$288", "$100"),
+        ("20 * upkeep", "20 + upkeep"),
+    ]:
+        edit(session, old, new)
+        desk.run()
+        assert "was not used" in read(session, "standing") and "is now" not in read(session, "standing"), new
+        save(session / "worksheet.md", original)
+    save(session / "worksheet.md", "\ufeff" + original.replace("  \n", "\n").replace("\n", "\r\n"))
+    desk.run()
+    assert "Nothing has changed" in read(session, "standing")
