@@ -79,5 +79,5 @@ $(BIN)/python:
 	@touch $@
 
 .venv/.dev: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install -q -e '.[local,notify,vendors,dev]'
+	$(BIN)/pip install -q -e '.[local,notify,vendors,heic,mcp,dev]'
 	@touch $@ .venv/.run

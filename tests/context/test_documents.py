@@ -11,13 +11,15 @@ import pypdf
 import pytest
 from PIL import Image
 
+from council_daemon.context.documents import pictures
 from council_daemon.context.documents import reading as documents
+from council_daemon.context.documents.attachments import attachments_of
 from council_daemon.context.sources import load_attachment
 from tests.canaries import SMALL, canaries, sent
 from tests.context.test_links_in_a_session import attached, line_on
 from tests.context.test_sources import linked, pdf, png, vault, write  # noqa: F401
 from tests.desk import QUESTION
-from tests.documents import docx, epub, photograph, pptx, xlsx, zipped
+from tests.documents import docx, epub, photograph, pptx, scanned, workbook, xlsx, zipped
 
 ENCODED = base64.b64encode(bytes(range(256)) * 8).decode()
 PAGE = """<html><head><meta charset="windows-1252"><script>CANARY_script</script></head><body><p>Café CANARY_seen</p>
@@ -76,13 +78,13 @@ def test_a_canvas_gives_its_cards_and_arrows_and_embeds_its_files(read):
     assert [embed.path for embed in source.embeds] == ["Offer.md"]
 
 
-@pytest.mark.parametrize(("name", "kind", "size"), [("a.HEIC", "HEIF", (64, 32)), ("a.jpg", "JPEG", (9000, 900))])
+@pytest.mark.parametrize(("name", "kind", "size"), [("a.HEIC", "HEIF", (64, 32)), ("a.jpg", "JPEG", (8200, 4000))])
 def test_a_photograph_goes_upright_small_enough_and_without_the_cameras_data(read, name, kind, size):
     source = read(name, photograph(size, kind))
-    content = load_attachment(read.vault, source)
+    [content] = load_attachment(read.vault, source)
     picture = Image.open(io.BytesIO(content))
     assert (source.media_type, picture.format, source.size) == ("image/jpeg", "JPEG", len(content))
-    assert picture.width < picture.height <= documents.MAX_IMAGE_SIDE
+    assert picture.width < picture.height <= pictures.MAX_SIDE
     assert b"CANARY" not in content
 
 
@@ -90,7 +92,7 @@ def test_a_pdf_with_only_an_owners_password_goes_decrypted(read):
     writer = pypdf.PdfWriter(clone_from=io.BytesIO(pdf("Balance")))
     writer.encrypt("", "the bank's", algorithm="AES-256")
     writer.write(content := io.BytesIO())
-    sent = pypdf.PdfReader(io.BytesIO(load_attachment(read.vault, read("Bank.pdf", content.getvalue()))))
+    sent = pypdf.PdfReader(io.BytesIO(load_attachment(read.vault, read("Bank.pdf", content.getvalue()))[0]))
     assert (sent.is_encrypted, sent.pages[0].extract_text()) == (False, "Balance")
     assert "Balance" in read("Bank.pdf", content.getvalue(), local=True).text
 
@@ -142,7 +144,46 @@ def test_documents_and_photographs_reach_the_members_and_the_outcome_says_what_w
     assert all(word in line_on("Scan", session.read("outcome")) for word in ("Encoded data", "queries"))
 
 
+def test_every_page_and_slice_reaches_the_members_and_the_outcome_names_what_could_not_be_read(desk):
+    first, *others = (Image.new("L", (40, 40), grey) for grey in (0, 90, 180))
+    first.save(desk.root / "Fax.tiff", save_all=True, append_images=others)
+    Image.new("L", (400, 2800)).save(desk.root / "Chat.png")
+    (desk.root / "Sums.xlsx").write_bytes(workbook('<c r="A1"><f>SUM(B1:B9)</f></c>'))
+    session = desk.decide(f"{QUESTION} [[Fax.tiff]] [[Chat.png]] [[Sums.xlsx]] [[Gone.docx]]", **SMALL, web=False)
+
+    call = desk.calls("turn")[0]
+    assert [Image.open(io.BytesIO(each)).size for each in attached(call)] == 3 * [(40, 40)] + 2 * [(400, 1440)]
+    assert "Fax.tiff, 3 of 3" in call.text and "formulas were never worked out" in call.text
+    assert "never worked out" in line_on("Sums.xlsx", session.read("outcome"))
+    assert "Sync all other types" in line_on("Gone.docx", session.read("outcome"))
+
+
+def test_a_model_that_sees_but_takes_no_pdfs_gets_a_scans_pages_as_pictures(read):
+    source = read("Scan.pdf", scanned(2), local=True, vision=True)
+    attachments, lost = attachments_of(read.vault, [source])
+    assert [(each.name, each.media_type) for each in attachments] == [
+        (f"Scan.pdf, {n} of 2", "image/jpeg") for n in (1, 2)
+    ]
+    assert (lost, source.caveat, source.pictures) == ([], "", 2)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "€50000".encode(),
+        "€50000".encode("utf-8-sig"),
+        "€50000".encode("utf-32"),
+        '<?xml version="1.0" encoding="ISO-8859-15"?><a>€50000'.encode("iso-8859-15"),
+        '<meta content="text/html; charset=iso-8859-1">€50000'.encode("cp1252"),
+    ],
+)
+def test_text_is_utf_8_or_what_it_declares(content):
+    assert documents.convert(content, "text").text.endswith("€50000")
+
+
 def test_the_daemon_itself_imports_none_of_the_libraries():
     program = "import sys, council_daemon.engine.serving; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
-    assert not {"anydoc", "trafilatura", "lxml", "PIL", "pillow_heif", "pypdf"} & set(modules.split())
+    assert not {"anydoc", "office_oxide", "xlrd", "pypdfium2", "lxml", "PIL", "pillow_heif", "pypdf"} & set(
+        modules.split()
+    )

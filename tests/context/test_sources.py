@@ -211,7 +211,7 @@ def test_an_attachment_goes_by_hash_and_a_changed_one_is_refused(vault):
     file = write(vault, "Offer.PDF", pdf("Salary", "Terms"))
     [source] = linked(vault, "![[offer.pdf#page=2]] [[Offer.pdf]]")
     assert (source.kind, source.media_type, source.pages, source.text) == ("pdf", "application/pdf", 2, "")
-    assert load_attachment(vault, source) == file.read_bytes()
+    assert load_attachment(vault, source) == (file.read_bytes(),)
     file.write_bytes(file.read_bytes().replace(b"Salary", b"Salery"))
     with pytest.raises(Fault, match="has changed"):
         load_attachment(vault, source)

@@ -24,7 +24,7 @@ _KB, _MB = 2**10, 2**20
 MAX_TEXT_BYTES = 300 * _KB
 MAX_LINKS = 200
 MAX_SOURCES = 50
-MAX_IMAGES = 20
+MAX_IMAGES = documents.MAX_PICTURES
 MAX_TOTAL_TEXT_BYTES = 600 * _KB
 MAX_TOTAL_ATTACHMENT_BYTES = 20 * _MB
 MAX_TOTAL_PAGES = 100
@@ -97,6 +97,8 @@ class Reader:
             problem = f"It is an alias of {len(paths)} notes. Link one of them by its name."
         else:
             problem = "No file in the vault has that name. Correct the link, or wait until the file has synced."
+            if documents.format_of(link.target) in ("office", "text", "page"):
+                problem += ' Obsidian Sync skips this kind of file until you turn on "Sync all other types".'
         return unplaced.model_copy(update={"problem": problem})
 
     def _screened(self, candidate: Candidate) -> Candidate:
@@ -124,13 +126,14 @@ class Reader:
         format = self._format(found.file)
         content = _content(found.file)
         converted = documents.convert(content, format)
-        source = named.model_copy(update={"pages": converted.pages})
-        if converted.media_type:
-            return _as_file(source, content, converted)
-        if not converted.text.strip():
+        if not converted.text.strip() and not converted.media_type:
             raise Fault("It holds no text.", "If its words are in pictures, link it as a PDF or an image.")
         text = comments.as_shown(converted.text) if format == "canvas" else converted.text
-        source = _with_text(source, text.strip(), converted.caveat)
+        if (caveat := " ".join(converted.caveats)) and text:  # Or the model would take a part for the whole.
+            text += f"\n\n(The user was told of this file: {caveat})"
+        source = _with_text(named, text.strip(), caveat)
+        if converted.media_type:
+            return _as_file(source, content, converted)
         return self._with_embeds(source) if format == "canvas" else source
 
     def _format(self, file: Path) -> documents.Format:
@@ -149,7 +152,9 @@ class Reader:
             raise Fault(
                 "The model cannot see images.", "Describe it in words, or set local_vision if your local model can."
             )
-        return "pdf-text" if format == "pdf" and not self.takes_pdfs else format
+        if format == "pdf" and not self.takes_pdfs:
+            return "pdf-pictures" if self.takes_images else "pdf-text"
+        return format
 
     def _note(self, named: Source, note: notes.Note, part: str) -> Source:
         if about_me.is_profile(note):
@@ -183,8 +188,8 @@ def candidate_at(path: str, part: str = "") -> Candidate:
     return Candidate(name=f"{name}#{part}" if part else name, path=path, part=part)
 
 
-def load_attachment(vault: Vault, source: Source) -> bytes:
-    """The bytes that a model gets of a PDF or image, if the file is still the one that the user sent."""
+def load_attachment(vault: Vault, source: Source) -> tuple[bytes, ...]:
+    """The files that a model gets for a PDF or image, if the file is still the one that the user sent."""
     remedy = "Put the original file back, or ask again."
     try:
         file = privacy.ordinary_file(vault, source.path)
@@ -193,13 +198,14 @@ def load_attachment(vault: Vault, source: Source) -> bytes:
         raise Fault(f"{source.name} was moved, changed or deleted after it was sent.", remedy) from None
     if hashlib.sha256(content).hexdigest() != source.sha256:
         raise Fault(f"{source.name} has changed since it was sent.", remedy)
-    return _converted_again(file, source) if source.converted else content
+    return _converted_again(file, source) if source.converted else (content,)
 
 
 @lru_cache(maxsize=MAX_IMAGES)
-def _converted_again(file: Path, source: Source) -> bytes:
+def _converted_again(file: Path, source: Source) -> tuple[bytes, ...]:
     """Nothing but the original is kept on disk, and every call of a session needs the same bytes."""
-    return documents.convert(_content(file), "pdf" if source.kind == "pdf" else "image").data
+    as_pdf: documents.Format = "pdf-pictures" if source.pictures else "pdf"
+    return documents.convert(_content(file), as_pdf if source.kind == "pdf" else "image").copies
 
 
 def _identity(source: Source) -> tuple[str, str]:
@@ -226,10 +232,10 @@ def _refuse_excess(sources: Sequence[Source]) -> None:
     files = [source for source in read if source.sha256]
     for total, limit, wording in (
         (len(read), MAX_SOURCES, f"{MAX_SOURCES} sources"),
-        (sum(source.kind == "image" for source in read), MAX_IMAGES, f"{MAX_IMAGES} images"),
-        (sum(s.size for s in read if s.text), MAX_TOTAL_TEXT_BYTES, f"{_size(MAX_TOTAL_TEXT_BYTES)} of text"),
+        (sum(s.pictures for s in files), MAX_IMAGES, f"{MAX_IMAGES} images"),
+        (sum(len(s.text.encode()) for s in read), MAX_TOTAL_TEXT_BYTES, f"{_size(MAX_TOTAL_TEXT_BYTES)} of text"),
         (sum(s.size for s in files), MAX_TOTAL_ATTACHMENT_BYTES, f"{_size(MAX_TOTAL_ATTACHMENT_BYTES)} of attachments"),
-        (sum(s.pages for s in files), MAX_TOTAL_PAGES, f"{MAX_TOTAL_PAGES} PDF pages"),
+        (sum(s.pages for s in files if not s.pictures), MAX_TOTAL_PAGES, f"{MAX_TOTAL_PAGES} PDF pages"),
     ):
         if total > limit:
             raise Fault(f"It would take the session past its limit of {wording}.", "Link less, and what matters first.")
@@ -274,10 +280,11 @@ def _with_text(source: Source, text: str, caveat: str = "") -> Source:
 
 def _as_file(source: Source, content: bytes, converted: documents.Converted) -> Source:
     facts = {
-        "size": len(converted.data or content),
+        "size": sum(map(len, converted.copies)) or len(content),
+        "pages": converted.pages,
         "media_type": converted.media_type,
         "sha256": hashlib.sha256(content).hexdigest(),
-        "converted": bool(converted.data),
+        "converted": bool(converted.copies),
     }
     return source.model_copy(update=facts)
 

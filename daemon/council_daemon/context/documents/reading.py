@@ -1,7 +1,7 @@
-"""Files that are not notes: which kinds can be read, and reading one safely.
+"""Which kinds of file can be read, and reading one safely.
 
-Each is opened in a process of its own. A file that crashes a library, or unpacks without end, then costs only itself,
-and the daemon never holds those libraries in memory.
+A file that needs a library is opened in a process of its own, `child.py`. One that crashes the library, or unpacks
+without end, then costs only itself, and the daemon never holds those libraries in memory.
 """
 
 import pickle
@@ -11,27 +11,28 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Literal
 
+from council_daemon import language
 from council_daemon.children import DEAF_TO_CTRL_C
 from council_daemon.context.documents import plain
 from council_daemon.faults import Fault
+from council_daemon.language import _
 
-Format = Literal["text", "page", "canvas", "office", "pdf", "pdf-text", "image"]
+Format = Literal["text", "page", "canvas", "office", "image", "pdf", "pdf-pictures", "pdf-text"]
+"""A PDF goes whole to a model that takes PDFs. Any other gets its text, with its scans as pictures if it can see."""
 
 MAX_FILE_BYTES = 50 * 2**20
 MAX_UNPACKED_BYTES = 50 * 2**20
 MAX_MEMORY_BYTES = 768 * 2**20
 MAX_SECONDS = 60
 MAX_PDF_PAGES = 100
+MAX_PICTURES = 20
 MAX_PIXELS = 64 * 10**6
-MAX_IMAGE_SIDE = 8000
-MAX_IMAGE_BYTES = 7 * 2**20
-"""Base64 makes that just under the API's 10 MB. A picture that is larger, by this or by its side, is scaled down."""
 
 _SUFFIXES: dict[Format, str] = {
     "text": ".txt .text .markdown .csv .tsv .json .yaml .yml .xml .log .ics",
     "page": ".html .htm",
     "canvas": ".canvas",
-    "office": ".docx .xlsx .xlsm .pptx .epub",
+    "office": ".docx .docm .doc .odt .rtf .xlsx .xlsm .xls .ods .pptx .epub",
     "pdf": ".pdf",
     "image": ".png .jpg .jpeg .gif .webp .heic .heif .avif .bmp .tif .tiff",
 }
@@ -39,14 +40,15 @@ _SUFFIXES: dict[Format, str] = {
 
 @dataclass(frozen=True)
 class Converted:
-    """A file's text, or else the type in which it goes to a model as a file."""
+    """What a model gets of a file: text, files of `media_type`, or both."""
 
     text: str = ""
     media_type: str = ""
-    data: bytes = b""
-    """What goes in the file's place. Empty if it can go as it is."""
+    copies: tuple[bytes, ...] = ()
+    """What goes in the file's place, such as a picture of each page. None if it can go as it is."""
     pages: int = 0
-    caveat: str = ""
+    """How many pages or pictures go as files."""
+    caveats: tuple[str, ...] = ()
     """What its owner sees in it, and a model will not."""
 
 
@@ -58,13 +60,13 @@ def format_of(path: str) -> Format | None:
 def convert(content: bytes, format: Format) -> Converted:
     """Raises Fault if no model would take the file. One bad attachment would fail every call that it joins."""
     if not content:
-        raise Fault("The file is empty.", "Wait until it has synced, or save it again.")
+        raise Fault(_("The file is empty."), _("Wait until it has synced, or save it again."))
     if format == "text":
         return Converted(text=plain.decode(content))
     try:
         child = subprocess.run(
             [sys.executable, "-P", "-m", "council_daemon.context.documents.child"],
-            input=pickle.dumps((format, content)),
+            input=pickle.dumps((format, content, language.spoken())),
             capture_output=True,
             timeout=MAX_SECONDS,
             check=True,
@@ -79,8 +81,18 @@ def convert(content: bytes, format: Format) -> Converted:
     return answer
 
 
+def too_large(cause: str) -> Fault:
+    return Fault(cause, _("Save the part that matters as a new file, and link that."))
+
+
 def too_heavy() -> Fault:
-    return Fault(
-        f"It could not be opened within the limits of {MAX_MEMORY_BYTES >> 20} MB of memory and {MAX_SECONDS} seconds.",
-        "Save the part that matters as a new file, and link that.",
-    )
+    limits = {"megabytes": MAX_MEMORY_BYTES >> 20, "seconds": MAX_SECONDS}
+    return too_large(_("It could not be opened within %(megabytes)s MB of memory and %(seconds)s seconds.", **limits))
+
+
+def encrypted() -> Fault:
+    return Fault(_("It is encrypted."), _("Save a copy without a password, and link that."))
+
+
+def damaged() -> Fault:
+    return Fault(_("It is damaged, or not the kind of file that its name says."), _("Save or export it again."))

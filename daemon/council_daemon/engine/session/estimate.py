@@ -166,4 +166,4 @@ def source_tokens(source: Source) -> int:
     if source.problem:
         return 0
     unread = source.size // 3 if source.kind == "note" else max(1, source.pages) * _ATTACHMENT_PAGE
-    return estimate_tokens(source.text) or unread
+    return estimate_tokens(source.text) + unread * bool(source.media_type or not source.text)

@@ -52,7 +52,7 @@ def citable(session: Session) -> Citable:
     found = [page.url for note in notes.values() for page in note.evidence]
     return Citable(
         texts=texts,
-        opaque=[source.name for source in read if not source.text],
+        opaque=[source.name for source in read if source.media_type or not source.text],
         other_texts=[*said, *answers, *_said_since_the_vote(session)],
         addresses=[*found, *(address for text in said for address in addresses_in(text))],
     )

@@ -92,20 +92,24 @@ class Source(Data):
     kind: SourceKind = "note"
     size: int = 0
     text: str = ""
-    """Empty for an attachment that goes to the model as a file."""
+    """Of an attachment, only what the model might not see in the file itself."""
     media_type: str = ""
     sha256: str = ""
     pages: int = 0
-    """Of a PDF. They bound what a call that carries it can cost."""
+    """Of an attached PDF, or how many pictures go in the file's place. They bound what a call can cost."""
     problem: str = ""
     """Why the council cannot read it, and the fix."""
     caveat: str = ""
     """What its owner sees in it, and the council does not."""
     converted: bool = False
-    """The model gets a decrypted or scaled copy. `sha256` is the original's, and `size` and `media_type` the copy's."""
+    """The model gets copies, decrypted or scaled. `sha256` is the original's, and `size` and `media_type` theirs."""
     embeds: tuple[Candidate, ...] = ()
     about_user: bool = False
     """It is the user's profile, `About me.md`."""
+
+    @property
+    def pictures(self) -> int:
+        return max(1, self.pages) if self.media_type.startswith("image/") else 0
 
     def withheld(self, reason: str) -> "Source":
         """Only its name and the reason, if there is a reason."""
