@@ -90,6 +90,15 @@ class User:
         save(asked.session.talk, f"{asked.session.read('talk')}\n- [ ] {self.secret()}\n- [ ] \n")
         self.desk.run()
 
+    def act(self):
+        asked = self.dice.choice(self.asked)
+        if (steps := asked.session / "steps.md").exists():
+            own_step = f"- [x] Call {self.word(asked.said)} %% {self.secret()} %%"
+            decided = f"- [x] I have decided: {self.word(asked.said)} <!-- {self.secret()} -->"
+            save(steps, steps.read_text().replace("- [ ] I have decided:", f"{own_step}\n{decided}"))
+            asked.session.say("What is left to do?")
+            self.desk.run()
+
     def reconsider(self):
         asked, before = self.dice.choice(self.asked), {each.id for each in self.desk.sessions}
         asked.session.say(f"Reconsider: I now earn {self.word(asked.said)}.")
@@ -132,7 +141,7 @@ class User:
         self.gone |= set().union(*(each.words - still_asked | each.said for each in sessions))
 
     def move(self):
-        uses = [self.ask, self.ask, self.talk, self.talk, self.reconsider]
+        uses = [self.ask, self.ask, self.talk, self.act, self.reconsider]
         takes = [self.take_back_a_request, self.take_back_a_session, *[self.take_back_a_note] * bool(self.notes)]
         return self.dice.choice(uses + takes if len(self.asked) > 1 else [self.ask])
 

@@ -116,6 +116,12 @@ def test_forgetting_a_reconsidered_session_empties_the_members_notes_of_both(des
     assert not canaries("".join(note.read_text() for note in desk.vault.members.glob("*/*.md")))
 
 
+def test_a_forgotten_session_refuses_to_be_reconsidered_and_still_talks(desk, decided):
+    council_daemon.forget(desk.root, decided.id)
+    calls = calls_of(desk, lambda: decided.say("Reconsider: prices rose.", "Why?"))
+    assert [call.task for call in calls] == ["reply"] and "has forgotten this session" in decided.read("replies")
+
+
 def test_a_session_that_is_forgotten_before_it_ends_leaves_no_memory(desk):
     desk.ask(**OFFLINE)
     session = desk.run()
@@ -145,6 +151,15 @@ def test_an_earlier_decision_reaches_the_moderator_and_its_whole_session_is_offe
     third = desk.run()
     tick(third.gate, f"{first.id}/outcome")
     assert "An earlier session of this council" in calls_of(desk, third.send)[0].text
+
+
+def test_what_the_user_chose_reaches_later_sessions_until_its_steps_are_marked(desk, decided):
+    steps = decided / "steps.md"
+    steps.write_text(steps.read_text().replace("[ ] I have decided:", "[x] I have decided: CANARY_choice"))
+    desk.run()
+    assert heard_next(desk, name="Recalls") == heard_next(desk, f"And a dog? [[{decided.id}/outcome]]") == {"choice"}
+    mark(steps)
+    assert not heard_next(desk, "Is another email host cheaper?", name="Third")
 
 
 def test_a_line_that_is_deleted_from_one_members_note_is_gone_for_all(desk):

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from council_daemon.context import carrying
-from council_daemon.context.privacy import Access
+from council_daemon.context.privacy import Access, Earlier
 from council_daemon.context.taken_back import TakenBack
 from council_daemon.engine.intake import request_edits
 from council_daemon.engine.served import Served
@@ -43,6 +43,8 @@ def _unless_withdrawn(served: Served, access: Access, stored: StoredSession, mes
     request = stored.session.request
     try:
         access.check_own(stored.session)
+        if message.kind == "reconsider":  # That makes a new session, which may not read a forgotten one.
+            access.check(Earlier(stored.id))
     except Fault as fault:
         return message.refused(fault)
     try:

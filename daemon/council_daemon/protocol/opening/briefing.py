@@ -8,6 +8,7 @@ from council_daemon.protocol.opening import also_read
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.replies import Topics
 from council_daemon.protocol.records.session import Session
+from council_daemon.protocol.steps.steps import decision
 
 _LONGEST_RETOLD = 3000
 
@@ -45,7 +46,8 @@ def clarifications(session: Session) -> list[Clarification]:
 def users_words(session: Session) -> list[str]:
     """All that the user asked, answered and added, but for what they linked."""
     request, answers = session.request, [each.answer for each in clarifications(session)]
-    return [request.question, *request.options, *answers, *session.facts, *(each.text for each in session.messages)]
+    later = [*(each.text for each in session.messages), *([chosen.choice] if (chosen := decision(session)) else [])]
+    return [request.question, *request.options, *answers, *session.facts, *later]
 
 
 def typed_at(session: Session, *kinds: GateKind) -> list[str]:
