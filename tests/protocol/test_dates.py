@@ -78,3 +78,68 @@ def test_a_wait_counts_from_today(text, date):
 def test_a_wait_cannot_end_before_tomorrow(text):
     with pytest.raises(Fault, match="not in the future"):
         read_future_date(text, TODAY)
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("de", "4. März 2027"),
+        ("de", "am Donnerstag, den 4. marz 2027"),
+        ("de", "04.03.2027"),
+        ("de", "March 4th, 2027"),
+        ("de", "2027-03-04T23:30"),
+        ("fr", "le 4 mars 2027"),
+        ("es", "el 4 de marzo de 2027"),
+        ("pt-BR", "4 de março de 2027"),
+        ("ja", "２０２７年３月４日（木）"),
+        ("zh", "2027年3月4号"),
+        ("pl", "4 marca 2027"),
+    ],
+)
+def test_a_date_is_read_in_the_sessions_language_and_in_english(language, text):
+    assert read_date(text, language) == dt.date(2027, 3, 4)
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("de", "in zwei Wochen"),
+        ("de", "In 14 Tagen."),
+        ("de", "in two weeks"),
+        ("fr", "d’ici deux semaines"),
+        ("es", "dentro de dos semanas"),
+        ("pt", "daqui a duas semanas"),
+        ("ja", "二週間後"),
+        ("ja", "１４日後に"),
+        ("zh", "两个星期以后"),
+    ],
+)
+def test_so_is_a_wait(language, text):
+    assert read_future_date(text, TODAY, language) == dt.date(2027, 2, 14)
+
+
+@pytest.mark.parametrize(
+    ("language", "text"), [("de", "nächsten Monat"), ("fr", "le mois prochain"), ("ja", "来月"), ("zh", "下个月")]
+)
+def test_next_month_is_a_wait(language, text):
+    assert read_future_date(text, TODAY, language) == dt.date(2027, 2, 28)
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("fr", "03/04/2027"),
+        ("de", "03/04/2027"),
+        ("de", "4. März"),
+        ("de", "4. März 27"),
+        ("de", "vor zwei Wochen"),
+        ("de", "im Mai"),
+        ("ja", "3月"),
+        ("ja", "4日"),
+        ("ja", "二十日後"),
+        ("zh", "两周前"),
+    ],
+)
+def test_no_language_has_its_unclear_dates_guessed(language, text):
+    with pytest.raises(Fault):
+        read_future_date(text, TODAY, language)

@@ -1,5 +1,6 @@
 import pytest
 
+from council_daemon.language import speaking
 from council_daemon.reports.figures import figure
 
 
@@ -30,3 +31,23 @@ from council_daemon.reports.figures import figure
 )
 def test_a_figure_is_written_as_a_person_would(value, unit, written):
     assert figure(value, unit) == written
+
+
+@pytest.mark.parametrize(
+    ("language", "value", "unit", "written"),
+    [
+        ("de", 13825, "€", "13.825 €"),
+        ("de", -12.5, "EUR/Monat", "−12,50 €/Monat"),
+        ("de", 4.5, "%", "4,5 %"),
+        ("de", 0.588, "Jahre", "7 Monate"),
+        ("de", 2027, "Jahr", "2027"),
+        ("de", 1.25e9, "€", "1,25 Milliarden €"),
+        ("fr", 13825, "€", "13 825 €"),
+        ("pt", 13825, "R$", "R$ 13.825"),
+        ("ja", 13825, "円", "13,825円"),
+        ("it", 13825.4, "km", "13.825 km"),
+    ],
+)
+def test_a_figure_is_written_as_the_language_writes_it(language, value, unit, written):
+    with speaking(language):
+        assert " ".join(figure(value, unit).split()) == written

@@ -1,4 +1,4 @@
-"""Which texts bear on a question. SQLite's full-text search stems and ranks; this module decides what a word is."""
+"""Which texts bear on a question. SQLite's full-text search ranks them; this module decides what a word is."""
 
 import re
 import sqlite3
@@ -8,6 +8,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from importlib import resources
+
+import snowballstemmer
+
+from council_daemon.language import ENGLISH, locale_of
+from council_daemon.language.choosing import language_of
 
 _MAX_TERMS = 80
 _TERMS_PER_MATCH = 12
@@ -23,7 +28,6 @@ _WORD = re.compile(
 _ENDINGS = re.compile(r"['’](?<=\w.)(?<!\b[cdjlmnst].)[a-z]+")
 """After an apostrophe, as in English and Turkish. In French the word itself stands there."""
 _ARABIC_AFFIXES = re.compile(r"^(?:[وبفك]?ال|لل)(?=...)|(?<=...)(?:ات|ها|نا|تي|ي|ة|ه)$")
-_ENGLISH = frozenset(["the", "should", "my", "or", "what", "which", "how", "and", "for", "with", "it"])
 
 
 class Index:
@@ -58,14 +62,20 @@ def terms(question: str, keywords: str = "") -> Mapping[str, str]:
     """The keywords and the question's telling words, each with the query that finds it in SQLite's full-text syntax."""
     asked, given = list(words(question)), list(words(keywords))
     telling = [word for word in dict.fromkeys(given + asked) if word not in _common_words()][:_MAX_TERMS]
-    if _ENGLISH.intersection(asked):
+    language = language_of(f"{question} {keywords}")
+    if language == ENGLISH:  # SQLite stems it, in the notes as in the query.
         return {word: f'"{word}"' for word in telling}
+    typed = as_typed(f"{keywords} {question}")
+    stems = {word: _stem(typed.get(word, word), language) or word for word in telling}
+    return {word: f'"{word}" OR "{stem}"{"*" * (len(stem) > 3)}' for word, stem in stems.items()}
 
-    def stem(word: str) -> str:
-        """SQLite stems only English. Elsewhere the first letters stand in, and a keyword has few endings to lose."""
-        return word[: max(_STEM_LENGTH, len(word) * 2 // 3 if word in given else 0)]
 
-    return {word: f'"{word}" OR "{stem(word)}"*' if len(word) > 3 else f'"{word}"' for word in telling}
+def _stem(word: str, language: str) -> str:
+    """How a word's forms begin, as do the compounds that it opens. With no stemmer, its first letters stand in."""
+    name = (locale_of(language).english_name or "").lower() if language else ""
+    if name not in snowballstemmer.algorithms():
+        return "".join(words(word))[: max(_STEM_LENGTH, len(word) * 2 // 3)]
+    return "".join(words(snowballstemmer.stemmer(name).stemWord(word.lower())))
 
 
 def matches_needed(term_count: int) -> int:

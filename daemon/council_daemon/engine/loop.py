@@ -27,6 +27,7 @@ from council_daemon.faults import Fault, as_fault, not_waiting
 from council_daemon.host import heartbeat, ownership
 from council_daemon.host.alerts import Alerts
 from council_daemon.host.lock import vault_state_dir
+from council_daemon.language import ENGLISH, speaking
 from council_daemon.models.call import Provider
 from council_daemon.models.dispatch import Dispatcher
 from council_daemon.models.providers.hosted import Hosted
@@ -285,8 +286,9 @@ class Loop:
             self._schedule.wake()  # The notes are written when the vault has settled.
             return
         notices = [self._changes.watcher.notice, self._indexer.notice, self._trouble, *self._live.notices.values()]
-        if not self._overview.publish(state.owner, notices):
-            self._schedule.rescan_soon()
+        with speaking(self._built_from.language or ENGLISH):  # A session in another language may have asked for this.
+            if not self._overview.publish(state.owner, notices):
+                self._schedule.rescan_soon()
 
     # Stopping
 

@@ -9,6 +9,7 @@ from council_daemon.engine.served import Clock, local_time
 from council_daemon.engine.stopping import Stop, until
 from council_daemon.host import heartbeat, ownership
 from council_daemon.host.lock import serve_alone, vault_state_dir
+from council_daemon.language import ENGLISH, speaking
 from council_daemon.models.call import Provider
 from council_daemon.settings import Settings
 from council_daemon.settings.reloading import LiveSettings
@@ -50,8 +51,9 @@ async def serve(
                     now=now,
                     providers=providers or {},
                 )
-                async with aclosing(loop), until(loop.wound_down()):
-                    await loop.run(on_ready, on_rest)
+                with speaking(live.current.language or ENGLISH):
+                    async with aclosing(loop), until(loop.wound_down()):
+                        await loop.run(on_ready, on_rest)
                 if not loop.outdated.is_set():
                     return
                 take_over, on_ready = False, lambda: None

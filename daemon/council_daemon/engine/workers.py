@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from functools import partial
 from typing import ParamSpec, TypeVar
 
@@ -18,7 +19,8 @@ class Workers:
 
     async def run(self, work: Callable[_P, _R], /, *arguments: _P.args, **keywords: _P.kwargs) -> _R:
         """`work` may read the daemon's state, but only the loop changes it."""
-        return await asyncio.get_running_loop().run_in_executor(self._threads, partial(work, *arguments, **keywords))
+        in_callers_language = partial(copy_context().run, work, *arguments, **keywords)
+        return await asyncio.get_running_loop().run_in_executor(self._threads, in_callers_language)
 
     async def close(self) -> None:
         """Wait for the work that has begun, so that nothing is written once the daemon has let go of the vault."""

@@ -13,6 +13,10 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from importlib.resources import files
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from babel import Locale
 
 ENGLISH = "en"
 TRANSLATED = ("de", "es", "fr", "ja", "pt", "zh")
@@ -34,6 +38,18 @@ def spoken() -> str:
     return _spoken.get()
 
 
+@cache
+def locale_of(language: str) -> "Locale":
+    from babel import Locale  # Every command loads this module, and few need Babel.
+
+    return Locale.parse(language, sep="-")
+
+
+def later(message: str) -> str:
+    """Mark a constant for the catalogues. Whoever uses it passes it to `_`, once the language is known."""
+    return message
+
+
 def _(message: str, /, **values: object) -> str:
     """A whole sentence or label, with `%(name)s` where each value goes."""
     words = catalogue(spoken()).gettext(message)
@@ -49,7 +65,7 @@ def ngettext(one: str, many: str, number: int, /, **values: object) -> str:
 def catalogue(language: str) -> gettext.NullTranslations:
     """A language's words. One that has no catalogue gets the English."""
     name = language.partition("-")[0]
-    if name not in TRANSLATED:
+    if name not in TRANSLATED or not files(__name__).joinpath(f"{name}.po").is_file():
         return gettext.NullTranslations()
     from babel.messages import mofile, pofile
 

@@ -3,17 +3,18 @@
 import re
 from decimal import Decimal
 
+from council_daemon.language import numbers, spoken
 from council_daemon.protocol.sums.numerals import in_handy_unit
 
 _SIGNS = {"usd": "$", "dollar": "$", "dollars": "$", "eur": "€", "euro": "€", "euros": "€", "gbp": "£", "jpy": "¥"}
 _MONEY = re.compile(rf"([A-Z]{{0,2}}[$€£¥₹₩₺₪₽]|(?i:{'|'.join(_SIGNS)})\b)(.*)")
 _PERCENT = re.compile(r"(?:%|per ?cent\b)(.*)", re.IGNORECASE)
+_JOINS_ITS_NUMBER = re.compile(r"[x×]$|[/\u3040-\u9fff]")
 _PLURAL = re.compile(r"^(second|minute|hour|day|night|week|month|year|mile|point|time|unit)s\b")
-_LARGE = ((1e12, "trillion"), (1e9, "billion"))
 
 
 def is_money(unit: str) -> bool:
-    return bool(_MONEY.fullmatch(unit.strip()) or re.match(r"[A-Z]{3}\b|kr\b|zł", unit.strip()))
+    return bool(_MONEY.fullmatch(unit.strip()) or re.match(r"[A-Z]{3}\b|kr\b|zł|[万千]?[円元]", unit.strip()))
 
 
 def figure(value: float, unit: str = "") -> str:
@@ -29,27 +30,27 @@ def in_own_unit(value: float, unit: str = "") -> str:
     digits = _digits(size)
     if money := _MONEY.fullmatch(unit):
         is_scaled = money[2][:1].isalpha()  # As in $k.
-        has_cents = 1 <= size < 100 or re.search(r"\.\d$", digits)
+        has_cents = 1 <= size < 100 or re.search(rf"\{numbers.decimal_mark(spoken())}\d$", digits)
         if has_cents and not is_scaled:
-            digits = f"{size:,.2f}".removesuffix(".00")
-        return f"{sign}{_SIGNS.get(money[1].lower(), money[1])}{digits}{money[2]}"
+            digits = numbers.number(size, 2 if round(size, 2) % 1 else 0)
+        scale, rest = re.split(r"(?=\W|$)", money[2], maxsplit=1)
+        return f"{sign}{numbers.money(digits + scale, _SIGNS.get(money[1].lower(), money[1]))}{rest}"
     if percent := _PERCENT.fullmatch(unit):
-        return f"{sign}{digits}%{percent[1]}"
-    if unit == "year" and 1900 < value < 2200:
+        return f"{sign}{numbers.percent(digits)}{percent[1]}"
+    if unit in ("year", numbers.span_name(1, "year")) and 1900 < value < 2200:
         return f"{value:.0f}"
     if digits == "1":
         unit = _PLURAL.sub(r"\1", unit)
-    return f"{sign}{digits}{'' if unit in ('x', '×') or unit.startswith('/') else ' '}{unit}".rstrip()
+    return f"{sign}{digits}{'' if _JOINS_ITS_NUMBER.match(unit) else ' '}{unit}".rstrip()
 
 
 def _digits(size: float) -> str:
     """A short number, such as 6.125, was probably given, and stays. A long one was worked out, and is rounded."""
     if size >= 1e15:
         return f"{size:.3g}"
-    for scale, word in _LARGE:
-        if size >= scale:
-            return f"{_digits(size / scale)} {word}"
+    if size >= 1e9:
+        return numbers.large_number(size)
     short = Decimal(f"{size:.12g}")
     if len(short.as_tuple().digits) > 5:
         short = Decimal(round(size)) if size >= 100 else Decimal(f"{size:.3g}")
-    return f"{short:,f}"
+    return numbers.number(short)

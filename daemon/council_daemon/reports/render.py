@@ -12,6 +12,7 @@ from jinja2.runtime import Macro
 from markupsafe import Markup
 
 from council_daemon import language
+from council_daemon.language import _, numbers
 from council_daemon.obsidian import inert
 from council_daemon.obsidian.markdown.links import is_linkable, wikilink
 from council_daemon.reports.figures import figure
@@ -68,7 +69,7 @@ def properties(**values: Any) -> Markup:
 
 
 def dollars(amount: float) -> str:
-    return "under $0.01" if 0 < amount < 0.005 else f"${amount:,.2f}"
+    return _("under %(amount)s", amount=numbers.dollars(0.01)) if 0 < amount < 0.005 else numbers.dollars(amount)
 
 
 def _property(value: Any) -> Any:
@@ -195,7 +196,10 @@ _environment.filters |= {
     "bar": _bar,
     "dollars": dollars,
     "figure": figure,
-    "percent": "{:.0%}".format,
+    "percent": lambda share: numbers.percent(numbers.number(share * 100, 0)),
+    "number": numbers.number,
+    "date": numbers.date,
+    "listed": lambda items, either=False: Markup(numbers.listed(list(map(_inert, items)), either=either)),
     "code": _code,
     "worded": _worded,
     "up_or_down": _up_or_down,

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from council_daemon.language import _
+from council_daemon.language import _, locale_of
 from council_daemon.models.call import Attachment, Completion, Prompt, TooLong
 from council_daemon.models.profile import Profile
 from council_daemon.models.spend.prices import estimate_tokens
@@ -72,7 +72,7 @@ def prepare(
             "neutral": task.neutral,
             **form.variables,
         }
-    system = template("system").render(today=session.controls.today, web=task.web, prose=not form.schema).strip()
+    system = _system(session, web=task.web, prose=not form.schema)
     retry = template("retry").render(failure=failures(session).get(call.name))
 
     schema, labels = None, dict[str, str]()
@@ -108,6 +108,22 @@ def prepare(
     )
     notices = [_what_was_left_out(name, cut) for name, cut in sorted(quote.cuts.items())]
     return Prepared(prompt, lambda completion: form.read(completion, profile), notices)
+
+
+def _system(session: Session, *, web: bool, prose: bool) -> str:
+    """A language that was only recognised is not named: the model would obey a wrong guess."""
+    locale = locale_of(session.language)
+    return (
+        template("system")
+        .render(
+            today=session.controls.today,
+            web=web,
+            prose=prose,
+            language=locale.english_name if session.request.language_is_named else "",
+            has_no_spaces=locale.language in ("ja", "zh", "th"),
+        )
+        .strip()
+    )
 
 
 def _subject(session: Session, call: Call) -> str:

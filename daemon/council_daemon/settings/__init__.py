@@ -30,6 +30,12 @@ class Settings:
         default_factory=list,
         metadata=_about(values.read_folders, "Folders of the vault whose notes are never sent to a model."),
     )
+    language: str | None = field(
+        default=None,
+        metadata=_about(
+            values.read_language, "The language of every note. Without it, a session follows its question."
+        ),
+    )
     provider: str = field(
         default=CLAUDE,
         metadata=_about(values.read_provider, "A vendor, a server, `mixed` or `local`, for requests that do not say."),

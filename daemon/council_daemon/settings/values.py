@@ -77,6 +77,12 @@ def read_switch(typed: object) -> bool:
     return YES_NO[word]
 
 
+def read_language(typed: object) -> str:
+    from council_daemon.language.choosing import named  # It loads Babel, which most commands can do without.
+
+    return named(read_text(typed))
+
+
 def read_provider(typed: object) -> str:
     if not NAME.fullmatch(word := read_text(typed).lower()):
         raise ValueError(f"one of {', '.join(VENDORS)}, mixed or local, or the name of a server")

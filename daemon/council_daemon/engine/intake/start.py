@@ -14,6 +14,8 @@ from council_daemon.context import carrying, linked, privacy
 from council_daemon.engine.intake import readers
 from council_daemon.engine.served import Served
 from council_daemon.faults import Fault
+from council_daemon.language import ENGLISH, speaking
+from council_daemon.language.choosing import language_of
 from council_daemon.protocol.intake.admission import read_cast, refuse_over_cap
 from council_daemon.protocol.intake.receipts import Receipt, question_hash
 from council_daemon.protocol.records.material import Request
@@ -21,6 +23,7 @@ from council_daemon.protocol.records.rulings import Record
 from council_daemon.protocol.records.session import Controls, Session
 from council_daemon.protocol.talk.messages import Message
 from council_daemon.protocol.talk.recipients import reason_to_reconsider, seated_members
+from council_daemon.settings import Settings
 from council_daemon.vault.intake.questions import words_of
 from council_daemon.vault.intake.requests import RequestNote
 from council_daemon.vault.members import downloaded_members
@@ -51,8 +54,9 @@ def from_note(
         options["follows"] = linked.followed_session(served.vault, served.receipts, options["follows"], path)
     asked = {"path": path, "question": note.question, "title": note.title, "confirmed": confirmed, "origin": origin}
     prepared = _prepare(served, asked | options | {"line": note.line}, read_links=confirmed)
-    request = linked.with_other_links(served.access(prepared.request), prepared.request, note.note)
-    return replace(prepared, request=_with_earlier_sources(served, request))
+    with speaking(prepared.request.language):
+        request = linked.with_other_links(served.access(prepared.request), prepared.request, note.note)
+        return replace(prepared, request=_with_earlier_sources(served, request))
 
 
 def reconvene(served: Served, earlier: StoredSession, path: str, origin: str) -> Prepared:
@@ -60,6 +64,7 @@ def reconvene(served: Served, earlier: StoredSession, path: str, origin: str) ->
     served.access(earlier.session.request).check(privacy.Earlier(earlier.id))
     asked = earlier.session.request.model_dump(include={"line", "question", "title", "cast", "candidates", "addresses"})
     again = {"path": path, "origin": origin, "confirmed": False, "follows": earlier.id}
+    again |= {"language": earlier.session.language} if earlier.session.request.language_is_named else {}
     prepared = _prepare(served, asked | again, read_links=False, read_followed=True)
     return replace(prepared, request=_with_earlier_sources(served, prepared.request))
 
@@ -104,6 +109,7 @@ def _prepare(served: Served, asked: dict[str, Any], *, read_links: bool, read_fo
     request = Request.model_validate(
         {"provider": settings.provider, "budget": min(settings.budget, settings.session_cap), "audit": settings.audit}
         | asked
+        | _language(asked, settings)
         | {"session": "", "format": FORMAT, "date": now.date(), "personas": personas}
     )
     earlier = sessions.load(vault, request.follows, served.today).session.request if request.follows else None
@@ -112,12 +118,20 @@ def _prepare(served: Served, asked: dict[str, Any], *, read_links: bool, read_fo
     if not request.reach.local:
         refuse_over_cap(request.budget, settings.session_cap)
 
-    sources = linked.of_request(served.access(request), request)
-    read = sources if read_links else sources[:1] if read_followed else ()  # A followed session comes first.
-    unread = tuple(source.model_copy(update={"text": ""}) for source in sources[len(read) :])
-    notices = tuple(f"{vault.relative(path)} has no seat. {fault}" for path, fault in broken)
-    notices += tuple(readers.unheeded_wishes(request))
+    with speaking(request.language):
+        sources = linked.of_request(served.access(request), request)
+        read = sources if read_links else sources[:1] if read_followed else ()  # A followed session comes first.
+        unread = tuple(source.model_copy(update={"text": ""}) for source in sources[len(read) :])
+        notices = tuple(f"{vault.relative(path)} has no seat. {fault}" for path, fault in broken)
+        notices += tuple(readers.unheeded_wishes(request))
     return Prepared(request.model_copy(update={"sources": read, "unread": unread}), notices)
+
+
+def _language(asked: dict[str, Any], settings: Settings) -> dict[str, Any]:
+    """The question itself counts before what is pasted beside it."""
+    if named := asked.get("language") or settings.language:
+        return {"language": named, "language_is_named": True}
+    return {"language": language_of(asked["title"]) or language_of(asked["question"]) or ENGLISH}
 
 
 def open_session(served: Served, prepared: Prepared) -> str:
@@ -130,9 +144,10 @@ def open_session(served: Served, prepared: Prepared) -> str:
     request = readers.dealt_anew(served, request).model_copy(update={"session": id})
     record = Record("request", request, now, notices=prepared.notices)
     files.make_folder_below(vault.sessions / id, within=vault.council)
-    RecordFolder(vault.sessions / id).write(
-        record, StoredSession(vault, id, Session({"request": record}, Controls(now.date())))
-    )
+    with speaking(request.language):
+        RecordFolder(vault.sessions / id).write(
+            record, StoredSession(vault, id, Session({"request": record}, Controls(now.date())))
+        )
     hash, words = served.receipts.first_hash(question_hash(request.question)), words_of(request.question)
     served.receipts.add(
         Receipt(request.path, hash, id, now.isoformat(), request.origin, words=words, line=request.line)

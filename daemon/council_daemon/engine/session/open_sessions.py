@@ -19,6 +19,7 @@ from council_daemon.engine.session import summaries
 from council_daemon.engine.session.calls import Caller
 from council_daemon.engine.session.runner import Runner
 from council_daemon.faults import Fault, as_fault
+from council_daemon.language import speaking
 from council_daemon.protocol.intake.receipts import Receipt
 from council_daemon.reports.review import journal
 from council_daemon.reports.status import Status
@@ -278,7 +279,7 @@ class OpenSessions:
             self._report_unreadable(runner)
             return
         try:
-            with as_fault():
+            with speaking(runner.session.language), as_fault():
                 if not runner.halt:
                     served.history.note(runner.session)
                 status = status_of(served, self._caller, runner)

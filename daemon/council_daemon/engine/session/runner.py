@@ -21,6 +21,7 @@ from council_daemon.engine.session.actions import Actions
 from council_daemon.engine.session.results import NextIn, Result
 from council_daemon.faults import Fault, Postponed, as_fault
 from council_daemon.files import WriteFailed
+from council_daemon.language import speaking
 from council_daemon.protocol.council import next_steps
 from council_daemon.protocol.gates.gate import Offered
 from council_daemon.protocol.records import step_names
@@ -119,17 +120,18 @@ class Runner:
         self.faults, self.halt, self._read_gates = {}, None, set()
         known, self._settings = len(self.records.records), self._served.settings
         try:
-            with as_fault():
+            with as_fault(), speaking(self.session.language):
                 self.records.refresh()
                 self.session = Session(self.records.unbroken, replace(self.session.controls, today=self._served.today))
+            with as_fault(), speaking(self.session.language):  # At the first look, it is only now known.
                 if self.session.has("request"):
                     if len(self.records.records) > known:
                         self._restore_spend()
                     self._read_controls()
                     self._reread_request()
-            self.halt = self.records.damage or (
-                self._served.history.setback(self.stored) if self.session.has("request") else None
-            )
+                self.halt = self.records.damage or (
+                    self._served.history.setback(self.stored) if self.session.has("request") else None
+                )
         except Fault as fault:
             self.halt = fault
         self._advance()
@@ -323,7 +325,7 @@ class Runner:
     def _attempt(self, name: str, action: Callable[[], None]) -> bool:
         """Return whether it went well. A fault stops only the step that met it."""
         try:
-            with as_fault():
+            with speaking(self.session.language), as_fault():  # The steps that it begins keep the language.
                 self.faults.pop(name, None)
                 action()
         except Fault as fault:

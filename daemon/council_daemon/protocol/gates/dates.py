@@ -7,6 +7,8 @@ from dateutil import parser
 from dateutil.relativedelta import relativedelta
 
 from council_daemon.faults import Fault
+from council_daemon.language import ENGLISH
+from council_daemon.language.dates import date_in_english, wait_in_english
 from council_daemon.obsidian.markdown.links import WIKILINK, Wikilink, note_name
 
 _REMEDY = "Write it as year-month-day, like 2027-03-04."
@@ -24,30 +26,32 @@ _UNITS = {
 _WAIT = re.compile(rf"(?:in )?(\d{{1,3}}|{'|'.join(_COUNTS)}) ?({'|'.join(_UNITS)})s?")
 
 
-def read_date(text: str) -> dt.date:
+def read_date(text: str, language: str = ENGLISH) -> dt.date:
+    """In this language, or in English."""
     text = WIKILINK.sub(lambda link: note_name(Wikilink.of(link).target), text).strip()  # As in daily notes.
+    plain = text if language == ENGLISH else date_in_english(text, language)
     try:
         # Whatever the text leaves out comes from the default, so two unlike defaults expose it.
-        month_first, again = (parser.parse(text, default=default, ignoretz=True).date() for default in _UNLIKE)
-        day_first = parser.parse(text, dayfirst=not _YEAR.match(text), ignoretz=True).date()
+        month_first, again = (parser.parse(plain, default=default, ignoretz=True).date() for default in _UNLIKE)
+        day_first = parser.parse(plain, dayfirst=not _YEAR.match(plain), ignoretz=True).date()
     except (ValueError, OverflowError):
         raise Fault(f'"{text[:40]}" is not a date.', _REMEDY) from None
     if month_first != again:
         raise Fault(f'"{text[:40]}" lacks a day, a month or a year.', _REMEDY)
-    if str(month_first.year) not in _YEAR.findall(text):  # 27-03-04, or the 0202 of a year that is half typed.
+    if str(month_first.year) not in _YEAR.findall(plain):  # 27-03-04, or the 0202 of a year that is half typed.
         raise Fault(f'"{text[:40]}" does not give the year in full.', _REMEDY)
     if month_first != day_first:
         raise Fault(f'"{text[:40]}" could be {month_first} or {day_first}.', _REMEDY)
     return month_first
 
 
-def read_future_date(text: str, today: dt.date) -> dt.date:
+def read_future_date(text: str, today: dt.date, language: str = ENGLISH) -> dt.date:
     """A date after `today`, or a wait that starts then, like "in six weeks"."""
     words = " ".join(text.lower().split()).rstrip(".").replace("tomorrow", "next day")
-    if wait := _WAIT.fullmatch(words):
+    if wait := _WAIT.fullmatch(words) or _WAIT.fullmatch(wait_in_english(text, language)):
         date = today + _UNITS[wait[2]] * (_COUNTS.get(wait[1]) or int(wait[1]))
     else:
-        date = read_date(text)
+        date = read_date(text, language)
     if date <= today:
         raise Fault(f"{date} is not in the future.", "Give a later day.")
     return date

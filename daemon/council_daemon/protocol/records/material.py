@@ -175,6 +175,10 @@ class Request(Data):
     """The models of a mixed council. The first seat has the first, and so on round."""
     lacks: tuple[Lack, ...] = ()
 
+    language: str = "en"
+    """That of the daemon's own words, and of numbers and dates."""
+    language_is_named: bool = False
+    """The request or the settings name it, so the models are told. If not, they follow the question."""
     shape: Shape | None = None
     criteria: tuple[Criterion, ...] = ()
     audit: bool = True

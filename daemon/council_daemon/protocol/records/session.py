@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import count, takewhile
 from typing import TypeVar
 
+from council_daemon.language import ENGLISH
 from council_daemon.protocol.ballot.tally import Tally
 from council_daemon.protocol.debate.convergence import Position, Standing
 from council_daemon.protocol.gates.gate import Answer, Answered, Item, Offered
@@ -93,6 +94,10 @@ class Session:
     @property
     def request(self) -> Request:
         return self.need("request", Request)
+
+    @property
+    def language(self) -> str:
+        return self.request.language if self.has("request") else ENGLISH
 
     @property
     def interview(self) -> Interview:
@@ -227,7 +232,7 @@ class Session:
         for offered, answered in self.askings(gate):
             for item in offered.gate.items:
                 answer = answered.answers.get(item.key, Answer())
-                if item.doubt(answer):
+                if item.doubt(answer, self.language):
                     answer = Answer() if item.kind == "date" else Answer(typed=answer.own_words)
                 if item.key in said and (before := said[item.key][1].typed):
                     answer = answer.model_copy(update={"typed": f"{before}\n{answer.typed}".strip()})

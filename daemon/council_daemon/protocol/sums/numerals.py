@@ -10,7 +10,8 @@ from itertools import zip_longest
 from babel import Locale
 from babel.numbers import get_decimal_symbol
 
-from council_daemon.language import spoken
+from council_daemon.language import ENGLISH, spoken
+from council_daemon.language.numbers import span_name
 
 _SCALES = {
     1e3: "k thousand grand tsd tausend mille mil mila duizend tusen tys тыс тысяч тысячи 千 천",
@@ -28,8 +29,7 @@ _ALSO_UNITS = ("m", "mm", "b", "t")
 _HUNDREDTHS = re.compile(r"\s?(?:%|¢|(?:per ?cent|prozent|pour ?cent|por ciento|cents?|ct|pence|p)\b)")
 _SPELLED = "zero one two three four five six seven eight nine ten eleven twelve"
 
-_SPAN = re.compile(r"(year|month|week|hour)s?([/ ].*)?")
-_SMALLER = {"year": ("months", 12, 2), "month": ("days", 30, 1), "week": ("days", 7, 1), "hour": ("minutes", 60, 1)}
+_SMALLER = {"year": ("month", 12, 2), "month": ("day", 30, 1), "week": ("day", 7, 1), "hour": ("minute", 60, 1)}
 """For a span of time: the next unit down, how many of those it holds, and the size below which people use that."""
 
 _DATE_OR_TIME = re.compile(r"\b(?:\d{4}-\d\d-\d\d|\d\d?([./])\d\d?\1(?:\d{4}|\d\d)|\d\d?:\d\d)\b")
@@ -68,10 +68,12 @@ def rounded(value: float, digits: int = 2) -> float:
 
 def in_handy_unit(value: float, unit: str) -> tuple[float, str]:
     """7 months for 0.588 years."""
-    if span := _SPAN.fullmatch(unit.strip()):
-        smaller, times, below = _SMALLER[span[1]]
-        if 0 < abs(value) < below and value % 1 and value != 1.5:
-            return round(value * times) or rounded(value * times), smaller + (span[2] or "")
+    name, per = re.split(r"(?=[/ ]|$)", unit.strip(), maxsplit=1)
+    for span, (smaller, times, below) in _SMALLER.items():
+        for language in (ENGLISH, spoken()) if 0 < abs(value) < below and value % 1 and value != 1.5 else ():
+            if name in (span_name(1, span, language), span_name(2, span, language)):
+                count = round(value * times) or rounded(value * times)
+                return count, span_name(count, smaller) + per
     return value, unit
 
 

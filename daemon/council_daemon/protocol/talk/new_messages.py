@@ -7,6 +7,7 @@ like one that has gone. Words that have had a reply are never sent again.
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
+from council_daemon.language import typed
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Act, Action, Step
@@ -116,5 +117,5 @@ def _words(session: Session, line: Ticked) -> str:
 
 
 def _likeness(one: str, other: str) -> float:
-    first, second = (text[:MAX_LENGTH].casefold().split() for text in (one, other))
+    first, second = (typed.split(text[:MAX_LENGTH].casefold()) for text in (one, other))
     return SequenceMatcher(None, first, second).ratio()

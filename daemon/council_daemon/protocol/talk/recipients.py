@@ -1,10 +1,10 @@
 """What a message asks for, and of whom."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 
 from council_daemon.faults import Fault
+from council_daemon.language import typed
 from council_daemon.obsidian.markdown.comments import blank, code_blanked
 from council_daemon.obsidian.markdown.links import WIKILINK
 from council_daemon.protocol.records.material import Persona
@@ -14,9 +14,8 @@ from council_daemon.protocol.talk.messages import MODERATOR, Message
 MAX_LENGTH = 4000
 
 _MENTION = re.compile(r"(?<![\w/@.])@([^\W\d][\w-]*+)(?![.@]\w)")
-_RECONSIDER = re.compile(r"[*_]*reconsider[*_]*\s*(?:[:：][*_]*(?P<reason>.*)|[.!]*)", re.IGNORECASE | re.DOTALL)
-_HAPPENED = re.compile(r"[*_]*(?:it\s+)?happened[*_]*\s*[:：][*_]*(?P<what>.*)", re.IGNORECASE | re.DOTALL)
-_ORDERS = {"promote": "promote", "promote to a decision": "promote", "ask again": "ask_again"}
+_ORDERS = {"Promote": "promote", "Ask again": "ask_again"}
+_EVERYONE = {"all", "alle", "tous", "todos", "全員", "所有人"}
 _IN_FULL = {"full", "whole", "complete", "entire"}
 _ASKS_TO_QUOTE = {
     *("please", "can", "could", "may", "i", "you", "me", "what", "was", "is", "show", "give", "quote", "print"),
@@ -35,13 +34,12 @@ def addressed(session: Session, message: Message) -> Message:
 
 def reason_to_reconsider(text: str) -> str | None:
     """What follows `Reconsider:`, or None if the message does not open so."""
-    found = _RECONSIDER.fullmatch(text)
-    return (found["reason"] or "").strip() if found else None
+    return "" if typed.is_word(text, "Reconsider") else typed.after_colon(text, "Reconsider")
 
 
 def what_happened(text: str) -> str | None:
     """What follows `Happened:`, or None if the message does not open so."""
-    return found["what"].strip() if (found := _HAPPENED.fullmatch(text)) else None
+    return typed.after_colon(text, "Happened")
 
 
 def _understood(session: Session, text: str) -> dict[str, object]:
@@ -79,7 +77,7 @@ def _order(session: Session, text: str) -> str | None:
         if session.superseded:
             raise Fault("A later session has replaced this verdict.", "Write this in that session's talk.")
         return "happened"
-    order = _ORDERS.get(" ".join(_folded(text).strip("*_`.! ").split()))
+    order = next((order for word, order in _ORDERS.items() if typed.is_word(text, word)), None)
     if order == "promote" and session.request.private:
         raise Fault("A private session cannot be promoted.", "Copy what you want to keep from its outcome.")
     return order
@@ -94,15 +92,15 @@ def _refuse_reconsidering(session: Session, reason: str) -> None:
 
 def _meant_by(session: Session, name: str) -> list[str]:
     """A slug counts before a whole word of a name, and that before a part of one."""
-    wanted, seated = _folded(name).strip("-_"), seated_members(session)
-    if wanted == "all":
+    wanted, seated = typed.folded(name).strip("-_"), seated_members(session)
+    if wanted in _EVERYONE:
         return [persona.slug for persona in seated]
     everyone = {persona.slug: persona for persona in (*session.request.personas, *session.members.values())}.values()
     found = (
-        [each for each in everyone if wanted == _folded(each.slug)]
+        [each for each in everyone if wanted == typed.folded(each.slug)]
         or _with_word(wanted, seated)
         or _with_word(wanted, everyone)
-        or [each for each in seated if wanted in _folded(f"{each.slug} {each.name}").replace(" ", "-")]
+        or [each for each in seated if wanted in typed.folded(f"{each.slug} {each.name}").replace(" ", "-")]
     )
     if len(found) == 1 and found[0] in seated:
         return [found[0].slug]
@@ -138,9 +136,4 @@ def _with_word(word: str, personas: Iterable[Persona]) -> list[Persona]:
 
 
 def _words(text: str) -> set[str]:
-    return set(re.findall(r"[^\W_]+", _folded(text)))
-
-
-def _folded(text: str) -> str:
-    """Without case or accents, which a phone's keyboard makes hard to type."""
-    return "".join(each for each in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(each))
+    return set(re.findall(r"[^\W_]+", typed.folded(text)))

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from council_daemon.faults import Fault
+from council_daemon.language import _, typed
+from council_daemon.language.choosing import named
 from council_daemon.obsidian import markdown, notes
 from council_daemon.obsidian.markdown import without_links
 from council_daemon.obsidian.markdown.links import folded
@@ -20,7 +22,7 @@ from council_daemon.protocol.records.replies import SOMETHING_ELSE
 from council_daemon.settings.values import YES_NO
 from council_daemon.vault.intake.longer_notes import question_in
 from council_daemon.vault.intake.titles import title_of
-from council_daemon.vault.send_box import SEND, odd_marks, send_boxes
+from council_daemon.vault.send_box import SPELLINGS, odd_marks, send_boxes
 
 TYPE = "council-request"
 MAX_OPTIONS = 12
@@ -32,7 +34,7 @@ _CHOICES: dict[str, Mapping[str, Any]] = {
     "web": YES_NO,
     "private": YES_NO,
 }
-_OPTIONS = (*_CHOICES, "provider", "cast", "options", "criteria", "budget", "follows", "hunch")
+_OPTIONS = (*_CHOICES, "provider", "cast", "options", "criteria", "budget", "follows", "hunch", "language")
 _DOLLARS = re.compile(r"(?:us)?\$?\s*(\d{1,6}(?:[.,]\d{1,2})?|\.\d\d?)\s*(?:\$|usd|dollars?)?", re.IGNORECASE)
 
 
@@ -64,6 +66,12 @@ class RequestNote:
                 found[name] = choices[found[name].lower()]
         if "provider" in found:  # Whether there is such a one depends on the settings.
             found["provider"] = found["provider"].lower()
+        if "language" in found:
+            try:
+                found["language"] = named(found["language"])
+            except ValueError:
+                cause = _('Its language is "%(value)s".', value=found["language"][:40])
+                raise Fault(cause, _("Give a language's code, such as de, ja or pt-BR.")) from None
         if "budget" in found:
             amount = _DOLLARS.fullmatch(found["budget"])
             if not amount or not (dollars := float(amount[1].replace(",", "."))):
@@ -119,7 +127,7 @@ def parse_request(text: str, name: str = "") -> RequestNote | None:
     question = without_encoded_data(question_in(note, name, above)) or note.text("question") or note.text("problem")
     if not question and any(line.rstrip().endswith(("?", "？", "؟")) for line in body.shown[end:]):
         raise Fault("Its question is beside or below the Send box.", "Move it above the box.")
-    if not question and not name.lower().startswith("untitled") and (sends or len(name.split()) > 2):
+    if not question and not name.lower().startswith("untitled") and (sends or len(typed.split(name)) > 2):
         question = name
     if not sends and re.search(r"\{\{|<%", question):  # A template that is kept outside the template folder.
         question = ""
@@ -133,8 +141,10 @@ def _refuse_unclear_send(body: markdown.Outline, sends: list[markdown.Box]) -> N
     if sends:
         return
     remedy = 'Write it as "- [ ] Send to the council", outside any code block or comment.'
-    if any("]" in line and SEND in markdown.comparable(line) for line in body.lines):
+    if any("]" in line and send in markdown.comparable(line) for line in body.lines for send in SPELLINGS):
         raise Fault("Its Send box is not a checkbox.", remedy)
     labels = {markdown.comparable(without_fields(box.label)[:40]) for box in body.boxes}
-    if labels & {"send", "send it"} or difflib.get_close_matches(SEND, labels, 1, cutoff=0.75):
+    if labels & {"send", "send it"} or any(
+        difflib.get_close_matches(send, labels, 1, cutoff=0.75) for send in SPELLINGS
+    ):
         raise Fault("Its Send box has other words.", remedy)

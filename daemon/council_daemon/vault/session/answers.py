@@ -4,14 +4,18 @@ import re
 from collections.abc import Collection
 from functools import lru_cache
 
+from council_daemon.language import typed
 from council_daemon.obsidian import notes
 from council_daemon.obsidian.markdown import Box, Heading, Outline, comparable, outline
 from council_daemon.obsidian.markdown.wording import after, without, wording
 from council_daemon.obsidian.notes import Unreadable
 from council_daemon.protocol.gates.gate import Answer, Answered, Item, Offered
-from council_daemon.vault.send_box import SEND, is_send, send_boxes
+from council_daemon.vault.send_box import SPELLINGS, is_send, send_boxes
 
-_OWN_WORDS = re.compile(r"^\s*(?:[-*+]\s+)?[*_]*in your own words[*_]*:?[*_]*[ \t]*", re.IGNORECASE)
+_OWN_WORDS = re.compile(
+    rf"^\s*(?:[-*+]\s+)?[*_]*(?:{'|'.join(typed.spellings('In your own words'))})[*_]*(?:\s?[:：])?[*_]*[ \t]*",
+    re.IGNORECASE,
+)
 _ONLY_LAYOUT = re.compile(r"[-+*>\s]+|>[-|:>\s]+")
 _PRETTIER_WIDTH = 80
 
@@ -26,7 +30,7 @@ def read_answers(offered: Offered, text: str) -> Answered | None:
     blank = _outline(offered.note)
     asked, given = _sections(blank, blank), _sections(saved, blank)
     sends = send_boxes(saved)
-    if not sends and any(f"[x] {SEND}" in comparable(line) for line in saved.lines):
+    if not sends and any(f"[x] {send}" in comparable(line) for line in saved.lines for send in SPELLINGS):
         remedy = "Close the ```, %% or <!-- above it, or remove its indent."
         raise Unreadable("Its Send box is inside a code block or a comment.", remedy)
     sending = (asked[number] for number, item in enumerate(offered.gate.items, start=1) if item.sends)
@@ -72,7 +76,8 @@ class _Part:
         self.boxes = [box for box in _boxes(saved, lines) if not is_send(box.label)]
         for box in _boxes(saved, lines):
             if is_send(box.label):  # ", please" is no remark.
-                self.keep(box, re.sub(r"^\S.*", "", after(SEND, box.paragraph) or ""))
+                rest = "".join(after(send, box.paragraph) or "" for send in SPELLINGS)
+                self.keep(box, re.sub(r"^\S.*", "", rest))
 
     def is_as_offered(self, box: Box) -> bool:
         return any(box.ticked == ours.ticked and after(ours.label, box.paragraph) == "" for ours in self._offered_boxes)
@@ -126,8 +131,8 @@ def _answer(item: Item, offered: list[Box], part: _Part) -> Answer:
             added.append(_on_one_line(box.paragraph))
             part.keep(box, "")
     in_order = tuple(choice for choice in item.choices if choice in ticked)
-    typed = _unwrapped(part.typed()) if item.kind == "checklist" else part.typed()
-    return Answer(ticked=in_order, added=tuple(added), typed=typed)
+    words = _unwrapped(part.typed()) if item.kind == "checklist" else part.typed()
+    return Answer(ticked=in_order, added=tuple(added), typed=words)
 
 
 def _beside(label: str, box: Box, item: Item) -> str:

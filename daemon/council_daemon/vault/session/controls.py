@@ -8,19 +8,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from council_daemon.faults import Fault
+from council_daemon.language import spoken, typed
 from council_daemon.obsidian import markdown, notes
 from council_daemon.obsidian.markdown import Box, Outline, comparable
 from council_daemon.obsidian.markdown.wording import after, as_known
 from council_daemon.protocol.gates.dates import read_date
 from council_daemon.protocol.records.session import Controls, Session
 
-_SWITCHES = {
-    "pause": "pause",
-    "cancel": "cancel",
-    "call the vote": "call_vote",
-    "promote to a decision": "promote",
-    "ask again": "ask_again",
-}
+_WORDS = {"Pause": "pause", "Cancel": "cancel", "Call the vote": "call_vote", "Ask again": "ask_again"}
+_SWITCHES = {spelling: name for word, name in _WORDS.items() for spelling in typed.spellings(word)}
+_SWITCHES["Promote to a decision"] = "promote"
 _FINAL = ("cancel", "ask_again")
 
 
@@ -37,7 +34,7 @@ def read_steer(path: Path, before: Controls, *, ended: bool, heard: Sequence[str
     except Fault as fault:
         raise Fault(f"steer.md cannot be read. {fault.cause}", fault.remedy) from None
     note = markdown.outline(text)
-    facts = _under(note, "facts")
+    facts = _under(note, *typed.spellings("Facts"))
     others = [(box, _switch(box)) for box in note.boxes if box not in facts]
     switches = {name: any(box.ticked for box, same in others if same == name) for _, name in others if name}
     if not switches and not ended:
@@ -79,7 +76,7 @@ def read_outcome(
     ticked = (unescaped(box.paragraph).replace("\n", " ") for box in boxes if box.ticked)
     tripped = replace(before, review_on=None, tripwires=_as_heard(ticked, heard))
     try:
-        return replace(tripped, review_on=read_date(date) if (date := note.text("review_on")) else None), None
+        return replace(tripped, review_on=read_date(date, spoken()) if (date := note.text("review_on")) else None), None
     except Fault as fault:
         return tripped, Fault(f"The review date in outcome.md is unclear: {fault.cause}", fault.remedy)
 
@@ -88,7 +85,7 @@ def _switch(box: Box) -> str | None:
     """The switch that a box names, if any. A reason may follow it, but "Cancel the gym" cancels nothing."""
     for words, name in _SWITCHES.items():
         rest = after(words, box.paragraph)
-        if rest is not None and (name not in _FINAL or rest.strip(" ")[:1] in ("", ":", "\n")):
+        if rest is not None and (name not in _FINAL or rest.strip(" \u00a0")[:1] in ("", ":", "：", "\n")):
             return name
     return None
 
@@ -97,8 +94,9 @@ def _as_heard(texts: Iterable[str], heard: Sequence[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(as_known(text, heard) for text in texts))
 
 
-def _under(note: Outline, title: str) -> list[Box]:
-    heading = next((heading for heading in note.headings if comparable(heading.text).rstrip(":") == title), None)
+def _under(note: Outline, *titles: str) -> list[Box]:
+    titles = tuple(map(comparable, titles))
+    heading = next((heading for heading in note.headings if comparable(heading.text).rstrip(":") in titles), None)
     return [box for box in note.boxes if heading.line < box.line < note.end_of(heading)] if heading else []
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from council_daemon.language import speaking
 from council_daemon.protocol.records.session import Session
 from council_daemon.reports.links import Links
 from council_daemon.reports.render import Report, lay_out
@@ -31,4 +32,5 @@ class StoredSession:
         return replace(links, locate=vault.session_path)
 
     def render(self, report: Report) -> str:
-        return lay_out(report, self.links.citing_originals() if report.cites_originals else self.links)
+        with speaking(self.session.language):
+            return lay_out(report, self.links.citing_originals() if report.cites_originals else self.links)
