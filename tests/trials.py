@@ -14,13 +14,13 @@ import pytest
 
 from council_daemon.host.lock import vault_state_dir
 from council_daemon.settings.places import state_dir
-from tests.council import member_of, round_of
+from tests.council import member_of, round_of, task_of
 from tests.desk import properties
 
 SMALL = {"depth": "quick", "cast": ["holt", "vaasa"], "web": False, "interrupt": "never"}
 THREE = SMALL | {"cast": ["holt", "vaasa", "koskela"]}
-SMALL_CALLS = 12
-"""Interview, brief, audit, digest, synthesis and check, and for each member a turn, a ballot and a memory."""
+SMALL_CALLS = 13
+"""First opinion, interview, brief, audit, reply, check and card, and each member's turn, ballot and memory."""
 
 
 class Snapshot:
@@ -50,7 +50,7 @@ def step_of(call):
     """The record that a call would leave, in a session without research."""
     member, round = member_of(call), round_of(call)
     steps = {"turn": f"round-{round}/{member}", "ballot": f"vote/{member}", "memory": f"memory/{member}"}
-    return (steps | {"digest": f"digest-{round}"}).get(call.task, call.task)
+    return (steps | {"digest": f"digest-{round}"}).get(call.task, task_of(call))
 
 
 def billed(desk):

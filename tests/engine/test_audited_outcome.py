@@ -5,8 +5,9 @@ import shutil
 
 import pytest
 
+from council_daemon import read_session
 from council_daemon.settings.values import Price
-from tests.council import FASTMAIL, SELF_HOST
+from tests.council import FASTMAIL, SELF_HOST, task_of
 from tests.desk import QUESTION, tick
 from tests.fake_api import HttpError
 from tests.trials import SMALL, THREE, changes_nothing, records
@@ -19,11 +20,6 @@ SLIP = {
     "how_to_check": "Look at the pricing page.",
 }
 WITH_A_SLIP = f"{QUESTION} Twelve months\nat $5 is $50."
-FLAW = {"problem": "You cancel the old account before the import.", "fix": "Import first.", "blocking": True}
-
-
-def above_the_verdict(session):
-    return session.read("outcome").partition("\n## Verdict")[0]
 
 
 def result(formula, option=FASTMAIL):
@@ -34,47 +30,38 @@ def given(name, value, source):
     return {"name": name, "label": name, "value": value, "low": value, "high": value, "unit": "", "source": source}
 
 
-def test_a_correction_stands_above_the_verdict_and_every_later_role_reads_it(desk, script):
+def test_a_correction_is_kept_in_the_outcome_and_every_later_role_reads_it(desk, script):
     script.on("audit", corrections=[SLIP])
     session = desk.decide(WITH_A_SLIP, **SMALL | {"web": True})
-    assert "**“twelve months at $5 is $50”** It is $60 a year." in above_the_verdict(session).replace("\\$", "$")
+    assert "**“twelve months at $5 is $50”** It is $60 a year." in session.read("outcome").replace("\\$", "$")
     assert "unverified" not in session.read("outcome")
-    readers = {call.task for call in desk.calls() if "It is $60 a year." in call.text}
-    assert readers >= {"topics", "turn", "ballot", "synthesis", "check", "memory"}
+    readers = {task_of(call) for call in desk.calls() if "It is $60 a year." in call.text}
+    assert readers >= {"topics", "turn", "ballot", "advice", "check", "memory"}
     assert "research" not in readers
 
 
 def test_a_correction_of_words_that_the_user_never_wrote_is_marked(desk, script):
     script.on("audit", corrections=[SLIP])
-    assert "”** (unverified) It is" in above_the_verdict(desk.decide(**SMALL))
+    assert "”** (unverified) It is" in desk.decide(**SMALL).read("outcome")
 
 
-def test_a_member_s_correction_reaches_the_top_though_it_lost_the_vote(desk, script):
-    script.on("turn", member="holt", findings=["Your provider blocks port 25."])
-    script.on(
-        "synthesis", findings=[{"numbers": [1], "summary": "Port 25 is blocked.", "fate": "correction", "note": ""}]
-    )
-    assert "Port 25 is blocked. (Magnus Holt)" in above_the_verdict(desk.decide(**SMALL))
-
-
-def test_no_finding_is_lost_whatever_the_plan_says(desk, script):
+def test_no_finding_is_lost_whatever_the_card_says(desk, script):
     script.on("turn", member="holt", round=1, findings=[f"Early point {n}." for n in range(5)])
     script.on("turn", member="vaasa", round=2, findings=["Late point."])
     weighed = {"numbers": [2, 2, 99], "summary": "So.", "fate": "set_aside", "note": "It changes nothing."}
     script.on("synthesis", findings=[weighed, weighed | {"fate": "in_plan"}])
-    outcome = desk.decide(**SMALL | {"depth": "standard"}).read("outcome")
+    outcome = desk.decide(**SMALL | {"depth": "deep"}).read("outcome")
     assert [outcome.count(f"Early point {n}.") for n in range(5)] == [1] * 5
     assert "**Set aside.** It changes nothing.\n> - Early point 1." in outcome
-    assert "**Overlooked by the plan.**\n> - Late point. — Dr. Ingrid Vaasa" in outcome
-    assert "6 findings, 5 overlooked by the plan" in outcome
+    assert "**Overlooked.**\n> - Late point. — Dr. Ingrid Vaasa" in outcome
+    assert "Corrections and findings, 5 overlooked" in outcome
 
 
-def test_findings_survive_a_plan_that_failed(desk, script):
+def test_findings_survive_a_card_that_failed(desk, script):
     script.on("turn", member="holt", findings=["Your provider blocks port 25."])
     script.on("synthesis", reply=REFUSED)
     outcome = desk.decide(**SMALL).read("outcome")
     assert "**Not weighed.**\n> - Your provider blocks port 25." in outcome
-    assert "could not check this plan" in outcome
 
 
 def test_code_does_the_sums_and_the_members_read_them(desk, script):
@@ -120,81 +107,32 @@ def test_an_input_counts_as_sourced_only_if_its_number_is_there(desk, script):
     assert all("|Bill]]" in lines[name] for name in "abc") and "yours" in lines["d"]
 
 
-def test_the_check_sees_the_plan_and_not_the_debate(desk):
-    desk.decide(**SMALL)
-    (check,) = desk.calls("check")
-    assert "Move the old folders." in check.text
-    assert "Answer 1 of" not in check.text and "finds it the simplest" not in check.text
-
-
-def test_a_blocking_flaw_earns_one_repair_whose_plan_is_the_one_printed(desk, script):
-    script.on("check", flaws=[FLAW])
-    script.on("repair", verdict="Import first, and then move.")
-    session = desk.decide(**SMALL)
-    assert (len(desk.calls("check")), len(desk.calls("repair"))) == (1, 1)
-    assert f"> [!success] {FASTMAIL}\n> Import first, and then move." in session.read("outcome")
-    assert session.status["verdict"] == "Import first, and then move."
-    assert FLAW["problem"] not in above_the_verdict(session) and FLAW["problem"] in session.read("outcome")
-
-
-@pytest.mark.parametrize(
-    "repair",
-    [
-        {"flaws": [{"flaw": 1, "how": "It cannot be.", "mended": False}]},
-        {"flaws": [{"flaw": 7, "how": "Another.", "mended": True}]},
-        {"reply": REFUSED},
-    ],
-)
-def test_nothing_is_green_above_a_blocking_flaw_that_stands(desk, script, repair):
-    script.on("check", flaws=[FLAW])
-    script.on("repair", **repair)
-    session = desk.decide(**SMALL)
-    assert FLAW["problem"] in above_the_verdict(session)
-    assert "[!success]" not in session.read("outcome") + session.read("status")
-    assert '"color": "4"' not in (session / "board.canvas").read_text()
-
-
-def test_the_synthesizer_s_own_objection_stands_above_the_verdict(desk, script):
-    script.on("synthesis", objections=["FATAL: do not resign."])
-    session = desk.decide(**SMALL)
-    assert "FATAL: do not resign." in above_the_verdict(session)
-    assert "[!success]" not in session.read("outcome")
-
-
-def test_a_flaw_that_does_not_block_is_a_risk_and_buys_no_repair(desk, script):
-    script.on("check", flaws=[FLAW | {"blocking": False}])
-    outcome = desk.decide(**SMALL).read("outcome")
-    assert FLAW["problem"] in outcome.partition("## Open risks")[2].partition("\n## ")[0]
-    assert desk.calls("repair") == []
-
-
 @pytest.mark.parametrize(
     ("task", "what"),
-    [("audit", "your facts and sums"), ("worksheet", "the members' arithmetic"), ("check", "this plan")],
+    [("audit", "your facts and sums"), ("worksheet", "the arithmetic"), ("check", "this reply")],
 )
 def test_the_outcome_comes_without_the_auditor_and_says_what_was_not_checked(desk, script, task, what):
     script.on("audit", numbers_matter=True)
     script.on(task, reply=REFUSED)
     session = desk.decide(**SMALL)
     assert (session.state, session.gates) == ("done", [])
-    assert f"could not check {what}." in session.read("outcome")
+    assert f"Nobody could check {what}." in session.read("outcome")
 
 
 def test_an_auditor_that_the_budget_cannot_pay_opens_no_gate(desk):
     desk.settings |= {"auditor_model": "claude-opus-4-7", "prices": {"claude-opus-4-7": Price(9000, 9000)}}
     session = desk.decide(**SMALL)
     assert (session.state, session.gates, desk.calls("audit")) == ("done", [], [])
-    assert "could not check your facts and sums or this plan." in session.read("outcome")
+    assert "Nobody could check your facts and sums or this reply." in session.read("outcome")
 
 
-def test_the_plan_has_its_steps_what_to_find_out_and_a_draft(desk, script):
+def test_the_card_has_what_to_find_out_and_the_drafts(desk, script):
     enquiry = {"what": "Whether aliases move", "from_whom": "their support", "by_when": "by Friday"}
-    script.on("synthesis", find_out=[enquiry], drafts=[{"to": "Support", "text": "Hello,\n\nDo aliases move?"}])
+    script.on("synthesis", find_out=[enquiry], drafts=[{"to": "Support", "text": "Do aliases move?"}])
     outcome = desk.decide(**SMALL).read("outcome")
-    assert "1. Move the old folders.\n    - If the import fails, ask their support." in outcome
-    assert "- Whether aliases move *(their support; by Friday)*" in outcome
-    assert "Your draft, to Support\n> Hello,\n>\n> Do aliases move?" in outcome
+    assert "**To find out:** Whether aliases move *(their support; by Friday)*" in outcome
     assert "[[Request|Your request]]" in outcome
+    assert read_session(desk.root).outcome.synthesis.drafts[0].text == "Do aliases move?"
 
 
 def test_what_a_model_invents_is_marked_in_every_note_and_what_is_real_is_not(desk, script):
@@ -202,7 +140,8 @@ def test_what_a_model_invents_is_marked_in_every_note_and_what_is_real_is_not(de
     real = "It says “the PRICE is fixed for two years” [[Offer]]."
     invented = 'It says "refunds are unlimited for ever" [[Offer]]. See [[IRS Publication 9999]] and https://made.up/x'
     script.on("turn", answer=f"{real}\n\n{invented}", headline="See https://made.up/x")
-    script.on("synthesis", why=f"{real}\n\n{invented}", verdict="Read https://made.up/x first.")
+    script.on("advice", reply=f"{real}\n\n{invented}")
+    script.on("synthesis", verdict="Read https://made.up/x first.")
     session = desk.decide(f"{QUESTION} [[Offer]]", **SMALL)
     for note in ("outcome", "initial-answers", "turns/round-1/holt"):
         text = session.read(note)
@@ -217,7 +156,7 @@ def test_members_who_advise_the_same_are_not_shown_as_opposed(desk, script):
     script.stances = {"holt": SELF_HOST}
     script.on("synthesis", same_advice=["holt"])
     session = desk.decide(**SMALL)
-    assert "2 of 2 members" in session.read("outcome") and "firmest dissent" not in session.read("outcome")
+    assert "The council agreed" in session.read("outcome") and "firmest dissent" not in session.read("outcome")
     assert session.outcome["split"] is False
 
 
@@ -233,17 +172,17 @@ def test_the_outcome_answers_an_interlude_and_dates_a_winning_answer_from_before
     session.send()
     desk.run()
     outcome = session.read("outcome")
-    asked = outcome.partition("## What you asked")[2].partition("\n## ")[0]
+    asked = outcome.partition("What you asked the members")[2].partition("\n\n")[0]
     assert "> holt answers the user." in asked and "> vaasa argues the other side." in asked
-    assert "It was written in round 1, before you added: “I have a static address”" in outcome
-    assert "before the user added this, so allow for it: I have a static address." in desk.calls("synthesis")[0].text
+    assert "in round 1, before you added: “I have a static address”" in outcome
+    assert "before they added this, so allow for it: I have a static address." in desk.calls("advice")[0].text
 
 
-def test_voters_read_the_critiques_and_every_prompt_asks_what_is_from_memory(desk):
+def test_voters_read_the_critiques_and_members_are_asked_what_is_from_memory(desk):
     desk.write("Offer", "Five dollars.")
-    desk.decide(f"{QUESTION} [[Offer]]", **SMALL | {"depth": "standard"})
+    desk.decide(f"{QUESTION} [[Offer]]", **SMALL | {"depth": "deep"})
     assert all("holt skips the cost of leaving." in call.shared for call in desk.calls("ballot"))
-    assert all("from memory" in call.text for call in desk.calls("turn") + desk.calls("synthesis"))
+    assert all("from memory" in call.text for call in desk.calls("turn"))
 
 
 def test_a_vault_without_an_auditor_gets_one_with_no_edit(desk):
@@ -257,4 +196,4 @@ def test_with_the_auditor_left_out_nothing_is_checked_and_the_outcome_says_so(de
     desk.settings["audit"] = "no"
     session = desk.decide(**SMALL)
     assert not {"audit", "worksheet", "check"} & {call.task for call in desk.calls()}
-    assert "could not check your facts and sums or this plan" in session.read("outcome")
+    assert "Nobody could check your facts and sums or this reply" in session.read("outcome")

@@ -18,17 +18,32 @@ def interviewed(desk, **options):
 
 
 def headings(session):
-    return re.findall(r"^## (?:\d+\. )?(.*)", session.gate.read_text(), re.MULTILINE)
+    return re.findall(r"^(?:> )?## (?:\d+\. )?(.*)", session.gate.read_text(), re.MULTILINE)
 
 
-def test_it_leaves_out_what_is_settled_or_empty_and_ends_with_anything_else_and_send(desk, script):
+def test_it_is_its_questions_and_send_and_no_fold_hides_what_leaves_or_costs(desk):
+    desk.write("Bill", "Five dollars.")
+    desk.ask("Should I self-host my email? [[Bill]]")
+    note = desk.run().gate.read_text()
+    shown = "\n".join(line for line in note.splitlines() if not line.startswith(">"))
+    assert re.findall(r"^## (.*)", shown, re.MULTILINE) == [
+        "A first opinion",
+        "1. How soon must you decide?",
+        "2. What matters most to you?",
+        "Done?",
+    ]
+    assert "[x]" not in shown
+    assert "]- Claude: 1 note to read, 2 web topics, 1 assumption" in note
+    assert re.search(r"with 1 note, to Claude. The web is searched for 2 topics.*standard depth.*about \\?\$\d", shown)
+
+
+def test_it_leaves_out_what_is_settled_or_empty_and_hears_words_typed_anywhere(desk, script):
     script.on("interview", questions=[], assumptions=[])
     session = interviewed(desk, **ASKED, options=["A plan", "B plan"])
-    assert headings(session) == ["Anything else?", "Done?"]
-    assert re.search(r"At quick depth it will take about \\?\$0\.\d\d", session.gate.read_text())
+    assert headings(session) == ["A first opinion", "Done?"]
     assert session.gate.read_text().endswith("- [ ] Send to the council\n")
 
-    type_under(session.gate, "Anything else?", "I travel a lot.")
+    save(session.gate, session.gate.read_text().replace("## Done?", "I travel a lot.\n\n## Done?"))
     session.send()
     desk.run()
     assert "The user added: I travel a lot." in desk.calls("turn")[0].text
@@ -55,17 +70,16 @@ def test_an_assumption_that_is_struck_out_or_reworded_reaches_no_later_call(desk
     assert instead is None or (instead in desk.calls("turn")[0].text and instead in session.read("outcome"))
 
 
-def test_the_options_and_criteria_are_those_that_the_user_left_and_added(desk, script):
-    script.on("interview", options=[FASTMAIL, SELF_HOST, "Stay with Gmail"], criteria=["Cost", "Upkeep", "Looks"])
+def test_the_options_are_those_that_the_user_left_and_added(desk, script):
+    script.on("interview", options=[FASTMAIL, SELF_HOST, "Stay with Gmail"])
     session = interviewed(desk, **ASKED)
-    untick(session.gate, "Stay with Gmail", "Looks")
+    untick(session.gate, "Stay with Gmail")
     type_under(session.gate, "The options", "Use Posteo")
-    save(session.gate, session.gate.read_text().replace("- [x] Cost", "- [x] Cost: 3"))
     session.send()
     desk.run()
     turn = desk.calls("turn")[0]
     assert list(stances(turn))[:3] == [FASTMAIL, SELF_HOST, "Use Posteo"]
-    assert "judges the options by: Upkeep (25%); Cost (75%)" in turn.text
+    assert "judges the options by" not in turn.text
     assert "Gmail" not in turn.text
 
 

@@ -5,19 +5,20 @@ import re
 import pytest
 import yaml
 
-from tests.council import FASTMAIL, SELF_HOST, TEN, THREADS, stances
+from tests.council import FASTMAIL, SELF_HOST, TEN, THREADS, stances, task_of
 from tests.desk import QUESTION, properties, tick, type_under, untick, wait_for
 from tests.fake_api import Reply
 
 
-def test_a_question_goes_through_every_phase_to_a_verdict(desk):
+def test_a_question_goes_through_every_phase_to_a_verdict(desk, script):
+    script.stances = {"holt": SELF_HOST, "vale": SELF_HOST}
     request = desk.ask()
     typed = request.read_bytes()
     session = desk.run()
     assert session.id == "2026-12-25_self-host-email-or-use-fastmail"
     assert (session.state, session.gate_kinds) == ("waiting", ["interview"])
     assert session.status["waiting_on"] == f"[[Council/sessions/{session.id}/questions-1]]"
-    assert [call.task for call in desk.calls()] == ["interview"]
+    assert sorted(map(task_of, desk.calls())) == ["first-opinion", "interview"]
 
     type_under(session.gate, "What matters most", "My family's mail is on it too")
     session.send("No hurry")
@@ -106,7 +107,7 @@ def test_a_second_question_keeps_the_characters_and_leaves_the_first_behind(desk
 
 
 def test_the_user_breaks_a_tie_even_hands_off(desk, script):
-    script.votes = {"holt": "vale", "vale": "holt"}
+    script.stances, script.votes = {"holt": SELF_HOST}, {"holt": "vale", "vale": "holt"}
     session = desk.decide(cast=["holt", "vale"])
     assert session.gate_kinds == ["tie"]
     assert all(f"In short, what {m} advises." in session.gate.read_text() for m in ("holt", "vale"))
@@ -122,6 +123,7 @@ def test_the_user_breaks_a_tie_even_hands_off(desk, script):
 
 
 def test_gaps_and_questions_earn_one_follow_up_round_and_no_more(desk, script):
+    script.stances = {"holt": {1: SELF_HOST, 2: FASTMAIL}}
     script.on("turn", member="holt", round=1, research_gaps=["Blocking of port 25"])
     script.on("turn", member="vale", round=2, questions_for_user=["Do you travel much?"])
     script.on("turn", member="vale", round=3, questions_for_user=["Who else uses it?"], research_gaps=["Too late"])
@@ -147,7 +149,7 @@ def test_gaps_and_questions_earn_one_follow_up_round_and_no_more(desk, script):
 
 
 def test_only_the_researcher_has_tools_and_round_one_is_blind(desk):
-    desk.decide(cast=["holt", "vale"])
+    desk.decide(cast=["holt", "vale"], depth="deep")
     assert sorted(call.own for call in desk.calls() if call.tools) == sorted(f"Topic: {topic}" for topic in THREADS)
     assert all("Answer 1 of" not in call.text for call in desk.calls("turn", round=1))
     assert all("Answer 1 of vale" in call.text for call in desk.calls("turn", round=2))
@@ -155,7 +157,7 @@ def test_only_the_researcher_has_tools_and_round_one_is_blind(desk):
 
 
 def test_the_narration_is_short_and_holds_no_raw_output(desk):
-    session = desk.decide()
+    session = desk.decide(depth="deep")
     narration = session.read("status").partition("## The Moderator")[2]
     assert "Round 2 turned on upkeep." in narration
     assert all(len(phase.splitlines()) <= 10 for phase in narration.split("\n\n**"))
@@ -227,7 +229,7 @@ def test_a_paused_search_is_continued(desk, script):
 
 
 def test_each_wave_writes_its_prefix_once_and_reads_it_nine_times(desk):
-    desk.decide()
+    desk.decide(depth="deep")
     for wave in (desk.calls("turn", round=1), desk.calls("turn", round=2), desk.calls("ballot")):
         assert len({call.shared for call in wave}) == 1
         assert sum(call.usage["cache_read_input_tokens"] > 0 for call in wave) == 9
@@ -246,9 +248,11 @@ def test_each_role_runs_on_its_model(desk, sonnet, opus, haiku):
     if "4" in sonnet:
         desk.settings |= {f"{role}_model": sonnet for role in ("moderator", "researcher", "member", "auditor")}
         desk.settings |= {"debate_model": opus, "synthesizer_model": opus, "scribe_model": haiku}
-    assert desk.decide(cast=["holt", "vale"]).state == "done"
+    assert desk.decide(cast=["holt", "vale"], depth="deep").state == "done"
     assert {call.status for call in desk.calls()} == {200}
-    assert {call.model for call in [*desk.calls("turn", round=2), *desk.calls("synthesis")]} == {opus}
+    assert {
+        call.model for call in [*desk.calls("turn", round=2), *desk.calls("first-opinion"), *desk.calls("advice")]
+    } == {opus}
     assert {call.model for call in desk.calls("digest")} == {haiku}
     assert sum(call.model == sonnet for call in desk.calls()) == len(desk.calls()) - 5
 

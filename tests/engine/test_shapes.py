@@ -17,20 +17,20 @@ def test_the_matrix_takes_the_median_and_says_when_it_differs_from_the_vote(desk
     for member, control in {"holt": 9, "vaasa": 10, "koskela": 0}.items():
         script.on("ballot", member=member, scores=scores((8, 2), (4, control)))
     session = desk.decide(**THREE, criteria=["cost (40%)", "control (60%)"])
-    outcome = session.read("outcome")
+    outcome = session.read("outcome").replace("\n> ", "\n")
     # 0.4 * 8 + 0.6 * 2 = 4.4 against 0.4 * 4 + 0.6 * 9 = 7.0. They meet where 4w = 7(1 - w), at 64%.
     assert f"| | {SELF_HOST} | {FASTMAIL} |" in outcome
     assert "| cost (40%) | 4 | 8 |\n| control (60%) | 9 | 2 |\n| Total | **7.0** | 4.4 |" in outcome
     assert f"These scores favour “{SELF_HOST}”, and the vote did not." in outcome
     assert f"With “cost” weighted above 64%, “{FASTMAIL}” leads." in outcome
-    assert f"> [!success] {FASTMAIL}" in outcome
+    assert session.outcome["winner"] == "vaasa"
 
 
-def test_three_options_get_a_matrix_on_the_moderator_s_criteria_and_two_do_not(desk, script):
-    script.on("interview", criteria=["Cost", "Upkeep"])
+def test_only_criteria_that_the_user_gave_are_scored(desk, script):
     script.on("ballot", scores=scores((9, 9), (1, 1), (5, 5)))
-    assert "scored" not in desk.decide(**SMALL).read("outcome")
-    outcome = desk.decide("Which host?", name="Other", **SMALL, options=["Posteo", "Proton", "Gmail"]).read("outcome")
+    options = SMALL | {"options": ["Posteo", "Proton", "Gmail"]}
+    assert "scored" not in desk.decide(**options).read("outcome")
+    outcome = desk.decide("Which host?", name="Other", **options, criteria=["Cost", "Upkeep"]).read("outcome")
     assert "| Total | **9.0** | 5.0 | 1.0 |" in outcome and "No single weight changes the leader." in outcome
 
 
@@ -65,10 +65,9 @@ def test_a_review_ranks_every_finding_and_never_speaks_of_agreement(desk, script
     desk.run()
 
     assert (session.state, session.gate_kinds, session.outcome["split"]) == ("done", ["interview"], False)
-    assert (
-        "1. Gravest. **Fix:** Mend D.\n"
-        "2. **“no backups”** Nothing is backed up. **Fix:** Add one.\n"
-        "3. **“words of its own”** (unverified) B. **Fix:** Mend B.\n"
-    ) in session.read("outcome")
+    outcome = session.read("outcome")
+    ranked = ["D. Fix: Mend D.", "“no backups”: A.", "“NO backups”: C.", "“words of its own” (unverified): B."]
+    assert sorted(ranked, key=outcome.index) == ranked
+    assert all(f"Mend {letter}." in desk.calls("advice")[0].text for letter in "ABCD")
     assert "Agreement" not in session.read("outcome") + session.read("status")
     assert "shape" not in desk.calls("interview")[0].schema["properties"]

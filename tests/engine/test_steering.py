@@ -6,35 +6,31 @@ import threading
 import pytest
 
 from council_daemon.obsidian import markdown, notes
-from tests.council import FASTMAIL, SELF_HOST, TEN, stances
+from tests.council import FASTMAIL, SELF_HOST, stances
 from tests.desk import properties, save, tick, type_under, untick, wait_for
 from tests.fake_api import Reply
 
 THREE = ["holt", "vale", "vaasa"]
-SECTIONS = [
-    "Verdict",
+FOLDS = [
     "Decision card",
-    "Why",
-    "Plan",
-    "Open risks",
     "Minority view & revisit conditions",
-    "What was assumed",
+    "Open risks",
     "Winner",
     "Position timeline",
-    "What was debated",
-    "Open questions raised at vote",
     "Vote tally",
+    "Sources and cost",
     "Appendix",
 ]
 
 
 def sections(text):
+    """Its headings, and then the titles of its folds."""
     titles = [heading.text for heading in markdown.outline(notes.split(text)[1]).headings if heading.level == 2]
-    return [title.partition(" — ")[0] for title in titles]
+    return titles + [title.partition(" — ")[0] for title in re.findall(r"^> \[!quote\]- (.*)", text, re.MULTILINE)]
 
 
 def top(session):
-    return session.read("outcome").partition("## Why")[0]
+    return session.read("outcome").partition("]- ")[0]
 
 
 def past_interview(desk, **options):
@@ -66,7 +62,7 @@ class TestDepth:
         assert "A sold house stays sold." in session.gate.read_text()
         session.send("Quick")
         desk.run()
-        assert "Hard to undo" in top(session)
+        assert "hard to undo" in top(session)
 
     @pytest.mark.parametrize(
         ("options", "expected"), [({}, "deep"), ({"depth": "quick"}, "quick"), ({"budget": 0.4}, "standard")]
@@ -83,7 +79,7 @@ class TestExperts:
     def test_experts_take_the_same_turns_and_can_become_residents(self, desk):
         session = desk.decide(cast="experts", web=False)
         assert session.outcome["participants"] == ["marlowe", "lindqvist", "nwosu", "petrov"]
-        assert "Count the failures." in desk.calls("turn", member="nwosu", round=2)[0].own
+        assert "Count the failures." in desk.calls("turn", member="nwosu", round=1)[0].own
         assert not desk.calls("memory")
 
         persona = re.search(r"`{3,}\w*\n(---.*?)\n`{3,}", session.read("experts/nwosu"), re.DOTALL)[1]
@@ -130,20 +126,13 @@ class TestConvergence:
         session.send(*ticks)
         desk.run()
         assert (rounds(desk), session.state, session.outcome["split"]) == (expected, "done", True)
-        assert "split" in top(session).partition("## Verdict")[2]
+        assert "The council was split" in top(session)
 
     def test_something_else_becomes_an_option(self, desk, script):
         script.stances = {member: {1: "something else", 2: "Use a relay"} for member in ("holt", "vale")}
         session = desk.decide(cast=THREE, web=False)
         assert "Use a relay" in stances(desk.calls("turn", round=2)[0])
         assert "Use a relay" in session.read("brief")
-
-    def test_allies_who_split_their_votes_are_pointed_out_at_the_top(self, desk, script):
-        script.stances = {"holt": SELF_HOST}
-        script.votes = dict(zip(TEN, ["holt"] * 4 + ["vale", "vaasa", "vire"] * 2, strict=True))
-        session = desk.decide(web=False)
-        assert session.outcome["winner"] == "holt"
-        assert "turns/round-2/vale" in top(session)
 
     def test_a_change_of_stance_must_name_what_moved_it(self, desk, script):
         script.stances = {"holt": {1: SELF_HOST, 2: FASTMAIL}}
@@ -209,7 +198,7 @@ class TestInterludes:
     @pytest.mark.parametrize(("times", "noted"), [(2, False), (3, True)])
     def test_a_member_that_repeats_itself_gets_one_fresh_start(self, desk, script, times, noted):
         script.on("turn", member="holt", times=times, answer="The same words.")
-        session = desk.decide(cast=THREE, web=False)
+        session = desk.decide(cast=THREE, depth="deep", web=False)
         assert ["fresh start" in call.own for call in desk.calls("turn", member="holt", round=2)] == [False, True]
         assert ("fresh start" in session.read("outcome")) == noted
 
@@ -228,7 +217,7 @@ class TestSteering:
         tick(session.steer, "Pause")
         session.send()
         desk.run()
-        assert (session.state, len(desk.calls())) == ("paused", 1)
+        assert (session.state, len(desk.calls())) == ("paused", 2)
         untick(session.steer, "Pause")
         assert desk.run().state == "done"
 
@@ -240,7 +229,7 @@ class TestSteering:
         untick(session.steer, "Cancel")
         session.send()
         desk.run()
-        assert (session.state, len(desk.calls()), session.status.get("waiting_on")) == ("cancelled", 1, None)
+        assert (session.state, len(desk.calls()), session.status.get("waiting_on")) == ("cancelled", 2, None)
 
     def test_call_the_vote_acts_as_soon_as_one_round_is_complete(self, desk):
         desk.ask(cast=THREE, depth="deep")
@@ -280,7 +269,7 @@ class TestSteering:
         session.order("Promote")
         desk.run()
         decision = desk.council / f"decisions/decision-{session.id}.md"
-        assert sections(decision.read_text()) == [*SECTIONS[:-1], "The record"]
+        assert sections(decision.read_text()) == ["What the council changed", *FOLDS[:-1]]
         assert properties(decision)["type"] == "council-decision"
         assert session.id not in desk.daemon_note
         decision.unlink()
@@ -318,11 +307,11 @@ def test_the_board_shows_who_is_thinking_and_a_vote_called_mid_round_keeps_what_
     assert "Answer 2 of vale" in desk.calls("ballot")[0].text
 
 
-def test_without_the_synthesizer_the_outcome_lacks_only_its_sections(desk, script):
+def test_without_the_card_the_outcome_lacks_only_its_sections(desk, script):
     script.on("synthesis", reply=Reply("{", stop_reason="max_tokens"))
     session = desk.decide(depth="quick")
-    assert sections(session.read("outcome")) == [name for name in SECTIONS if name not in ("Plan", "What was debated")]
-    assert "Synthesizer" in session.read("outcome")
+    assert sections(session.read("outcome")) == ["How sure the council is", *FOLDS[:2], *FOLDS[3:]]
+    assert "The decision card failed" in session.read("outcome")
     assert session.state == "done"
 
 
@@ -346,6 +335,7 @@ def test_no_language_or_markup_cuts_or_forges_a_section(desk, script, question, 
     tricky = f"{answer}\n\n```\n## Open risks\n```\n\n{answer[::-1]}\n\n## Verdict"
     script.on("interview", questions=[{"text": question, "choices": options}])
     script.on("turn", answer=tricky, headline=answer)
+    script.on("advice", reply=tricky)
     script.on("synthesis", why=tricky, minority_view=tricky)
     desk.ask(question, options=options, depth="quick", web=False)
     session = desk.run()
@@ -354,8 +344,8 @@ def test_no_language_or_markup_cuts_or_forges_a_section(desk, script, question, 
     assert re.fullmatch(r"2026-12-25_[a-z0-9-]+", session.id)
     assert f"The user: {options[1]}" in desk.calls("turn")[0].text
     assert session.outcome["problem"] == question
-    assert sections(session.read("outcome")) == [name for name in SECTIONS if not name.startswith("Open questions")]
-    assert session.read("outcome").count(answer[::-1]) == 3
+    assert sections(session.read("outcome")) == ["What the council changed", *FOLDS]
+    assert session.read("outcome").count(answer[::-1]) == 4
 
 
 class TestBadInput:

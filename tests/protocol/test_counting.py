@@ -35,4 +35,18 @@ def test_votes_are_counted_by_answer_by_stance_and_without_self_votes():
     assert list(tally.votes.items()) == [("m0", 3), ("m3", 2), ("m1", 1), ("m2", 1)]
     assert tally.from_others == {"m0": 2, "m3": 1, "m1": 1, "m2": 1}
     assert tally.by_stance == {"yes": 4, "no": 3}
-    assert (tally.leaders, tally.rival("m0"), tally.rival("m3")) == (("m0",), "m3", None)
+    assert tally.leaders == ("m3",), "m0 has the most votes, but the other course has more"
+
+
+@pytest.mark.parametrize(
+    ("votes", "leaders"),
+    [
+        (["m0", "m1", "m2", "m2"], ("m2", "m0")),
+        (["m0", "m3", "m3", "m2"], ("m3",)),
+        (["m2", "m3", "m2", "m3"], ("m2",)),
+        (["m3", "m0", "m2", "m1"], ("m0", "m3")),
+    ],
+)
+def test_only_a_tie_between_courses_has_several_leaders(votes, leaders):
+    ballots = {f"m{i}": Ballot(rationale="", vote=vote) for i, vote in enumerate(votes)}
+    assert Tally(ballots, standing(("no", 1), ("no", 1), ("yes", 1), ("yes", 1))).leaders == leaders
