@@ -69,7 +69,7 @@ def test_code_does_the_sums_and_the_members_read_them(desk, script):
     session = desk.decide(**SMALL)
     outcome, sheet = (session.read(note).replace("\\$", "$") for note in ("outcome", "worksheet"))
     # 12 * 5 = 60, 12 * (4 + 20) = 288, and 4 + 20 * upkeep = 5 at 0.05.
-    assert f"| {FASTMAIL} | **$60** |\n| {SELF_HOST} | $288 |" in outcome
+    assert f"| {FASTMAIL} | **$60** |\n> | {SELF_HOST} | $288 |" in outcome
     assert f"“Upkeep” below **3 minutes** (the guess is 1 hour), “{SELF_HOST}” leads" in outcome
     assert "`12 * (server + 20 * upkeep)`" in sheet
     assert f"“{FASTMAIL}” comes out ahead **about 9 times in 10**" in outcome
@@ -143,7 +143,7 @@ def test_what_a_model_invents_is_marked_in_every_note_and_what_is_real_is_not(de
     script.on("advice", reply=f"{real}\n\n{invented}")
     script.on("synthesis", verdict="Read https://made.up/x first.")
     session = desk.decide(f"{QUESTION} [[Offer]]", **SMALL)
-    for note in ("outcome", "initial-answers", "turns/round-1/holt"):
+    for note in ("outcome", "initial-answers", "record"):
         text = session.read(note)
         assert "two years” [[" in text
         assert 'for ever" (unverified)' in text and "IRS Publication 9999 (unverified)" in text

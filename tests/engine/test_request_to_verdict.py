@@ -26,11 +26,11 @@ def test_a_question_goes_through_every_phase_to_a_verdict(desk, script):
     desk.run()
 
     assert session.state == "done"
-    assert (request.read_bytes(), session.gate.read_bytes()) == (typed, answered)
+    assert (request.read_bytes(), session.read("questions-1").encode()) == (typed, answered)
     assert all(words in session.read("brief") for words in (QUESTION, "No hurry", "My family's mail is on it too"))
     research = session.read("research/outages-at-paid-hosts")
     assert re.search(r"\]\(https://example.org/\S+\) \(accessed 2026-12-25\)", research)
-    assert "One is by a vendor." in research.partition("## Uncertainty")[2]
+    assert "One is by a vendor." in research.partition("Uncertainty")[2]
     for member in TEN:
         assert f"Answer 1 of {member}" in session.read("initial-answers")
         assert f"Answer 2 of {member}" in session.read("revised-answers")
@@ -262,7 +262,7 @@ def test_the_members_folder_is_the_council(desk, script):
     persona.write_text(persona.read_text().replace("model: sonnet", "model: opus\ndebate_model: haiku"))
     desk.write("Council/members/gran/persona", "---\ntype: council-member\nname: Gran\n---\nAsks who will mend it.\n")
     (desk.council / "members/vale/persona.md").unlink()
-    script.stances = {"gran": SELF_HOST, "holt": FASTMAIL}
+    script.stances, script.convictions = {"gran": SELF_HOST, "holt": FASTMAIL}, {"gran": 100}
     session = desk.decide()
     assert session.outcome["participants"] == [*(member for member in TEN if member != "vale"), "gran"]
     assert [call.model for call in desk.calls("turn", member="holt")] == ["claude-opus-5-6", "claude-haiku-5-5"]

@@ -187,7 +187,8 @@ class TestInterludes:
         assert (rounds(desk), session.state) == (1, "done")
 
     @pytest.mark.parametrize(("typed", "asked"), [("Magnus, why?", ["holt"]), ("Zebedee, why?", [])])
-    def test_a_directive_goes_to_whom_it_names_or_says_that_they_are_not_seated(self, desk, typed, asked):
+    def test_a_directive_goes_to_whom_it_names_or_says_that_they_are_not_seated(self, desk, script, typed, asked):
+        script.stances = {"holt": {1: SELF_HOST, 2: FASTMAIL}}
         session = past_interview(desk, interrupt="always")
         type_under(session.gate, "Cross-examine", typed)
         session.send()
@@ -310,7 +311,7 @@ def test_the_board_shows_who_is_thinking_and_a_vote_called_mid_round_keeps_what_
 def test_without_the_card_the_outcome_lacks_only_its_sections(desk, script):
     script.on("synthesis", reply=Reply("{", stop_reason="max_tokens"))
     session = desk.decide(depth="quick")
-    assert sections(session.read("outcome")) == ["How sure the council is", *FOLDS[:2], *FOLDS[3:]]
+    assert sections(session.read("outcome")) == ["How sure the council is", *FOLDS]
     assert "The decision card failed" in session.read("outcome")
     assert session.state == "done"
 

@@ -102,13 +102,14 @@ def _sections(note: Outline, blank: Outline) -> dict[int, range]:
     titles = [_title(heading) for heading in blank.headings if heading.level == 2]
     starts: dict[int, int] = {}
     for heading in note.headings:
-        if (title := _title(heading)) in titles:
+        if heading.level > 1 and (title := _title(heading)) in titles:
             if titles.index(title) + 1 in starts:
                 raise Unreadable("It holds the same question twice, as a sync merge leaves it.", "Delete one of them.")
             starts[titles.index(title) + 1] = heading.line
-    numbers = {_number(title): place for place, title in enumerate(titles, start=1) if _number(title)}
+    asked = (heading for heading in blank.headings if heading.level == 2)
+    numbers = {_number(heading): place for place, heading in enumerate(asked, start=1) if _number(heading)}
     for heading in note.headings:  # A question whose wording the user touched is still known by its number.
-        if heading.level == 2 and (place := numbers.get(_number(_title(heading)))):
+        if heading.level == 2 and (place := numbers.get(_number(heading))):
             starts.setdefault(place, heading.line)
     ends = [*sorted(starts.values()), len(note.lines)]
     return {number: range(start, ends[ends.index(start) + 1]) for number, start in starts.items()}
@@ -170,8 +171,8 @@ def _on_one_line(paragraph: str) -> str:
     return paragraph.replace("\n", " ")
 
 
-def _number(title: str) -> str:
-    found = re.match(r"(\d{1,2}) ?\. ", title)
+def _number(heading: Heading) -> str:
+    found = re.match(r"(\d{1,2})\. ", heading.text)
     return found[1] if found else ""
 
 
