@@ -4,11 +4,13 @@ import re
 from dataclasses import dataclass
 from functools import cache
 from textwrap import dedent
-
-from markdown_it import MarkdownIt
+from typing import TYPE_CHECKING
 
 from council_daemon.obsidian.markdown.comments import comments_blanked
 from council_daemon.obsidian.markdown.task_plugins import without_stamps
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
 _BOX = re.compile(r"\[(.?)\](?:\s+|$)(.*)", re.DOTALL)
 _TICKED = re.compile(r"^([ \t]*+)(?:[-+*]|\d+[.)]) +\[[^ \]]\](?: .*)?$(?:\n\1[ \t].*)*\n?", re.MULTILINE)
@@ -102,6 +104,8 @@ def comparable(text: str) -> str:
 
 
 @cache
-def parser() -> MarkdownIt:
+def parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt  # Here, because `list` and `--help` parse nothing.
+
     # HTML blocks are off because a typed <tag> would swallow the box on the next line, which Obsidian still shows.
     return MarkdownIt("commonmark", {"html": False}).disable(["inline", "reference"])
