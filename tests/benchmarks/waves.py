@@ -10,14 +10,14 @@ from tests.benchmarks.figures import Figure, Table
 from tests.benchmarks.lifelike import Lifelike, prose
 from tests.benchmarks.rig import fresh_rig
 from tests.benchmarks.vaults import lengthen_memories
-from tests.council import round_of
+from tests.council import round_of, task_of
 from tests.fake_api import billing
 from tests.fake_vendors import FakeVendor
 
 LATENCY = 3.0
 FIRST_BYTE = 0.05
 WAVES = ("round 1", "round 2", "ballot")
-PATH = ("brief, audit", "topics", "research", "worksheet", *WAVES, "synthesis", "check", "repair")
+PATH = ("brief, audit", "topics", "research", "worksheet", *WAVES, "advice", "check", "repair", "recheck, synthesis")
 """From Send to the outcome. Each stage needs the one before it, and the calls within a stage run together."""
 MIXED = "claude-sonnet-5-6, openai:gpt-6.2-sol, google:gemini-4-neon"
 
@@ -52,7 +52,7 @@ def waves(repeats):
     whole = [(run.outcome - run.sent) / run.floor(run.stages.values()) for run in runs]
     bills = [cached_share(chain(*run.waves)) for run in runs]
     yield Figure("Two rounds and the ballot, 3 s a call, over the floor", of_waves, "×", 1.03, 1.01)
-    yield Figure("Send to outcome with every step, over its critical path", whole, "×", 1.05, 1.02)
+    yield Figure("Send to outcome with every step, over its critical path", whole, "×", 1.03, 1.02)
     yield Figure("Input bill of the waves, over the same uncached: Claude", bills, "×", 0.25, 0.19)
 
     waits = [f"{1000 * median(each):.0f} ms" for each in zip(*(run.waits for run in runs), strict=True)]
@@ -100,8 +100,8 @@ def usual_session(latency, number):
 
 
 def session(script, latency, memories=0):
-    """A new daemon's first session, in which the check finds a blocking flaw, so that the plan is repaired too."""
-    script.on("check", flaws=[{"problem": prose(35, 0), "fix": prose(25, 0), "blocking": True}])
+    """A new daemon's first session, in which the check finds a blocking flaw, so that the reply is mended too."""
+    script.on("check", times=1, flaws=[{"problem": prose(35, 0), "fix": prose(25, 0), "blocking": True}])
     with fresh_rig(script) as rig:
         if memories:
             lengthen_memories(rig, memories)
@@ -114,14 +114,23 @@ def session(script, latency, memories=0):
             interview.send()
             rig.session_of(request, reaching="outcome")
             outcome, rig.api.latency = time.monotonic(), 0
-    stages = {name: [call for call in rig.api.calls if _stage_of(call) in name.split(", ")] for name in PATH}
+    stages = {name: [call for stage, call in _named(rig.api.calls) if stage in name.split(", ")] for name in PATH}
     assert [sum(call.status == 200 for call in stages[name]) for name in WAVES] == [10, 10, 10]
     assert all(ended(one) <= began(next) for one, next in pairwise(stages.values())), "PATH is out of date."
     return Timeline(sent, stages, outcome, latency)
 
 
 def _stage_of(call):
-    return f"round {round_of(call)}" if call.task == "turn" else call.task
+    return f"round {round_of(call)}" if call.task == "turn" else task_of(call)
+
+
+def _named(calls):
+    """Each call with its stage. The reply and its check come twice."""
+    again, seen = {"advice": "repair", "check": "recheck"}, set()
+    for call in calls:
+        stage = _stage_of(call)
+        yield again.get(stage, stage) if stage in seen else stage, call
+        seen.add(stage)
 
 
 def _shares_a_prefix(stage):

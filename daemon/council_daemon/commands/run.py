@@ -150,6 +150,7 @@ async def _serve(
 
     def greet() -> None:
         gc.freeze()  # Each full collection over the SDK's classes would stall the loop for a tenth of a second or more.
+        gc.set_threshold(5_000)
         if not once:
             _greet(vault, settings)
 
