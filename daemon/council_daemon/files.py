@@ -111,6 +111,15 @@ def open_log(path: Path) -> TextIO:
         return path.open("a", encoding="utf-8", errors="replace", buffering=1)
 
 
+def add_if_there(path: Path, text: str) -> bool:
+    """Add to a file that only passes words to another process, and so need not be durable. It is never made here."""
+    with suppress(OSError), path.open("r+b") as file:
+        file.seek(0, os.SEEK_END)
+        file.write(_encoded(text))
+        return True
+    return False
+
+
 def check_room(path: Path, *, within: Path) -> None:
     """Raise now if it is plain that `path` could not be written. This writes nothing."""
     with _explained(path):

@@ -1,10 +1,18 @@
 import shutil
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from council_daemon.api.asking import serving_host
+from council_daemon.api.following import answer_as_it_grows
+from council_daemon.host.listening import listening, telling
+from council_daemon.host.lock import vault_state_dir
+from council_daemon.settings import Settings
 from council_daemon.vault.intake.requests import read_request
-from tests.desk import QUESTION, SEND, properties, wait_for
+from tests.council import FIRST_OPINION
+from tests.desk import QUESTION, SEND, properties, tick, wait_for
+from tests.fake_api.script import HALF_A_REPLY, Stall
 
 QUICK = ("--depth", "quick", "--interrupt", "never", "--no-web")
 
@@ -119,3 +127,39 @@ def test_it_knows_a_serving_daemon_from_a_crashed_one(cli, desk, tmp_path):
         wait_for(lambda: desk.sessions[0].state == "waiting")
     shutil.copy(tmp_path / "serving.md", note)
     assert cli("ask", "And then?", "--json").json["served_by"] is None
+
+
+@pytest.fixture
+def served(desk):
+    with desk.watching():
+        wait_for(lambda: serving_host(desk.vault))
+        yield
+
+
+def test_an_instant_answer_is_printed(cli, served, desk):
+    said = cli("ask", QUESTION, "--depth", "instant")
+    assert (said.code, said.out) == (0, f"{FIRST_OPINION}\n")
+    assert not list(vault_state_dir(desk.root).glob("answer-*"))
+
+
+def test_an_instant_answer_can_be_read_before_it_is_finished(cli, served, desk, script):
+    script.on("first-opinion", reply=Stall())
+    request = asked(cli, QUESTION, "--depth", "instant", "--draft")
+    with closing(answer_as_it_grows(desk.vault, request, Settings())) as answers:
+        assert next(answers) == ""
+        tick(request, SEND)
+        assert HALF_A_REPLY.startswith(next(filter(None, answers)))
+
+
+def test_an_answer_that_is_begun_again_takes_the_place_of_the_first(tmp_path):
+    tell = telling(tmp_path, "a.md")
+    tell("Nobody is")
+    with listening(tmp_path, "a.md") as so_far:
+        for text in ("Nobody is listening", "Nobody is listening yet", "Afresh"):
+            tell(text)
+            assert so_far() == text
+
+
+def test_an_instant_answer_that_needs_the_user_says_where(cli, served, desk):
+    said = cli("ask", QUESTION, "--depth", "instant", "--budget", "0.01")
+    assert said.code == 1 and "questions-1.md" in said.err

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from council_daemon.api.drafting import write_request
+from council_daemon.api.drafting import AGENT, ASKED_BY, write_request
 from council_daemon.api.naming import open_session
 from council_daemon.api.vaults import VaultPath, open_vault, read_settings
 from council_daemon.faults import not_waiting
@@ -43,6 +43,7 @@ def ask(
     shape: str | None = None,
     criteria: Sequence[str] = (),
     draft: bool = False,
+    by_agent: bool = False,
     settings: Settings | None = None,
 ) -> Asked:
     """Write a new request note, with Send ticked unless it is a `draft`. The other keywords become its properties."""
@@ -63,6 +64,7 @@ def ask(
         "hunch": hunch,
         "shape": shape,
         "criteria": _listed(criteria),
+        ASKED_BY: AGENT if by_agent else None,
     }
     path = write_request(opened, settings, question, properties, draft=draft)
     return Asked(path, sent=not draft, served_by=serving_host(opened))

@@ -28,6 +28,13 @@ from council_daemon.vault.members import read_members
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.send_box import SEND, send_boxes
 
+ASKED_BY, AGENT = "asked_by", "agent"
+"""The property that lets an agent read a request's session, and its value."""
+
+
+class AlreadyAsked(NeedsAnEdit):
+    """The question has had its session."""
+
 
 def write_request(vault: Vault, settings: Settings, question: str, options: dict[str, Any], *, draft: bool) -> Path:
     folder, receipts = vault.council / "requests", read_receipts(vault) or Receipts()
@@ -47,7 +54,8 @@ def write_request(vault: Vault, settings: Settings, question: str, options: dict
     except files.WriteFailed:
         raise
     except Fault as fault:
-        raise NeedsAnEdit(f"The request was not written. {fault.cause}", fault.remedy) from None
+        kind = AlreadyAsked if isinstance(fault, AlreadyAsked) else NeedsAnEdit
+        raise kind(f"The request was not written. {fault.cause}", fault.remedy) from None
 
     title = "private" if options["private"] else without_apostrophes(note.title)
     slug = slugify(title, max_length=60, word_boundary=True, save_order=True)
@@ -92,4 +100,6 @@ def _refuse_repeat(note: RequestNote, receipts: Receipts) -> None:
     if earlier := next(
         (receipt.session for receipt in receipts.rows if receipt.hash == hash and not receipt.line), None
     ):
-        raise Fault(f"This question has had its session, {earlier}.", "Reword it, or use Ask again in that session.")
+        raise AlreadyAsked(
+            f"This question has had its session, {earlier}.", "Reword it, or use Ask again in that session."
+        )

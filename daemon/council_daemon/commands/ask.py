@@ -1,17 +1,23 @@
 """`council-daemon ask`: write a request note from the command line."""
 
+import math
 import sys
+import time
+from contextlib import closing
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import council_daemon
-from council_daemon.api.vaults import NeedsAnEdit
+from council_daemon.api.vaults import NeedsAnEdit, open_vault, read_settings
 from council_daemon.commands.options import JsonOption, VaultOption
 from council_daemon.commands.terminal import say, say_json
+from council_daemon.obsidian import inert
 
 NO_DAEMON = "No daemon is serving this vault, so nothing happens until you start one: council-daemon run"
+_PATIENT_SECONDS = 20
 
 
 def ask(
@@ -36,7 +42,7 @@ def ask(
 ) -> None:
     """Write a new request note, with Send ticked.
 
-    The tick also sends the notes that the question links to.
+    The tick also sends the notes that the question links to. At --depth instant, it prints the answer as it comes.
 
     \b
     Examples:
@@ -64,10 +70,34 @@ def ask(
     if as_json:
         say_json(asdict(asked))
         return
+    if asked.sent and asked.served_by and (depth or "").strip().lower() == "instant":
+        _print_answer(vault, asked.path)
+        return
     say(f"Wrote {asked.path}")
     if draft:
         say("It is a draft: nothing leaves this machine until you tick Send in it.")
     say(f"The daemon on {asked.served_by} is serving this vault." if asked.served_by else NO_DAEMON)
+
+
+def _print_answer(vault_path: Path | None, request: Path) -> None:
+    """As it is written. Ctrl-C stops only the printing."""
+    from council_daemon.api.following import answer_as_it_grows
+
+    settings = read_settings()
+    vault, printed = open_vault(vault_path, settings), ""
+    patient_until = time.monotonic() + _PATIENT_SECONDS
+    with closing(answer_as_it_grows(vault, request, settings)) as answers:
+        for answer in answers:
+            text = inert.terminal(answer).strip()
+            if not text and time.monotonic() > patient_until:
+                patient_until = math.inf
+                say(f"No answer yet. If something is wrong, {vault.daemon_note} says what.", error=True)
+            if not text.startswith(printed):  # The call was tried again, or the check of its sources marked a claim.
+                say("\n\n(The answer has changed. It now reads:)\n")
+                printed = ""
+            typer.echo(text.removeprefix(printed), nl=False)
+            printed = text
+    say("")
 
 
 def from_stdin(what: str) -> str:

@@ -9,7 +9,20 @@ from typing import Annotated
 import typer
 
 from council_daemon.api.vaults import NeedsAnEdit
-from council_daemon.commands import ask, board, calendar, demo, doctor, forget, listing, outcome, run, service, talk
+from council_daemon.commands import (
+    agents,
+    ask,
+    board,
+    calendar,
+    demo,
+    doctor,
+    forget,
+    listing,
+    outcome,
+    run,
+    service,
+    talk,
+)
 from council_daemon.commands.terminal import say
 from council_daemon.faults import Fault, not_waiting
 
@@ -27,6 +40,9 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "calendar": calendar.calendar,
     "promote": outcome.promote,
     "forget": forget.forget,
+    "skill": agents.skill,
+    "mcp": agents.mcp,
+    "agent": agents.agent,
 }
 
 app = typer.Typer(

@@ -157,6 +157,10 @@ class Settings:
         default=False,
         metadata=_about(values.read_switch, "Let the daily sweep promote outcomes to decisions, not just list them."),
     )
+    agents_read_all: bool = field(
+        default=False,
+        metadata=_about(values.read_switch, "Let an agent read your sessions too, except private and local ones."),
+    )
     notify: list[str] = field(
         default_factory=list,
         repr=False,

@@ -18,6 +18,8 @@ Box = tuple[float, float, float, float]
 
 _USUAL_SIZE = 10
 _WIDEST_LINE = 250
+_LONGEST_CELL = 60
+"""A longer piece on a line of its own is prose, and its indent would only cost tokens."""
 
 
 @dataclass(frozen=True)
@@ -137,6 +139,9 @@ def _laid_out(pieces: list[_Piece]) -> str:
     for above, line in zip([lines[0], *lines], lines, strict=False):
         if above[0].baseline - line[0].baseline > 2 * line[0].size:
             written.append("")
+        if len(line) == 1 and len(line[0].text) > _LONGEST_CELL:
+            written.append(line[0].text)
+            continue
         text = ""
         for piece in sorted(line, key=lambda piece: piece.left):
             text = f"{text}  " * bool(text)

@@ -18,9 +18,11 @@ from council_daemon.engine.session.results import NextIn, Result
 from council_daemon.engine.workers import Workers
 from council_daemon.faults import Fault, Postponed, as_fault
 from council_daemon.files import WriteFailed
+from council_daemon.host.listening import telling
 from council_daemon.models.call import (
     CallFailed,
     OverBudget,
+    Prompt,
     ProviderDown,
     TooLong,
     Unanswered,
@@ -36,6 +38,7 @@ from council_daemon.protocol.opening import first_opinion
 from council_daemon.protocol.records.material import DepthName
 from council_daemon.protocol.records.rulings import Bill, Failure, Mark, Outage, Shortfall
 from council_daemon.protocol.records.session import Session
+from council_daemon.protocol.records.step_names import FIRST_OPINION
 from council_daemon.protocol.records.steps import Call
 from council_daemon.protocol.rehearsal import rehearse
 from council_daemon.protocol.talk import talk
@@ -93,8 +96,9 @@ class Caller:
                 await self._check_models(session)
                 waits = partial(self._goes_on_waiting, session, call, profile.provider, outages)
                 is_current = self._checked_after_an_outage(taken_back, profile.provider)
+                on_text = self._listener(session, call, prompt)
                 completion = await self.dispatcher.call(
-                    profile.provider, prompt, account, lambda: wanted() and waits() and is_current()
+                    profile.provider, prompt, account, lambda: wanted() and waits() and is_current(), on_text=on_text
                 )
                 reply = checked(allowed.restored(prepared.read(completion)), session)
                 taken = borrowed(self._served.vault, memory, f"{prompt.shared}\n{prompt.own}", text_of(reply))
@@ -128,6 +132,12 @@ class Caller:
             if isinstance(fault, TooLong) and "sources" in task_of(call).reads:
                 fault = TooLong(fault.cause, fault.remedy + _what_to_link_less_of(session))
             return failed(call, fault, bill, paid.text if paid else "")
+
+    def _listener(self, session: Session, call: Call, prompt: Prompt) -> Callable[[str], None]:
+        """`council-daemon ask` prints an instant answer as it comes."""
+        if session.request.depth == "instant" and call.task == FIRST_OPINION and not prompt.schema:
+            return telling(self._served.vault.root, session.request.path)
+        return lambda text: None
 
     def hold_on(self, session: Session, call: Call) -> Fault | None:
         """Why the call's provider is down, if it is."""
