@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from council_daemon.api.asking import Asked, ask
     from council_daemon.api.calendar import Calendar, calendar
-    from council_daemon.api.keeping import Forgotten, Promoted, forget, promote
+    from council_daemon.api.keeping import Forgotten, Promoted, forget, promote, share
     from council_daemon.api.listing import SessionSummary, list_sessions
     from council_daemon.api.reading import Outcome, SessionReport, read_session
     from council_daemon.api.serving import serve
@@ -66,12 +66,13 @@ __all__ = [
     "read_session",
     "say",
     "serve",
+    "share",
 ]
 
 _NAMES_IN = {
     "api.asking": ("Asked", "ask"),
     "api.calendar": ("Calendar", "calendar"),
-    "api.keeping": ("Forgotten", "Promoted", "forget", "promote"),
+    "api.keeping": ("Forgotten", "Promoted", "forget", "promote", "share"),
     "api.listing": ("SessionSummary", "list_sessions"),
     "api.reading": ("Outcome", "SessionReport", "read_session"),
     "api.serving": ("serve",),

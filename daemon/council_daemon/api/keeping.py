@@ -1,4 +1,4 @@
-"""What is kept of a session: its outcome as a decision, and its entries in the members' memory."""
+"""What is kept of a session: its outcome as a decision or a page to share, and its entries in the members' memory."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,6 +16,7 @@ from council_daemon.vault.intake.receipts import read_receipts
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.session import filing
 from council_daemon.vault.session.session_folders import original_id
+from council_daemon.vault.session.share import write as write_page
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,12 @@ def promote(vault: VaultPath, session: str, *, settings: Settings | None = None)
     """File a session's outcome among the decisions."""
     pages = open_session(session, vault, settings)
     return Promoted(pages.id, pages.vault.decision(pages.id), created=filing.promote(pages))
+
+
+@not_waiting()
+def share(vault: VaultPath, session: str, *, settings: Settings | None = None) -> Path:
+    """Write the question, the reply, the steps and the sums as one web page, and return its path."""
+    return write_page(open_session(session, vault, settings))
 
 
 @not_waiting()

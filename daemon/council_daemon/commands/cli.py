@@ -39,6 +39,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "timeline": board.timeline,
     "calendar": calendar.calendar,
     "promote": outcome.promote,
+    "share": outcome.share,
     "forget": forget.forget,
     "skill": agents.skill,
     "mcp": agents.mcp,

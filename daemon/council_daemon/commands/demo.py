@@ -142,7 +142,7 @@ def _tell_outcome(session: "Session", plan: "Synthesis") -> None:
     _tell("What the council changed in its first opinion:", *plan.changed)
     if sums := at_verdict(session):
         break_evens = (
-            f"With “{each.input.label}” {each.side} {figure(each.value, each.input.unit)}, “{each.leader}” leads."
+            f"With “{each.input.label}” {each.side} {figure(each.roughly, each.input.unit)}, “{each.leader}” leads."
             for each in sums.break_evens
         )
         _tell("The sums, done by code:", *_figures(sums.rows), *break_evens)

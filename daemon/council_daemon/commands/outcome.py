@@ -1,4 +1,4 @@
-"""`council-daemon show` and `promote`: read a session's outcome, and keep it."""
+"""`council-daemon show`, `promote` and `share`: read a session's outcome, keep it, and pass it on."""
 
 from dataclasses import asdict
 from typing import Any
@@ -53,6 +53,19 @@ def promote(session: SessionArgument, vault: VaultOption = None, as_json: JsonOp
         say_json(asdict(promoted))
     else:
         say(f"Promoted to {promoted.path}" if promoted.created else f"It was promoted already: {promoted.path}")
+
+
+def share(session: SessionArgument, vault: VaultOption = None, as_json: JsonOption = False) -> None:
+    """Write a session's outcome as one web page.
+
+    It is for someone with no Obsidian, and holds no hunch, talk or name of a note.
+
+    \b
+    Example:
+      council-daemon share email
+    """
+    path = council_daemon.share(vault, session)
+    say_json({"path": path}) if as_json else say(str(path))
 
 
 def _flat(outcome: "council_daemon.Outcome") -> dict[str, Any]:

@@ -7,11 +7,8 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import zip_longest
 
-from babel import Locale
-from babel.numbers import get_decimal_symbol
-
-from council_daemon.language import ENGLISH, spoken
-from council_daemon.language.numbers import span_name
+from council_daemon.language import ENGLISH, locale_of, spoken
+from council_daemon.language.numbers import decimal_mark, span_name
 
 _SCALES = {
     1e3: "k thousand grand tsd tausend mille mil mila duizend tusen tys тыс тысяч тысячи 千 천",
@@ -47,13 +44,13 @@ def states(text: str, value: float, unit: str = "") -> bool:
     return any(math.isclose(size, number) for size in sizes for number in _numbers_in(text, spoken()))
 
 
-def amounts(typed: str, unit: str, decimal_mark: str = "") -> list[float]:
+def amounts(typed: str, unit: str, mark: str = "") -> list[float]:
     """The numbers typed for one figure, with their signs, in its unit. None if any of them is malformed."""
     text, found = _plain(typed), list[float]()
     for each, word in _numerals(text):
         if not (marks := _decimal_marks(each["digits"])):
             return []
-        usual = decimal_mark or _decimal_mark(spoken())
+        usual = mark or _decimal_mark(spoken())
         size = _read(each["digits"], usual if usual in marks else marks[0])
         size *= scale_of(word) / _scale_in(unit) if scale_of(word) > 1 else 1
         is_negative = re.search(r"[-−–]\W*$", text[: each.start()]) and not found
@@ -133,8 +130,8 @@ def _decimal_marks(digits: str) -> list[str]:
     ]
 
 
-def _read(digits: str, decimal_mark: str) -> float:
-    return float(re.sub(rf"[^\d{decimal_mark}]", "", digits).replace(",", "."))
+def _read(digits: str, mark: str) -> float:
+    return float(re.sub(rf"[^\d{mark}]", "", digits).replace(",", "."))
 
 
 def _scale_in(unit: str) -> float:
@@ -142,16 +139,15 @@ def _scale_in(unit: str) -> float:
     return max((scale_of(word) for word in re.findall(r"[^\W\d_]+", unit)), default=1)
 
 
-@cache
 def _decimal_mark(language: str) -> str:
-    return "," if get_decimal_symbol(Locale.parse(language, sep="-")) == "," else "."
+    return "," if decimal_mark(language) == "," else "."
 
 
 @cache
 def _scales(language: str) -> dict[str, float]:
     """The common words of several languages, and all of the user's own, which come first: a German Billion is 1e12."""
     scales = {word: scale for scale, words in _SCALES.items() for word in words.split()}
-    for by_count in Locale.parse(language, sep="-").compact_decimal_formats.values():
+    for by_count in locale_of(language).compact_decimal_formats.values():
         for size, written in (each for patterns in by_count.values() for each in patterns.items()):
             if found := re.fullmatch(r"0\s?([^\W\d_]+)(?:'.')?", written.pattern):
                 scales[found[1].casefold()] = float(size)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
 from council_daemon.protocol.stages import Stages, attempts
@@ -26,8 +27,11 @@ def faults(worksheet: Worksheet) -> list[Problem]:
 
 
 def mended(session: Session, flaws: Sequence[str]) -> Stages:
-    """The worksheet is written again, once, if the check of the reply found flaws in it."""
-    if flaws and sheet(session):
+    """The worksheet is written again, once, if the check of the reply found flaws in it.
+
+    A session from an earlier release may have filed its note already, and that note is never written again.
+    """
+    if flaws and sheet(session) and not session.has(step_names.filed("worksheet")):
         yield attempts(session, [Call(MENDED, "worksheet", subject="\n".join(flaws), dispensable=True)])
 
 

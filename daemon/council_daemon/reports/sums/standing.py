@@ -68,13 +68,13 @@ class StandingNote(Report):
     reconsidered_in: str
     drafts: list[Rewritten]
     unused: tuple[Fault, ...]
+    is_shared: bool
 
 
-def standing(session: Session) -> StandingNote:
-    unused = session.controls.inbox.worksheet.unused
+def standing(session: Session, *, is_shared: bool = False) -> StandingNote:
     if session.superseded:
         late = Fault(_("A change to the worksheet was not used."), _("Make it in the newer session."))
-        return StandingNote(session.superseded, None, None, "", [], (late,) if facts.has_new_figures(session) else ())
+        return StandingNote(session.superseded, None, None, "", [], (late,) * facts.has_new_figures(session), is_shared)
     told, found = facts.current(session), news(session)
     asked = [each for each in session.messages if each.kind == "reconsider" and told and each.number > told[-1].after]
     started = session.get(step_names.reconsidered(asked[-1].number), Mark) if asked else None
@@ -84,7 +84,8 @@ def standing(session: Session) -> StandingNote:
         offer=f"standing-{len(session.messages)}" if found and found.standing != "holds" and not asked else None,
         reconsidered_in=started.detail if started else "",
         drafts=facts.drafts(session),
-        unused=unused,
+        unused=session.controls.inbox.worksheet.unused,
+        is_shared=is_shared,
     )
 
 

@@ -40,9 +40,13 @@ def worksheet(session: Session, to: Links, sums: Sums) -> WorksheetNote:
         frontmatter=parts.transcript_frontmatter("council-worksheet", session, to),
         title=session.request.title,
         sums=report(sums, sums.rows, list(sums.break_evens)),
-        inputs=[InputLine(each, shown(each), _origin(each), _range(each)) for each in sums.inputs],
+        inputs=[input_line(each) for each in sums.inputs],
         rows=sums.rows,
     )
+
+
+def input_line(given: Input) -> InputLine:
+    return InputLine(given, shown(given), _origin(given), _range(given))
 
 
 def shown(given: Input) -> str:
@@ -66,5 +70,6 @@ def _origin(given: Input) -> Phrase:
 def _range(given: Input) -> Phrase | None:
     if not given.has_range:
         return None
-    whose = "guessed_range" if given.has_guessed_range else "your_range" if given.origin == "yours" else "its_range"
+    stated = "your_range" if given.origin == "yours" else "its_range"
+    whose = "plain_range" if given.guessed else "guessed_range" if given.range_guessed else stated
     return Phrase(whose, low=in_own_unit(given.low, given.unit), high=in_own_unit(given.high, given.unit))

@@ -26,7 +26,7 @@ from council_daemon.vault.session.stored import StoredSession
 from council_daemon.vault.session.sums import fingerprint
 from council_daemon.vault.setup import blank_memory
 
-NEVER_READ = {"brief.md", "steps.ics", *(f"{note}.md" for note in transcripts.BY_NOTE)}
+NEVER_READ = {"brief.md", "steps.ics", "share.html", *(f"{note}.md" for note in transcripts.BY_NOTE)}
 """What is written into a session's folder while it runs, and holds no control. A change there calls for no look."""
 
 

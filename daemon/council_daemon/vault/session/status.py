@@ -10,6 +10,7 @@ from council_daemon.reports import steps, talk
 from council_daemon.reports.opening import brief
 from council_daemon.reports.status import Status, report
 from council_daemon.reports.sums.standing import standing
+from council_daemon.vault.session import share
 from council_daemon.vault.session.records import FORMAT
 from council_daemon.vault.session.steps import write_calendar
 from council_daemon.vault.session.stored import StoredSession
@@ -25,9 +26,13 @@ def write_status(stored: StoredSession, status: Status) -> None:
         files.replace(stored.path("brief"), stored.render(brief.report(session, links)), within=stored.folder)
     if session.messages or stored.path("talk").exists():
         files.replace(stored.path("replies"), stored.render(talk.replies(session, status)), within=stored.folder)
+    if is_shared := share.is_wanted(stored):
+        share.write(stored)
     sent = {message.file for message in session.messages}
     if session.decided and all(tick.id in sent for tick in ticked_offer(stored)):  # A tick stays until it is heard.
-        files.replace(stored.path("standing"), stored.render(standing(session)), within=stored.folder)
+        files.replace(
+            stored.path("standing"), stored.render(standing(session, is_shared=is_shared)), within=stored.folder
+        )
     if session.has(step_names.numbered("progress", 1)):
         write_calendar(stored.folder / "steps.ics", steps.days(session, status.review_on))
     files.replace(stored.path("status"), stored.render(report(session, links, status, FORMAT)), within=stored.folder)

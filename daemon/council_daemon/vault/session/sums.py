@@ -92,7 +92,12 @@ def _is_as_written(given: Input, typed: str) -> bool:
     """The note may have rounded the figure, or written it for another locale."""
     readings = (number for mark in ".," for number in numerals.amounts(typed, given.unit, mark))
     has_same_digits = re.findall(r"\d", typed) == re.findall(r"\d", shown(given))
-    return has_same_digits and any(math.isclose(each, given.value, rel_tol=0.01, abs_tol=1e-9) for each in readings)
+    is_near = any(math.isclose(each, given.value, rel_tol=0.01, abs_tol=1e-9) for each in readings)
+    return (has_same_digits and is_near and _is_in_unit(given, typed)) or _bare(typed) == _bare(shown(given))
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"[\s\\]", "", text)
 
 
 def _is_in_unit(given: Input, typed: str) -> bool:
