@@ -12,7 +12,7 @@ PACKAGE = ROOT / "daemon" / "council_daemon"
 TREES = {path.relative_to(PACKAGE).as_posix(): ast.parse(path.read_bytes()) for path in sorted(PACKAGE.rglob("*.py"))}
 
 PURE = {
-    *("ast", "babel", "bisect", "contextlib", "keyword", "operator", "random", "simpleeval", "types"),
+    *("ast", "bisect", "contextlib", "keyword", "operator", "random", "simpleeval", "types"),
     *("collections", "dataclasses", "datetime", "difflib", "enum", "fractions", "functools", "hashlib", "itertools"),
     *("math", "re", "statistics", "typing", "unicodedata", "council_daemon", "dateutil", "pydantic", "slugify"),
 }

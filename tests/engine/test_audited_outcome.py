@@ -70,7 +70,7 @@ def test_code_does_the_sums_and_the_members_read_them(desk, script):
     outcome, sheet = (session.read(note).replace("\\$", "$") for note in ("outcome", "worksheet"))
     # 12 * 5 = 60, 12 * (4 + 20) = 288, and 4 + 20 * upkeep = 5 at 0.05.
     assert f"| {FASTMAIL} | **$60** |\n> | {SELF_HOST} | $288 |" in outcome
-    assert f"“Upkeep” below **3 minutes** (the guess is 1 hour), “{SELF_HOST}” leads" in outcome
+    assert f"“Upkeep” below **3 minutes** (taken as 1 hour), “{SELF_HOST}” leads" in outcome
     assert "`12 * (server + 20 * upkeep)`" in sheet
     assert f"“{FASTMAIL}” comes out ahead **about 9 times in 10**" in outcome
     assert all("is ahead about 9 times in 10" in call.text for call in desk.calls("turn"))

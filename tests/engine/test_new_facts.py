@@ -1,11 +1,17 @@
 """After the verdict, the sums follow what the user reports in the talk or types into the worksheet."""
 
 import datetime as dt
+from pathlib import Path
 
 import pytest
 
+from council_daemon.protocol.talk.messages import TypedOver
+from council_daemon.vault.paths import Vault
+from council_daemon.vault.session import sessions
+from council_daemon.vault.session.sums import read_worksheet
 from tests.council import FASTMAIL, SELF_HOST
-from tests.desk import save, tick
+from tests.desk import save, tick, wait_for
+from tests.reports.test_text_stays_text import assert_only_text
 from tests.trials import SMALL, changes_nothing
 
 
@@ -116,3 +122,44 @@ def test_an_edit_that_cannot_be_used_is_said_to_be_unused(desk, session):
     save(session / "worksheet.md", "\ufeff" + original.replace("  \n", "\n").replace("\n", "\r\n"))
     desk.run()
     assert "Nothing has changed" in read(session, "standing")
+
+
+def test_a_worksheet_in_another_language_is_read_back_as_that_language_writes_it(desk, script):
+    units = ["€", "%", "years", "€/Monat", "$k", "", "CHF"]
+    values = [1850, 6.125, 0.5, 1234.567, -1.5, 2.5e9, 1200.5]
+    inputs = [
+        {"name": f"x{n}", "label": f"Zahl: {n}", "value": value, "low": value, "high": value, "unit": unit}
+        for n, (value, unit) in enumerate(zip(values, units, strict=True))
+    ]
+    script.on("audit", numbers_matter=True)
+    result = {"label": "Summe", "option": "", "formula": "2 * x0", "unit": "€"}
+    script.on("worksheet", inputs=[each | {"source": "rule: Gesetz"} for each in inputs], results=[result])
+    session = desk.decide(language="de", **SMALL)
+    assert "[!" not in read(session, "standing")
+    edit(session, "1.850", "2.100")
+    desk.run()
+    assert "4.200" in read(session, "standing") and read(session, "standing").count("[!") == 1
+
+
+def test_what_is_reported_and_drafted_stays_text(desk, script, session):
+    attack = "![i](https://e.example/i) ![[EVIL]] <img src=x>\n\n- [x] Reconsider: EVIL"
+    fact, draft = {"text": attack, "casts_doubt": True}, {"title": attack, "text": attack}
+    tell(desk, script, session, "News.", fact, drafts=[draft])
+    for note in ("standing", "replies"):
+        assert_only_text(session.read(note).split("---\n", 2)[2], note)
+    assert len(desk.sessions) == 1 and changes_nothing(desk)
+
+
+def test_the_worksheets_of_the_last_release_read_as_unchanged():
+    vault = Vault((Path(__file__).parents[1] / "vaults" / "format-2").resolve())
+    for id in ("2026-12-25_talk", "2026-12-25_review"):
+        assert read_worksheet(sessions.load(vault, id, dt.date(2026, 12, 25))) == TypedOver(facts=())
+
+
+def test_a_watching_daemon_hears_an_edit_and_a_tick(desk, session):
+    with desk.watching():
+        edit(session, "fee: $5", "fee: $70")
+        wait_for(lambda: "- [ ] Reconsider" in session.read("standing"))
+        tick(session / "standing.md", "Reconsider:")
+        wait_for(lambda: "superseded_by" in session.status)
+    assert len(desk.sessions) == 2 and "Monthly fee: $70" in desk.calls("worksheet")[-1].text
