@@ -5,6 +5,8 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from council_daemon.language import _
+
 log = logging.getLogger(__name__)
 
 
@@ -13,8 +15,19 @@ class Fault(Exception):
 
     def __init__(self, cause: str, remedy: str) -> None:
         super().__init__(f"{cause} {remedy}")
-        self.cause = cause
-        self.remedy = remedy
+        self._cause, self._remedy = cause, remedy
+
+    @property
+    def cause(self) -> str:
+        """A constant, marked with `later`, is put into the reader's language only now."""
+        return _(self._cause)
+
+    @property
+    def remedy(self) -> str:
+        return _(self._remedy)
+
+    def __str__(self) -> str:
+        return f"{self.cause} {self.remedy}"
 
 
 class Waiting(Exception):
@@ -31,14 +44,17 @@ class Postponed(Fault):
 
 def cannot_open(error: OSError) -> Fault:
     """The fault for a file that is there, but that the system will not let the daemon read."""
-    return Fault(f"It cannot be opened: {error.strerror}.", "Let the daemon's user read it.")
+    return Fault(_("It cannot be opened: %(strerror)s.", strerror=error.strerror), _("Let the daemon's user read it."))
 
 
 def unexpected(error: Exception) -> Fault:
     """Log an error that nobody foresaw. Its own message may quote a note, so only its type and place are told."""
     kind = type(error).__name__
     log.error("Unexpected %s:\n%s", kind, "".join(traceback.format_tb(error.__traceback__)))
-    return Fault(f"The daemon hit an unexpected {kind}.", "Nothing is lost. Please report this, with the daemon's log.")
+    return Fault(
+        _("The daemon hit an unexpected %(kind)s.", kind=kind),
+        _("Nothing is lost. Please report this, with the daemon's log."),
+    )
 
 
 @contextmanager
@@ -60,7 +76,8 @@ def as_fault() -> Iterator[None]:
         raise
     except OSError as error:
         raise Fault(
-            f"A file could not be read: {error.strerror}.", "Check the vault's drive and permissions."
+            _("A file could not be read: %(strerror)s.", strerror=error.strerror),
+            _("Check the vault's drive and permissions."),
         ) from error
     except Exception as error:
         raise unexpected(error) from error

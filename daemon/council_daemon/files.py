@@ -16,16 +16,17 @@ from typing import TextIO
 
 from council_daemon import placeholders
 from council_daemon.faults import Fault
+from council_daemon.language import _, later
 
 _STAGED = ".council-{}.tmp"
 _ROOM_FOR_A_NOTE = 256 * 1024
 _LONGEST_LOG = 5 * 2**20
 _CANNOT_SYNC_FOLDERS = {errno.EINVAL, errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOSYS, errno.EBADF, errno.EACCES}
 _REMEDIES = {
-    errno.ENOSPC: "Free some disk space.",
-    errno.EDQUOT: "Free some disk space.",
-    errno.EROFS: "Mount the folder so that it can be written.",
-    errno.ENOENT: "Put the folder back, or mount it again.",
+    errno.ENOSPC: later("Free some disk space."),
+    errno.EDQUOT: later("Free some disk space."),
+    errno.EROFS: later("Mount the folder so that it can be written."),
+    errno.ENOENT: later("Put the folder back, or mount it again."),
 }
 
 
@@ -75,7 +76,7 @@ def replace(path: Path, content: str | bytes, *, within: Path, mode: int | None 
 
 def edit(path: Path, change: Callable[[bytes], bytes], *, within: Path) -> bool:
     """Change a file that the user may be editing too. If they save meanwhile, start over from their version."""
-    for _ in range(5):
+    for _attempt in range(5):
         with _explained(path):
             before = path.read_bytes()
         after = change(before)
@@ -85,7 +86,9 @@ def edit(path: Path, change: Callable[[bytes], bytes], *, within: Path) -> bool:
             if path.read_bytes() == before:
                 staged.replace(path)
                 return True
-    raise WriteFailed(f"{path.name} kept changing while the daemon tried to add to it.", "Close it for a moment.")
+    raise WriteFailed(
+        _("%(name)s kept changing while the daemon tried to add to it.", name=path.name), _("Close it for a moment.")
+    )
 
 
 def remove(path: Path) -> None:
@@ -96,7 +99,7 @@ def remove(path: Path) -> None:
 
 def remove_empty_folders(folder: Path) -> None:
     """Delete a folder and those in it, as far as they hold no file."""
-    for parent, _, _ in os.walk(folder, topdown=False):
+    for parent, _folders, _names in os.walk(folder, topdown=False):
         with suppress(OSError):
             Path(parent).rmdir()
 
@@ -126,7 +129,7 @@ def check_room(path: Path, *, within: Path) -> None:
         _confine(path, within)
         folder = next(parent for parent in path.parents if parent.exists())
         if not os.access(folder, os.W_OK):
-            raise OSError(errno.EACCES, "The folder is read-only")
+            raise OSError(errno.EACCES, _("The folder is read-only"))
         disk = shutil.disk_usage(folder)
         if disk.total and disk.free < _ROOM_FOR_A_NOTE:  # Some network mounts report no size at all.
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
@@ -167,8 +170,13 @@ def _staged(path: Path, content: str | bytes, within: Path, mode: int | None = N
 def _confine(path: Path, within: Path) -> None:
     if not Path(os.path.realpath(path)).is_relative_to(within.resolve(strict=True)):
         raise LeadsOut(
-            f"{path.parent.name}/{path.name} leads out of {within.name}, through a symbolic link or '..'.",
-            "Put a real file or folder in its place.",
+            _(
+                "%(name)s/%(other_name)s leads out of %(other_other_name)s, through a symbolic link or '..'.",
+                name=path.parent.name,
+                other_name=path.name,
+                other_other_name=within.name,
+            ),
+            _("Put a real file or folder in its place."),
         )
 
 
@@ -195,5 +203,13 @@ def _explained(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         placeholders.require(path)
-        remedy = _REMEDIES.get(error.errno or 0, "Check that the daemon's user may write there.")
-        raise WriteFailed(f"Could not write {path.parent.name}/{path.name}: {error.strerror}.", remedy) from error
+        remedy = _REMEDIES.get(error.errno or 0, _("Check that the daemon's user may write there."))
+        raise WriteFailed(
+            _(
+                "Could not write %(name)s/%(other_name)s: %(strerror)s.",
+                name=path.parent.name,
+                other_name=path.name,
+                strerror=error.strerror,
+            ),
+            remedy,
+        ) from error

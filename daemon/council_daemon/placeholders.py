@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from council_daemon.faults import Waiting
+from council_daemon.language import _
 
 _STUB = ".icloud"
 _SF_DATALESS = 0x40000000
@@ -19,9 +20,11 @@ _RECALL_ON_DATA_ACCESS = 0x400000
 
 def not_downloaded(what: str) -> Waiting:
     return Waiting(
-        f"{what} has not been downloaded from the cloud yet.",
-        'The daemon waits for it. Go online, and give the vault "Keep Downloaded" or "Download Now" in Finder, '
-        'or "Always keep on this device" in File Explorer.',
+        _("%(what)s has not been downloaded from the cloud yet.", what=what),
+        _(
+            'The daemon waits for it. Go online, and give the vault "Keep Downloaded" or "Download Now" '
+            'in Finder, or "Always keep on this device" in File Explorer.'
+        ),
     )
 
 

@@ -8,6 +8,7 @@ from council_daemon.context.origins import Read
 from council_daemon.context.privacy import Access
 from council_daemon.context.taken_back import TakenBack
 from council_daemon.faults import Fault
+from council_daemon.language import _
 from council_daemon.protocol.records.material import Candidate, Request, Source
 from council_daemon.protocol.records.session import Session
 
@@ -34,7 +35,7 @@ def to_offer(access: Access, earlier: str) -> tuple[Candidate, ...]:
             path = taken_back.whereabouts(Read.of(source))
             access.check(path)
             offered = sources.candidate_at(path, source.name.partition("#")[2])
-            found.append(offered.model_copy(update={"why": "read by the earlier session", "linked": True}))
+            found.append(offered.model_copy(update={"why": _("read by the earlier session"), "linked": True}))
     return tuple(found)
 
 
@@ -44,7 +45,8 @@ def of_message(access: Access, request: Request, text: str, origin: str, read: S
     contents = {(each.path, each.text, each.sha256) for each in read}
     changed = {each.path for each in as_they_are if (each.path, each.text, each.sha256) not in contents}
     used = [
-        each.model_copy(update={"path": f"{each.path} as it was"}) if each.path in changed else each for each in read
+        each.model_copy(update={"path": _("%(path)s as it was", path=each.path)}) if each.path in changed else each
+        for each in read
     ]
     refused = tuple(each for each in as_they_are if each.problem and each in read)
     return (*linked.gather(access, request, text, origin, used), *refused) if as_they_are else ()

@@ -10,6 +10,7 @@ from council_daemon.context.origins import FOLLOWED
 from council_daemon.context.privacy import Access
 from council_daemon.context.taken_back import TakenBack
 from council_daemon.faults import Fault
+from council_daemon.language import _, later
 from council_daemon.models.profile import local_profile
 from council_daemon.obsidian import markdown, targets
 from council_daemon.obsidian.markdown import links
@@ -28,7 +29,7 @@ from council_daemon.vault.session.session_folders import first_record
 
 _NOT_OFFERED = ("hunch", "follows")
 """Properties: no model sees the hunch, and the session that a request follows is always read."""
-_THE_REST = "the whole note, of which only the question is sent"
+_THE_REST = later("the whole note, of which only the question is sent")
 
 
 def gather(access: Access, request: Request, text: str, origin: str, used: Sequence[Source]) -> tuple[Source, ...]:
@@ -46,16 +47,16 @@ def with_other_links(access: Access, request: Request, note: Note) -> Request:
     body = markdown.outline(note.body)
     sends = send_boxes(body)
     places = {
-        f"in the property {name}": "\n\n".join(note.values(name))
+        _("in the property %(name)s", name=name): "\n\n".join(note.values(name))
         for name in note.properties
         if name not in _NOT_OFFERED
     }
-    places["below the Send box"] = "\n".join(body.shown[sends[0].line :]) if sends else ""
+    places[_("below the Send box")] = "\n".join(body.shown[sends[0].line :]) if sends else ""
     reader = _reader(access, request)
     found = [reader.candidates(links.find(text), request.path, why) for why, text in places.items()]
     above = markdown.without_comments("\n".join(body.lines[: sends[0].line if sends else None])).strip()
     if question_in(note, Path(request.path).stem, above) != above:
-        rest = sources.candidate_at(request.path).model_copy(update={"why": _THE_REST, "size": len(above)})
+        rest = sources.candidate_at(request.path).model_copy(update={"why": _(_THE_REST), "size": len(above)})
         found.insert(0, (rest,))
     addresses = pasted.find("\n".join((request.question, *places.values())))
     return request.model_copy(update={"candidates": tuple(chain.from_iterable(found)), "addresses": addresses})
@@ -97,7 +98,9 @@ def _or_as_it_was(now: Source, request: Request) -> Source:
     )
     if now.path or before is None:
         return now
-    return before.model_copy(update={"caveat": "It was renamed or deleted before Send, so this is its earlier text."})
+    return before.model_copy(
+        update={"caveat": _("It was renamed or deleted before Send, so this is its earlier text.")}
+    )
 
 
 def followed_session(vault: Vault, receipts: Receipts, value: str, origin: str) -> str:
@@ -110,17 +113,19 @@ def followed_session(vault: Vault, receipts: Receipts, value: str, origin: str) 
         folders = map(vault.session_folders.of, vault.session_ids())
         if path and "/" not in link.target and sum((folder / Path(path).name).is_file() for folder in folders) > 1:
             raise Fault(
-                "Its follows link fits several sessions.", "Pick the note again, so that the link has its folder."
+                _("Its follows link fits several sessions."), _("Pick the note again, so that the link has its folder.")
             )
         receipt = receipts.at(path)
         return privacy.session_at(vault, path) or (receipt.session if receipt else None)
 
     meant = {session_of(link) or privacy.session_named(link.target) for link in found}
     if len(meant) > 1:  # Taking the first would drop the privacy of the others.
-        raise Fault("Its follows property has links to more than one session.", "Keep one of them.")
+        raise Fault(_("Its follows property has links to more than one session."), _("Keep one of them."))
     session = meant.pop() if meant else privacy.session_named(value)
     if session is None:
-        raise Fault("Its follows property leads to no session.", "Make it a link to an earlier session's outcome.")
+        raise Fault(
+            _("Its follows property leads to no session."), _("Make it a link to an earlier session's outcome.")
+        )
     return session
 
 

@@ -14,6 +14,7 @@ from council_daemon.context.origins import origins_of
 from council_daemon.context.search import Index
 from council_daemon.context.telling_words import keys_of, words_in
 from council_daemon.faults import Fault, Waiting, cannot_open
+from council_daemon.language import _
 from council_daemon.obsidian.markdown import without_links
 from council_daemon.obsidian.markdown.comments import as_shown
 from council_daemon.obsidian.markdown.structure import opening_callout, without_ticked
@@ -278,7 +279,10 @@ def _text(vault: Vault, slug: str, path: str) -> str:
     placeholders.require(vault.root / path)
     stat = (vault.root / path).stat()
     if stat.st_size > MAX_MEMORY_BYTES:
-        raise Fault(f"It is over the limit of {MAX_MEMORY_BYTES >> 20} MB.", "Move its old entries to another note.")
+        raise Fault(
+            _("It is over the limit of %(memory_bytes)s MB.", memory_bytes=MAX_MEMORY_BYTES >> 20),
+            _("Move its old entries to another note."),
+        )
     if time.time() - stat.st_ctime < _CLOCK_STEP_SECONDS:  # It could change again and keep this time stamp.
         return _read.__wrapped__(vault, slug, path, ())
     return _read(vault, slug, path, (stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))

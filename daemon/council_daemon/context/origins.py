@@ -9,6 +9,7 @@ from pathlib import Path
 
 from council_daemon.context.telling_words import keys_of
 from council_daemon.faults import Fault
+from council_daemon.language import _
 from council_daemon.protocol.records.material import Source
 from council_daemon.protocol.records.reach import Reach
 from council_daemon.protocol.records.session import Session
@@ -60,8 +61,8 @@ def origins_of(vault: Vault, session: str) -> Origins:
     folder = vault.session_folders.find(session)
     if not folder.is_dir():
         raise Fault(
-            "It belongs to a session that was deleted or moved out of sessions.",
-            "Copy what the council should know into a note of your own, and link that.",
+            _("It belongs to a session that was deleted or moved out of sessions."),
+            _("Copy what the council should know into a note of your own, and link that."),
         )
     with os.scandir(folder) as entries:  # A new record changes the time of the folder or file that holds it.
         stamp = tuple((entry.name, entry.stat(follow_symlinks=False).st_mtime_ns) for entry in entries)

@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from council_daemon import placeholders
 from council_daemon.context.origins import origins_of
 from council_daemon.faults import Fault, cannot_open
-from council_daemon.language import _
+from council_daemon.language import _, later
 from council_daemon.obsidian import notes
 from council_daemon.obsidian.markdown.links import folded
 from council_daemon.obsidian.notes import Note
@@ -39,7 +39,7 @@ _MEMORY = re.compile(rf"members/([^/]+)/(?:journal|on-the-user|revisit){_COPY}")
 _TYPES_WITHOUT_SESSIONS = {"council-request", "council-member", "council-persona", "council-home", about_me.TYPE}
 _OPENS_WITH_A_PROPERTY = re.compile(r"---\s*\n[^\n:]+:(?:\s|$)")
 _MAY_GUARD = re.compile(r"""\b(?:council|hunch|private)["' ]*:|council-""", re.IGNORECASE)
-_COPY_WHAT_MATTERS = "Copy what the council should know into a note of your own, and link that."
+_COPY_WHAT_MATTERS = later("Copy what the council should know into a note of your own, and link that.")
 
 
 @dataclass(frozen=True)
@@ -136,19 +136,20 @@ class Access:
         if started:
             return
         if self.settings.provider == LOCAL and not self.reach.local and not request.values("provider"):
-            raise Fault("The settings make it a request for the local model.", "Link it from a local request.")
+            raise Fault(_("The settings make it a request for the local model."), _("Link it from a local request."))
         if (
             (server := self.settings.provider) in self.settings.servers
             and not request.values("provider")
             and self.reach.vendors - {server}
         ):
             raise Fault(
-                f"The settings make it a request for {server}.", f"Link it from a request that has provider: {server}."
+                _("The settings make it a request for %(server)s.", server=server),
+                _("Link it from a request that has provider: %(server)s.", server=server),
             )
         if request.values("follows") and not followed and not (self.reach.private and self.reach.local):
             raise Fault(
-                "It is a request that follows a session which may be private.",
-                "Make its follows property a link with that session's folder in it.",
+                _("It is a request that follows a session which may be private."),
+                _("Make its follows property a link with that session's folder in it."),
             )
 
     def _check_session(self, id: str) -> Readable:
@@ -183,16 +184,18 @@ class Access:
                     if not (name == "request" and (is_own or asks_another_question)):
                         _refuse_by_reach(note, self.reach)
             except Fault as fault:
-                raise Fault(f"That session's {name} may not be read. {fault.cause}", fault.remedy) from None
+                raise Fault(
+                    _("That session's %(name)s may not be read. %(cause)s", name=name, cause=fault.cause), fault.remedy
+                ) from None
 
 
 def ordinary_file(vault: Vault, path: str) -> Path:
     file = vault.root / real_path(vault, path)
     placeholders.require(file)
     if not file.exists():
-        raise Fault("It was moved, renamed or deleted.", "Link it again where it is now.")
+        raise Fault(_("It was moved, renamed or deleted."), _("Link it again where it is now."))
     if not file.is_file():
-        raise Fault("It is not an ordinary file.", "Put a copy of the file in the vault.")
+        raise Fault(_("It is not an ordinary file."), _("Put a copy of the file in the vault."))
     return file
 
 
@@ -200,7 +203,7 @@ def real_path(vault: Vault, path: str) -> str:
     """Where a vault path really leads. Raises Fault if that is outside the vault, or hidden in it."""
     real = Path(os.path.realpath(vault.root / path))
     if not real.is_relative_to(vault.root) or any(part[0] == "." for part in real.relative_to(vault.root).parts):
-        raise Fault("It leads out of the vault, or into a hidden folder.", "Put a copy of the file in the vault.")
+        raise Fault(_("It leads out of the vault, or into a hidden folder."), _("Put a copy of the file in the vault."))
     return vault.relative(real)
 
 
@@ -208,11 +211,11 @@ def refuse_by_place(vault: Vault, path: str, exclude: Sequence[str], member: str
     for folder in exclude:
         prefix = folded(folder).strip("/")
         if prefix in ("", ".") or f"{folded(path)}/".startswith(f"{prefix}/"):
-            raise Fault("It is in a folder that the settings exclude.", "Move it, or change the setting exclude.")
+            raise Fault(_("It is in a folder that the settings exclude."), _("Move it, or change the setting exclude."))
     if _memory_of(vault, path) not in (None, folded(member)):
-        raise Fault("It is a member's memory, which only that member reads.", _COPY_WHAT_MATTERS)
+        raise Fault(_("It is a member's memory, which only that member reads."), _COPY_WHAT_MATTERS)
     if _LISTS_EVERY_SESSION.fullmatch(folded(_in_council(vault, path))):
-        raise Fault("It tells of every session, including private and local ones.", _COPY_WHAT_MATTERS)
+        raise Fault(_("It tells of every session, including private and local ones."), _COPY_WHAT_MATTERS)
 
 
 def unmatched_exclusion(vault: Vault, exclude: Sequence[str]) -> Fault | None:
@@ -223,26 +226,29 @@ def unmatched_exclusion(vault: Vault, exclude: Sequence[str]) -> Fault | None:
             places = [child for place in places for child in place.glob("*") if folded(child.name) == part]
         if not places:
             return Fault(
-                f"Entry {number} of the setting exclude names no folder of this vault, so no link is read.",
-                "Make that folder, or give its whole path from the vault's root, with no wildcard.",
+                _(
+                    "Entry %(number)s of the setting exclude names no folder of this vault, so no link is read.",
+                    number=number,
+                ),
+                _("Make that folder, or give its whole path from the vault's root, with no wildcard."),
             )
     return None
 
 
 def refuse_by_mark(note: Note) -> None:
     if note.text("council").lower() == "never":
-        raise Fault("It is marked council: never.", "Remove that property if the council may read it.")
+        raise Fault(_("It is marked council: never."), _("Remove that property if the council may read it."))
     if note.values("council"):
         raise Fault(
-            "Its council property has a value that the daemon does not know, so it counts as never.",
-            "Remove that property if the council may read it.",
+            _("Its council property has a value that the daemon does not know, so it counts as never."),
+            _("Remove that property if the council may read it."),
         )
 
 
 def _refuse_by_type(note: Note, reach: Reach) -> None:
     """For a note that belongs to no session."""
     if _council_types(note) - _TYPES_WITHOUT_SESSIONS:
-        raise Fault("It is one of the council's own notes, and may tell of private sessions.", _COPY_WHAT_MATTERS)
+        raise Fault(_("It is one of the council's own notes, and may tell of private sessions."), _COPY_WHAT_MATTERS)
     _refuse_by_reach(note, reach)
 
 
@@ -252,8 +258,11 @@ def _refuse_by_reach(note: Note, reach: Reach) -> None:
         raise Fault(_("It is marked private."), _("Link it from a request that has private: true."))
     for provider in map(str.lower, note.values("provider") if is_request(note) else ()):
         if provider != MIXED and not reach.vendors <= {provider}:
-            meant = "the local model" if provider == LOCAL else f"{provider[:40]} alone"
-            raise Fault(f"It is a request for {meant}.", f"Link it from a request that has provider: {provider[:40]}.")
+            meant = _("the local model") if provider == LOCAL else f"{provider[:40]} alone"
+            raise Fault(
+                _("It is a request for %(meant)s.", meant=meant),
+                _("Link it from a request that has provider: %(provider)s.", provider=provider[:40]),
+            )
 
 
 def is_request(note: Note) -> bool:

@@ -13,6 +13,7 @@ import yaml
 from council_daemon.context import credentials, privacy
 from council_daemon.context.documents import reading as documents
 from council_daemon.faults import Fault, Waiting, cannot_open
+from council_daemon.language import _
 from council_daemon.obsidian import notes, targets
 from council_daemon.obsidian.markdown import comments, links, unseen
 from council_daemon.protocol.records.material import Candidate, Source
@@ -78,8 +79,11 @@ class Reader:
         found = [link for link in found if not _OWN_BASE.fullmatch(link.target)]
         located = [self._locate(link, origin) for link in found[:MAX_LINKS]]
         if rest := len(found[MAX_LINKS:]):
-            problem = f"Only the first {MAX_LINKS} links of a text are followed. Link less, and what matters first."
-            located.append(Candidate(name=f"{rest} more links", problem=problem))
+            problem = _(
+                "Only the first %(links)s links of a text are followed. Link less, and what matters first.",
+                links=MAX_LINKS,
+            )
+            located.append(Candidate(name=_("%(rest)s more links", rest=rest), problem=problem))
         return located
 
     def _locate(self, link: links.Link, origin: str) -> Candidate:
@@ -87,18 +91,18 @@ class Reader:
             return candidate_at(path, link.part)
         unplaced = candidate_at(link.target, link.part).model_copy(update={"path": ""})
         if link.foreign:
-            problem = "It leads outside the vault. Put a copy of the file in the vault, and link that."
+            problem = _("It leads outside the vault. Put a copy of the file in the vault, and link that.")
             return Candidate(name=link.target[:200], problem=problem)
         if self._files.is_in_another_vault(link):
-            problem = "It leads to a vault of another name. If the file is in this one, link it as [[Name]]."
+            problem = _("It leads to a vault of another name. If the file is in this one, link it as [[Name]].")
         elif len(paths := self._files.with_alias(link.target)) == 1:
             return unplaced.model_copy(update={"path": paths[0]})  # It keeps the name by which the user knows it.
         elif paths:
-            problem = f"It is an alias of {len(paths)} notes. Link one of them by its name."
+            problem = _("It is an alias of %(count)s notes. Link one of them by its name.", count=len(paths))
         else:
-            problem = "No file in the vault has that name. Correct the link, or wait until the file has synced."
+            problem = _("No file in the vault has that name. Correct the link, or wait until the file has synced.")
             if documents.format_of(link.target) in ("office", "text", "page"):
-                problem += ' Obsidian Sync skips this kind of file until you turn on "Sync all other types".'
+                problem += " " + _('Obsidian Sync skips this kind of file until you turn on "Sync all other types".')
         return unplaced.model_copy(update={"problem": problem})
 
     def _screened(self, candidate: Candidate) -> Candidate:
@@ -127,7 +131,7 @@ class Reader:
         content = _content(found.file)
         converted = documents.convert(content, format)
         if not converted.text.strip() and not converted.media_type:
-            raise Fault("It holds no text.", "If its words are in pictures, link it as a PDF or an image.")
+            raise Fault(_("It holds no text."), _("If its words are in pictures, link it as a PDF or an image."))
         text = comments.as_shown(converted.text) if format == "canvas" else converted.text
         if (caveat := " ".join(converted.caveats)) and text:  # Or the model would take a part for the whole.
             text += f"\n\n(The user was told of this file: {caveat})"
@@ -140,17 +144,21 @@ class Reader:
         format = documents.format_of(file.name)
         if file.suffix.lower() == ".base":
             raise Fault(
-                "It is a Base, whose rows only Obsidian can work out.",
-                "Link the notes that it lists, or export the view as CSV and link that.",
+                _("It is a Base, whose rows only Obsidian can work out."),
+                _("Link the notes that it lists, or export the view as CSV and link that."),
             )
         if format is None:
             raise Fault(
-                "The council reads notes, text, Office files, web pages, PDFs and pictures, and this is none of them.",
-                "Export it as one of those, or paste its text into a note.",
+                _(
+                    "The council reads notes, text, Office files, web pages, PDFs and pictures, and this is none "
+                    "of them."
+                ),
+                _("Export it as one of those, or paste its text into a note."),
             )
         if format == "image" and not self.takes_images:
             raise Fault(
-                "The model cannot see images.", "Describe it in words, or set local_vision if your local model can."
+                _("The model cannot see images."),
+                _("Describe it in words, or set local_vision if your local model can."),
             )
         if format == "pdf" and not self.takes_pdfs:
             return "pdf-pictures" if self.takes_images else "pdf-text"
@@ -160,22 +168,29 @@ class Reader:
         if about_me.is_profile(note):
             named, note = named.model_copy(update={"about_user": True}), about_me.own_words(note)
             if not note.body and not note.properties:
-                raise Fault("It holds only comments, which are not read.", "Write outside the comments' percent signs.")
+                raise Fault(
+                    _("It holds only comments, which are not read."), _("Write outside the comments' percent signs.")
+                )
         body = unseen.without_encoded_data(comments.as_shown(note.body))
         header, about_header = ("", "") if part else _header(note)
         text = links.excerpt(body, part) if part else f"{header}{body.strip()}".strip()
         if text is None:
-            raise Fault(f"The note has no such {'block' if part[0] == '^' else 'heading'}.", "Correct the link.")
+            raise Fault(
+                _("The note has no such block.") if part[0] == "^" else _("The note has no such heading."),
+                _("Correct the link."),
+            )
         if not text and note.body.strip():
-            raise Fault("It holds only comments, which are not read.", "Write outside the comments' percent signs.")
+            raise Fault(
+                _("It holds only comments, which are not read."), _("Write outside the comments' percent signs.")
+            )
         if not text:
-            raise Fault("The note is empty.", "Write in it, or wait until it has synced.")
-        queries = "Its queries are read, but not their results." * unseen.has_query(text)
-        endless = "A comment that is never closed hides what follows it." * comments.has_endless_comment(note.body)
+            raise Fault(_("The note is empty."), _("Write in it, or wait until it has synced."))
+        queries = _("Its queries are read, but not their results.") * unseen.has_query(text)
+        endless = _("A comment that is never closed hides what follows it.") * comments.has_endless_comment(note.body)
         return self._with_embeds(_with_text(named, text, " ".join(filter(None, (about_header, queries, endless)))))
 
     def _with_embeds(self, source: Source) -> Source:
-        embeds = self.candidates(links.embeds(source.text), source.path, f"embedded in {source.name}")
+        embeds = self.candidates(links.embeds(source.text), source.path, _("embedded in %(name)s", name=source.name))
         return source.model_copy(update={"embeds": embeds})
 
 
@@ -190,14 +205,14 @@ def candidate_at(path: str, part: str = "") -> Candidate:
 
 def load_attachment(vault: Vault, source: Source) -> tuple[bytes, ...]:
     """The files that a model gets for a PDF or image, if the file is still the one that the user sent."""
-    remedy = "Put the original file back, or ask again."
+    remedy = _("Put the original file back, or ask again.")
     try:
         file = privacy.ordinary_file(vault, source.path)
         content = _content(file)
     except (Fault, OSError):
-        raise Fault(f"{source.name} was moved, changed or deleted after it was sent.", remedy) from None
+        raise Fault(_("%(name)s was moved, changed or deleted after it was sent.", name=source.name), remedy) from None
     if hashlib.sha256(content).hexdigest() != source.sha256:
-        raise Fault(f"{source.name} has changed since it was sent.", remedy)
+        raise Fault(_("%(name)s has changed since it was sent.", name=source.name), remedy)
     return _converted_again(file, source) if source.converted else (content,)
 
 
@@ -233,19 +248,37 @@ def _refuse_excess(sources: Sequence[Source]) -> None:
     for total, limit, wording in (
         (len(read), MAX_SOURCES, f"{MAX_SOURCES} sources"),
         (sum(s.pictures for s in files), MAX_IMAGES, f"{MAX_IMAGES} images"),
-        (sum(len(s.text.encode()) for s in read), MAX_TOTAL_TEXT_BYTES, f"{_size(MAX_TOTAL_TEXT_BYTES)} of text"),
-        (sum(s.size for s in files), MAX_TOTAL_ATTACHMENT_BYTES, f"{_size(MAX_TOTAL_ATTACHMENT_BYTES)} of attachments"),
-        (sum(s.pages for s in files if not s.pictures), MAX_TOTAL_PAGES, f"{MAX_TOTAL_PAGES} PDF pages"),
+        (
+            sum(len(s.text.encode()) for s in read),
+            MAX_TOTAL_TEXT_BYTES,
+            _("%(total_text_bytes)s of text", total_text_bytes=_size(MAX_TOTAL_TEXT_BYTES)),
+        ),
+        (
+            sum(s.size for s in files),
+            MAX_TOTAL_ATTACHMENT_BYTES,
+            _("%(total_attachment_bytes)s of attachments", total_attachment_bytes=_size(MAX_TOTAL_ATTACHMENT_BYTES)),
+        ),
+        (
+            sum(s.pages for s in files if not s.pictures),
+            MAX_TOTAL_PAGES,
+            _("%(total_pages)s PDF pages", total_pages=MAX_TOTAL_PAGES),
+        ),
     ):
         if total > limit:
-            raise Fault(f"It would take the session past its limit of {wording}.", "Link less, and what matters first.")
+            raise Fault(
+                _("It would take the session past its limit of %(wording)s.", wording=wording),
+                _("Link less, and what matters first."),
+            )
 
 
 def _content(file: Path) -> bytes:
     limit = documents.MAX_FILE_BYTES
     try:
         if (size := file.stat().st_size) > limit:
-            raise Fault(f"It is {_size(size)}, and the limit is {_size(limit)}.", "Link a smaller copy.")
+            raise Fault(
+                _("It is %(size)s, and the limit is %(limit)s.", size=_size(size), limit=_size(limit)),
+                _("Link a smaller copy."),
+            )
         return file.read_bytes()
     except OSError as error:
         raise cannot_open(error) from None
@@ -259,7 +292,7 @@ def _header(note: notes.Note) -> tuple[str, str]:
     given = {name: value for name, value in note.properties.items() if name != "hunch" and note.values(name)}
     sent = credentials.without_credentials(given)
     header = yaml.safe_dump(sent, allow_unicode=True, sort_keys=False, width=notes.MAX_PROPERTY_BYTES)
-    lists = {"Properties read": list(sent), "Never sent": [name for name in given if name not in sent]}
+    lists = {_("Properties read"): list(sent), _("Never sent"): [name for name in given if name not in sent]}
     listed = " ".join(f"{title}: {', '.join(names)}." for title, names in lists.items() if names)
     return f"---\n{header}---\n" if sent else "", listed
 
@@ -269,11 +302,15 @@ def _with_text(source: Source, text: str, caveat: str = "") -> Source:
     content = text.encode(errors="replace")  # A PDF can yield half a surrogate pair, which no record could hold.
     if len(content) > MAX_TEXT_BYTES:
         raise Fault(
-            f"Its text is {_size(len(content))}, and the limit is {_size(MAX_TEXT_BYTES)}.",
-            "Link the part that matters, as in [[Note#Heading]], or a shorter copy.",
+            _(
+                "Its text is %(count)s, and the limit is %(text_bytes)s.",
+                count=_size(len(content)),
+                text_bytes=_size(MAX_TEXT_BYTES),
+            ),
+            _("Link the part that matters, as in [[Note#Heading]], or a shorter copy."),
         )
-    encoded = "Encoded data in it, such as a pasted picture, is left out." * (unseen.LEFT_OUT in text)
-    secret = "Passwords, keys and account numbers in it are left out." * (credentials.LEFT_OUT in text)
+    encoded = _("Encoded data in it, such as a pasted picture, is left out.") * (unseen.LEFT_OUT in text)
+    secret = _("Passwords, keys and account numbers in it are left out.") * (credentials.LEFT_OUT in text)
     caveat = " ".join(filter(None, (caveat, encoded, secret)))
     return source.model_copy(update={"text": content.decode(), "size": len(content), "caveat": caveat})
 

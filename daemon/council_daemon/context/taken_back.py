@@ -14,6 +14,7 @@ from council_daemon.context.origins import Read, borrowed_by, origins_of, sessio
 from council_daemon.context.privacy import Access, Earlier
 from council_daemon.context.telling_words import keys_of
 from council_daemon.faults import Fault, Waiting
+from council_daemon.language import _
 from council_daemon.obsidian import notes, targets
 from council_daemon.obsidian.markdown.links import Link
 from council_daemon.protocol.opening import briefing
@@ -102,7 +103,7 @@ class TakenBack:
             with suppress(Fault, Waiting, OSError):
                 if neighbour.is_file() and read.is_in(notes.read_text(neighbour)):
                     return vault.relative(neighbour)
-        raise _Missing("It was renamed or deleted, so nothing shows that it may still be read.", "Link it again.")
+        raise _Missing(_("It was renamed or deleted, so nothing shows that it may still be read."), _("Link it again."))
 
     @cached_property
     def _names(self) -> set[str]:

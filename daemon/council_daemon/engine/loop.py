@@ -27,7 +27,7 @@ from council_daemon.faults import Fault, as_fault, not_waiting
 from council_daemon.host import heartbeat, ownership
 from council_daemon.host.alerts import Alerts
 from council_daemon.host.lock import vault_state_dir
-from council_daemon.language import ENGLISH, speaking
+from council_daemon.language import ENGLISH, _, speaking
 from council_daemon.models.call import Provider
 from council_daemon.models.dispatch import Dispatcher
 from council_daemon.models.providers.hosted import Hosted
@@ -234,7 +234,9 @@ class Loop:
             with as_fault():
                 yield
         except Fault as fault:
-            self._trouble = Fault(f"The daemon could not look through the vault. {fault.cause}", fault.remedy)
+            self._trouble = Fault(
+                _("The daemon could not look through the vault. %(cause)s", cause=fault.cause), fault.remedy
+            )
             self._schedule.rescan_soon()
             self._notes.soon()
 

@@ -20,6 +20,7 @@ from council_daemon.faults import Fault, as_fault
 from council_daemon.host import ownership
 from council_daemon.host.alerts import Alerts
 from council_daemon.host.git import Git
+from council_daemon.language import _
 from council_daemon.reports.daemon import Owner
 from council_daemon.vault.council_folder import absence, find_council
 from council_daemon.vault.daemon_note import read_owner, remove_waiting_note, waiting_note, write_waiting_note
@@ -99,7 +100,7 @@ class VaultState:
         missing = absence(served.vault) if self.owner else None
         if missing and not self._told_missing:
             log.warning("%s", trouble or missing)
-            self._alerts.send("stuck", f"{served.today} gone", "The vault is gone.", served.vault.daemon_note)
+            self._alerts.send("stuck", f"{served.today} gone", _("The vault is gone."), served.vault.daemon_note)
         self._told_missing = bool(missing)
 
     # Git, a first sync, and the cloud

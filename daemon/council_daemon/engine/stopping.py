@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
 from council_daemon.host import heartbeat
+from council_daemon.language import _, ngettext
 from council_daemon.models.dispatch import Dispatcher
 
 _CLOSING_SECONDS = 20
@@ -29,13 +30,18 @@ async def wind_down(dispatcher: Dispatcher, stop: Stop, outdated: asyncio.Event,
     async with until(stop.asked.wait()):
         await outdated.wait()
         if dispatcher.stop_sending():
-            say("The settings have changed. Work goes on under them as soon as the replies on their way are in.")
+            say(_("The settings have changed. Work goes on under them as soon as the replies on their way are in."))
         await dispatcher.replies_in()
         return
     if count := dispatcher.stop_sending():
         heartbeat.needs(stop.seconds + _CLOSING_SECONDS)
-        replies = "1 reply that is on its way" if count == 1 else f"{count} replies that are on their way"
-        say(f"Stopping: waiting up to {stop.seconds:g} seconds for {replies}. A second Ctrl-C stops at once.")
+        waiting = ngettext(
+            "Stopping: waiting up to %(seconds)s seconds for %(num)s reply that is on its way.",
+            "Stopping: waiting up to %(seconds)s seconds for %(num)s replies that are on their way.",
+            count,
+            seconds=f"{stop.seconds:g}",
+        )
+        say(f"{waiting} {_('A second Ctrl-C stops at once.')}")
         async with until(stop.asked_again.wait(), at_most=stop.seconds):
             await dispatcher.replies_in()
 

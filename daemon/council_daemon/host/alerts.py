@@ -14,6 +14,7 @@ from urllib.parse import quote, urlencode
 
 from council_daemon import files
 from council_daemon.faults import Fault
+from council_daemon.language import _, later
 from council_daemon.vault.paths import Vault
 
 if TYPE_CHECKING:
@@ -21,6 +22,11 @@ if TYPE_CHECKING:
 
 Kind = Literal["needs you", "decided", "stuck"]
 
+_TITLES = {
+    "needs you": later("Council: needs you"),
+    "decided": later("Council: decided"),
+    "stuck": later("Council: stuck"),
+}
 _MAX_TITLE = 120
 _MAX_PAUSE_SECONDS = 3600
 # Chat apps read these as mentions, links or markup even in plain text.
@@ -57,7 +63,7 @@ class Alerts:
         if self._urls and name not in self._seen:
             self._seen.add(name)
             put = self._queue.put if self._gathered is None else self._gathered.append
-            put(_Alert(f"Council: {kind}", {name: f"{_plain(title)}\n{self._link(note)}"}))
+            put(_Alert(_(_TITLES[kind]), {name: f"{_plain(title)}\n{self._link(note)}"}))
 
     @contextmanager
     def as_one(self, several: str, note: Path) -> Iterator[None]:
@@ -109,8 +115,11 @@ class Alerts:
                     if not self._deliver(alert, url, channels[url]):
                         owed.append((alert, url))
                         self.notice = Fault(
-                            f"An alert could not be delivered to entry {self._urls.index(url) + 1} of notify.",
-                            "It will be tried again. If this lasts, check that URL in the settings.",
+                            _(
+                                "An alert could not be delivered to entry %(url)s of notify.",
+                                url=self._urls.index(url) + 1,
+                            ),
+                            _("It will be tried again. If this lasts, check that URL in the settings."),
                         )
             except files.WriteFailed as fault:
                 self.notice = fault
@@ -140,15 +149,18 @@ def open_channels(urls: Sequence[str]) -> tuple[dict[str, "Apprise"], Fault | No
         from apprise import Apprise
     except ImportError:
         return {}, Fault(
-            "The setting notify is set, but apprise is not installed, so no alert is sent.",
-            "Install council-daemon with its notify extra, then restart it.",
+            _("The setting notify is set, but apprise is not installed, so no alert is sent."),
+            _("Install council-daemon with its notify extra, then restart it."),
         )
     logging.getLogger("apprise").disabled = True  # Its messages quote URLs, which hold tokens.
     channels = {url: channel for url in urls if (channel := Apprise()).add(url)}
     if unknown := [str(number) for number, url in enumerate(urls, 1) if url not in channels]:
         return channels, Fault(
-            f"Apprise does not understand entry {', '.join(unknown)} of notify, so no alert goes there.",
-            "Write it as apprise documents for your app, such as ntfy://my-topic.",
+            _(
+                "Apprise does not understand entry %(names)s of notify, so no alert goes there.",
+                names=", ".join(unknown),
+            ),
+            _("Write it as apprise documents for your app, such as ntfy://my-topic."),
         )
     return channels, None
 

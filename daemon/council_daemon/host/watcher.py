@@ -14,13 +14,14 @@ from watchdog.observers.api import BaseObserver
 from watchdog.observers.polling import PollingEmitter
 
 from council_daemon.faults import Fault
+from council_daemon.language import _, later
 
 log = logging.getLogger(__name__)
 
-MORE_WATCHES = (
-    "Raise the limits, then restart the daemon: "
-    "sudo sysctl fs.inotify.max_user_watches=524288 fs.inotify.max_user_instances=1024. "
-    "Put the same two values in /etc/sysctl.d/90-inotify.conf to keep them."
+MORE_WATCHES = later(
+    "Raise the limits, then restart the daemon: sudo sysctl fs.inotify.max_user_watches=524288 "
+    "fs.inotify.max_user_instances=1024. Put the same two values in "
+    "/etc/sysctl.d/90-inotify.conf to keep them."
 )
 
 # Reading a note raises events too. Without this list, one scan of the vault would cause two for each note.
@@ -68,10 +69,11 @@ class Watcher:
                 self.start()
             else:
                 self.notice = Fault(
-                    f"The vault cannot be watched: {error.strerror}.", "Put it back, or mount it again."
+                    _("The vault cannot be watched: %(strerror)s.", strerror=error.strerror),
+                    _("Put it back, or mount it again."),
                 )
         else:
-            cause = "The system has run out of inotify watches, so changes are found by polling, which is slower."
+            cause = _("The system has run out of inotify watches, so changes are found by polling, which is slower.")
             self.notice = Fault(cause, MORE_WATCHES) if self._out_of_watches else None
 
     def stop(self) -> None:

@@ -52,7 +52,7 @@ def later(message: str) -> str:
 
 def _(message: str, /, **values: object) -> str:
     """A whole sentence or label, with `%(name)s` where each value goes."""
-    words = catalogue(spoken()).gettext(message)
+    words = message and catalogue(spoken()).gettext(message)  # The empty message stands for a catalogue's header.
     return words % values if values else words
 
 

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Protocol, runtime_checkable
 
 from council_daemon.faults import Fault
+from council_daemon.language import _, later
+from council_daemon.language.numbers import dollars
 
-ANOTHER_MODEL = "If it keeps happening, choose another model in the settings."
+ANOTHER_MODEL = later("If it keeps happening, choose another model in the settings.")
 """The usual remedy for a failed call. It does not say "retry", because the outcome prints it too."""
 
 _PICTURE_TOKENS = 1600
@@ -14,7 +16,10 @@ _PICTURE_TOKENS = 1600
 
 def install_extra(name: str) -> str:
     """The remedy for a library that is missing."""
-    return f"Install the `{name}` extra: run `pip install '.[{name}]'` in the project's folder, then restart."
+    return _(
+        "Install the `%(name)s` extra: run `pip install '.[%(name)s]'` in the project's folder, then restart.",
+        name=name,
+    )
 
 
 @dataclass(frozen=True)
@@ -147,17 +152,26 @@ class Withdrawn(Unanswered):
     """By the time the call could go, its session no longer wanted it."""
 
     def __init__(self) -> None:
-        super().__init__("The call was withdrawn before it was sent.", "Nothing needs doing.")
+        super().__init__(_("The call was withdrawn before it was sent."), _("Nothing needs doing."))
 
 
 class OverBudget(Unanswered):
     """The call's worst case does not fit under a limit."""
 
     def __init__(self, limit: Literal["session", "month"], spent: float, needed: float) -> None:
-        super().__init__(
-            f"This {limit} has cost ${spent:.2f}, and going on could take ${needed:.2f} more, which is past its limit.",
-            "Raise the session's budget." if limit == "session" else "Raise `monthly_cap`, or wait for next month.",
-        )
+        amounts = {"spent": dollars(spent), "needed": dollars(needed)}
+        if limit == "session":
+            cause = _(
+                "This session has cost %(spent)s, and going on could take %(needed)s more, which is past its limit.",
+                **amounts,
+            )
+            super().__init__(cause, _("Raise the session's budget."))
+        else:
+            cause = _(
+                "This month has cost %(spent)s, and going on could take %(needed)s more, which is past its limit.",
+                **amounts,
+            )
+            super().__init__(cause, _("Raise `monthly_cap`, or wait for next month."))
         self.limit = limit
         self.spent = spent
         self.needed = needed

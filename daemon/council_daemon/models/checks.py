@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Iterable
 
+from council_daemon.language import _
 from council_daemon.models.call import CallFailed, Prompt, Provider, ProviderDown, Transient, Verifying
 
 _TRUSTED_SECONDS = 3600
@@ -33,7 +34,9 @@ class FreeChecks:
         if refusals := [refusal for refusal in results if refusal]:
             causes = dict.fromkeys(refusal.cause for refusal in refusals)
             remedies = dict.fromkeys(refusal.remedy for refusal in refusals)
-            cause = f"The session's models were checked first, and this call was not sent. {' '.join(causes)}"
+            cause = _(
+                "The session's models were checked first, and this call was not sent. %(names)s", names=" ".join(causes)
+            )
             raise CallFailed(cause, " ".join(remedies), final=True)
 
     async def _refusal(self, provider: Provider, model: str) -> CallFailed | None:

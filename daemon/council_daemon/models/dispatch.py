@@ -14,6 +14,7 @@ from dataclasses import dataclass, field, replace
 from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_attempt, wait_exponential, wait_random
 
 from council_daemon.faults import Fault, unexpected
+from council_daemon.language import _
 from council_daemon.models.call import (
     ANOTHER_MODEL,
     Caching,
@@ -192,9 +193,9 @@ class Dispatcher:
         fails_alone = not failure.outage and call.lane.answered_at > call.failing_since
         overloaded_alone = failure.overloaded and call.lane.ping_answered_at > call.failing_since
         if fails_alone or overloaded_alone:
-            return f"It kept happening to this call to {call.prompt.model} while others succeeded."
+            return _("It kept happening to this call to %(model)s while others succeeded.", model=call.prompt.model)
         if call.paid_failures >= self._most_paid_failures:
-            return f"That happened {call.paid_failures} times, and each was billed."
+            return _("That happened %(paid_failures)s times, and each was billed.", paid_failures=call.paid_failures)
         return ""
 
     def _is_time_to_ping(self, call: _Call, failure: Unanswered) -> bool:

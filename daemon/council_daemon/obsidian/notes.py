@@ -11,6 +11,8 @@ from frontmatter.default_handlers import YAMLHandler
 
 from council_daemon import placeholders
 from council_daemon.faults import Fault
+from council_daemon.language import _
+from council_daemon.language.numbers import number
 
 MAX_NOTE_BYTES = 1024 * 1024
 MAX_PROPERTY_BYTES = 64 * 1024
@@ -49,16 +51,22 @@ def read_text(path: Path, limit: int = MAX_NOTE_BYTES) -> str:
     try:
         if (size := path.stat().st_size) > limit:
             raise Unreadable(
-                f"It is {size / 2**20:.1f} MB, and the limit is {limit / 2**20:g} MB.",
-                "Shorten it, or move the long part to another note.",
+                _(
+                    "It is %(size)s MB, and the limit is %(limit)s MB.",
+                    size=number(size / 2**20, 1),
+                    limit=number(limit / 2**20),
+                ),
+                _("Shorten it, or move the long part to another note."),
             )
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
-        raise Unreadable("It is not saved as UTF-8.", "Save it again with the UTF-8 encoding.") from None
+        raise Unreadable(_("It is not saved as UTF-8."), _("Save it again with the UTF-8 encoding.")) from None
     except OSError as error:
         placeholders.require(path)
         if isinstance(error, PermissionError | IsADirectoryError):
-            raise Unreadable(f"It cannot be opened: {error.strerror}.", "Let the daemon's user read it.") from None
+            raise Unreadable(
+                _("It cannot be opened: %(strerror)s.", strerror=error.strerror), _("Let the daemon's user read it.")
+            ) from None
         raise
 
 
@@ -79,7 +87,7 @@ def split(text: str) -> tuple[str, str]:
     try:
         header, body = handler.split(text.lstrip())
     except ValueError:
-        raise Unreadable("Its properties are never closed.", "Put a line with --- after the last one.") from None
+        raise Unreadable(_("Its properties are never closed."), _("Put a line with --- after the last one.")) from None
     return header, body
 
 
@@ -91,32 +99,38 @@ def refuse_conflict_markers(text: str) -> None:
     first = text.find("<<<<<<<")
     if first >= 0 and _CONFLICT_MARKER.match(text, first):
         raise Unreadable(
-            "It holds two versions, between sync conflict markers.",
-            "Keep the version you want, and delete the other with the marker lines.",
+            _("It holds two versions, between sync conflict markers."),
+            _("Keep the version you want, and delete the other with the marker lines."),
         )
 
 
 def _properties(header: str) -> dict[str, Any]:
     if len(header.encode()) > MAX_PROPERTY_BYTES:
-        raise Unreadable("Its properties are over the limit of 64 KB.", "Move the long text into the note's body.")
+        raise Unreadable(
+            _("Its properties are over the limit of 64 KB."), _("Move the long text into the note's body.")
+        )
     try:
         _refuse_expansion(header)
         node = yaml.compose(header, _LOADER)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         raise Unreadable(
-            f"Its properties are not valid YAML{f', near line {mark.line + 1}' if mark else ''}.",
-            "Put quotes around any value that holds a colon or a bracket, and indent with spaces.",
+            _("Its properties are not valid YAML, near line %(line)s.", line=mark.line + 1)
+            if mark
+            else _("Its properties are not valid YAML."),
+            _("Put quotes around any value that holds a colon or a bracket, and indent with spaces."),
         ) from None
     if node is None:
         return {}
     if not isinstance(node, yaml.MappingNode):
-        raise Unreadable("Its properties are not a list of names and values.", "Write each as name: value.")
+        raise Unreadable(_("Its properties are not a list of names and values."), _("Write each as name: value."))
     properties: dict[str, Any] = {}
     for key, value in node.value:
         name = re.sub(r"[\s-]+", "_", str(_plain(key)).strip().lower())
         if properties.setdefault(name, _plain(value)) != _plain(value):
-            raise Unreadable(f"It gives the property {name} twice, with different values.", "Delete one of them.")
+            raise Unreadable(
+                _("It gives the property %(name)s twice, with different values.", name=name), _("Delete one of them.")
+            )
     return properties
 
 
@@ -126,9 +140,14 @@ def _refuse_expansion(header: str) -> None:
     for event in yaml.parse(header, _LOADER):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if isinstance(event, yaml.AliasEvent):
-            raise Unreadable("Its properties use a YAML alias (*name).", "Write the value out, or put it in quotes.")
+            raise Unreadable(
+                _("Its properties use a YAML alias (*name)."), _("Write the value out, or put it in quotes.")
+            )
         if depth > MAX_NESTING:
-            raise Unreadable(f"Its properties are nested over {MAX_NESTING} deep.", "Use plain values and lists.")
+            raise Unreadable(
+                _("Its properties are nested over %(nesting)s deep.", nesting=MAX_NESTING),
+                _("Use plain values and lists."),
+            )
 
 
 def _plain(node: yaml.Node) -> Any:

@@ -8,6 +8,7 @@ from typing import Self
 from markupsafe import Markup
 
 from council_daemon.faults import Fault
+from council_daemon.language import _, later
 from council_daemon.obsidian import inert
 from council_daemon.protocol import progress
 from council_daemon.protocol.citations.web_addresses import addresses_in
@@ -25,7 +26,7 @@ from council_daemon.reports.status import Status
 from council_daemon.reports.sums.standing import Receipt, Reworked, receipts, reworked
 
 _SHOWN_OF_A_LONG_MESSAGE = 200
-_AGAIN = "To send it again, untick it, wait a few seconds, and tick it."
+_AGAIN = later("To send it again, untick it, wait a few seconds, and tick it.")
 
 
 @dataclass(frozen=True)
@@ -156,25 +157,32 @@ def _not_read(session: Session, message: Message) -> Iterator[Fault]:
     earlier = {name for each in session.messages[: message.number - 1] for name in each.withheld}
     unread = {source.name: source.problem for source in _linked(session, message) if source.problem}
     for name, why in (unread | {name: why for name, why in message.withheld.items() if name not in earlier}).items():
-        yield Fault(f"{name} was not read.", why)
+        yield Fault(_("%(name)s was not read.", name=name), why)
     known = {source.path for source in session.sources}
     for embed in (each for source in _linked(session, message) for each in source.embeds if each.path not in known):
-        yield Fault(f"{embed.name}, {embed.why}, was not read.", embed.problem or "Link it in a new message.")
+        yield Fault(
+            _("%(name)s, %(why)s, was not read.", name=embed.name, why=embed.why),
+            embed.problem or _("Link it in a new message."),
+        )
     if message.kind in ("question", "reconsider") and addresses_in(message.text):
-        yield Fault("Web addresses are not opened here.", "Paste what matters into a note, and link that.")
+        yield Fault(_("Web addresses are not opened here."), _("Paste what matters into a note, and link that."))
 
 
 def _not_answered(session: Session, message: Message) -> Iterator[Fault]:
     if message.kind == "refused":
-        yield Fault(f"Not sent. {message.cause}", message.remedy)
-    again = _AGAIN if talk.came_to_nothing(session, message) and not message.file else "Ask again in a new message."
+        yield Fault(_("Not sent. %(cause)s", cause=message.cause), message.remedy)
+    again = (
+        _(_AGAIN) if talk.came_to_nothing(session, message) and not message.file else _("Ask again in a new message.")
+    )
     due = {step.name for step in talk.still_due(session, message)}
     for call in talk.calls(message):
         if call.name not in due and (failure := progress.failures(session).get(call.name)):
             name = session.members[call.member].name if call.member else "The Moderator"
-            yield Fault(f"{name} could not reply. {failure.cause}", f"{failure.remedy} {again}")
+            yield Fault(
+                _("%(name)s could not reply. %(cause)s", name=name, cause=failure.cause), f"{failure.remedy} {again}"
+            )
     if talk.is_dropped(session, message):
-        yield Fault("You left this unanswered when the budget was spent.", again)
+        yield Fault(_("You left this unanswered when the budget was spent."), again)
     recorded = (session.records[call.name] for call in talk.calls(message) if session.has(call.name))
     yield from (Fault(notice, "") for notice in dict.fromkeys(each for record in recorded for each in record.notices))
 
@@ -184,10 +192,10 @@ def _not_sent(session: Session, message: Message) -> Iterator[Fault]:
         each.edited_to is None for each in new_messages.latest(session).ticked if each.message == message.number
     )
     if lines[False]:
-        remedy = "To send the new words, untick the line, wait a few seconds, and tick it."
-        yield Fault("You edited this line after ticking it, and an edit sends nothing.", remedy)
+        remedy = _("To send the new words, untick the line, wait a few seconds, and tick it.")
+        yield Fault(_("You edited this line after ticking it, and an edit sends nothing."), remedy)
     if lines[True] > 1 and message.text:
-        yield Fault("These words stand beside more than one tick, and count once.", "To ask again, reword them.")
+        yield Fault(_("These words stand beside more than one tick, and count once."), _("To ask again, reword them."))
 
 
 def _wait(session: Session, status: Status, exchange: Exchange, *, is_next: bool) -> Phrase | None:

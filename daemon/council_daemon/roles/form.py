@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
+from council_daemon.language import _
 from council_daemon.models.call import ANOTHER_MODEL, CallFailed, Completion
 from council_daemon.models.profile import Profile
 from council_daemon.protocol.records.material import Data
@@ -32,10 +33,12 @@ def form(reply: type[BaseModel], finish: Callable[[dict[str, Any]], Data], **var
             return finish(reply.model_validate_json(completion.text, context=profile).model_dump(warnings=False))
         except ValidationError as error:
             faults = (f"{'.'.join(map(str, each['loc'])) or 'reply'}: {each['msg']}" for each in error.errors()[:3])
-            complaint = "it was not JSON" if error.errors()[0]["type"] == "json_invalid" else "; ".join(faults)
+            complaint = _("it was not JSON") if error.errors()[0]["type"] == "json_invalid" else "; ".join(faults)
         except ValueError as error:
             complaint = str(error)
-        raise CallFailed(f"The reply was not valid ({complaint}).", ANOTHER_MODEL, paid=completion)
+        raise CallFailed(
+            _("The reply was not valid (%(complaint)s).", complaint=complaint), ANOTHER_MODEL, paid=completion
+        )
 
     return Form(reply, read, variables)
 
@@ -47,7 +50,7 @@ def prose(title: str, profile: Profile, **variables: Any) -> Form:
 
     def read(completion: Completion, profile: Profile) -> Data:
         if not (written := completion.text.strip()):
-            raise CallFailed("The reply was empty.", ANOTHER_MODEL, paid=completion)
+            raise CallFailed(_("The reply was empty."), ANOTHER_MODEL, paid=completion)
         return Prose(text=written)
 
     return Form(None, read, variables)

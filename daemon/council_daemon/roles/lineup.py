@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, get_args
 
 from council_daemon.faults import Fault
+from council_daemon.language import _
 from council_daemon.settings import Settings
 from council_daemon.settings.servers import refuse_unknown, refuse_unmixed
 from council_daemon.settings.vendors import CLAUDE, LOCAL, MIXED, model_name, split_model, vendor_of
@@ -17,7 +18,7 @@ SEATED: tuple[Role, ...] = ("member", "debate")
 
 def vendors_for(provider: str, settings: Settings, *, alone: bool = False) -> tuple[str, ...]:
     """Everyone who would read a session. With `alone`, the roles' settings add nobody to the one that is named."""
-    refuse_unknown(provider, settings.providers, "Its provider")
+    refuse_unknown(provider, settings.providers, _("Its provider"))
     if provider == LOCAL:
         return ()
     if alone:
@@ -61,7 +62,7 @@ def role_model(role: Role, provider: str, vendors: Sequence[str], settings: Sett
 
 def default_model(name: str, role: Role, settings: Settings) -> str:
     """A server with no `model` has the first of its models that the settings mention."""
-    refuse_unknown(name, settings.vendors, "This session")
+    refuse_unknown(name, settings.vendors, _("This session"))
     vendor = settings.vendors[name]
     special = {"scribe": vendor.cheap_model} | dict.fromkeys(("debate", "synthesizer", "auditor"), vendor.strong_model)
     if model := special.get(role) or vendor.usual_model:
@@ -69,7 +70,10 @@ def default_model(name: str, role: Role, settings: Settings) -> str:
     for mentioned in (*settings.named_models, *settings.prices):
         if vendor_of(mentioned) == name:
             return mentioned
-    raise Fault(f"The settings name no model on the server {name}.", "Give that server a `model`, under `servers`.")
+    raise Fault(
+        _("The settings name no model on the server %(name)s.", name=name),
+        _("Give that server a `model`, under `servers`."),
+    )
 
 
 def plain(model: str) -> str:

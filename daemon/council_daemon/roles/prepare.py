@@ -89,9 +89,15 @@ def prepare(
         if sum(map(estimate_tokens, (system, shared, own))) * _SAFETY <= room:
             break
     else:
-        remedy = "Raise `local_context` in the settings" if profile.small else "Choose a model with a longer context"
-        cause = f"The prompt does not fit the context of {profile.model}, even with its sources shortened."
-        raise TooLong(cause, f"{remedy}, or ask again with fewer links, a shorter question or fewer members.")
+        remedy = (
+            _("Raise `local_context` in the settings") if profile.small else _("Choose a model with a longer context")
+        )
+        cause = _(
+            "The prompt does not fit the context of %(model)s, even with its sources shortened.", model=profile.model
+        )
+        raise TooLong(
+            cause, _("%(remedy)s, or ask again with fewer links, a shorter question or fewer members.", remedy=remedy)
+        )
 
     prompt = Prompt(
         model=profile.model,

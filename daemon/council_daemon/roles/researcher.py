@@ -2,6 +2,7 @@
 
 import re
 
+from council_daemon.language import _
 from council_daemon.models.call import CallFailed, Completion
 from council_daemon.models.profile import Profile
 from council_daemon.protocol.records import step_names
@@ -27,7 +28,7 @@ def _read_note(completion: Completion, profile: Profile) -> Research:
     """The reply is prose, since the API cannot combine citations with a schema. Its sources come from the tools."""
     summary = _tagged("summary", completion.text) or completion.text.strip()
     if not summary:
-        raise CallFailed("The Researcher wrote nothing.", "Ask again later.", paid=completion)
+        raise CallFailed(_("The Researcher wrote nothing."), _("Ask again later."), paid=completion)
     evidence = tuple(Evidence(url=page.url, title=page.title, cited=page.cited) for page in completion.pages)
     return Research(summary=summary, uncertainty=_tagged("uncertainty", completion.text), evidence=evidence)
 

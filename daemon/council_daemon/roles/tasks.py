@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from council_daemon.language import _, later
 from council_daemon.models.profile import Profile
 from council_daemon.protocol.opening import research
 from council_daemon.protocol.records import step_names
@@ -27,7 +28,7 @@ class Length:
 class Task:
     role: Role
     title: str
-    """What the notes call it. It may name the {member}, the {number} of the round, or the {topic}."""
+    """What the notes call it. It may name the %(member)s, the %(number)s of the round, or the %(topic)s."""
     form: Callable[[Session, Call, Profile], Form]
     """Gives the reply's schema, and how to read the reply."""
     prompt: str
@@ -52,7 +53,7 @@ _EVIDENCE = ("sources", "audit", "research", "worksheet")
 _DEBATE = (*_EVIDENCE, "turn")
 _REPLY = Task(
     role="moderator",
-    title="{member}'s reply to message {number}",
+    title=later("%(member)s's reply to message %(number)s"),
     form=replying.reply,
     prompt="reply",
     length=Length(300, 150),
@@ -65,7 +66,7 @@ _REPLY = Task(
 TASKS = {
     "first-opinion": Task(
         "synthesizer",
-        "The first opinion",
+        later("The first opinion"),
         synthesizer.first_opinion,
         "first-opinion",
         _PROSE,
@@ -74,24 +75,45 @@ TASKS = {
         ("sources",),
     ),
     "interview": Task(
-        "moderator", "The Moderator's interview", moderator.interview, "interview", _SHORT, 6000, "medium", ("sources",)
+        "moderator",
+        later("The Moderator's interview"),
+        moderator.interview,
+        "interview",
+        _SHORT,
+        6000,
+        "medium",
+        ("sources",),
     ),
     "brief": Task(
-        "moderator", "The Moderator's brief", moderator.brief, "brief", Length(450, 250), 6000, reads=("sources",)
+        "moderator",
+        later("The Moderator's brief"),
+        moderator.brief,
+        "brief",
+        Length(450, 250),
+        6000,
+        reads=("sources",),
     ),
     "experts": Task(
-        "moderator", "The Moderator's choice of experts", moderator.experts, "experts", Length(1400, 730), 8000
+        "moderator", later("The Moderator's choice of experts"), moderator.experts, "experts", Length(1400, 730), 8000
     ),
     "merge": Task(
-        "moderator", "The Moderator's summary of what members raised", moderator.merge, "merge", _SHORT, 4000
+        "moderator", later("The Moderator's summary of what members raised"), moderator.merge, "merge", _SHORT, 4000
     ),
-    "topics": Task("researcher", "The Researcher's plan", researcher.topics, "topics", _SHORT, 4000, neutral=True),
+    "topics": Task(
+        "researcher", later("The Researcher's plan"), researcher.topics, "topics", _SHORT, 4000, neutral=True
+    ),
     "research": Task(
-        "researcher", "The research on “{topic}”", researcher.research, "research", Length(650, 0), 6000, web=True
+        "researcher",
+        later("The research on “%(topic)s”"),
+        researcher.research,
+        "research",
+        Length(650, 0),
+        6000,
+        web=True,
     ),
     "audit": Task(
         "auditor",
-        "The Auditor's check of your facts",
+        later("The Auditor's check of your facts"),
         auditor.audit,
         "audit",
         Length(300, 200),
@@ -101,7 +123,7 @@ TASKS = {
     ),
     "worksheet": Task(
         "auditor",
-        "The Auditor's worksheet",
+        later("The Auditor's worksheet"),
         sums.worksheet,
         "worksheet",
         Length(800, 400),
@@ -111,7 +133,7 @@ TASKS = {
     ),
     "turn": Task(
         "member",
-        "{member}'s turn in round {number}",
+        later("%(member)s's turn in round %(number)s"),
         member.turn,
         "turn",
         Length(850, 300),
@@ -121,13 +143,15 @@ TASKS = {
         neutral=True,
     ),
     "debate": Task("debate", "", member.turn, "turn", Length(900, 400), 10_000, "medium", _DEBATE, neutral=True),
-    "ballot": Task("member", "{member}'s vote", member.ballot, "ballot", _SHORT, 3000, reads=_DEBATE, neutral=True),
-    "memory": Task("member", "{member}'s memory", member.memory, "memory", _SHORT, 3000),
-    "digest": Task("scribe", "The Scribe's digest of round {number}", scribe.digest, "digest", _SHORT, 3000),
-    "tie": Task("scribe", "The Scribe's summary of the tied answers", scribe.tie, "tie", _SHORT, 4000),
+    "ballot": Task(
+        "member", later("%(member)s's vote"), member.ballot, "ballot", _SHORT, 3000, reads=_DEBATE, neutral=True
+    ),
+    "memory": Task("member", later("%(member)s's memory"), member.memory, "memory", _SHORT, 3000),
+    "digest": Task("scribe", later("The Scribe's digest of round %(number)s"), scribe.digest, "digest", _SHORT, 3000),
+    "tie": Task("scribe", later("The Scribe's summary of the tied answers"), scribe.tie, "tie", _SHORT, 4000),
     "advice": Task(
         "synthesizer",
-        "The council's reply",
+        later("The council's reply"),
         synthesizer.advice,
         "advice",
         _PROSE,
@@ -137,7 +161,7 @@ TASKS = {
     ),
     "check": Task(
         "auditor",
-        "The Auditor's check of the reply",
+        later("The Auditor's check of the reply"),
         auditor.check,
         "check",
         _SHORT,
@@ -147,7 +171,7 @@ TASKS = {
     ),
     "synthesis": Task(
         "moderator",
-        "The decision card",
+        later("The decision card"),
         synthesizer.card,
         "card",
         Length(1200, 400),
@@ -176,8 +200,9 @@ def title(session: Session, step: str) -> str | None:
     if name.task not in TASKS or (name.member and name.member not in session.members):
         return None
     topics = (each.call.subject for each in research.topics(session) if each.call.name == name.call)
-    return TASKS[name.task].title.format(
-        member=session.members[name.member].name if name.member else "The Moderator",
+    return _(
+        TASKS[name.task].title,
+        member=session.members[name.member].name if name.member else _("The Moderator"),
         number=name.number,
         topic=next(topics, "").rstrip(".。") if name.task == "research" else "",
     )

@@ -5,6 +5,7 @@ import re
 
 from council_daemon import files
 from council_daemon.faults import Fault
+from council_daemon.language import _
 from council_daemon.settings.places import key_file, read_if_there
 from council_daemon.settings.vendors import CLAUDE
 
@@ -33,7 +34,11 @@ def store_key(key: str, vendor: str = CLAUDE) -> None:
 
 def where_key_goes(vendor: str) -> str:
     """The remedy for a key that is missing or refused."""
-    return f"Put a key in `{key_file(vendor)}`, or restart with one in `{key_variables(vendor)[0]}`."
+    return _(
+        "Put a key in `%(file)s`, or restart with one in `%(name)s`.",
+        file=key_file(vendor),
+        name=key_variables(vendor)[0],
+    )
 
 
 def _bare_key(text: str, vendor: str, where: str) -> str:

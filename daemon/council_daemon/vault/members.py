@@ -8,6 +8,8 @@ from pathlib import Path
 
 from council_daemon import placeholders
 from council_daemon.faults import Fault, Postponed, Waiting, cannot_open
+from council_daemon.language import _
+from council_daemon.language.numbers import number
 from council_daemon.obsidian import notes
 from council_daemon.obsidian.markdown.comments import as_shown
 from council_daemon.obsidian.markdown.links import folded
@@ -52,7 +54,10 @@ def read_members(vault: Vault) -> tuple[tuple[Persona, ...], list[tuple[Path, Fa
                 continue
             slug = _slug(name)
             if (twin := taken.setdefault(folded(slug), name)) != name:
-                raise Fault(f"Its folder and {twin} have the same name on some devices.", "Rename one of the folders.")
+                raise Fault(
+                    _("Its folder and %(twin)s have the same name on some devices.", twin=twin),
+                    _("Rename one of the folders."),
+                )
             seated.append((_seat(note), _persona(slug, note)))
         except Fault as fault:
             faults.append((path, fault))
@@ -89,7 +94,10 @@ def folder_of(vault: Vault, persona: Persona) -> Path:
     if len(namesakes) == 1:
         return vault.members / namesakes[0]
     if not os.path.lexists(folder):
-        raise Fault(f"The folder members/{persona.slug} is gone.", "If you renamed it, give it its old name again.")
+        raise Fault(
+            _("The folder members/%(slug)s is gone.", slug=persona.slug),
+            _("If you renamed it, give it its old name again."),
+        )
     return folder
 
 
@@ -108,7 +116,9 @@ def _read(path: Path, vault: Vault) -> notes.Note:
     # Resolving a path is slow, and a persona is seldom a link.
     is_linked = path.is_symlink() or path.parent.is_symlink() or vault.members.is_symlink()
     if is_linked and not path.resolve().is_relative_to(vault.root):
-        raise Fault("It is a symbolic link that leads out of the vault.", "Put a copy of the persona in its place.")
+        raise Fault(
+            _("It is a symbolic link that leads out of the vault."), _("Put a copy of the persona in its place.")
+        )
     return _parsed(notes.read_text(path))
 
 
@@ -127,22 +137,26 @@ def _sheet(body: str) -> str:
 def _slug(folder_name: str) -> str:
     if not _SLUG.fullmatch(folder_name) or not unicodedata.is_normalized("NFC", folder_name):
         raise Fault(
-            "Its folder's name cannot be used in links and file names.",
-            "Rename the folder with up to 40 letters, digits and hyphens, such as aunt-vera.",
+            _("Its folder's name cannot be used in links and file names."),
+            _("Rename the folder with up to 40 letters, digits and hyphens, such as aunt-vera."),
         )
     if folder_name.lower() in (EXPERTS, RESIDENTS) or _WINDOWS_DEVICE.fullmatch(folder_name.lower()):
-        raise Fault(f"The name {folder_name} is reserved.", "Rename its folder.")
+        raise Fault(_("The name %(folder_name)s is reserved.", folder_name=folder_name), _("Rename its folder."))
     return folder_name
 
 
 def _persona(slug: str, note: notes.Note) -> Persona:
     sheet = _sheet(note.body)
     if all(line.startswith("# ") or not line.strip() for line in sheet.splitlines()):
-        raise Fault("It describes nobody.", "Below its properties, write who this member is and how they reason.")
+        raise Fault(_("It describes nobody."), _("Below its properties, write who this member is and how they reason."))
     if len(sheet) > MAX_SHEET_CHARACTERS:
         raise Fault(
-            f"It has {len(sheet):,} characters, and the limit is {MAX_SHEET_CHARACTERS:,}.",
-            "Shorten it: all of it is sent, and paid for, in each of this member's calls.",
+            _(
+                "It has %(count)s characters, and the limit is %(sheet_characters)s.",
+                count=number(len(sheet)),
+                sheet_characters=number(MAX_SHEET_CHARACTERS),
+            ),
+            _("Shorten it: all of it is sent, and paid for, in each of this member's calls."),
         )
     # Users could name a voter `auditor` before there was an Auditor. Such a member keeps its vote and its memory.
     is_staff = slug.lower() in STAFF and not (slug.lower() == AUDITOR and _votes(note))
@@ -163,7 +177,12 @@ def _label(note: notes.Note, name: str) -> str:
     label = " ".join(note.text(name).split())
     if len(label) > MAX_LABEL_CHARACTERS:
         raise Fault(
-            f"Its {name} is over {MAX_LABEL_CHARACTERS} characters.", "Move the long text into the note's body."
+            _(
+                "Its %(name)s is over %(label_characters)s characters.",
+                name=name,
+                label_characters=MAX_LABEL_CHARACTERS,
+            ),
+            _("Move the long text into the note's body."),
         )
     return label
 
@@ -171,7 +190,7 @@ def _label(note: notes.Note, name: str) -> str:
 def _votes(note: notes.Note) -> bool:
     typed = note.text("voting").lower() or "true"
     if typed not in YES_NO:
-        raise Fault("Its voting property is neither true nor false.", "Write voting: true or voting: false.")
+        raise Fault(_("Its voting property is neither true nor false."), _("Write voting: true or voting: false."))
     return YES_NO[typed]
 
 
@@ -179,5 +198,7 @@ def _seat(note: notes.Note) -> float:
     if not (typed := note.text("seat")):
         return _UNSEATED
     if not re.fullmatch(r"-?\d+(\.\d+)?", typed):
-        raise Fault("Its seat property is not a number.", "Write a number such as seat: 11, or remove the property.")
+        raise Fault(
+            _("Its seat property is not a number."), _("Write a number such as seat: 11, or remove the property.")
+        )
     return float(typed)

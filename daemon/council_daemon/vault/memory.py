@@ -15,6 +15,7 @@ from filelock import FileLock, Timeout
 
 from council_daemon import files, placeholders
 from council_daemon.faults import Fault, not_waiting
+from council_daemon.language import _
 from council_daemon.obsidian.markdown import links, without_links
 from council_daemon.obsidian.notes import Unreadable
 from council_daemon.reports.memory import ForgottenNote
@@ -162,7 +163,8 @@ def forget(vault: Vault, session_id: str) -> list[Path]:
     if faults:
         causes = " ".join(fault.cause for fault in faults)
         raise Fault(
-            f"{causes} The other notes no longer hold the session.", f"{faults[0].remedy} Then forget it again."
+            _("%(causes)s The other notes no longer hold the session.", causes=causes),
+            _("%(remedy)s Then forget it again.", remedy=faults[0].remedy),
         )
     return changed
 
@@ -208,7 +210,7 @@ def _edit(vault: Vault, path: Path, change: Callable[[str], str]) -> bool:
         return files.edit(path, lambda content: change(content.decode()).encode(), within=vault.council)
     except UnicodeDecodeError:
         raise Unreadable(
-            f"{vault.relative(path)} is not saved as UTF-8.", "Save it again with the UTF-8 encoding."
+            _("%(path)s is not saved as UTF-8.", path=vault.relative(path)), _("Save it again with the UTF-8 encoding.")
         ) from None
 
 
@@ -220,4 +222,6 @@ def _one_writer() -> Iterator[None]:
         with FileLock(state_dir() / "memory.lock", timeout=_LOCK_SECONDS):
             yield
     except Timeout:
-        raise Fault("Another council-daemon process keeps the members' memory locked.", "Stop it, and retry.") from None
+        raise Fault(
+            _("Another council-daemon process keeps the members' memory locked."), _("Stop it, and retry.")
+        ) from None

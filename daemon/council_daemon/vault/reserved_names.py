@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from council_daemon.faults import Fault
+from council_daemon.language import _
 from council_daemon.obsidian.notes import MAX_PROPERTY_BYTES
 
 
@@ -12,4 +13,6 @@ def refuse_users_own(path: Path, type: str) -> None:
         with path.open("rb") as file:
             head = file.read(MAX_PROPERTY_BYTES)
         if type.encode() not in head and not f"---\ntype: {type}".encode().startswith(head.strip()):
-            raise Fault(f"{path.name} is a note of yours, where the daemon keeps one.", "Rename or move it.")
+            raise Fault(
+                _("%(name)s is a note of yours, where the daemon keeps one.", name=path.name), _("Rename or move it.")
+            )

@@ -6,6 +6,7 @@ from weakref import WeakValueDictionary
 
 from council_daemon.context.sources import load_attachment
 from council_daemon.faults import Fault
+from council_daemon.language import _
 from council_daemon.models.call import Attachment
 from council_daemon.protocol.records.material import Source
 from council_daemon.vault.paths import Vault
@@ -23,7 +24,9 @@ def attachments_of(vault: Vault, sources: Iterable[Source]) -> tuple[tuple[Attac
             try:
                 attachments += _loader.submit(_shared, vault, source).result()
             except Fault as fault:
-                lost.append(f"{fault.cause} The council went on without it. {fault.remedy}")
+                lost.append(
+                    _("%(cause)s The council went on without it. %(remedy)s", cause=fault.cause, remedy=fault.remedy)
+                )
     return tuple(attachments), lost
 
 

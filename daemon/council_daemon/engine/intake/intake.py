@@ -16,6 +16,7 @@ from council_daemon.engine.served import Served
 from council_daemon.engine.watch.obstacles import CARRIED_SECONDS
 from council_daemon.engine.workers import Workers
 from council_daemon.faults import Fault, Postponed, Waiting, as_fault
+from council_daemon.language import _, later
 from council_daemon.obsidian import notes
 from council_daemon.protocol.intake.decision import Draft, Refuse, Seen, Start, decide
 from council_daemon.protocol.intake.lines import NOTICE
@@ -30,8 +31,8 @@ _RENAME_SECONDS = 60  # Sync may deliver the two halves of a rename this far apa
 _RECEIPT_PATIENCE = 60
 """In units of `settle_seconds`."""
 _MAY_HAVE_A_RECEIPT = Postponed(
-    "It was sent while this daemon was not running, and sync has only just brought it.",
-    "It starts in a minute or two, unless sync brings a session that it has had.",
+    later("It was sent while this daemon was not running, and sync has only just brought it."),
+    later("It starts in a minute or two, unless sync brings a session that it has had."),
 )
 
 
@@ -104,8 +105,10 @@ class Intake:
             except Waiting as waiting:
                 self._name_unreadable(path, waiting.fault)
             except OSError as error:
-                remedy = "Let the daemon's user read it and its folder."
-                self._name_unreadable(path, Fault(f"It cannot be read: {error.strerror}.", remedy))
+                remedy = _("Let the daemon's user read it and its folder.")
+                self._name_unreadable(
+                    path, Fault(_("It cannot be read: %(strerror)s.", strerror=error.strerror), remedy)
+                )
         for path in (*asking["lines"], *asking[""]):
             self._settling.pop(vault.relative(path), None)
         self._look_at_notes(asking["note"], [path for path in asking[""] if not os.path.lexists(path)])
@@ -165,7 +168,9 @@ class Intake:
         try:
             with as_fault():
                 if notes.is_conflict_copy(path):
-                    raise Fault("It is a sync conflict copy.", "Move any newer text into the original, and delete it.")
+                    raise Fault(
+                        _("It is a sync conflict copy."), _("Move any newer text into the original, and delete it.")
+                    )
                 placeholders.require(served.vault.receipts_note)
                 served.take_in_receipts()
                 note, status = read_request(path), path.stat()

@@ -6,6 +6,7 @@ from typing import Any
 
 from council_daemon.engine.served import Served
 from council_daemon.faults import Fault
+from council_daemon.language import _
 from council_daemon.models.call import install_extra
 from council_daemon.models.profile import hosted_profile
 from council_daemon.models.spend.prices import newest
@@ -29,8 +30,11 @@ def with_vendors(request: Request, earlier: Request | None, settings: Settings, 
     elif earlier and earlier.confined:
         if named and not earlier.reach.vendors.issuperset(vendors):
             raise Fault(
-                f"It follows a session that was kept to {earlier.provider}, and names another provider.",
-                "Remove its provider property, or its follows property.",
+                _(
+                    "It follows a session that was kept to %(provider)s, and names another provider.",
+                    provider=earlier.provider,
+                ),
+                _("Remove its provider property, or its follows property."),
             )
         confined = True
         if not named:
@@ -41,7 +45,7 @@ def with_vendors(request: Request, earlier: Request | None, settings: Settings, 
     settled: dict[str, Any] = {"provider": provider, "vendors": vendors, "private": private, "web": web}
     if provider == LOCAL:
         if settings.local_url and not settings.local_model:
-            raise Fault("The settings give local_url, but no model.", "Set local_model.")
+            raise Fault(_("The settings give local_url, but no model."), _("Set local_model."))
         return request.model_copy(update=settled | {"embedded": not settings.local_url})
 
     _refuse_unready(provider, vendors, settings)
@@ -72,20 +76,30 @@ def unheeded_wishes(request: Request) -> Iterator[str]:
             if newest(wish):
                 continue
             if request.deal and persona.voting:
-                yield f"{persona.name}'s persona asks for {wish}, but a mixed council's seats are dealt."
+                yield _(
+                    "%(name)s's persona asks for %(wish)s, but a mixed council's seats are dealt.",
+                    name=persona.name,
+                    wish=wish,
+                )
             elif vendor_of(wish) not in request.reach.vendors:
-                yield f"{persona.name}'s persona asks for {wish}, but a persona cannot add a vendor to a session."
+                yield _(
+                    "%(name)s's persona asks for %(wish)s, but a persona cannot add a vendor to a session.",
+                    name=persona.name,
+                    wish=wish,
+                )
 
 
 def _refuse_unready(provider: str, vendors: tuple[str, ...], settings: Settings) -> None:
     """A persona's own model may be unpriced too; that fails that member alone."""
     for name in vendors:
         if name == "google" and not (find_spec("google") and find_spec("google.genai")):
-            raise Fault(f"{title_of(name)} needs a library that is not installed.", install_extra("vendors"))
+            raise Fault(
+                _("%(name)s needs a library that is not installed.", name=title_of(name)), install_extra("vendors")
+            )
         # A lone vendor's session waits for its key. Here the others would be paid in the meantime.
         if len(vendors) > 1 and name not in settings.servers and not load_key(name):
             raise Fault(
-                f"It would use {title_of(name)}, and there is no {title_of(name)} API key.", where_key_goes(name)
+                _("It would use %(name)s, and there is no %(name)s API key.", name=title_of(name)), where_key_goes(name)
             )
     for model in lineup.models_for(provider, vendors, settings):
         hosted_profile(model, settings)

@@ -4,6 +4,7 @@ from council_daemon import placeholders
 from council_daemon.context.privacy import refuse_by_place
 from council_daemon.engine.served import Served
 from council_daemon.faults import Fault
+from council_daemon.language import _
 from council_daemon.protocol.intake.receipts import question_hash
 from council_daemon.protocol.records.material import Request
 from council_daemon.protocol.records.session import Session
@@ -57,19 +58,25 @@ def refuse_if_more_guarded(note: RequestNote, request: Request) -> None:
     }.items():
         if wished:
             raise Fault(
-                f"The request's {name} property was set after this session began, and does not cover it.",
-                "Tick Cancel and Ask again in Steer to start over with it, or remove it to go on.",
+                _(
+                    "The request's %(name)s property was set after this session began, and does not cover it.",
+                    name=name,
+                ),
+                _("Tick Cancel and Ask again in Steer to start over with it, or remove it to go on."),
             )
 
 
 def refuse_if_excluded(served: Served, session: Session) -> None:
     """Every later call would send again what the session has read, though the settings now keep it back."""
     read = {source.path: source.name for source in session.sources if not source.problem and source.kind != "session"}
-    for path, name in (read | {session.request.path: "its request"}).items() if served.settings.exclude else ():
+    for path, name in (read | {session.request.path: _("its request")}).items() if served.settings.exclude else ():
         try:
             refuse_by_place(served.vault, path, served.settings.exclude)
         except Fault:
             raise Fault(
-                f"This session has read {name}, which the setting exclude now covers. Nothing more is sent.",
-                "Tick Cancel and Ask again in Steer to start over without it, or change the setting to go on.",
+                _(
+                    "This session has read %(name)s, which the setting exclude now covers. Nothing more is sent.",
+                    name=name,
+                ),
+                _("Tick Cancel and Ask again in Steer to start over without it, or change the setting to go on."),
             ) from None

@@ -14,7 +14,7 @@ from council_daemon.context import carrying, linked, privacy
 from council_daemon.engine.intake import readers
 from council_daemon.engine.served import Served
 from council_daemon.faults import Fault
-from council_daemon.language import ENGLISH, speaking
+from council_daemon.language import ENGLISH, _, speaking
 from council_daemon.language.choosing import language_of
 from council_daemon.protocol.intake.admission import read_cast, refuse_over_cap
 from council_daemon.protocol.intake.receipts import Receipt, question_hash
@@ -46,7 +46,7 @@ def from_note(
     """Raises Fault if the note cannot start a session. By default it is kept to whatever `like` was kept to."""
     privacy.refuse_by_place(served.vault, path, served.settings.exclude)
     if not note.question:
-        raise Fault("It has no question.", "Write the question above the Send box.")
+        raise Fault(_("It has no question."), _("Write the question above the Send box."))
     options: dict[str, Any] = (
         {"provider": like.provider} if like and (like.reach.local or like.confined) else {}
     ) | note.options()
@@ -122,7 +122,9 @@ def _prepare(served: Served, asked: dict[str, Any], *, read_links: bool, read_fo
         sources = linked.of_request(served.access(request), request)
         read = sources if read_links else sources[:1] if read_followed else ()  # A followed session comes first.
         unread = tuple(source.model_copy(update={"text": ""}) for source in sources[len(read) :])
-        notices = tuple(f"{vault.relative(path)} has no seat. {fault}" for path, fault in broken)
+        notices = tuple(
+            _("%(path)s has no seat. %(fault)s", path=vault.relative(path), fault=fault) for path, fault in broken
+        )
         notices += tuple(readers.unheeded_wishes(request))
     return Prepared(request.model_copy(update={"sources": read, "unread": unread}), notices)
 
@@ -161,5 +163,5 @@ def _refuse_flood(served: Served) -> None:
     limit, hour_ago = served.settings.sessions_per_hour, served.now() - dt.timedelta(hours=1)
     latest = [row.started for row in served.receipts.rows if row.started][-limit:]
     if len(latest) >= limit and all(dt.datetime.fromisoformat(started) > hour_ago for started in latest):
-        cause = f"{limit} sessions have started in the last hour, which is the limit."
-        raise Fault(cause, "It will start by itself later. Or raise sessions_per_hour in the settings.")
+        cause = _("%(limit)s sessions have started in the last hour, which is the limit.", limit=limit)
+        raise Fault(cause, _("It will start by itself later. Or raise sessions_per_hour in the settings."))

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from council_daemon.engine.served import Served
 from council_daemon.host.alerts import Alerts, Kind
+from council_daemon.language import _
 from council_daemon.protocol.records.material import Request
 from council_daemon.reports.status import Status
 from council_daemon.vault.session import gates
@@ -24,7 +25,7 @@ class Announcer:
     def alert(self, kind: Kind, key: str, request: Request, note: Path) -> None:
         """Alerts pass through a hosted service, which must learn nothing of a local session, not even its folder."""
         if request.reach.local:
-            self._alerts.send(kind, key, "A local session", self._served.vault.council / "Council.md")
+            self._alerts.send(kind, key, _("A local session"), self._served.vault.council / "Council.md")
         else:
             self._alerts.send(kind, key, request.problem, note)
 
@@ -39,7 +40,7 @@ class Announcer:
             self.alert("needs you", key, stored.session.request, note)
 
     def send_reviews(self) -> None:
-        with self._alerts.as_one("reviews are due.", self._served.vault.council / "Council.md"):
+        with self._alerts.as_one(_("reviews are due."), self._served.vault.council / "Council.md"):
             for key, (request, note) in self._reviews.items():
                 self.alert("needs you", key, request, note)
         self._reviews.clear()

@@ -11,6 +11,7 @@ from council_daemon.engine.session.open_sessions import OpenSessions
 from council_daemon.engine.session.summaries import Summary
 from council_daemon.faults import Fault, as_fault
 from council_daemon.host.alerts import Alerts
+from council_daemon.language import _
 from council_daemon.protocol.review.scores import Contribution, track_record
 from council_daemon.reports.daemon import MOST_UNPROMOTED, DaemonNote, Entry, Owner, shortlist
 from council_daemon.reports.review import journal
@@ -84,8 +85,11 @@ class Overview:
             is_ours = self._served.receipts.of(name) and not has_records(vault.session_folders.find(name))
             if is_ours and has_controls(folder) and not says_nothing_is_due(folder):
                 fault = Fault(
-                    f"It was moved out of {vault.relative(vault.sessions)}, so nothing that is ticked in it acts.",
-                    "Move it back, to a sub-folder if you like. If it is over, delete its steer.md and talk.md.",
+                    _(
+                        "It was moved out of %(path)s, so nothing that is ticked in it acts.",
+                        path=vault.relative(vault.sessions),
+                    ),
+                    _("Move it back, to a sub-folder if you like. If it is over, delete its steer.md and talk.md."),
                 )
                 yield Entry(vault.relative(folder / "status.md"), fault, label=folder.name)
 
@@ -100,6 +104,6 @@ class Overview:
                     write_track_record(vault, track_record(contributions), decisions)
             except Fault as fault:
                 self._scored = None
-                return [Fault(f"The track record is not up to date. {fault.cause}", fault.remedy)]
+                return [Fault(_("The track record is not up to date. %(cause)s", cause=fault.cause), fault.remedy)]
             self._scored = (contributions, decisions)
         return []

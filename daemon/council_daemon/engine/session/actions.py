@@ -18,6 +18,7 @@ from council_daemon.engine.session.results import Result
 from council_daemon.engine.watch.indexer import Indexer
 from council_daemon.engine.workers import Workers
 from council_daemon.faults import Fault
+from council_daemon.language import _
 from council_daemon.protocol.gates.gate import Offered
 from council_daemon.protocol.opening import also_read
 from council_daemon.protocol.records import step_names
@@ -62,7 +63,7 @@ class Actions:
         try:
             id = start.open_session(served, await self._workers.run(_prepare_another, served, stored, act, origin))
         except Fault as fault:
-            raise Fault(f"The request cannot be asked again. {fault.cause}", fault.remedy) from None
+            raise Fault(_("The request cannot be asked again. %(cause)s", cause=fault.cause), fault.remedy) from None
         self._schedule.look_at(id)
         return id
 
@@ -92,11 +93,11 @@ class Actions:
 
 def _why(suggestion: Suggestion) -> str:
     linked = candidate_at(suggestion.links_to).name if suggestion.links_to else ""
-    reasons = [f"links to {linked}"] if linked else []
+    reasons = [_("links to %(linked)s", linked=linked)] if linked else []
     if suggestion.tag:
-        reasons.append(f"shares the tag {suggestion.tag}")
+        reasons.append(_("shares the tag %(tag)s", tag=suggestion.tag))
     if words := [f"“{word}”" for word in suggestion.words if word.lower() not in linked.lower()]:
-        reasons.append(f"matches {', '.join(words[:3])}")
+        reasons.append(_("matches %(names)s", names=", ".join(words[:3])))
     return "; ".join(reasons[:2])
 
 
@@ -165,7 +166,7 @@ def _remember(served: Served, stored: StoredSession, step: str) -> list[str]:
     try:
         served.access(stored.session.request).check(privacy.Earlier(stored.id))
     except Fault as fault:
-        return [f"The members will not remember what you said. {fault.cause}"]
+        return [_("The members will not remember what you said. %(cause)s", cause=fault.cause)]
     return filing.reported_words(stored, step)
 
 
@@ -179,7 +180,9 @@ def _prepare_another(served: Served, stored: StoredSession, act: Act, origin: st
         return start.reconsider(served, stored, message, path, origin)
     note = request_edits.note_now(served, request)
     if note is None:
-        raise Fault("The request note is gone.", "Put it back, or write a new request in other words.")
+        raise Fault(_("The request note is gone."), _("Put it back, or write a new request in other words."))
     if note.send is False and request_edits.asks_otherwise(served, note, request):
-        raise Fault("The request note now holds another question, as a draft.", "Untick Ask again, and send it there.")
+        raise Fault(
+            _("The request note now holds another question, as a draft."), _("Untick Ask again, and send it there.")
+        )
     return start.from_note(served, path, note, confirmed=False, origin=origin, like=request)

@@ -19,6 +19,8 @@ from council_daemon.engine.workers import Workers
 from council_daemon.faults import Fault, Postponed, as_fault
 from council_daemon.files import WriteFailed
 from council_daemon.host.listening import telling
+from council_daemon.language import _
+from council_daemon.language.numbers import number
 from council_daemon.models.call import (
     CallFailed,
     OverBudget,
@@ -116,7 +118,9 @@ class Caller:
             # A whole wave can run short at once. The first to do so opens the gate, and the rest are no longer wanted.
             if isinstance(fault, Withdrawn | ProviderDown) or (isinstance(fault, OverBudget) and not wanted()):
                 return Result(
-                    NextIn("unanswered"), Mark(detail=f"Attempts at {call.name} were billed, and gave no reply."), bill
+                    NextIn("unanswered"),
+                    Mark(detail=_("Attempts at %(name)s were billed, and gave no reply.", name=call.name)),
+                    bill,
                 )
             if isinstance(fault, OverBudget) and not call.dispensable:
                 cap = settings.session_cap if fault.limit == "session" else settings.monthly_cap
@@ -196,7 +200,9 @@ def _allowed(
     try:
         slug = folder_of(vault, member).name
     except Fault as fault:
-        return allowed, Recall(problems=[f"{member.name} answered without memory. {fault}"])
+        return allowed, Recall(
+            problems=[_("%(name)s answered without memory. %(fault)s", name=member.name, fault=fault)]
+        )
     return allowed, recall(
         vault, slug, request.title, reach=request.reach, left_of=taken_back.left_of, room_tokens=profile.memory_tokens
     )
@@ -217,15 +223,18 @@ def _what_to_link_less_of(session: Session) -> str:
     """The few sources that make up the bulk of a prompt."""
     largest = sorted(session.sources, key=source_tokens, reverse=True)[:3]
     named = [
-        f"{each.name} ({each.pages} pages)" if each.pages > 1 else f"{each.name} (about {round(tokens, -3):,} tokens)"
+        f"{each.name} ({each.pages} pages)"
+        if each.pages > 1
+        else _("%(name)s (about %(tokens)s tokens)", name=each.name, tokens=number(round(tokens, -3)))
         for each in largest
         if (tokens := source_tokens(each)) >= 1000
     ]
     if not named:
         return ""
-    return (
-        f" The largest: {', '.join(named)}. To link less, or only a heading as in Note#Heading, edit the request, "
-        "then tick Cancel and Ask again in Steer."
+    return " " + _(
+        "The largest: %(names)s. To link less, or only a heading as in Note#Heading, edit the "
+        "request, then tick Cancel and Ask again in Steer.",
+        names=", ".join(named),
     )
 
 

@@ -13,6 +13,7 @@ from pydantic import TypeAdapter
 
 from council_daemon import files
 from council_daemon.faults import Fault
+from council_daemon.language import _
 from council_daemon.obsidian import notes
 from council_daemon.protocol.intake.receipts import Receipts, question_hash
 from council_daemon.protocol.records.session import Session
@@ -76,14 +77,14 @@ class History:
         if session.has("cancel"):
             return None
         if seen and seen.started == _started(session) and not session.has(seen.last_call):
-            sign = f"its records stop before the step {seen.last_call}"
+            sign = _("its records stop before the step %(last_call)s", last_call=seen.last_call)
         elif not session.has("verdict") and _is_outcome(stored.path("outcome")):
-            sign = "it has an outcome, but its records stop before the verdict"
+            sign = _("it has an outcome, but its records stop before the verdict")
         else:
             return None
         return Fault(
-            f"This session has gone backwards: {sign}. It waits, so that nothing is paid for twice.",
-            "Bring the newer files back from git, sync or a backup, and it goes on. Or tick Cancel and Ask again.",
+            _("This session has gone backwards: %(sign)s. It waits, so that nothing is paid for twice.", sign=sign),
+            _("Bring the newer files back from git, sync or a backup, and it goes on. Or tick Cancel and Ask again."),
         )
 
     def note_other_machine(self, vault: Vault) -> None:

@@ -19,7 +19,7 @@ from council_daemon.engine.session import summaries
 from council_daemon.engine.session.calls import Caller
 from council_daemon.engine.session.runner import Runner
 from council_daemon.faults import Fault, as_fault
-from council_daemon.language import speaking
+from council_daemon.language import _, later, speaking
 from council_daemon.protocol.intake.receipts import Receipt
 from council_daemon.reports.review import journal
 from council_daemon.reports.status import Status
@@ -39,8 +39,8 @@ from council_daemon.vault.session.talk import SAID
 _MOVE_SECONDS = 60  # Sync may deliver the two halves of a move this far apart.
 _STATUS_DELAY = 0.05  # A call that has just come due is sent first.
 _RECORDS_GONE = Fault(
-    "Its records, in record.md and the folder turns, are gone, so nothing that is ticked in it acts.",
-    "Restore them, and it goes on. If you cleared them away yourself, delete its steer.md and talk.md too.",
+    later("Its records, in record.md and the folder turns, are gone, so nothing that is ticked in it acts."),
+    later("Restore them, and it goes on. If you cleared them away yourself, delete its steer.md and talk.md too."),
 )
 
 
@@ -173,7 +173,9 @@ class OpenSessions:
             return
         if not folder.resolve().is_relative_to(vault.council.resolve()):
             self._drop(id)
-            raise Fault("The sessions folder is a link that leads out of the council's.", "Put the real folder there.")
+            raise Fault(
+                _("The sessions folder is a link that leads out of the council's."), _("Put the real folder there.")
+            )
         stamps = summaries.stamps(vault, id)  # Before reading, so that an edit meanwhile is not taken as seen.
         if id not in self._open:
             runner = self._runner_for(folder)
@@ -354,6 +356,6 @@ def _is_finished(runner: Runner, status: Status) -> bool:
 
 def _copy_of(original: str) -> Fault:
     return Fault(
-        f"It is a copy of {original}, and only one of the two is run.",
-        "If you moved the session, wait for sync to take the old folder away. If not, move one out of sessions.",
+        _("It is a copy of %(original)s, and only one of the two is run.", original=original),
+        _("If you moved the session, wait for sync to take the old folder away. If not, move one out of sessions."),
     )

@@ -21,7 +21,7 @@ from council_daemon.engine.session.actions import Actions
 from council_daemon.engine.session.results import NextIn, Result
 from council_daemon.faults import Fault, Postponed, as_fault
 from council_daemon.files import WriteFailed
-from council_daemon.language import speaking
+from council_daemon.language import _, later, speaking
 from council_daemon.protocol.council import next_steps
 from council_daemon.protocol.gates.gate import Offered
 from council_daemon.protocol.records import step_names
@@ -37,7 +37,7 @@ from council_daemon.vault.session.talk import read_inbox
 log = logging.getLogger(__name__)
 
 _LONGEST_PAUSE = 300
-_CUT_OFF = "Calls were cut off by a stop or a crash. A call whose bill never came is counted at an estimate."
+_CUT_OFF = later("Calls were cut off by a stop or a crash. A call whose bill never came is counted at an estimate.")
 
 
 class Runner:
@@ -194,7 +194,7 @@ class Runner:
         if self.halt or self.in_flight or self._unsaved or not self.session.has("request"):
             return
         if usd := self._caller.ledger.unrecorded(calls.account_name(self.session), self.session.cost_usd):
-            self._record(Result(NextIn("unanswered"), Mark(detail=_CUT_OFF), Bill(model="", cost_usd=usd)))
+            self._record(Result(NextIn("unanswered"), Mark(detail=_(_CUT_OFF)), Bill(model="", cost_usd=usd)))
 
     def _advance(self) -> None:
         if not self.may_write():  # The loop looks again when that ends.

@@ -8,6 +8,7 @@ from council_daemon.context.taken_back import TakenBack
 from council_daemon.engine.intake import request_edits
 from council_daemon.engine.served import Served
 from council_daemon.faults import Fault
+from council_daemon.language import _
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.material import Source
 from council_daemon.protocol.records.rulings import Record
@@ -51,7 +52,7 @@ def _unless_withdrawn(served: Served, access: Access, stored: StoredSession, mes
         if note := request_edits.reread(served, request):
             request_edits.refuse_if_more_guarded(note, request)
     except Fault as fault:
-        return message.refused(Fault(fault.cause, "Remove it and send this again, or write Ask again."))
+        return message.refused(Fault(fault.cause, _("Remove it and send this again, or write Ask again.")))
     return message
 
 

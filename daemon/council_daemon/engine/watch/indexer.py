@@ -20,6 +20,7 @@ from council_daemon.context.indexing import WHOLE_VAULT, Update
 from council_daemon.context.note_index import NoteIndex
 from council_daemon.engine.workers import Workers
 from council_daemon.faults import Fault, as_fault
+from council_daemon.language import _
 from council_daemon.settings import Settings
 from council_daemon.vault.paths import Vault
 
@@ -109,8 +110,10 @@ class Indexer:
                 with as_fault():
                     await self._apply(Update(self._file, *self._wanted, {WHOLE_VAULT} & places or places))
             except Fault as fault:
-                remedy = f"Check that {self._file.parent} can be written, or set suggest: false."
-                self.notice = Fault(f"No notes are suggested, because the index cannot be kept. {fault.cause}", remedy)
+                remedy = _("Check that %(parent)s can be written, or set suggest: false.", parent=self._file.parent)
+                self.notice = Fault(
+                    _("No notes are suggested, because the index cannot be kept. %(cause)s", cause=fault.cause), remedy
+                )
                 self._next_walk = time.monotonic() + self._wanted[1].rescan_seconds
             if str(before) != str(self.notice):
                 self._on_notice()
@@ -137,11 +140,13 @@ async def _in_a_process(update: Update) -> None:
         creationflags=DEAF_TO_CTRL_C,
     )
     try:
-        _, complaint = await child.communicate(job)
+        complaint = (await child.communicate(job))[1]
     finally:
         if child.returncode is None:
             child.kill()
             await child.wait()
     if child.returncode:
         last_line = complaint.decode(errors="replace").strip().rpartition("\n")[2]
-        raise Fault(f"Its process ended early. {last_line[:200]}".strip(), "Restart the daemon.")
+        raise Fault(
+            _("Its process ended early. %(last_line)s", last_line=last_line[:200]).strip(), _("Restart the daemon.")
+        )

@@ -10,6 +10,7 @@ from council_daemon import placeholders
 from council_daemon.engine.served import Served
 from council_daemon.faults import Fault, Waiting
 from council_daemon.host.git import Git
+from council_daemon.language import later
 from council_daemon.vault.paths import Vault
 
 BURST = 5
@@ -19,19 +20,25 @@ CARRIED_SECONDS = 1
 _PATIENCE = 5
 """In units of `settle_seconds`: a rebase that takes longer has stopped, and waits for the user."""
 
-GIT_AT_WORK = Fault("Git is changing the vault.", "The daemon goes on when it has finished.")
-_ARRIVING = Fault("Files are still arriving in the vault.", "The daemon goes on when they have stopped.")
+GIT_AT_WORK = Fault(later("Git is changing the vault."), later("The daemon goes on when it has finished."))
+_ARRIVING = Fault(later("Files are still arriving in the vault."), later("The daemon goes on when they have stopped."))
 _REBASING = Fault(
-    "Git is in the middle of a rebase, so the daemon writes and buys nothing.",
-    "Finish it, or run `git rebase --abort`, and the daemon goes on.",
+    later("Git is in the middle of a rebase, so the daemon writes and buys nothing."),
+    later("Finish it, or run `git rebase --abort`, and the daemon goes on."),
 )
 OLDER_COMMIT = Fault(
-    "Git has checked out an older commit, where sessions have gone backwards, so the daemon writes and buys nothing.",
-    "Go back to your branch with `git switch -`, or make one here with `git switch -c NAME`, and the daemon goes on.",
+    later(
+        "Git has checked out an older commit, where sessions have gone backwards, so the daemon "
+        "writes and buys nothing."
+    ),
+    later(
+        "Go back to your branch with `git switch -`, or make one here with `git switch -c NAME`, and "
+        "the daemon goes on."
+    ),
 )
 _AWAITS_SYNC = Fault(
-    "The vault is an empty Syncthing folder, so the daemon waits for the first sync.",
-    "If there is nothing to come, run `council-daemon init` on it.",
+    later("The vault is an empty Syncthing folder, so the daemon waits for the first sync."),
+    later("If there is nothing to come, run `council-daemon init` on it."),
 )
 _AWAITS_DOWNLOAD = placeholders.not_downloaded("The council's folder, its Daemon.md or its Requests.md").fault
 FOR_THE_USER = (_REBASING, OLDER_COMMIT, _AWAITS_SYNC, _AWAITS_DOWNLOAD)

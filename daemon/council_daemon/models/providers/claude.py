@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import httpx2
 
+from council_daemon.language import _
 from council_daemon.models.call import (
     Attachment,
     CallFailed,
@@ -77,12 +78,17 @@ class Claude(Hosted):
             return_exceptions=True,
         )
         if getattr(record, "lifecycle", None) == "retired":
-            raise self._faults.unusable(f"{model} is retired.", "Name a current model in the settings or the persona.")
+            raise self._faults.unusable(
+                _("%(model)s is retired.", model=model), _("Name a current model in the settings or the persona.")
+            )
         for error in (each for each in (count, record) if isinstance(each, anthropic.APIStatusError)):
             if refusal := claude_faults.of_model(error, self._faults, model):
                 raise refusal
         if isinstance(record, Exception) or isinstance(count, Exception):
-            raise Transient(f"Claude did not say whether this account may use {model}.", "The first call will show.")
+            raise Transient(
+                _("Claude did not say whether this account may use %(model)s.", model=model),
+                _("The first call will show."),
+            )
 
     async def check_web(self, model: str) -> Completion:
         """Raise a Fault unless the account has credit and may search; a notice says if it may not fetch.
@@ -135,7 +141,7 @@ class Claude(Hosted):
     async def _take_turn(self, exchange: Exchange, messages: list["Message"]) -> None:
         """Add a message for each request: one, unless the server pauses its web tools and there is room to go on."""
         request, read = self._request(exchange.prompt), 0
-        for _ in range(costs.WEB_REQUESTS):
+        for _attempt in range(costs.WEB_REQUESTS):
             await self._stream(exchange, request, messages)
             if messages[-1].stop_reason != "pause_turn":
                 return
@@ -214,9 +220,9 @@ class Claude(Hosted):
         last, completion = messages[-1], completion_of(messages, self._price(prompt.model))
         notices = completion.notices + self._fetch_notices(prompt)
         if last.stop_reason == "pause_turn":
-            cause = "The research reached its allowance before it was finished."
+            cause = _("The research reached its allowance before it was finished.")
             if not completion.text.strip():
-                raise CallFailed(cause, "Try a narrower topic.", final=True)
+                raise CallFailed(cause, _("Try a narrower topic."), final=True)
             notices += (cause,)
         explanation = getattr(last.stop_details, "explanation", None) or ""
         if failure := self._faults.of_finish(last.stop_reason, completion.text, explanation):
@@ -225,7 +231,7 @@ class Claude(Hosted):
 
     def _fetch_notices(self, prompt: Prompt) -> tuple[str, ...]:
         if prompt.web and not self._may_fetch:
-            return ("Web fetch is switched off for this Claude account, so only search results were read.",)
+            return (_("Web fetch is switched off for this Claude account, so only search results were read."),)
         return ()
 
 

@@ -3,6 +3,8 @@
 import re
 from typing import TYPE_CHECKING
 
+from council_daemon.language import _
+from council_daemon.language.numbers import number
 from council_daemon.models.call import CallFailed, ProviderDown, TooLong, Unanswered
 from council_daemon.models.providers.faults import Faults
 
@@ -30,9 +32,17 @@ def of_model(error: "APIStatusError", faults: Faults, model: str) -> Unanswered 
         return faults.unknown_model(model)
     if error.status_code in (400, 403) and "retention" in said:
         return faults.unusable(
-            f"Claude offers {model} only to organisations that let it keep their data for 30 days, and yours does not.",
-            f"In the settings, replace {model} by an earlier model, such as claude-opus-5-5: `debate_model` and "
-            "`synthesizer_model` are the usual places. Or have an administrator turn on 30-day data retention.",
+            _(
+                "Claude offers %(model)s only to organisations that let it keep their data for 30 days, and "
+                "yours does not.",
+                model=model,
+            ),
+            _(
+                "In the settings, replace %(model)s by an earlier model, such as claude-opus-5-5: "
+                "`debate_model` and `synthesizer_model` are the usual places. "
+                "Or have an administrator turn on 30-day data retention.",
+                model=model,
+            ),
         )
     return None
 
@@ -49,16 +59,20 @@ def of_error(error: "APIStatusError", faults: Faults, *, model: str, key: str, t
     if status != 401 and ("anthropic-workspace-id" in said.lower() or (status == 404 and "workspace" in said.lower())):
         sent = "anthropic-workspace-id" in error.request.headers
         return ProviderDown(
-            "Claude knows no such workspace for this key." if sent else "This Claude key belongs to no one workspace.",
-            "Set `workspace_id` in the settings to an ID (wrkspc_…) from the Claude Console, under Settings, "
-            "Workspaces. Or leave it unset, and use a key that is scoped to one workspace.",
+            _("Claude knows no such workspace for this key.")
+            if sent
+            else _("This Claude key belongs to no one workspace."),
+            _(
+                "Set `workspace_id` in the settings to an ID (wrkspc_…) from the Claude Console, under "
+                "Settings, Workspaces. Or leave it unset, and use a key that is scoped to one workspace."
+            ),
         )
     if code == "organization_url_fetch_disabled":
-        return FetchDisabled("Web fetch is switched off for this Claude account.", "Switch it on.", final=True)
+        return FetchDisabled(_("Web fetch is switched off for this Claude account."), _("Switch it on."), final=True)
     if status in (400, 403) and re.search(r"web.search.*(disabled|not enabled)", said, re.IGNORECASE):
         return CallFailed(
-            "Web search is switched off for this Claude account.",
-            "Have an administrator switch it on in the Claude Console, or put `web: false` in the request.",
+            _("Web search is switched off for this Claude account."),
+            _("Have an administrator switch it on in the Claude Console, or put `web: false` in the request."),
             final=True,
         )
     seconds = error.response.headers.get("retry-after", "")
@@ -76,8 +90,14 @@ def _over_token_limit(error: "APIStatusError", tokens: int) -> TooLong | None:
     # Our count is an estimate. A refusal while the minute's allowance is untouched is proof.
     if not limit.isdecimal() or (tokens <= int(limit) and not (named and left == limit)):
         return None
-    size = f"about {round(tokens, -3):,} tokens" if tokens > int(limit) else "more than that"
+    size = (
+        _("about %(tokens)s tokens", tokens=number(round(tokens, -3))) if tokens > int(limit) else _("more than that")
+    )
     return TooLong(
-        f"This Claude account may send {int(limit):,} tokens a minute, and this one prompt is {size}.",
-        "Link fewer or shorter notes and files, or raise the account's limit in the Claude Console, under Limits.",
+        _(
+            "This Claude account may send %(limit)s tokens a minute, and this one prompt is %(size)s.",
+            limit=number(int(limit)),
+            size=size,
+        ),
+        _("Link fewer or shorter notes and files, or raise the account's limit in the Claude Console, under Limits."),
     )

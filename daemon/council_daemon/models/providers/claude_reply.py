@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
+from council_daemon.language import _
 from council_daemon.models.call import Completion, Page, Usage
 from council_daemon.models.spend.prices import Model, estimate_tokens
 
@@ -72,8 +73,8 @@ def _tool_failures(blocks: list[Block]) -> Iterator[str]:
     for block in blocks:
         match block:
             case {"content": {"error_code": "max_uses_exceeded"}}:
-                yield "The research reached its limit of searches or pages."
+                yield _("The research reached its limit of searches or pages.")
             case {"type": "web_search_tool_result", "content": {"error_code": code}}:
-                yield f"A web search failed ({code.replace('_', ' ')})."
+                yield _("A web search failed (%(replace)s).", replace=code.replace("_", " "))
             case {"type": "web_fetch_tool_result", "content": {"error_code": code}}:
-                yield f"A page could not be opened ({code.replace('_', ' ')})."
+                yield _("A page could not be opened (%(replace)s).", replace=code.replace("_", " "))

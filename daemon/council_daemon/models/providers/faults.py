@@ -2,12 +2,13 @@
 
 import re
 
+from council_daemon.language import _, later
 from council_daemon.models.call import ANOTHER_MODEL, CallFailed, ProviderDown, TooLong, Transient, Unanswered
 from council_daemon.models.providers import proxy
 from council_daemon.settings.key import where_key_goes
 from council_daemon.settings.vendors import LOCAL, Vendor
 
-_WAIT = "The daemon keeps trying by itself."
+_WAIT = later("The daemon keeps trying by itself.")
 _NO_CREDIT = re.compile(
     r"credit balance is too low|credits are depleted|used all available credits|insufficient balance", re.I
 )
@@ -20,66 +21,88 @@ _TOO_LONG = re.compile(r"prompt is too long|request too large|exceed_context_siz
 class Faults:
     def __init__(self, vendor: Vendor) -> None:
         self._vendor = vendor
-        self.who = f"The server {vendor.name}" if vendor.is_server else vendor.title
-        self._address = "its `url` in `servers`" if vendor.is_server else f"`{vendor.url_variable}`"
-        self.context_setting = "its `context` in `servers`"
+        self.who = _("The server %(name)s", name=vendor.name) if vendor.is_server else vendor.title
+        self._address = _("its `url` in `servers`") if vendor.is_server else f"`{vendor.url_variable}`"
+        self.context_setting = _("its `context` in `servers`")
         if vendor.name == LOCAL:
-            self.who, self._address, self.context_setting = "The local server", "`local_url`", "`local_context`"
+            self.who, self._address, self.context_setting = _("The local server"), "`local_url`", "`local_context`"
 
     def no_key(self) -> ProviderDown:
-        return ProviderDown(f"There is no {self._vendor.title} API key.", where_key_goes(self._vendor.name))
+        return ProviderDown(
+            _("There is no %(title)s API key.", title=self._vendor.title), where_key_goes(self._vendor.name)
+        )
 
-    def bad_key(self, why: str = "does not accept the API key") -> ProviderDown:
-        return ProviderDown(f"{self.who} {why}.", where_key_goes(self._vendor.name))
+    def bad_key(self, cause: str = later("%(who)s does not accept the API key.")) -> ProviderDown:
+        return ProviderDown(_(cause, who=self.who), where_key_goes(self._vendor.name))
 
     def broke_off(self) -> Transient:
-        return Transient(f"{self.who}'s reply broke off before its end.", _WAIT)
+        return Transient(_("%(who)s's reply broke off before its end.", who=self.who), _WAIT)
 
     def stalled(self) -> Transient:
-        return Transient(f"{self.who}'s reply stalled.", f"{_WAIT} If the model is just slow, raise `stall_seconds`.")
+        return Transient(
+            _("%(who)s's reply stalled.", who=self.who),
+            f"{_(_WAIT)} {_('If the model is just slow, raise `stall_seconds`.')}",
+        )
 
     def unreachable(self) -> Transient:
         if proxy.proxy_for(self._vendor):
-            remedy = f"Check the network, and the proxy in `HTTPS_PROXY` or `ALL_PROXY`. {_WAIT}"
-            return Transient(f"{self.who} cannot be reached through the proxy.", remedy, outage=True)
-        check = f"Start it, or correct {self._address}." if self._vendor.is_server else "Check the network."
-        return Transient(f"{self.who} cannot be reached.", f"{check} {_WAIT}", outage=True)
+            remedy = f"{_('Check the network, and the proxy in `HTTPS_PROXY` or `ALL_PROXY`.')} {_(_WAIT)}"
+            return Transient(_("%(who)s cannot be reached through the proxy.", who=self.who), remedy, outage=True)
+        check = (
+            _("Start it, or correct %(address)s.", address=self._address)
+            if self._vendor.is_server
+            else _("Check the network.")
+        )
+        return Transient(_("%(who)s cannot be reached.", who=self.who), f"{check} {_(_WAIT)}", outage=True)
 
     def wrong_address(self, status: int) -> ProviderDown:
-        return ProviderDown(f"{self.who} does not serve this API there (HTTP {status}).", f"Correct {self._address}.")
+        return ProviderDown(
+            _("%(who)s does not serve this API there (HTTP %(status)s).", who=self.who, status=status),
+            _("Correct %(address)s.", address=self._address),
+        )
 
     def unknown_model(self, model: str, near: str = "") -> Unanswered:
-        guess = f"Did you mean {near}? " if near else ""
+        guess = (_("Did you mean %(near)s?", near=near) + " ") if near else ""
         if self._vendor.name == LOCAL:
-            return self.unusable(f"{self.who} has no model {model}.", f"{guess}Add it there, or correct `local_model`.")
-        cause = f"{self.who} has no model {model} for this key: it is misspelt or retired."
-        return self.unusable(cause, f"{guess}Name a current model in the settings or the persona.")
+            return self.unusable(
+                _("%(who)s has no model %(model)s.", who=self.who, model=model),
+                guess + _("Add it there, or correct `local_model`."),
+            )
+        cause = _("%(who)s has no model %(model)s for this key: it is misspelt or retired.", who=self.who, model=model)
+        return self.unusable(cause, guess + _("Name a current model in the settings or the persona."))
 
     def unusable(self, cause: str, remedy: str) -> Unanswered:
         """One model cannot be used. A local session has no other, so it waits."""
         return ProviderDown(cause, remedy) if self._vendor.name == LOCAL else CallFailed(cause, remedy, final=True)
 
     def too_long(self) -> TooLong:
-        remedy = "Link fewer or shorter notes and files, or choose a model with a larger context."
+        remedy = _("Link fewer or shorter notes and files, or choose a model with a larger context.")
         if self._vendor.is_server:
-            remedy = f"Give the server a longer context and set {self.context_setting} to it, or link fewer notes."
-        return TooLong("The prompt is too long for the model's context.", remedy)
+            remedy = _(
+                "Give the server a longer context and set %(context_setting)s to it, or link fewer notes.",
+                context_setting=self.context_setting,
+            )
+        return TooLong(_("The prompt is too long for the model's context."), remedy)
 
     def of_finish(self, reason: str | None, text: str, explanation: str = "") -> CallFailed | None:
         """Why a reply that ended for this reason is of no use, if it is not."""
         match reason:
             case "stop" | "end_turn" | "stop_sequence" | "pause_turn" | None:
-                return None if text.strip() else CallFailed(f"{self.who}'s reply was empty.", ANOTHER_MODEL)
+                return (
+                    None if text.strip() else CallFailed(_("%(who)s's reply was empty.", who=self.who), ANOTHER_MODEL)
+                )
             case "length" | "max_tokens":
-                return CallFailed(f"{self.who}'s reply was cut off at its length limit.", ANOTHER_MODEL)
+                return CallFailed(_("%(who)s's reply was cut off at its length limit.", who=self.who), ANOTHER_MODEL)
             case "content_filter" | "refusal":
-                cause = f"{self.who} declined to answer. {explanation}".strip()
-                return CallFailed(cause, "Reword the question, or choose another model.")
+                cause = _("%(who)s declined to answer. %(explanation)s", who=self.who, explanation=explanation).strip()
+                return CallFailed(cause, _("Reword the question, or choose another model."))
             case "model_context_window_exceeded":
                 return self.too_long()
             case "schema_enforcement_failed":
-                return CallFailed(f"{self.who} could not keep to the form of the reply.", ANOTHER_MODEL)
-        return CallFailed(f"{self.who} stopped for an unexpected reason ({reason}).", ANOTHER_MODEL)
+                return CallFailed(_("%(who)s could not keep to the form of the reply.", who=self.who), ANOTHER_MODEL)
+        return CallFailed(
+            _("%(who)s stopped for an unexpected reason (%(reason)s).", who=self.who, reason=reason), ANOTHER_MODEL
+        )
 
     def of_status(
         self, status: int, said: str, *, code: str = "", model: str = "", key: str, retry_after: float | None = None
@@ -87,33 +110,50 @@ class Faults:
         """The failure that an error stands for, given its HTTP status, its message and the vendor's own code."""
         title, site, words = self._vendor.title, self._vendor.site, f"{code} {said}"
         if _SPEND_LIMIT.search(words):
-            return ProviderDown(f"The {title} account has reached its spend limit.", f"Raise it at {site}, or wait.")
+            return ProviderDown(
+                _("The %(title)s account has reached its spend limit.", title=title),
+                _("Raise it at %(site)s, or wait.", site=site),
+            )
         if status == 402 or _NO_CREDIT.search(words):
-            return ProviderDown(f"The {title} account is out of credit.", f"Add credit or raise its quota at {site}.")
+            return ProviderDown(
+                _("The %(title)s account is out of credit.", title=title),
+                _("Add credit or raise its quota at %(site)s.", site=site),
+            )
         if status == 413 or _TOO_LONG.search(words):
             return self.too_long()
         if status == 401 or (status == 403 and not key) or _BAD_KEY.search(words):
             if "expired" in said:
-                return self.bad_key("says that the API key has expired")
-            return self.bad_key() if key else self.bad_key("wants an API key")
+                return self.bad_key(later("%(who)s says that the API key has expired."))
+            return self.bad_key() if key else self.bad_key(later("%(who)s wants an API key."))
         if status == 403 or code == "organization_on_hold":
             why = f" ({code})" if code and not self._vendor.is_server else ""
-            cause = f"{self.who} refuses requests from this account or network{why}."
-            return ProviderDown(cause, f"Check the key's permissions at {site}.")
+            cause = _("%(who)s refuses requests from this account or network%(why)s.", who=self.who, why=why)
+            return ProviderDown(cause, _("Check the key's permissions at %(site)s.", site=site))
         if status < 400 or status == 405 or (status == 404 and self._vendor.is_server and "model" not in words.lower()):
             return self.wrong_address(status)
         if status == 404:
             return self.unknown_model(model)
         if status == 429:
-            return Transient(f"The {title} account is at its rate limit.", _WAIT, retry_after=retry_after, outage=True)
+            return Transient(
+                _("The %(title)s account is at its rate limit.", title=title),
+                _WAIT,
+                retry_after=retry_after,
+                outage=True,
+            )
         if status in (503, 529):
-            return Transient(f"{self.who} is overloaded.", _WAIT, retry_after=retry_after, outage=True, overloaded=True)
+            return Transient(
+                _("%(who)s is overloaded.", who=self.who), _WAIT, retry_after=retry_after, outage=True, overloaded=True
+            )
         if status >= 500 or status in (408, 409):
-            return Transient(f"{self.who} had a server error (HTTP {status}).", _WAIT, retry_after=retry_after)
+            return Transient(
+                _("%(who)s had a server error (HTTP %(status)s).", who=self.who, status=status),
+                _WAIT,
+                retry_after=retry_after,
+            )
         # A server's words are never passed on, since some quote the prompt. A proxy may quote the key.
         shown = "" if self._vendor.is_server else " ".join(said.replace(key, "[key]").split())[:300].rstrip(".")
         return CallFailed(
-            f"{self.who} refused the request: {shown or f'HTTP {status}'}.",
-            "Check the linked files and the models, with `council-daemon doctor`.",
+            _("%(who)s refused the request: %(value)s.", who=self.who, value=shown or f"HTTP {status}"),
+            _("Check the linked files and the models, with `council-daemon doctor`."),
             final=True,
         )

@@ -7,6 +7,8 @@ from typing import Any
 
 import httpx2
 
+from council_daemon.language import _
+from council_daemon.language.numbers import number
 from council_daemon.models.call import CallFailed, Usage
 from council_daemon.models.providers.faults import Faults
 from council_daemon.models.providers.hosted import CHECK_SECONDS
@@ -33,8 +35,12 @@ async def checked_context(http: httpx2.AsyncClient, server: Vendor, model: str, 
         listed = await _answer(http.post(f"{api}/show", json={"model": model}, timeout=CHECK_SECONDS))
     if re.search(r"[:-]cloud$", plain_name(model)) or listed.get("remote_host") or listed.get("remote_model"):
         raise faults.unusable(
-            f"{model} is a hosted model: the server at {server.url} would pass the question on. Nothing was sent.",
-            "Name a model that runs on that server itself. To use the host, add its own address to `servers`.",
+            _(
+                "%(model)s is a hosted model: the server at %(url)s would pass the question on. Nothing was sent.",
+                model=model,
+                url=server.url,
+            ),
+            _("Name a model that runs on that server itself. To use the host, add its own address to `servers`."),
         )
     if "models" not in tags:
         return None
@@ -46,8 +52,18 @@ async def checked_context(http: httpx2.AsyncClient, server: Vendor, model: str, 
     context = int(_entry(running, model).get("context_length") or server.context)
     if context < server.context:
         raise CallFailed(
-            f"{faults.who} gives {model} a context of only {context:,} tokens, so it would drop part of a prompt.",
-            f"Start Ollama with OLLAMA_CONTEXT_LENGTH={server.context}, or set {faults.context_setting} to {context}.",
+            _(
+                "%(who)s gives %(model)s a context of only %(context)s tokens, so it would drop part of a prompt.",
+                who=faults.who,
+                model=model,
+                context=number(context),
+            ),
+            _(
+                "Start Ollama with OLLAMA_CONTEXT_LENGTH=%(context)s, or set %(context_setting)s to %(other_context)s.",
+                context=server.context,
+                context_setting=faults.context_setting,
+                other_context=context,
+            ),
             final=True,
         )
     return context

@@ -9,6 +9,7 @@ from urllib.request import getproxies, proxy_bypass
 
 import httpx2
 
+from council_daemon.language import _
 from council_daemon.models.call import ProviderDown
 from council_daemon.settings.vendors import LOCAL, Vendor
 
@@ -23,14 +24,16 @@ def transport_for(vendor: Vendor) -> httpx2.AsyncHTTPTransport:
         return httpx2.AsyncHTTPTransport(proxy=proxy_for(vendor), limits=limits)
     except (ValueError, httpx2.InvalidURL):  # Its message may hold the proxy's password.
         raise ProviderDown(
-            "The proxy that the environment names is not one that the daemon can use.",
-            "Make `HTTPS_PROXY` or `ALL_PROXY` an address such as `http://host:3128` or `socks5://host:1080`, "
-            "or unset it. Then restart the daemon.",
+            _("The proxy that the environment names is not one that the daemon can use."),
+            _(
+                "Make `HTTPS_PROXY` or `ALL_PROXY` an address such as `http://host:3128` or "
+                "`socks5://host:1080`, or unset it. Then restart the daemon."
+            ),
         ) from None
     except OSError:
         raise ProviderDown(
-            "The certificates that the environment names cannot be read.",
-            "Correct `SSL_CERT_FILE` or `SSL_CERT_DIR`, or unset it. Then restart the daemon.",
+            _("The certificates that the environment names cannot be read."),
+            _("Correct `SSL_CERT_FILE` or `SSL_CERT_DIR`, or unset it. Then restart the daemon."),
         ) from None
 
 

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 import httpx2
 
+from council_daemon.language import _
+from council_daemon.language.numbers import number
 from council_daemon.models.call import CallFailed, Completion, Prompt, Transient, Unanswered
 from council_daemon.models.providers import ollama, vendor_reply
 from council_daemon.models.providers.exchange import Exchange
@@ -59,8 +61,8 @@ class VendorProvider(Hosted):
     async def _attempt(self, exchange: Exchange) -> Completion:
         prompt, name = exchange.prompt, self._name(exchange.prompt.model)
         if prompt.web and not self._vendor.web:
-            cause = f"{self._vendor.title} cannot search the web."
-            raise CallFailed(cause, "Choose another `researcher_model`.", final=True)
+            cause = _("%(title)s cannot search the web.", title=self._vendor.title)
+            raise CallFailed(cause, _("Choose another `researcher_model`."), final=True)
         with self._reaching():
             context = await ollama.checked_context(self._wire.http, self._vendor, name, load=True)
         response, failure = await self._stream(exchange, name)
@@ -97,8 +99,11 @@ class VendorProvider(Hosted):
                     async for event in stream:
                         exchange.progress.wrote(vendor_reply.text_in(event))
         except kinds.UserError:  # The library knows that the model cannot take this request.
-            cause = f"{name} cannot take this call: it lacks JSON schemas, web search, or a linked kind of file."
-            failure = CallFailed(cause, "Choose a newer model in the settings.", final=True)
+            cause = _(
+                "%(name)s cannot take this call: it lacks JSON schemas, web search, or a linked kind of file.",
+                name=name,
+            )
+            failure = CallFailed(cause, _("Choose a newer model in the settings."), final=True)
         except kinds.ModelAPIError as error:
             if stream is None and self._wire.adapts_to(error):
                 return await self._stream(exchange, name)
@@ -132,8 +137,14 @@ class VendorProvider(Hosted):
     def _of_finish(self, response: "ModelResponse", prompt: Prompt, completion: Completion) -> Unanswered | None:
         thoughts = (response.thinking or "").lstrip()
         if self._vendor.is_server and response.finish_reason == "length" and thoughts and thoughts[0] != "{":
-            cause = f"{prompt.model} spent its {completion.usage.output_tokens:,} tokens on thinking."
-            return CallFailed(cause, "Switch thinking off for it in the server, or choose a model that does not think.")
+            cause = _(
+                "%(model)s spent its %(output_tokens)s tokens on thinking.",
+                model=prompt.model,
+                output_tokens=number(completion.usage.output_tokens),
+            )
+            return CallFailed(
+                cause, _("Switch thinking off for it in the server, or choose a model that does not think.")
+            )
         return self._faults.of_finish(response.finish_reason, completion.text)
 
     async def _offered(self) -> dict[str, str]:

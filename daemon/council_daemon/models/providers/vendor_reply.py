@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from council_daemon.language import _
 from council_daemon.models.call import Completion, Page, Prompt, Usage
 from council_daemon.models.providers.hosted import json_in
 from council_daemon.models.spend.costs import usual_tokens
@@ -59,7 +60,7 @@ def completion_of(response: "ModelResponse", prompt: Prompt, model: Model) -> Co
         text=json_in(text or response.thinking or "") if prompt.schema else text,
         usage=_usage(response, prompt, model),
         pages=_pages(response),
-        notices=("A web search failed.",) if any(_status(each) == "failed" for each in _results(response)) else (),
+        notices=(_("A web search failed."),) if any(_status(each) == "failed" for each in _results(response)) else (),
     )
 
 

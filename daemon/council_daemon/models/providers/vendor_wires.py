@@ -22,6 +22,7 @@ from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.profiles.openai import OpenAIJsonSchemaTransformer, OpenAIModelProfile
 from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
 
+from council_daemon.language import _
 from council_daemon.models.call import CallFailed, Prompt, ProviderDown, Unanswered, install_extra
 from council_daemon.models.providers.hosted import texts
 from council_daemon.settings import Settings
@@ -152,8 +153,8 @@ class _OpenRouterWire(Wire):
         from pydantic_ai.providers.openrouter import OpenRouterProvider
 
         if "/" not in name:
-            remedy = f"Put its maker's name before it, as in {self._vendor.usual_model}."
-            raise CallFailed(f"OpenRouter has no model {name}.", remedy, final=True)
+            remedy = _("Put its maker's name before it, as in %(usual_model)s.", usual_model=self._vendor.usual_model)
+            raise CallFailed(_("OpenRouter has no model %(name)s.", name=name), remedy, final=True)
         provider = OpenRouterProvider(openai_client=self.client)
         changes = OpenAIModelProfile(
             supports_json_schema_output=True,
@@ -171,8 +172,10 @@ class _OpenRouterWire(Wire):
 
     def refusal(self, status: int, said: str, model: str) -> Unanswered | None:
         if status == 404 and re.search("data policy|requested parameters", said):
-            cause = f"OpenRouter has no host for {model} that keeps to a schema and does not store prompts."
-            return CallFailed(cause, "Choose another model in the settings.", final=True)
+            cause = _(
+                "OpenRouter has no host for %(model)s that keeps to a schema and does not store prompts.", model=model
+            )
+            return CallFailed(cause, _("Choose another model in the settings."), final=True)
         return None
 
 
@@ -233,7 +236,7 @@ class _GeminiWire(Wire):
             from pydantic_ai.models.google import GoogleModel
             from pydantic_ai.providers.google import GoogleProvider
         except ImportError:
-            raise ProviderDown("Google needs a library that is not installed.", install_extra("vendors")) from None
+            raise ProviderDown(_("Google needs a library that is not installed."), install_extra("vendors")) from None
 
         once, url = HttpRetryOptions(attempts=1), self._vendor.address
         provider = GoogleProvider(api_key=_NO_KEY, base_url=url, http_client=self.http, retry_options=once)

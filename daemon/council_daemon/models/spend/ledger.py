@@ -14,6 +14,7 @@ from datetime import date
 from pathlib import Path
 
 from council_daemon import files
+from council_daemon.language import _
 
 _NANO = 10**9  # Whole billionths of a dollar add and subtract exactly.
 _ROUNDING = 1e-6
@@ -188,6 +189,6 @@ class Ledger:
             yield
         except sqlite3.Error as error:
             raise files.WriteFailed(
-                f"Could not keep the spend ledger, {self._path.name}: {error}.",
-                "Free some disk space, and check that the daemon's user may write to its state folder.",
+                _("Could not keep the spend ledger, %(name)s: %(error)s.", name=self._path.name, error=error),
+                _("Free some disk space, and check that the daemon's user may write to its state folder."),
             ) from error

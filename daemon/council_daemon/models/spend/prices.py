@@ -11,12 +11,13 @@ from typing import Any
 import yaml
 
 from council_daemon.faults import Fault
+from council_daemon.language import _, later
 from council_daemon.models.spend.listed_prices import listed_row
 from council_daemon.settings.values import Price
 from council_daemon.settings.vendors import CLAUDE, VENDORS, split_model
 
 SEARCH_USD = 0.01
-_HOW_TO_NAME = " Another vendor's model is written with that vendor's name, as in openai:gpt-6.2-sol."
+_HOW_TO_NAME = later("Another vendor's model is written with that vendor's name, as in openai:gpt-6.2-sol.")
 
 
 @dataclass(frozen=True)
@@ -79,9 +80,12 @@ class Catalogue:
             }
         if "input" not in row:
             raise Fault(
-                f"The model {id} has no known price, so its spend could not be capped.",
-                "Check the name, or give its `input` and `output` dollars per million tokens in the `prices` setting."
-                + (_HOW_TO_NAME if vendor == CLAUDE and not id.startswith(CLAUDE) else ""),
+                _("The model %(id)s has no known price, so its spend could not be capped.", id=id),
+                _(
+                    "Check the name, or give its `input` and `output` dollars per million tokens in the `prices` "
+                    "setting."
+                )
+                + (f" {_(_HOW_TO_NAME)}" if vendor == CLAUDE and not id.startswith(CLAUDE) else ""),
             )
         return Model(id, **row)
 

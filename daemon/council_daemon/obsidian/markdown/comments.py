@@ -3,6 +3,7 @@
 import re
 
 from council_daemon.faults import Fault
+from council_daemon.language import _
 
 _CODE_OR_COMMENT = re.compile(
     r"""
@@ -36,7 +37,8 @@ def without_comments(text: str) -> str:
     def kept(found: re.Match[str]) -> str:
         if found["unclosed"]:
             raise Fault(
-                "A comment in it (%% or <!--) is never closed, and would hide the rest.", "Close it, or remove it."
+                _("A comment in it (%% or <!--) is never closed, and would hide the rest."),
+                _("Close it, or remove it."),
             )
         return "" if found["comment"] else found[0]
 

@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from council_daemon.language import _
 from council_daemon.obsidian.markdown.comments import blank, code_blanked
 from council_daemon.obsidian.markdown.links import WIKILINK, note_name
 from council_daemon.protocol.citations.attributions import Attributions, Quotation
@@ -16,6 +17,10 @@ from council_daemon.protocol.citations.web_addresses import addresses_in, mentio
 __all__ = ["UNVERIFIED", "Citable", "addresses_in", "find_quote", "marked"]
 
 UNVERIFIED = " (unverified)"
+
+
+def _mark() -> str:
+    return f" {_('(unverified)')}"
 
 
 @dataclass(frozen=True)
@@ -66,7 +71,9 @@ class Citable:
             mention.address
             for text in self.texts.values()
             for mention in mentions(text)
-            if not text.startswith(f"`{UNVERIFIED}", mention.end)  # An earlier outcome may be a source.
+            if not text.startswith(
+                (f"`{UNVERIFIED}", f"`{_mark()}"), mention.end
+            )  # An earlier outcome may be a source.
         )
         return {page(address) for address in (*self.addresses, *in_texts)}
 
@@ -88,7 +95,7 @@ def marked(text: str, citable: Citable) -> str:
 
     def mark(position: int) -> str:
         """Words for the user to say or send must stay ready to copy."""
-        return "" if attributions.is_quoted(position) else UNVERIFIED
+        return "" if attributions.is_quoted(position) else _mark()
 
     for link in attributions.links:
         if not citable.named(link.target):
@@ -107,7 +114,7 @@ def _without_credit(text: str, quotation: Quotation) -> dict[tuple[int, int], st
     start, end = quotation.end, quotation.links[-1].end if quotation.links else quotation.end
     if quotation.may_be_speech:
         return {(start, end + ("(" in text[start:end] and text.startswith(")", end))): ""}
-    mark = "" if text.startswith(UNVERIFIED, start) else UNVERIFIED
+    mark = "" if text.startswith((UNVERIFIED, _mark()), start) else _mark()
     return {(start, start): mark} | {(link.start, link.end): link.plain for link in quotation.links}
 
 

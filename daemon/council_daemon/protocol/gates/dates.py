@@ -7,11 +7,11 @@ from dateutil import parser
 from dateutil.relativedelta import relativedelta
 
 from council_daemon.faults import Fault
-from council_daemon.language import ENGLISH
+from council_daemon.language import ENGLISH, _, later
 from council_daemon.language.dates import date_in_english, wait_in_english
 from council_daemon.obsidian.markdown.links import WIKILINK, Wikilink, note_name
 
-_REMEDY = "Write it as year-month-day, like 2027-03-04."
+_REMEDY = later("Write it as year-month-day, like 2027-03-04.")
 _YEAR = re.compile(r"(?<!\d)2\d{3}")
 _UNLIKE = (dt.datetime(2000, 1, 1), dt.datetime(2004, 3, 2))
 
@@ -35,13 +35,21 @@ def read_date(text: str, language: str = ENGLISH) -> dt.date:
         month_first, again = (parser.parse(plain, default=default, ignoretz=True).date() for default in _UNLIKE)
         day_first = parser.parse(plain, dayfirst=not _YEAR.match(plain), ignoretz=True).date()
     except (ValueError, OverflowError):
-        raise Fault(f'"{text[:40]}" is not a date.', _REMEDY) from None
+        raise Fault(_('"%(text)s" is not a date.', text=text[:40]), _REMEDY) from None
     if month_first != again:
-        raise Fault(f'"{text[:40]}" lacks a day, a month or a year.', _REMEDY)
+        raise Fault(_('"%(text)s" lacks a day, a month or a year.', text=text[:40]), _REMEDY)
     if str(month_first.year) not in _YEAR.findall(plain):  # 27-03-04, or the 0202 of a year that is half typed.
-        raise Fault(f'"{text[:40]}" does not give the year in full.', _REMEDY)
+        raise Fault(_('"%(text)s" does not give the year in full.', text=text[:40]), _REMEDY)
     if month_first != day_first:
-        raise Fault(f'"{text[:40]}" could be {month_first} or {day_first}.', _REMEDY)
+        raise Fault(
+            _(
+                '"%(text)s" could be %(month_first)s or %(day_first)s.',
+                text=text[:40],
+                month_first=month_first,
+                day_first=day_first,
+            ),
+            _REMEDY,
+        )
     return month_first
 
 
@@ -53,5 +61,5 @@ def read_future_date(text: str, today: dt.date, language: str = ENGLISH) -> dt.d
     else:
         date = read_date(text, language)
     if date <= today:
-        raise Fault(f"{date} is not in the future.", "Give a later day.")
+        raise Fault(_("%(date)s is not in the future.", date=date), _("Give a later day."))
     return date

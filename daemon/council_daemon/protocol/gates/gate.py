@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from council_daemon.faults import Fault
+from council_daemon.language import _
 from council_daemon.protocol.gates.dates import read_date
 from council_daemon.protocol.records.depth import MAX_QUESTIONS
 from council_daemon.protocol.records.material import Candidate, Data, Source, stored_as
@@ -70,9 +71,9 @@ class Item(Data):
             except Fault as fault:
                 return str(fault)
         elif self.kind in ("pick", "date") and len(ticked) > 1:
-            return "More than one box was ticked."
+            return _("More than one box was ticked.")
         elif self.kind == "pick" and self.required and not ticked:
-            return "No box was ticked." + " Words alone cannot choose here." * bool(answer.own_words)
+            return _("No box was ticked.") + (" " + _("Words alone cannot choose here.")) * bool(answer.own_words)
         return ""
 
 

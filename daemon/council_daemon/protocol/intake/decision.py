@@ -4,13 +4,16 @@ import datetime as dt
 from dataclasses import dataclass
 
 from council_daemon.faults import Fault, Postponed
-from council_daemon.protocol.intake.lines import NOTICE, TICK_AFRESH
+from council_daemon.language import _, later
+from council_daemon.protocol.intake.lines import NOTICE
 from council_daemon.protocol.intake.receipts import Receipts
 
-_REPEATED = Fault("This question has had its session.", "To ask something else, reword it and send it afresh.")
+_REPEATED = Fault(
+    later("This question has had its session."), later("To ask something else, reword it and send it afresh.")
+)
 _SENT_ELSEWHERE = Postponed(
-    "Another machine served this vault after it was sent, so its session may still be on its way.",
-    f"If none comes, {TICK_AFRESH}.",
+    later("Another machine served this vault after it was sent, so its session may still be on its way."),
+    later("If none comes, untick it, wait a few seconds, and tick it again."),
 )
 
 
@@ -59,12 +62,18 @@ def decide(note: Seen, receipts: Receipts, today: dt.date) -> Start | Draft | Re
     if receipt and receipts.asking(note.hash):
         return Refuse(_REPEATED, receipt.session) if receipt.repeated > (today - NOTICE).isoformat() else None
     if note.odd_mark:
-        return Refuse(Fault(f'Its Send box is marked "{note.odd_mark}", which is no tick.', "Make it an x."))
+        return Refuse(
+            Fault(
+                _('Its Send box is marked "%(odd_mark)s", which is no tick.', odd_mark=note.odd_mark),
+                _("Make it an x."),
+            )
+        )
     if note.send is False or (note.send is None and needs_tick and not receipt):
         return Draft()
     if receipt and not (note.send and receipt.unticked and note.hash != receipt.refused):
-        how = "untick Send, wait a few seconds, and tick it again" if note.send else "add a Send box and tick it"
-        changed = Fault("Its question has changed.", f"To send it as a new question, {how}.")
+        afresh = _("To send it as a new question, untick Send, wait a few seconds, and tick it again.")
+        with_a_box = _("To send it as a new question, add a Send box and tick it.")
+        changed = Fault(_("Its question has changed."), afresh if note.send else with_a_box)
         return Refuse(changed, receipt.session) if note.saved_lately else None
     if note.lost_session:
         return Refuse(_session_lost(note.lost_session))
@@ -75,6 +84,9 @@ def decide(note: Seen, receipts: Receipts, today: dt.date) -> Start | Draft | Re
 
 def _session_lost(session: str) -> Fault:
     return Fault(
-        f"It has had a session, {session}, of which the vault has no trace. The vault may have gone backwards.",
-        "Bring the session back. Or, to ask afresh, leave a Send box unticked for a few seconds, and then tick it.",
+        _(
+            "It has had a session, %(session)s, of which the vault has no trace. The vault may have gone backwards.",
+            session=session,
+        ),
+        _("Bring the session back. Or, to ask afresh, leave a Send box unticked for a few seconds, and then tick it."),
     )

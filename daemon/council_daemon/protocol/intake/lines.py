@@ -10,26 +10,38 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from council_daemon.faults import Fault
+from council_daemon.language import later
 
 NOTICE = dt.timedelta(days=7)
 """How long `Daemon.md` names a request that needs nothing more."""
-TICK_AFRESH = "untick it, wait a few seconds, and tick it again"
 MOST_AT_ONCE = 3
 """More lines than this are an import, or a tool's work."""
 
 State = Literal["draft", "ticked", "new", "known", "old", "closed", "edited", "repeated", "many"]
 """The daemon saw a `ticked` line get its tick, and a `new` one came with it. Only these two are sent."""
 
-_TO_SEND = f"To send it, {TICK_AFRESH}."
+_TO_SEND = later("To send it, untick it, wait a few seconds, and tick it again.")
 _NOT_SENT: dict[State, tuple[str, str]] = {
-    "old": ("A line in it was ticked before this daemon knew the vault.", _TO_SEND),
+    "old": (later("A line in it was ticked before this daemon knew the vault."), _TO_SEND),
     "closed": (
-        "A line in it was ticked while the council could not read the note.",
-        f"Look for council: never, an excluded folder, a sync conflict or broken properties. {_TO_SEND}",
+        later("A line in it was ticked while the council could not read the note."),
+        later(
+            "Look for council: never, an excluded folder, a sync conflict or broken properties. "
+            "To send it, untick it, wait a few seconds, and tick it again."
+        ),
     ),
-    "edited": ("A ticked line in it was changed.", f"To send it as a new question, {TICK_AFRESH}."),
-    "repeated": ("A line in it has been ticked before.", f"To ask something else, reword it. Then {TICK_AFRESH}."),
-    "many": (f"More than {MOST_AT_ONCE} lines were ticked at once, so none was sent.", f"To send one, {TICK_AFRESH}."),
+    "edited": (
+        later("A ticked line in it was changed."),
+        later("To send it as a new question, untick it, wait a few seconds, and tick it again."),
+    ),
+    "repeated": (
+        later("A line in it has been ticked before."),
+        later("To ask something else, reword it. Then untick it, wait a few seconds, and tick it again."),
+    ),
+    "many": (
+        later("More than 3 lines were ticked at once, so none was sent."),
+        later("To send one, untick it, wait a few seconds, and tick it again."),
+    ),
 }
 
 

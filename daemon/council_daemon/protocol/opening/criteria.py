@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from council_daemon.faults import Fault
+from council_daemon.language import _, later
 from council_daemon.obsidian.markdown.links import folded
 from council_daemon.protocol.opening.lists import items_of
 from council_daemon.protocol.records.material import Criterion
@@ -22,7 +23,7 @@ _PLAINLY_WEIGHTED = [
     )
 ]
 _ENDS_IN_A_NUMBER = re.compile(rf"(?P<name>.+?)\s+{_NUMBER}")
-_REMEDY = "Write each like cost: 3 or cost (40%), or give no weights at all."
+_REMEDY = later("Write each like cost: 3 or cost (40%), or give no weights at all.")
 
 
 def read_criteria(typed: Iterable[str]) -> tuple[Criterion, ...]:
@@ -36,9 +37,12 @@ def read_criteria(typed: Iterable[str]) -> tuple[Criterion, ...]:
     found = [next(filter(None, (pattern.fullmatch(item) for pattern in patterns)), None) for item in items]
     names = [match["name"] if match else item.rstrip(": ") for item, match in zip(items, found, strict=True)]
     if len(names) > MAX_CRITERIA:
-        raise Fault(f"It has {len(names)} criteria, and the most is {MAX_CRITERIA}.", "Merge some, or drop the least.")
+        raise Fault(
+            _("It has %(count)s criteria, and the most is %(criteria)s.", count=len(names), criteria=MAX_CRITERIA),
+            _("Merge some, or drop the least."),
+        )
     if len(set(map(folded, names))) < len(names):
-        raise Fault("It gives one of its criteria twice.", "Keep one of them.")
+        raise Fault(_("It gives one of its criteria twice."), _("Keep one of them."))
     weights = _weights(found)
     return tuple(Criterion(name=name, weight=each / sum(weights)) for name, each in zip(names, weights, strict=True))
 
@@ -49,12 +53,12 @@ def _weights(found: list[re.Match[str] | None]) -> list[float]:
     numbers = [number for number in given if number is not None]
     in_percent = {bool(match["percent"]) for match in found if match}
     if len(in_percent) > 1:
-        raise Fault("Some of its criteria are weighted in percent, and some are not.", _REMEDY)
+        raise Fault(_("Some of its criteria are weighted in percent, and some are not."), _REMEDY)
     if any(number < 0 for number in numbers) or (given and not any(number != 0 for number in given)):
-        raise Fault("Its criteria have a weight below zero, or none above.", _REMEDY)
+        raise Fault(_("Its criteria have a weight below zero, or none above."), _REMEDY)
     unweighted = len(given) - len(numbers)
     whole = 100 if in_percent == {True} else 1 if numbers and max(numbers) < 1 else None
     if whole and unweighted and sum(numbers) >= whole:
-        raise Fault("The weights of its criteria leave nothing for those without one.", _REMEDY)
+        raise Fault(_("The weights of its criteria leave nothing for those without one."), _REMEDY)
     usual = (whole - sum(numbers)) / unweighted if whole and unweighted else 1
     return [usual if number is None else number for number in given]

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from council_daemon.faults import Fault
+from council_daemon.language import _
+from council_daemon.language.numbers import listed
 
 
 @dataclass(frozen=True)
@@ -23,11 +25,11 @@ class Reach:
     def refusal_to_read(self, author: "Reach") -> Fault | None:
         """Why a session with this reach may not read what one with the `author`'s wrote, if it may not."""
         if author.local and not self.local:
-            return Fault("It belongs to a local session.", "Link it from a request that has provider: local.")
+            return Fault(_("It belongs to a local session."), _("Link it from a request that has provider: local."))
         if author.confined and not self.vendors <= author.vendors:
             kept_to = sorted(author.vendors)
-            cause = f"It belongs to a session that was kept to {' and '.join(kept_to)}."
-            return Fault(cause, f"Link it from a request that has provider: {kept_to[0]}.")
+            cause = _("It belongs to a session that was kept to %(names)s.", names=listed(list(kept_to)))
+            return Fault(cause, _("Link it from a request that has provider: %(kept_to)s.", kept_to=kept_to[0]))
         if author.private and not self.private:
-            return Fault("It belongs to a private session.", "Link it from a request that has private: true.")
+            return Fault(_("It belongs to a private session."), _("Link it from a request that has private: true."))
         return None

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
+from council_daemon.language import _
 from council_daemon.protocol.sums.formulas import BadFormula, Formula
 from council_daemon.protocol.sums.inputs import Input
 from council_daemon.protocol.sums.numerals import rounded
@@ -79,7 +80,7 @@ class Comparison:
             return figures[option]
         own, rival = figures[option], others[self.best(others)]
         if not math.isfinite(own - rival):
-            raise BadFormula("Its options are too far apart for the difference to be finite.")
+            raise BadFormula(_("Its options are too far apart for the difference to be finite."))
         if math.isclose(own, rival, rel_tol=1e-12):  # 0.1 + 0.2 does not beat 0.3.
             return 0.0
         return own - rival if self.higher_is_better else rival - own
@@ -114,7 +115,7 @@ class Comparison:
 
     def _change(self, moved: Input, near: float, far: float, leader: str) -> tuple[float, str]:
         """Where between two values another option takes the lead, and which."""
-        for _ in range(_HALVINGS):
+        for _step in range(_HALVINGS):
             middle = near + (far - near) / 2
             near, far = (middle, far) if self._leader_at(moved, middle) in ("", leader) else (near, middle)
         return far, self._leader_at(moved, far)

@@ -14,6 +14,9 @@ from collections.abc import Callable, Mapping
 
 from simpleeval import SimpleEval
 
+from council_daemon.language import _, later
+from council_daemon.language.numbers import number
+
 MAX_LENGTH = 400
 
 
@@ -36,7 +39,7 @@ def _power(base: float, exponent: float) -> float:
     try:
         return math.pow(base, exponent)
     except OverflowError:
-        raise BadFormula("It has a power that is too large to work out.") from None
+        raise BadFormula(_("It has a power that is too large to work out.")) from None
 
 
 def _round(number: float, places: float = 0) -> float:
@@ -83,12 +86,14 @@ _SYNTAX = (
 _TYPESET = str.maketrans({"×": "*", "÷": "/", "−": "-", "≤": "<=", "≥": ">="})
 # Python would accept each of these, and mean something else by it.
 _MISREAD = {
-    r"\^": "It uses ^. Write ** for a power.",
-    r"%": "It uses %. Write 5% as 0.05, or as 5 / 100.",
-    r"#": "It uses #, which would hide the rest of the formula.",
-    r"(?<![\w.])[1-9]\d{0,2},\d{3}(?!\d)": "It has a comma in a number. Write 1200, or put a space after the comma.",
+    r"\^": later("It uses ^. Write ** for a power."),
+    r"%": later("It uses %. Write 5% as 0.05, or as 5 / 100."),
+    r"#": later("It uses #, which would hide the rest of the formula."),
+    r"(?<![\w.])[1-9]\d{0,2},\d{3}(?!\d)": later(
+        "It has a comma in a number. Write 1200, or put a space after the comma."
+    ),
 }
-_NOT_ARITHMETIC = "It is not plain arithmetic. Use numbers, the inputs' names, + - * / ** and brackets."
+_NOT_ARITHMETIC = later("It is not plain arithmetic. Use numbers, the inputs' names, + - * / ** and brackets.")
 
 
 def is_legal_name(name: str) -> bool:
@@ -110,41 +115,55 @@ class Formula:
 
     def value(self, values: Mapping[str, float]) -> float:
         if unknown := self.names - values.keys():
-            raise BadFormula(f"It uses an unknown name: no usable input is called {' or '.join(sorted(unknown))}.")
+            raise BadFormula(
+                _("It uses an unknown name: no usable input is called %(names)s.", names=" or ".join(sorted(unknown)))
+            )
         self._evaluator.names = values
         try:
             return float(self._evaluator.eval("", previously_parsed=self._tree))
         except ZeroDivisionError:
-            raise BadFormula("It divides by zero.") from None
+            raise BadFormula(_("It divides by zero.")) from None
         except OverflowError:
-            raise BadFormula("It gives a number that is too large to be finite.") from None
+            raise BadFormula(_("It gives a number that is too large to be finite.")) from None
         except ValueError:
-            raise BadFormula("It takes a root, power or logarithm that does not exist, as of a negative.") from None
+            raise BadFormula(_("It takes a root, power or logarithm that does not exist, as of a negative.")) from None
         except TypeError:
-            raise BadFormula("It gives a function too many or too few numbers.") from None
+            raise BadFormula(_("It gives a function too many or too few numbers.")) from None
         except RecursionError:
-            raise BadFormula("It is nested too deeply.") from None
+            raise BadFormula(_("It is nested too deeply.")) from None
 
 
 def _parse(text: str) -> ast.expr:
     text = " ".join(text.translate(_TYPESET).split())
     if not text:
-        raise BadFormula("It has no formula.")
+        raise BadFormula(_("It has no formula."))
     if len(text) > MAX_LENGTH:
-        raise BadFormula(f"It is too long: {len(text):,} characters, and the limit is {MAX_LENGTH}.")
+        raise BadFormula(
+            _(
+                "It is too long: %(count)s characters, and the limit is %(length)s.",
+                count=number(len(text)),
+                length=MAX_LENGTH,
+            )
+        )
     for pattern, cause in _MISREAD.items():
         if re.search(pattern, text):
-            raise BadFormula(cause)
+            raise BadFormula(_(cause))
     try:
         tree = ast.parse(text, mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        raise BadFormula(_NOT_ARITHMETIC) from None
+        raise BadFormula(_(_NOT_ARITHMETIC)) from None
     for node in ast.walk(tree):
         if not isinstance(node, _SYNTAX):
-            raise BadFormula(_NOT_ARITHMETIC)
+            raise BadFormula(_(_NOT_ARITHMETIC))
         if isinstance(node, ast.Call) and not (isinstance(node.func, ast.Name) and node.func.id in FUNCTIONS):
             called = node.func.id if isinstance(node.func, ast.Name) else "something"
-            raise BadFormula(f"It calls {called}, and the only functions are {', '.join(FUNCTIONS)}.")
+            raise BadFormula(
+                _(
+                    "It calls %(called)s, and the only functions are %(names)s.",
+                    called=called,
+                    names=", ".join(FUNCTIONS),
+                )
+            )
         if isinstance(node, ast.Constant):
             node.value = _number(node.value)
     return tree
@@ -152,7 +171,7 @@ def _parse(text: str) -> ast.expr:
 
 def _number(constant: object) -> float:
     if not isinstance(constant, int | float):
-        raise BadFormula(_NOT_ARITHMETIC)
+        raise BadFormula(_(_NOT_ARITHMETIC))
     if abs(constant) > 1e300:
-        raise BadFormula("It has a number that is too large to be finite.")
+        raise BadFormula(_("It has a number that is too large to be finite."))
     return float(constant)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Literal, Self
 
+from council_daemon.language import _
 from council_daemon.protocol.records.material import Data
 from council_daemon.protocol.sums.formulas import is_legal_name
 
@@ -86,16 +87,25 @@ class Input(Data):
     def why_unusable(self, uses: Mapping[str, int]) -> str:
         """Why no formula may use it, if none may. `uses` counts the inputs of each name."""
         if not is_legal_name(self.name):
-            return f"Its name, {self.name}, is not legal in a formula. Use a name such as monthly_rent."
+            return _("Its name, %(name)s, is not legal in a formula. Use a name such as monthly_rent.", name=self.name)
         if uses[self.name] > 1:
-            return f"More than one input is called {self.name}."
-        return "" if math.isfinite(self.value) else "Its value is not a finite number."
+            return _("More than one input is called %(name)s.", name=self.name)
+        return "" if math.isfinite(self.value) else _("Its value is not a finite number.")
 
     def why_bad_range(self) -> str:
         if not math.isfinite(self.high - self.low):
-            return "Its range is not finite."
+            return _("Its range is not finite.")
         if self.low > self.high:
-            return f"Its low, {self.low:.12g}, is above its high, {self.high:.12g}."
+            return _(
+                "Its low, %(low)s, is above its high, %(high)s.",
+                low=format(self.low, ".12g"),
+                high=format(self.high, ".12g"),
+            )
         if not self.low <= self.value <= self.high:
-            return f"Its value, {self.value:.12g}, is outside its range of {self.low:.12g} to {self.high:.12g}."
+            return _(
+                "Its value, %(value)s, is outside its range of %(low)s to %(high)s.",
+                value=format(self.value, ".12g"),
+                low=format(self.low, ".12g"),
+                high=format(self.high, ".12g"),
+            )
         return ""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
+from council_daemon.language import _
 from council_daemon.protocol.citations.marking import UNVERIFIED, Citable
 from council_daemon.protocol.citations.quotations import Wording
 from council_daemon.protocol.sums.formulas import BadFormula, Formula
@@ -42,10 +43,10 @@ def doubts(worksheet: Worksheet) -> list[Problem]:
     found = []
     for each in worksheet.inputs:
         if each.source.endswith(UNVERIFIED):
-            cause = "Its value is not in that source. Give it as stated there, or by a formula, or call it a guess."
+            cause = _("Its value is not in that source. Give it as stated there, or by a formula, or call it a guess.")
             found.append(Problem(each.name, cause))
         elif each.guessed and not each.has_range:
-            found.append(Problem(each.name, "It is a guess, so it needs a range."))
+            found.append(Problem(each.name, _("It is a guess, so it needs a range.")))
     return found
 
 

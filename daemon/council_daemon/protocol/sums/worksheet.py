@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from types import MappingProxyType
 
+from council_daemon.language import _
 from council_daemon.protocol.records.material import Data, stored_as
 from council_daemon.protocol.sums.comparison import BreakEven, Comparison, Swing
 from council_daemon.protocol.sums.formulas import BadFormula, Formula
@@ -111,11 +112,15 @@ class Sums:
 def work_out(worksheet: Worksheet, changes: Mapping[str, float] = MappingProxyType({})) -> Sums:
     """All the sums. `changes` asks "what if": it gives inputs other values, by name, even outside their range."""
     if len(worksheet.inputs) > MAX_INPUTS or len(worksheet.results) > MAX_RESULTS:
-        cause = f"It is too long: the limit is {MAX_INPUTS} inputs and {MAX_RESULTS} results."
-        return Sums((), (), None, (), (), (Problem("The worksheet", cause),))
+        cause = _(
+            "It is too long: the limit is %(inputs)s inputs and %(results)s results.",
+            inputs=MAX_INPUTS,
+            results=MAX_RESULTS,
+        )
+        return Sums((), (), None, (), (), (Problem(_("The worksheet"), cause),))
 
     names = {each.name for each in worksheet.inputs}
-    problems = [Problem(name, "No input has this name.") for name in changes if name not in names]
+    problems = [Problem(name, _("No input has this name.")) for name in changes if name not in names]
     changed = [each.as_told(changes[each.name]) if each.name in changes else each for each in worksheet.inputs]
     given = _Given(changed, problems)
     rows = tuple(_row(results, given, problems) for results in _by_row(worksheet.results))
@@ -130,7 +135,12 @@ def work_out(worksheet: Worksheet, changes: Mapping[str, float] = MappingProxyTy
         try:
             swings.append(comparison.swing(each))
         except BadFormula as error:
-            problems.append(Problem(f"{deciding.label}, with {each.name} at an end of its range", str(error)))
+            problems.append(
+                Problem(
+                    _("%(label)s, with %(name)s at an end of its range", label=deciding.label, name=each.name),
+                    str(error),
+                )
+            )
     swings.sort(key=lambda swing: -swing.size)
     by_swing = dict.fromkeys([*(swing.input for swing in swings), *uncertain])
     ends = ((each, end) for each in by_swing for end in (each.low, each.high))
@@ -223,10 +233,10 @@ def _row(results: Sequence[Result], given: _Given, problems: list[Problem]) -> R
 def _incomparable(results: Sequence[Result]) -> str:
     options = [result.option for result in results]
     if len(set(options)) < len(options) or ("" in options and len(options) > 1):
-        return "Results with the same label must each be for a different option."
+        return _("Results with the same label must each be for a different option.")
     if len({_key(result.unit) for result in results}) > 1:
         units = dict.fromkeys(result.unit or "none" for result in results)
-        return f"It has mixed units ({', '.join(units)}), so its options cannot be compared."
+        return _("It has mixed units (%(names)s), so its options cannot be compared.", names=", ".join(units))
     if len({result.higher_is_better for result in results}) > 1:
-        return "Its results disagree on whether higher is better."
+        return _("Its results disagree on whether higher is better.")
     return ""

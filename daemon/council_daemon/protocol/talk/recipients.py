@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 
 from council_daemon.faults import Fault
-from council_daemon.language import typed
+from council_daemon.language import _, typed
+from council_daemon.language.numbers import listed, number
 from council_daemon.obsidian.markdown.comments import blank, code_blanked
 from council_daemon.obsidian.markdown.links import WIKILINK
 from council_daemon.protocol.records.material import Persona
@@ -44,15 +45,19 @@ def what_happened(text: str) -> str | None:
 
 def _understood(session: Session, text: str) -> dict[str, object]:
     if not text.strip():
-        raise Fault("The message is empty.", "Write beside a box first, and then tick it.")
+        raise Fault(_("The message is empty."), _("Write beside a box first, and then tick it."))
     if len(text) > MAX_LENGTH:
-        cause = f"The message has {len(text):,} characters, and the limit is {MAX_LENGTH:,}."
-        raise Fault(cause, "Put the long part in a note, and link that from a new message.")
+        cause = _(
+            "The message has %(count)s characters, and the limit is %(length)s.",
+            count=number(len(text)),
+            length=number(MAX_LENGTH),
+        )
+        raise Fault(cause, _("Put the long part in a note, and link that from a new message."))
     if session.has("cancel"):
-        raise Fault("This session was cancelled, so there is nobody to reply.", "Tick Ask again in Steer.")
+        raise Fault(_("This session was cancelled, so there is nobody to reply."), _("Tick Ask again in Steer."))
     if not session.decided:
-        remedy = "To tell the council now, add it under Facts in Steer. Or send it again after the verdict."
-        raise Fault("There was no verdict yet.", remedy)
+        remedy = _("To tell the council now, add it under Facts in Steer. Or send it again after the verdict.")
+        raise Fault(_("There was no verdict yet."), remedy)
     if (reason := reason_to_reconsider(text)) is not None:
         _refuse_reconsidering(session, reason)
         return {"kind": "reconsider"}
@@ -63,7 +68,7 @@ def _understood(session: Session, text: str) -> dict[str, object]:
     named = [member for name in _MENTION.findall(prose) for member in _meant_by(session, name)]
     words = _words(_MENTION.sub(" ", prose))
     if named and not words and not _MENTION.sub("", prose).strip(" ,:\n"):
-        raise Fault("The message names someone, and asks nothing.", "Write your question after the name.")
+        raise Fault(_("The message names someone, and asks nothing."), _("Write your question after the name."))
     if quoted := _wanted_in_full(session, named, words):
         return {"kind": "full_answer", "to": quoted}
     return {"to": tuple(dict.fromkeys(named or [MODERATOR]))}
@@ -73,21 +78,21 @@ def _order(session: Session, text: str) -> str | None:
     """An order is the whole message, so that "Promote Marta?" is a question."""
     if (what := what_happened(text)) is not None:
         if not what:
-            raise Fault("It does not say what happened.", "Say that after the colon, in a new message.")
+            raise Fault(_("It does not say what happened."), _("Say that after the colon, in a new message."))
         if session.superseded:
-            raise Fault("A later session has replaced this verdict.", "Write this in that session's talk.")
+            raise Fault(_("A later session has replaced this verdict."), _("Write this in that session's talk."))
         return "happened"
     order = next((order for word, order in _ORDERS.items() if typed.is_word(text, word)), None)
     if order == "promote" and session.request.private:
-        raise Fault("A private session cannot be promoted.", "Copy what you want to keep from its outcome.")
+        raise Fault(_("A private session cannot be promoted."), _("Copy what you want to keep from its outcome."))
     return order
 
 
 def _refuse_reconsidering(session: Session, reason: str) -> None:
     if not reason:
-        raise Fault("Reconsider needs a reason.", "Say what is new after the colon, in a new message.")
+        raise Fault(_("Reconsider needs a reason."), _("Say what is new after the colon, in a new message."))
     if session.superseded:
-        raise Fault("A later session has replaced this verdict.", "Write Reconsider in that session's talk.")
+        raise Fault(_("A later session has replaced this verdict."), _("Write Reconsider in that session's talk."))
 
 
 def _meant_by(session: Session, name: str) -> list[str]:
@@ -107,12 +112,15 @@ def _meant_by(session: Session, name: str) -> list[str]:
     if wanted == "moderator":
         return [MODERATOR]
     choices = ", ".join(f"@{persona.slug}" for persona in seated)
-    remedy = f"Send it again to {choices} or @all, or with no @ for the Moderator."
+    remedy = _("Send it again to %(choices)s or @all, or with no @ for the Moderator.", choices=choices)
     if not found:
-        raise Fault(f"Nobody here is called @{name[:40]}.", remedy)
+        raise Fault(_("Nobody here is called @%(name)s.", name=name[:40]), remedy)
     if found[0] not in seated:
-        raise Fault(f"{found[0].name} had no seat in this session's vote.", remedy)
-    raise Fault(f"@{name[:40]} could mean {' or '.join(each.name for each in found)}.", remedy)
+        raise Fault(_("%(name)s had no seat in this session's vote.", name=found[0].name), remedy)
+    raise Fault(
+        _("@%(name)s could mean %(names)s.", name=name[:40], names=listed([each.name for each in found], either=True)),
+        remedy,
+    )
 
 
 def seated_members(session: Session) -> list[Persona]:

@@ -61,8 +61,11 @@ class RequestNote:
         for name, choices in _CHOICES.items():
             if name in found:
                 if found[name].lower() not in choices:
-                    words = "true or false" if choices is YES_NO else ", ".join(choices)
-                    raise Fault(f'Its {name} is "{found[name][:40]}".', f"Make it one of: {words}.")
+                    words = _("true or false") if choices is YES_NO else ", ".join(choices)
+                    raise Fault(
+                        _('Its %(name)s is "%(found)s".', name=name, found=found[name][:40]),
+                        _("Make it one of: %(words)s.", words=words),
+                    )
                 found[name] = choices[found[name].lower()]
         if "provider" in found:  # Whether there is such a one depends on the settings.
             found["provider"] = found["provider"].lower()
@@ -75,7 +78,10 @@ class RequestNote:
         if "budget" in found:
             amount = _DOLLARS.fullmatch(found["budget"])
             if not amount or not (dollars := float(amount[1].replace(",", "."))):
-                raise Fault(f'Its budget is "{found["budget"][:40]}".', "Give dollars above zero, like 5 or $2.50.")
+                raise Fault(
+                    _('Its budget is "%(found)s".', found=found["budget"][:40]),
+                    _("Give dollars above zero, like 5 or $2.50."),
+                )
             found["budget"] = dollars
         if "cast" in found:
             found["cast"] = tuple(name for names in self.note.values("cast") for name in items_of(names))
@@ -92,17 +98,25 @@ class RequestNote:
         tidy = (" ".join(without_links(option).split()) for option in given)
         distinct = {folded(option): option for option in tidy if option.casefold() not in ("", SOMETHING_ELSE)}
         if not 2 <= len(distinct) <= MAX_OPTIONS:
-            remedy = f"List 2 to {MAX_OPTIONS} choices, or remove the property and the Moderator will propose them."
-            raise Fault(f"It has {'only one option' if len(distinct) < 2 else 'too many options'}.", remedy)
+            remedy = _(
+                "List 2 to %(options)s choices, or remove the property and the Moderator will propose them.",
+                options=MAX_OPTIONS,
+            )
+            raise Fault(_("It has only one option.") if len(distinct) < 2 else _("It has too many options."), remedy)
         return tuple(distinct.values())
 
     def _refuse_near_misses(self) -> None:
         """Refuse a property that looks misspelt. Ignoring a misspelt `private` would send what was meant to stay."""
         if self.note.text("council"):
-            raise Fault("It has a council property, which keeps a note from the council.", "Remove it to ask this.")
+            raise Fault(
+                _("It has a council property, which keeps a note from the council."), _("Remove it to ask this.")
+            )
         for name in self.note.properties.keys() - {*_OPTIONS}:
             if self.note.text(name) and (near := difflib.get_close_matches(name, _OPTIONS, 1, cutoff=0.85)):
-                raise Fault(f'It has a property "{name}".', f"Did you mean {near[0]}? Correct it, or rename it.")
+                raise Fault(
+                    _('It has a property "%(name)s".', name=name),
+                    _("Did you mean %(near)s? Correct it, or rename it.", near=near[0]),
+                )
 
 
 def read_request(path: Path) -> RequestNote | None:
@@ -118,15 +132,17 @@ def parse_request(text: str, name: str = "") -> RequestNote | None:
     sends = send_boxes(body)
     if TYPE not in (value.lower() for value in note.values("type")):
         if any(box.ticked for box in sends) and note.type != "council-questions":
-            remedy = f"Give it the property type: {TYPE}. Properties count only at the very top of a note."
-            raise Fault("Its Send box is ticked, but it is not marked as a request.", remedy)
+            remedy = _(
+                "Give it the property type: %(type)s. Properties count only at the very top of a note.", type=TYPE
+            )
+            raise Fault(_("Its Send box is ticked, but it is not marked as a request."), remedy)
         return None
     end = sends[0].line if sends else len(body.lines)
     above = markdown.without_comments("\n".join(body.lines[:end])).strip()
     _refuse_unclear_send(body, sends)
     question = without_encoded_data(question_in(note, name, above)) or note.text("question") or note.text("problem")
     if not question and any(line.rstrip().endswith(("?", "？", "؟")) for line in body.shown[end:]):
-        raise Fault("Its question is beside or below the Send box.", "Move it above the box.")
+        raise Fault(_("Its question is beside or below the Send box."), _("Move it above the box."))
     if not question and not name.lower().startswith("untitled") and (sends or len(typed.split(name)) > 2):
         question = name
     if not sends and re.search(r"\{\{|<%", question):  # A template that is kept outside the template folder.
@@ -137,14 +153,14 @@ def parse_request(text: str, name: str = "") -> RequestNote | None:
 def _refuse_unclear_send(body: markdown.Outline, sends: list[markdown.Box]) -> None:
     """Refuse a doubled or malformed Send box. A malformed one would count as none, and so need no tick."""
     if len(sends) > 1:
-        raise Fault("It has two Send boxes, as a sync merge leaves it.", "Delete one, with any doubled text.")
+        raise Fault(_("It has two Send boxes, as a sync merge leaves it."), _("Delete one, with any doubled text."))
     if sends:
         return
-    remedy = 'Write it as "- [ ] Send to the council", outside any code block or comment.'
+    remedy = _('Write it as "- [ ] Send to the council", outside any code block or comment.')
     if any("]" in line and send in markdown.comparable(line) for line in body.lines for send in SPELLINGS):
-        raise Fault("Its Send box is not a checkbox.", remedy)
+        raise Fault(_("Its Send box is not a checkbox."), remedy)
     labels = {markdown.comparable(without_fields(box.label)[:40]) for box in body.boxes}
     if labels & {"send", "send it"} or any(
         difflib.get_close_matches(send, labels, 1, cutoff=0.75) for send in SPELLINGS
     ):
-        raise Fault("Its Send box has other words.", remedy)
+        raise Fault(_("Its Send box has other words."), remedy)

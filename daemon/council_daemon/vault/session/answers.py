@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from functools import lru_cache
 
-from council_daemon.language import typed
+from council_daemon.language import _, typed
 from council_daemon.obsidian import notes
 from council_daemon.obsidian.markdown import Box, Heading, Outline, comparable, outline
 from council_daemon.obsidian.markdown.wording import after, without, wording
@@ -31,8 +31,8 @@ def read_answers(offered: Offered, text: str) -> Answered | None:
     asked, given = _sections(blank, blank), _sections(saved, blank)
     sends = send_boxes(saved)
     if not sends and any(f"[x] {send}" in comparable(line) for line in saved.lines for send in SPELLINGS):
-        remedy = "Close the ```, %% or <!-- above it, or remove its indent."
-        raise Unreadable("Its Send box is inside a code block or a comment.", remedy)
+        remedy = _("Close the ```, %% or <!-- above it, or remove its indent.")
+        raise Unreadable(_("Its Send box is inside a code block or a comment."), remedy)
     sending = (asked[number] for number, item in enumerate(offered.gate.items, start=1) if item.sends)
     labels = [box.label for lines in sending for box in _boxes(blank, lines)]
     sends += [box for box in saved.boxes if any(after(label, box.paragraph) is not None for label in labels)]
@@ -104,7 +104,9 @@ def _sections(note: Outline, blank: Outline) -> dict[int, range]:
     for heading in note.headings:
         if heading.level > 1 and (title := _title(heading)) in titles:
             if titles.index(title) + 1 in starts:
-                raise Unreadable("It holds the same question twice, as a sync merge leaves it.", "Delete one of them.")
+                raise Unreadable(
+                    _("It holds the same question twice, as a sync merge leaves it."), _("Delete one of them.")
+                )
             starts[titles.index(title) + 1] = heading.line
     asked = (heading for heading in blank.headings if heading.level == 2)
     numbers = {_number(heading): place for place, heading in enumerate(asked, start=1) if _number(heading)}

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from council_daemon.faults import Fault
-from council_daemon.language import spoken, typed
+from council_daemon.language import _, spoken, typed
 from council_daemon.obsidian import markdown, notes
 from council_daemon.obsidian.markdown import Box, Outline, comparable
 from council_daemon.obsidian.markdown.wording import after, as_known
@@ -32,13 +32,15 @@ def read_steer(path: Path, before: Controls, *, ended: bool, heard: Sequence[str
     except FileNotFoundError:
         return before
     except Fault as fault:
-        raise Fault(f"steer.md cannot be read. {fault.cause}", fault.remedy) from None
+        raise Fault(_("steer.md cannot be read. %(cause)s", cause=fault.cause), fault.remedy) from None
     note = markdown.outline(text)
     facts = _under(note, *typed.spellings("Facts"))
     others = [(box, _switch(box)) for box in note.boxes if box not in facts]
     switches = {name: any(box.ticked for box, same in others if same == name) for _, name in others if name}
     if not switches and not ended:
-        raise Fault("steer.md has lost its boxes.", "Wait for sync to finish, or delete the note to get it afresh.")
+        raise Fault(
+            _("steer.md has lost its boxes."), _("Wait for sync to finish, or delete the note to get it afresh.")
+        )
     if not switches:
         return before
     lines = _as_heard((box.text for box in facts if box.ticked and box.text), heard)
@@ -56,8 +58,10 @@ def is_spent(session: Session) -> bool:
 
 
 def unclear(controls: Controls) -> list[Fault]:
-    remedy = "Untick it, and put an x in one of the note's own boxes. What the council should know goes under Facts."
-    return [Fault(f'In steer.md, "{tick}" was not understood.', remedy) for tick in controls.unclear_ticks]
+    remedy = _("Untick it, and put an x in one of the note's own boxes. What the council should know goes under Facts.")
+    return [
+        Fault(_('In steer.md, "%(tick)s" was not understood.', tick=tick), remedy) for tick in controls.unclear_ticks
+    ]
 
 
 def read_outcome(
@@ -69,7 +73,7 @@ def read_outcome(
     except FileNotFoundError:
         return replace(before, review_on=planned), None
     except Fault as fault:
-        return before, Fault(f"outcome.md cannot be read. {fault.cause}", fault.remedy)
+        return before, Fault(_("outcome.md cannot be read. %(cause)s", cause=fault.cause), fault.remedy)
     if not note.properties:
         return replace(before, review_on=before.review_on or planned), None
     boxes = _under(markdown.outline(note.body), "minority view & revisit conditions")
@@ -78,7 +82,7 @@ def read_outcome(
     try:
         return replace(tripped, review_on=read_date(date, spoken()) if (date := note.text("review_on")) else None), None
     except Fault as fault:
-        return tripped, Fault(f"The review date in outcome.md is unclear: {fault.cause}", fault.remedy)
+        return tripped, Fault(_("The review date in outcome.md is unclear: %(cause)s", cause=fault.cause), fault.remedy)
 
 
 def _switch(box: Box) -> str | None:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from council_daemon import files
 from council_daemon.faults import Fault
+from council_daemon.language import _
 from council_daemon.protocol.sums.sums import at_verdict
 from council_daemon.protocol.talk import reported
 from council_daemon.reports import status, steps
@@ -71,9 +72,9 @@ def outcome(stored: StoredSession, request_path: str = "") -> None:
 def promote(stored: StoredSession) -> bool:
     """File the outcome among the decisions. Return False if it was there already."""
     if stored.session.request.private:
-        raise Fault("A private session cannot be promoted.", "Copy what you want to keep from its outcome.")
+        raise Fault(_("A private session cannot be promoted."), _("Copy what you want to keep from its outcome."))
     if not stored.session.decided:
-        raise Fault("This session has no outcome yet.", "Promote it once it has one.")
+        raise Fault(_("This session has no outcome yet."), _("Promote it once it has one."))
     decision = stored.render(decisions.report(stored.session))
     return files.create(stored.vault.decision(stored.id), decision, within=stored.vault.council)
 
@@ -84,7 +85,7 @@ def memories(stored: StoredSession) -> list[str]:
     for member in stored.session.residents:
         for note, report in entries(stored.session, member).items():
             entry, blank = stored.render(report), blank_memory(member, stored.links.name(member), f"{note}.md")
-            with _noted(notices, f"members/{member}/{note}.md got no entry."):
+            with _noted(notices, _("members/%(member)s/%(note)s.md got no entry.", member=member, note=note)):
                 folder = folder_of(stored.vault, stored.session.members[member])
                 memory.remember(stored.vault, folder / f"{note}.md", stored.id, entry, blank)
     return notices
@@ -98,7 +99,7 @@ def review_note(stored: StoredSession) -> list[str]:
     residents = [slug for slug, persona in session.members.items() if not persona.expert]
     for member in () if session.request.private else residents:
         line = stored.render(review.line(session, member))
-        with _noted(notices, f"members/{member}/journal.md got no line on the review."):
+        with _noted(notices, _("members/%(member)s/journal.md got no line on the review.", member=member)):
             memory.annotate(
                 stored.vault, folder_of(stored.vault, session.members[member]) / "journal.md", stored.id, line
             )
@@ -113,10 +114,10 @@ def reported_words(stored: StoredSession, step: str) -> list[str]:
     residents = [persona for persona in downloaded_members(vault)[0] if persona.voting]
     journals = [folder_of(vault, each) / "journal.md" for each in residents if each.slug in session.final.positions]
     if journals and not any(memory.has_entry(vault, journal, stored.id) for journal in journals):
-        return ["The members will not remember what you said, since they have forgotten this session."]
+        return [_("The members will not remember what you said, since they have forgotten this session.")]
     notices: list[str] = []
     for member in residents:
-        with _noted(notices, f"members/{member.slug}/on-the-user.md did not get what you said."):
+        with _noted(notices, _("members/%(slug)s/on-the-user.md did not get what you said.", slug=member.slug)):
             path = folder_of(vault, member) / "on-the-user.md"
             memory.remember(vault, path, stored.id, heading, blank_memory(member.slug, member.name, path.name))
             for line in lines:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from council_daemon import files
 from council_daemon.faults import Fault, Waiting
+from council_daemon.language import _
 from council_daemon.obsidian import inert, notes
 from council_daemon.obsidian.markdown import outline
 from council_daemon.obsidian.markdown.links import WIKILINK
@@ -39,7 +40,9 @@ def read(stored: StoredSession, offered: Offered) -> Answered | None:
     except FileNotFoundError:
         return None
     except Unreadable as fault:
-        raise Unreadable(f"{note.name} cannot be read. {fault.cause}", fault.remedy) from None
+        raise Unreadable(
+            _("%(name)s cannot be read. %(cause)s", name=note.name, cause=fault.cause), fault.remedy
+        ) from None
 
 
 def troubles(stored: StoredSession, offered: Offered) -> list[Fault]:
@@ -49,10 +52,15 @@ def troubles(stored: StoredSession, offered: Offered) -> list[Fault]:
         sends = send_boxes(outline(notes.read_text(note)))
     except (Unreadable, Waiting, FileNotFoundError):  # `read` deals with these.
         return _strays(stored, offered)
-    remedy = 'End it with the line "- [x] Send to the council", or delete the note to get it afresh.'
-    found = [] if sends else [Fault(f"{note.name} has no Send box.", remedy)]
+    remedy = _('End it with the line "- [x] Send to the council", or delete the note to get it afresh.')
+    found = [] if sends else [Fault(_("%(name)s has no Send box.", name=note.name), remedy)]
     if odd := odd_marks(sends):
-        found.append(Fault(f'The Send box in {note.name} is marked "{odd}", which is no tick.', "Make it an x."))
+        found.append(
+            Fault(
+                _('The Send box in %(name)s is marked "%(odd)s", which is no tick.', name=note.name, odd=odd),
+                _("Make it an x."),
+            )
+        )
     return found + _strays(stored, offered)
 
 
@@ -96,8 +104,10 @@ def _strays(stored: StoredSession, offered: Offered) -> list[Fault]:
         earlier = re.match(rf"questions-(?!{offered.number}\b)\d+", note.stem)
         try:
             if not own and not earlier and read_answers(offered, notes.read_text(note)):
-                remedy = f"Copy them into {path(stored, offered).name}, and tick Send there."
-                found.append(Fault(f"{note.name} holds answers, but it is a copy, which is not read.", remedy))
+                remedy = _("Copy them into %(name)s, and tick Send there.", name=path(stored, offered).name)
+                found.append(
+                    Fault(_("%(name)s holds answers, but it is a copy, which is not read.", name=note.name), remedy)
+                )
         except (Unreadable, Waiting, FileNotFoundError):
             continue
     return found

@@ -20,6 +20,7 @@ from typing import Any
 
 from council_daemon import files, placeholders
 from council_daemon.faults import Fault
+from council_daemon.language import _, later
 from council_daemon.obsidian import markdown, notes
 from council_daemon.protocol.records.rulings import KINDS, Bill, Record
 from council_daemon.reports.record import BareRecord, kind_of, report
@@ -33,8 +34,8 @@ log = logging.getLogger(__name__)
 FORMAT = 3
 MAX_RECORD_BYTES = 64 * 2**20
 
-_UNREADABLE = f"Its {RECORD} is empty, cut short or cannot be read."
-_RESTORE = "Restore it from your sync's version history or the trash, and the session goes on."
+_UNREADABLE = later("Its record.md is empty, cut short or cannot be read.")
+_RESTORE = later("Restore it from your sync's version history or the trash, and the session goes on.")
 
 
 class Damaged(Fault):
@@ -63,7 +64,7 @@ class RecordFolder:
 
     def refresh(self) -> None:
         if self.folder.is_symlink():
-            raise Damaged("Its turns folder is a symbolic link.", "Put the real folder in its place.")
+            raise Damaged(_("Its turns folder is a symbolic link."), _("Put the real folder in its place."))
         found, damage, stamps = dict(self.records), dict[str, Damaged](), {}
         for step, stat in _notes_below(self.folder):
             stamps[step] = stat.st_mtime_ns, stat.st_size
@@ -73,7 +74,7 @@ class RecordFolder:
                 record = _read(self.folder / f"{step}.md")
             except (Fault, FileNotFoundError) as fault:
                 remedy = fault.remedy if isinstance(fault, _Newer) else _remedy(step)
-                damage[step] = Damaged(f"The record turns/{step}.md is empty or cannot be read.", remedy)
+                damage[step] = Damaged(_("The record turns/%(step)s.md is empty or cannot be read.", step=step), remedy)
                 stamps[step] = 0, -1
             else:
                 if record and record.step == step:  # Anything else is a copy, or a note of the user's.
@@ -83,7 +84,7 @@ class RecordFolder:
         found |= self.packed
         expected = {*found, *(record.previous for record in found.values())} - {""}
         for step in sorted(expected - (stamps.keys() & found.keys())):
-            damage.setdefault(step, Damaged(f"The record turns/{step}.md is missing.", _remedy(step)))
+            damage.setdefault(step, Damaged(_("The record turns/%(step)s.md is missing.", step=step), _remedy(step)))
         self.records, self._stamps = _in_order(found), stamps
         self.damage = unreadable or next((fault for step, fault in damage.items() if step not in self.packed), None)
 
@@ -104,9 +105,9 @@ class RecordFolder:
             elif was_packed or (is_needed and not text.strip()):
                 return Damaged(_UNREADABLE, _RESTORE)
         except FileNotFoundError:
-            return Damaged(f"Its {RECORD} is missing.", _RESTORE) if was_packed else None
+            return Damaged(_("Its %(record)s is missing.", record=RECORD), _RESTORE) if was_packed else None
         except _Newer as fault:
-            return Damaged(f"Its {RECORD} cannot be read.", fault.remedy)
+            return Damaged(_("Its %(record)s cannot be read.", record=RECORD), fault.remedy)
         except (Fault, ValueError, KeyError, TypeError):
             return Damaged(_UNREADABLE, _RESTORE)
         return None
@@ -189,11 +190,15 @@ def _note(record: Record, stored: StoredSession, block: str) -> str:
 
 
 def _remedy(step: str) -> str:
-    return f"{_RESTORE} Or {'ask in a new note, in other words' if step == 'request' else 'tick Ask again'}."
+    otherwise = _("Or ask in a new note, in other words.") if step == "request" else _("Or tick Ask again.")
+    return f"{_(_RESTORE)} {otherwise}"
 
 
 def _in_the_way(step: str) -> Damaged:
-    return Damaged(f"turns/{step}.md is not this session's record.", "Restore the record, or move the file elsewhere.")
+    return Damaged(
+        _("turns/%(step)s.md is not this session's record.", step=step),
+        _("Restore the record, or move the file elsewhere."),
+    )
 
 
 def _read(path: Path) -> Record | None:
@@ -204,12 +209,12 @@ def _read(path: Path) -> Record | None:
     try:
         return _record(json.loads(block or ""))
     except (ValueError, KeyError, TypeError):
-        raise Damaged("Its JSON block is not a record.", _RESTORE) from None
+        raise Damaged(_("Its JSON block is not a record."), _RESTORE) from None
 
 
 def _record(stored: dict[str, Any]) -> Record:
     if stored["format"] > FORMAT:
-        raise _Newer("A newer version wrote it.", "A newer version wrote it: upgrade council-daemon.")
+        raise _Newer(_("A newer version wrote it."), _("A newer version wrote it: upgrade council-daemon."))
     return Record(
         step=stored["step"],
         data=KINDS[stored["kind"]].model_validate(stored["data"]),

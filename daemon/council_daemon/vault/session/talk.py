@@ -8,6 +8,7 @@ from pathlib import Path
 
 from council_daemon import files
 from council_daemon.faults import Fault
+from council_daemon.language import _
 from council_daemon.obsidian import markdown, notes
 from council_daemon.obsidian.markdown import Box, Outline
 from council_daemon.obsidian.markdown.comments import as_shown
@@ -32,13 +33,15 @@ def read_inbox(stored: StoredSession) -> Inbox:
         note = _outline(stored.path("talk"))
     except Fault as fault:
         note = markdown.outline("")
-        troubles.append(Fault(f"talk.md cannot be read. {fault.cause}", fault.remedy))
+        troubles.append(Fault(_("talk.md cannot be read. %(cause)s", cause=fault.cause), fault.remedy))
     lines = []
     for box, text in _messages(note):
         lines.append(Line(as_known(text, known), box.ticked))
         known += [lines[-1].text] if box.ticked else []
         if box.mark.strip() and not box.ticked:
-            troubles.append(Fault(f'A box in talk.md is marked "{box.mark}", which is no tick.', "Make it an x."))
+            troubles.append(
+                Fault(_('A box in talk.md is marked "%(mark)s", which is no tick.', mark=box.mark), _("Make it an x."))
+            )
     said = tuple({each.id: each for each in (*_said(stored.folder / SAID, troubles), *ticked_offer(stored))}.values())
     return Inbox(
         tuple(lines), said, _has_loose_text(note), (*troubles, *_unread_copies(stored, known)), read_worksheet(stored)
@@ -97,7 +100,12 @@ def _said(folder: Path, troubles: list[Fault]) -> Iterator[Said]:
         except FileNotFoundError:
             continue
         except Fault as fault:
-            troubles.append(Fault(f"{SAID}/{path.name} cannot be read. {fault.cause}", fault.remedy))
+            troubles.append(
+                Fault(
+                    _("%(said)s/%(name)s cannot be read. %(cause)s", said=SAID, name=path.name, cause=fault.cause),
+                    fault.remedy,
+                )
+            )
 
 
 def _unread_copies(stored: StoredSession, known: Sequence[str]) -> Iterator[Fault]:
@@ -108,4 +116,7 @@ def _unread_copies(stored: StoredSession, known: Sequence[str]) -> Iterator[Faul
         except Fault:
             continue
         if any(as_known(text, known) not in known for text in ticked):
-            yield Fault(f"{path.name} holds a message, but it is a copy, which is not read.", "Move it into talk.md.")
+            yield Fault(
+                _("%(name)s holds a message, but it is a copy, which is not read.", name=path.name),
+                _("Move it into talk.md."),
+            )

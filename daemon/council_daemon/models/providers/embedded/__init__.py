@@ -15,6 +15,8 @@ from typing import Any
 
 from council_daemon.children import DEAF_TO_CTRL_C
 from council_daemon.faults import Fault
+from council_daemon.language import _, later
+from council_daemon.language.numbers import number
 from council_daemon.models.call import (
     CallFailed,
     Completion,
@@ -36,8 +38,8 @@ _REPLY_SECONDS = 3600
 _TOKENS_PER_PROCESS = 8000
 """The runtime's prefix cache never lets go: it keeps about 0.1 GB for every thousand tokens, until the process ends."""
 _HAS_WHEEL = {("linux", "x86_64"), ("linux", "aarch64"), ("darwin", "arm64"), ("win32", "AMD64")}
-_SHORTENED = "The embedded model ran out of room, so it was held to a shorter reply."
-_FREE_MEMORY = "It may have run out of memory: close other programs, or set `local_model` to a smaller model."
+_SHORTENED = later("The embedded model ran out of room, so it was held to a shorter reply.")
+_FREE_MEMORY = later("It may have run out of memory: close other programs, or set `local_model` to a smaller model.")
 
 
 class Embedded:
@@ -65,11 +67,14 @@ class Embedded:
         reply, notices = await self._reply(prompt, schema, began), tuple[str, ...]()
         while reply["finish_reason"] == "length" and schema and shortened(schema) != schema:
             schema = shortened(schema)
-            reply, notices = await self._reply(prompt, schema, began), (_SHORTENED,)
+            reply, notices = await self._reply(prompt, schema, began), (_(_SHORTENED),)
         completion = Completion(reply["text"], Usage(**reply["usage"]), notices=notices)
         if reply["finish_reason"] == "length":
-            cause = f"The local model's reply was cut off after {completion.usage.output_tokens:,} tokens."
-            raise CallFailed(cause, "If it keeps happening, set `local_model` to a larger model.", paid=completion)
+            cause = _(
+                "The local model's reply was cut off after %(output_tokens)s tokens.",
+                output_tokens=number(completion.usage.output_tokens),
+            )
+            raise CallFailed(cause, _("If it keeps happening, set `local_model` to a larger model."), paid=completion)
         return completion
 
     async def _reply(self, prompt: Prompt, schema: Schema | None, progress: Progress) -> dict[str, Any]:
@@ -96,8 +101,8 @@ class Embedded:
         """Say whether the model is ready, without downloading or loading it."""
         _require_extra()
         if await asyncio.to_thread(weights.on_disk, self.model):
-            return f"{self.model} is on this machine."
-        return f"{self.model} will be downloaded when a session first needs it."
+            return _("%(model)s is on this machine.", model=self.model)
+        return _("%(model)s will be downloaded when a session first needs it.", model=self.model)
 
     async def close(self) -> None:
         self._closed = True
@@ -120,13 +125,18 @@ class Embedded:
             limit=2**24,
         )
         if self._closed:
-            raise ProviderDown("The daemon is stopping.", "Start it again to go on.")
+            raise ProviderDown(_("The daemon is stopping."), _("Start it again to go on."))
         try:
             while "progress" in (message := await _receive(child)):
                 self._report(message["progress"])
         except EOFError:
             raise ProviderDown(
-                f"The process for {model} ended while it loaded (status {await child.wait()}).", _FREE_MEMORY
+                _(
+                    "The process for %(model)s ended while it loaded (status %(status)s).",
+                    model=model,
+                    status=await child.wait(),
+                ),
+                _FREE_MEMORY,
             ) from None
         finally:
             self._report("")
@@ -137,7 +147,7 @@ class Embedded:
     async def _ask(self, prompt: Prompt, schema: Schema | None, progress: Progress) -> dict[str, Any]:
         child = self._child
         if child is None:
-            raise ProviderDown("The daemon is stopping.", "Start it again to go on.")
+            raise ProviderDown(_("The daemon is stopping."), _("Start it again to go on."))
         assert child.stdin
         request = {
             "system": prompt.system,
@@ -152,11 +162,14 @@ class Embedded:
                     progress.wrote(reply["wrote"])
         except EOFError:
             raise Transient(
-                f"The embedded model's process ended during a call (status {await child.wait()}).", _FREE_MEMORY
+                _("The embedded model's process ended during a call (status %(status)s).", status=await child.wait()),
+                _FREE_MEMORY,
             ) from None
         except TimeoutError:
             raise CallFailed(
-                "The embedded model gave no reply within an hour.", "Set `local_model` to a smaller model.", final=True
+                _("The embedded model gave no reply within an hour."),
+                _("Set `local_model` to a smaller model."),
+                final=True,
             ) from None
         if "fault" in reply:
             raise CallFailed(**reply["fault"])
@@ -183,21 +196,36 @@ async def _receive(child: asyncio.subprocess.Process) -> dict[str, Any]:
 def _require_extra() -> None:
     if (sys.platform, platform.machine()) not in _HAS_WHEEL and importlib.util.find_spec("mistralrs") is None:
         raise ProviderDown(
-            f"The embedded model has no build for this machine ({platform.system()} on {platform.machine()}).",
-            "Run a model in Ollama, llama.cpp or LM Studio and set `local_url` and `local_model`, or use a Claude key.",
+            _(
+                "The embedded model has no build for this machine (%(system)s on %(machine)s).",
+                system=platform.system(),
+                machine=platform.machine(),
+            ),
+            _(
+                "Run a model in Ollama, llama.cpp or LM Studio and set `local_url` and `local_model`, or use "
+                "a Claude key."
+            ),
         )
     for package in ("mistralrs", "huggingface_hub"):
         if importlib.util.find_spec(package) is None:
-            raise ProviderDown(f"The embedded model needs {package}, which is not installed.", install_extra("local"))
+            raise ProviderDown(
+                _("The embedded model needs %(package)s, which is not installed.", package=package),
+                install_extra("local"),
+            )
 
 
 def _overflow(prompt: Prompt, needed: int, context: int, longest: int) -> Fault:
-    more = f"raise `local_context` (this model takes {longest:,})"
+    more = _("raise `local_context` (this model takes %(longest)s)", longest=number(longest))
     if needed > longest:
-        more = "set `local_model` to a model with a longer context"
+        more = _("set `local_model` to a model with a longer context")
     return CallFailed(
-        f"This call needs {needed:,} tokens, {prompt.max_tokens:,} of them for the reply, "
-        f"and the embedded model's context holds {context:,}.",
-        f"Shorten the question or link fewer notes, or {more}.",
+        _(
+            "This call needs %(needed)s tokens, %(max_tokens)s of them for the reply, and the embedded "
+            "model's context holds %(context)s.",
+            needed=number(needed),
+            max_tokens=number(prompt.max_tokens),
+            context=number(context),
+        ),
+        _("Shorten the question or link fewer notes, or %(more)s.", more=more),
         final=True,
     )

@@ -15,6 +15,8 @@ from filelock import FileLock
 
 from council_daemon import files
 from council_daemon.faults import Fault
+from council_daemon.language import _, later
+from council_daemon.language.numbers import number
 
 QUANTISATION = "Q4K"
 _SMALL_MODEL_BYTES = 10**9
@@ -30,9 +32,9 @@ _NEEDED = [
     "model*.safetensors",
     "model.safetensors.index.json",
 ]
-_NAME_A_MODEL = (
-    "Set `local_model` to a Hugging Face name (owner/model) or to a folder with all its files, as safetensors. "
-    "For a model on your own server, set `local_url` too."
+_NAME_A_MODEL = later(
+    "Set `local_model` to a Hugging Face name (owner/model) or to a folder with all its files, "
+    "as safetensors. For a model on your own server, set `local_url` too."
 )
 _REPORT_SECONDS = 3
 
@@ -45,12 +47,12 @@ def on_disk(model: str) -> Path | None:
     folder = Path(model).expanduser()
     if folder.is_dir():
         if not _holds_a_model(folder):
-            raise Fault(f"The folder {model} holds no complete chat model.", _NAME_A_MODEL)
+            raise Fault(_("The folder %(model)s holds no complete chat model.", model=model), _NAME_A_MODEL)
         return folder.resolve()
     try:
         folder = Path(snapshot_download(model, allow_patterns=_NEEDED, local_files_only=True))
     except HFValidationError:
-        raise Fault(f"{model} is neither a folder nor a Hugging Face name.", _NAME_A_MODEL) from None
+        raise Fault(_("%(model)s is neither a folder nor a Hugging Face name.", model=model), _NAME_A_MODEL) from None
     except OSError:  # Not in the cache.
         return None
     return folder if _holds_a_model(folder) else None
@@ -60,7 +62,7 @@ def download(model: str, report: Report) -> Path:
     from huggingface_hub import snapshot_download
     from huggingface_hub.errors import RepositoryNotFoundError
 
-    report(f"Looking up {model}")
+    report(_("Looking up %(model)s", model=model))
     try:
         plan = snapshot_download(model, allow_patterns=_NEEDED, dry_run=True)
         size = sum(file.file_size or 0 for file in plan if file.will_download)
@@ -68,13 +70,15 @@ def download(model: str, report: Report) -> Path:
         folder = Path(snapshot_download(model, allow_patterns=_NEEDED, tqdm_class=progress))
     except Exception as error:  # The hub's, the HTTP client's and the disk's errors share no other base.
         if isinstance(error.__cause__ or error, RepositoryNotFoundError):
-            raise Fault(f"Hugging Face has no model {model} that is open to you.", _NAME_A_MODEL) from error
+            raise Fault(
+                _("Hugging Face has no model %(model)s that is open to you.", model=model), _NAME_A_MODEL
+            ) from error
         raise Fault(
-            f"{model} could not be downloaded: {first_line(error.__cause__ or error)}.",
-            "Check the connection, the free disk space and the name in `local_model`.",
+            _("%(model)s could not be downloaded: %(value)s.", model=model, value=first_line(error.__cause__ or error)),
+            _("Check the connection, the free disk space and the name in `local_model`."),
         ) from error
     if not _holds_a_model(folder):
-        raise Fault(f"{model} is not a chat model in the safetensors format.", _NAME_A_MODEL)
+        raise Fault(_("%(model)s is not a chat model in the safetensors format.", model=model), _NAME_A_MODEL)
     return folder
 
 
@@ -105,7 +109,14 @@ def _progress_bar(model: str, size: int, report: Report) -> Any:
     def show(done: float) -> None:
         nonlocal reported
         reported = time.monotonic()
-        report(f"Downloading {model}: {done / 1e9:.1f} of {size / 1e9:.1f} GB")
+        report(
+            _(
+                "Downloading %(model)s: %(done)s of %(size)s GB",
+                model=model,
+                done=number(done / 1e9, 1),
+                size=number(size / 1e9, 1),
+            )
+        )
 
     class Bar(tqdm):
         def __init__(self, *args: Any, **options: Any) -> None:
