@@ -3,7 +3,7 @@
 import pytest
 
 from council_daemon.protocol.opening import also_read
-from tests.canaries import SMALL, sent
+from tests.canaries import SMALL, canaries, sent
 from tests.context.test_links_in_a_session import line_on
 from tests.desk import QUESTION, SEND, save, type_under, untick, wait_for
 from tests.trials import changes_nothing
@@ -24,8 +24,8 @@ def test_embeds_and_the_requests_other_links_come_ticked_and_go_only_at_send(des
         session = wait_for(lambda: desk.sessions[0].gates and desk.sessions[0])
         interview = session.gate.read_text()
         assert "Also read?" in interview and "hunch" not in interview
-        assert line_on("profile", interview) == "- [x] [[profile|profile]] · embedded in Hub"
-        assert line_on("offer", interview) == "- [x] [[offer|offer]] · in the property related"
+        assert line_on("profile", interview) == "> - [x] [[profile|profile]] · embedded in Hub"
+        assert line_on("offer", interview) == "> - [x] [[offer|offer]] · in the property related"
         assert not sent(desk.calls())
         untick(session.gate, "CANARY_name")
         session.send()
@@ -57,7 +57,7 @@ def test_a_pasted_address_is_fetched_alone_if_it_is_ticked_or_typed_as_a_thread(
     script.on("interview", threads=[])
     desk.ask(f"CANARY_question: {QUESTION} [This one]({PAGE}) or www.other.example/CANARY_other?", **SMALL)
     session = desk.run()
-    assert line_on("other.example", session.gate.read_text().partition("searched for")[2]).startswith("- [ ] Fetch")
+    assert line_on("other.example", session.gate.read_text().partition("searched for")[2]).startswith("> - [ ] Fetch")
     type_under(session.gate, "searched for", "https://typed.example/a")
     type_under(session.gate, "How soon", "As https://answer.example/b says")
     session.send("flats.example")
@@ -109,11 +109,12 @@ def test_sources_are_read_again_at_send(desk):
     desk.write("Edited", "CANARY_new")
     desk.write("Banned", "---\ncouncil: never\n---\nCANARY_banned")
     (desk.root / "Renamed.md").rename(desk.root / "Other.md")
+    before = len(desk.calls())
     session.send()
     desk.run()
 
-    assert sent(desk.calls()[1:]) == {"pasted", "new", "renamed"}
+    assert sent(desk.calls()[before:]) == {"pasted", "new", "renamed"}
     read = session.read("outcome")
     assert "is empty" not in read and "never" in line_on("Banned", read) and "earlier text" in line_on("Renamed", read)
-    copy = line_on("Edited", read).partition("[[")[2].partition("|")[0]
-    assert "new" in (desk.root / f"{copy}.md").read_text()
+    copy = line_on("Edited", read).partition("record#")[2].partition("|")[0]
+    assert canaries(session.sections("sources/")[copy]) == {"new"}

@@ -7,7 +7,7 @@ import pytest
 
 from tests.canaries import SMALL, asked_next, canaries, sent
 from tests.context.test_sources import pdf, png
-from tests.desk import QUESTION, type_under
+from tests.desk import QUESTION, save, type_under
 
 FOLLOW_UP = "Which Fastmail plan is right?"
 
@@ -92,7 +92,7 @@ def test_editing_a_note_or_its_copy_after_send_does_not_change_a_running_session
         session.add_fact("As [[Mail setup]] says")
 
     change_at_the_brief(script, edit)
-    copy.write_text("CANARY_copy")
+    save(session / "record.md", "CANARY_copy")
     session.send()
     desk.run()
     assert sent(desk.calls("turn")) == sent(desk.calls()) == {"original"}
@@ -109,18 +109,33 @@ def test_an_attachment_that_changed_after_send_is_not_sent_and_the_outcome_says_
     assert "Offer.pdf has changed" in session.read("outcome")
 
 
+def test_an_attachment_that_is_moved_after_send_is_still_sent(desk):
+    file = desk.root / "Offer.pdf"
+    file.write_bytes(content := pdf("Five dollars"))
+    desk.ask(f"{QUESTION} [[Offer.pdf]]", **SMALL)
+    session = desk.run()
+    session.send()
+    desk.run()
+    (desk.root / "Filed").mkdir()
+    file.rename(desk.root / "Filed/Offer.pdf")
+    session.say("Why?")
+    desk.run()
+    assert attached(desk.calls("reply")[0]) == [content]
+
+
 def test_each_source_that_cannot_be_read_is_named_in_the_interview_and_the_outcome(desk):
     (desk.root / "Locked.pdf").write_bytes(pdf("CANARY_locked", password="secret"))
-    (desk.root / "Sums.xlsx").write_bytes(b"CANARY_sheet")
+    (desk.root / "Sums.xlsx").write_bytes(b"PK\x03\x04CANARY_sheet")
     desk.write("Huge", "CANARY_huge " * 30_000)
-    causes = {"Absent": "No file", "Locked.pdf": "encrypted", "Sums.xlsx": "damaged", "Huge": "300 KB"}
+    causes = {"Absent": "No file", "Locked.pdf": "password", "Sums.xlsx": "damaged", "Huge": "300 KB"}
     desk.ask(f"{QUESTION}\n\n{' '.join(f'[[{name}]]' for name in causes)}", **SMALL)
     session = desk.run()
     session.send()
     desk.run()
 
     for note in (session.read("questions-1"), session.read("outcome")):
-        assert all(cause in line_on(name, note) for name, cause in causes.items())
+        for name, cause in causes.items():
+            assert cause in line_on(name, note)
     assert not sent(desk.calls())
     assert not any(map(attached, desk.calls()))
 
@@ -151,9 +166,9 @@ def test_a_citation_becomes_a_link_to_what_was_read_and_an_invented_one_does_not
     session = desk.decide(f"{QUESTION} [[Mail setup]]", **SMALL)
 
     answer = next(line for line in session.read("outcome").splitlines() if line.startswith("> Move."))
-    cited = [desk.root / f"{target}.md" for target in re.findall(r"\[\[([^|\]]+)", answer)]
-    assert [note.parent for note in cited] == [desk.root, session / "research"]
-    assert all(note.is_file() for note in cited)
+    research = "research/outages-at-paid-hosts"
+    assert re.findall(r"\[\[([^|\]]+)", answer) == ["Mail setup", f"Council/sessions/{session.id}/record#{research}"]
+    assert research in session.sections("research/")
 
 
 @pytest.mark.parametrize(
@@ -171,7 +186,6 @@ def test_a_citation_becomes_a_link_to_what_was_read_and_an_invented_one_does_not
 def test_a_follow_up_reads_the_earlier_outcome_once_and_inherits_no_web(desk, script, follows):
     script.on("synthesis", times=1, why="CANARY_why")
     first = desk.decide(web=False, **SMALL)
-    assert "follows" in first.read("outcome")
     first.order("Promote")
     desk.run()
 

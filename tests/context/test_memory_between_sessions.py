@@ -72,7 +72,7 @@ def test_edits_and_deletions_count_in_a_session_that_has_already_begun(desk, fir
     session = desk.run()
     note(desk, "holt").write_text(desk.memory("holt").replace("CANARY_lesson", "CANARY_edited"))
     note(desk, "holt", "on-the-user").unlink()
-    note(desk, "holt", "revisit").write_text(desk.memory("holt", "revisit").replace("[ ] CANARY", "[x] CANARY"))
+    note(desk, "holt", "revisit").write_text(desk.memory("holt", "revisit").replace("- CANARY", "- [x] CANARY"))
     note(desk, "vaasa").write_text(desk.memory("vaasa").partition("\n## ")[0])
 
     before = len(desk.calls())

@@ -265,7 +265,7 @@ def test_no_model_sees_a_hunch_in_its_session_or_any_later_one(desk, on_show):
 
 def test_web_false_stops_every_search_including_those_for_gaps(desk, script):
     script.on("turn", research_gaps=["Port 25 blocking"])
-    assert desk.decide(web=False, **SMALL | {"depth": "standard"}).state == "done"
+    assert desk.decide(web=False, **SMALL | {"depth": "deep"}).state == "done"
     assert not any(call.tools for call in desk.calls())
 
 
@@ -275,7 +275,7 @@ def test_a_call_with_web_tools_gets_one_topic_and_nothing_of_the_users(desk, scr
     script.on("brief", good_answer="CANARY_brief")
     script.on("turn", round=2, concession="CANARY_turn", research_gaps=["Does CANARY_gap block port 25?"])
     script.on("merge", gaps=["Port 25 blocking"])
-    desk.ask(f"{SECRET} [[Mail setup]]", **SMALL | {"depth": "standard"})
+    desk.ask(f"{SECRET} [[Mail setup]]", **SMALL | {"depth": "deep"})
     session = desk.run()
     type_under(session.gate, "How soon", "CANARY_answer")
     session.add_fact("CANARY_fact")
@@ -306,7 +306,7 @@ def test_an_unticked_thread_does_not_come_back_as_a_topic_or_a_gap(desk, script)
     script.on("interview", threads=[declined, "Mail prices"])
     script.on("topics", topics=["Mail prices", declined])
     script.on("turn", round=2, research_gaps=[declined, "Port 25 blocking"])
-    desk.ask(**SMALL | {"depth": "standard"})
+    desk.ask(**SMALL | {"depth": "deep"})
     session = desk.run()
     untick(session.gate, "Layoffs")
     session.send()
@@ -316,7 +316,7 @@ def test_an_unticked_thread_does_not_come_back_as_a_topic_or_a_gap(desk, script)
 
 def test_unticking_every_thread_stops_every_search(desk, script):
     script.on("turn", research_gaps=["Port 25 blocking"])
-    desk.ask(**SMALL | {"depth": "standard"})
+    desk.ask(**SMALL | {"depth": "deep"})
     session = desk.run()
     untick(session.gate, *THREADS)
     session.send()

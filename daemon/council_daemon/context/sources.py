@@ -207,7 +207,8 @@ def load_attachment(vault: Vault, source: Source) -> tuple[bytes, ...]:
     """The files that a model gets for a PDF or image, if the file is still the one that the user sent."""
     remedy = _("Put the original file back, or ask again.")
     try:
-        file = privacy.ordinary_file(vault, source.path)
+        moved = None if (vault.root / source.path).exists() else targets.Files(vault.root).moved(source.path)
+        file = privacy.ordinary_file(vault, moved or source.path)
         content = _content(file)
     except (Fault, OSError):
         raise Fault(_("%(name)s was moved, changed or deleted after it was sent.", name=source.name), remedy) from None

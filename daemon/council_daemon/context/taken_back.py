@@ -16,7 +16,6 @@ from council_daemon.context.telling_words import keys_of
 from council_daemon.faults import Fault, Waiting
 from council_daemon.language import _
 from council_daemon.obsidian import notes, targets
-from council_daemon.obsidian.markdown.links import Link
 from council_daemon.protocol.opening import briefing
 from council_daemon.protocol.records.material import Source
 from council_daemon.protocol.records.session import Session
@@ -97,7 +96,7 @@ class TakenBack:
         file = vault.root / read.path
         if file.exists():
             return read.path
-        if path := self._files.path_of(Link(file.name), read.path):
+        if path := self._files.moved(read.path):
             return path
         for neighbour in sorted(file.parent.glob("[!.]*.md")) if read.lines else ():
             with suppress(Fault, Waiting, OSError):

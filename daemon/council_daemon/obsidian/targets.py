@@ -25,6 +25,10 @@ class Files:
             return None
         return _best(link.target, origin, self._by_name) if link.target else origin
 
+    def moved(self, path: str) -> str | None:
+        """Where a file of this name is now, if anywhere."""
+        return _best(posixpath.basename(path), path, self._by_name)
+
     def is_in_another_vault(self, link: Link) -> bool:
         return folded(link.vault) not in ("", folded(self._root.name))
 
