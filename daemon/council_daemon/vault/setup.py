@@ -9,7 +9,7 @@ from pathlib import Path
 from council_daemon import files, placeholders
 from council_daemon.faults import Fault, Waiting
 from council_daemon.obsidian import inert, notes
-from council_daemon.vault import about_me
+from council_daemon.vault import about_me, upgrade
 from council_daemon.vault.council_folder import absence
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.reserved_names import refuse_users_own
@@ -62,7 +62,7 @@ def prepare(vault: Vault, *, may_seed: bool = True) -> None:
         set_up(vault)
     if fault := absence(vault):
         raise fault
-    about_me.offer(vault, blank_about_me())  # Release 1 set its vaults up without one.
+    upgrade.add_what_is_missing(vault, blank_about_me())
     files.sweep(vault.council, deep=False)  # It may be the whole vault.
     for folder in (vault.members, vault.decisions, vault.council / "templates"):
         if not folder.is_symlink():

@@ -15,6 +15,8 @@ from council_daemon.protocol.records.material import Data, Request
 from council_daemon.protocol.records.replies import PlanStep, Synthesis
 from council_daemon.protocol.records.rulings import Record
 from council_daemon.protocol.records.session import Controls, Session
+from council_daemon.vault import about_me
+from council_daemon.vault.paths import Vault
 
 
 def up_to_date(records: Mapping[str, Record]) -> Mapping[str, Record]:
@@ -54,6 +56,11 @@ def _as_a_reply(plan: Synthesis) -> Synthesis:
     drafts = ("> " + draft.text.replace("\n", "\n> ") for draft in plan.drafts)
     text = "\n\n".join((f"**{plan.verdict}** {plan.why}", "\n".join(listed), *drafts))
     return plan.model_copy(update={"text": text, "steps": steps})
+
+
+def add_what_is_missing(vault: Vault, blank_about_me: str) -> None:
+    """Format 1 set its vaults up without `About me.md`."""
+    about_me.offer(vault, blank_about_me)
 
 
 def keeps_its_notes(request: Request) -> bool:
