@@ -29,7 +29,7 @@ def pytest_collection_finish():
 
 
 @pytest.fixture(autouse=True)
-def isolated(monkeypatch, tmp_path):
+def isolated(monkeypatch, tmp_path, request):
     """No test sees the user's key, settings or state. Downloaded models stay where they are."""
     for name in list(os.environ):
         is_a_vendors = name.startswith(("ANTHROPIC_", "OPENAI_", "GOOGLE_")) or name.endswith(("_API_KEY", "_BASE_URL"))
@@ -38,8 +38,9 @@ def isolated(monkeypatch, tmp_path):
     monkeypatch.setenv("HF_HOME", os.environ.get("HF_HOME", os.path.expanduser("~/.cache/huggingface")))  # noqa: PTH111
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
     monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(tmp_path / "home" / "local"))
-    monkeypatch.delenv("SSL_CERT_FILE", raising=False)  # The world's certificates are slow to load.
-    monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path / "home"))
+    if not any(map(request.node.get_closest_marker, ("model", "ollama", "llamacpp", "litellm", "install"))):
+        monkeypatch.delenv("SSL_CERT_FILE", raising=False)  # The world's certificates are slow to load.
+        monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path / "home"))
     for name in ("CANDLE_NUM_THREADS", "RAYON_NUM_THREADS"):  # The embedded model's threads spin on a shared core.
         monkeypatch.setenv(name, "1")
     for kind in ("CONFIG", "STATE", "CACHE", "DATA"):
