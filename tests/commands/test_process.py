@@ -1,23 +1,19 @@
 """The command as a process: exit codes, signals, pipes and terminals."""
 
 import os
-import pty
-import select
 import shutil
 import signal
 import subprocess
 import sys
 import unicodedata
-from contextlib import contextmanager
 from importlib.metadata import version
 
 import pytest
 
 from council_daemon.host.lock import serve_alone
 from council_daemon.settings.places import key_file
+from tests.commands.terminal import COMMAND, on_terminal
 from tests.desk import QUESTION
-
-COMMAND = [sys.executable, "-m", "council_daemon"]
 
 
 def run(*arguments, stdout=subprocess.PIPE, **variables):
@@ -30,35 +26,6 @@ def run(*arguments, stdout=subprocess.PIPE, **variables):
         errors="replace",
         timeout=120,
     )
-
-
-class Terminal:
-    def __init__(self, keyboard, process):
-        self.keyboard, self.process, self.screen = keyboard, process, b""
-
-    def read_until(self, words):
-        while words.encode() not in self.screen:
-            assert select.select([self.keyboard], [], [], 120)[0], self.screen
-            self.screen += os.read(self.keyboard, 4096)
-        return self.screen.decode(errors="replace")
-
-    def type(self, keys):
-        os.write(self.keyboard, keys.encode())
-
-
-@contextmanager
-def on_terminal(*arguments, **variables):
-    keyboard, device = pty.openpty()
-    streams = dict.fromkeys(("stdin", "stdout", "stderr"), device)
-    # Its own session, so that a hidden prompt cannot reach the terminal of whoever runs the tests.
-    process = subprocess.Popen([*COMMAND, *arguments], env=os.environ | variables, start_new_session=True, **streams)
-    try:
-        yield Terminal(keyboard, process)
-    finally:
-        process.kill()
-        process.wait()
-        os.close(device)
-        os.close(keyboard)
 
 
 def test_version_and_completion():
@@ -140,36 +107,30 @@ def test_wide_text_fits_a_narrow_terminal_and_survives_a_plain_one(desk, script)
     assert "Magnus Holt" in run("board", "--vault", desk.root, PYTHONIOENCODING="iso8859-15").stdout
 
 
-@pytest.mark.parametrize(("typed", "using"), [("sk-ant-dummy", "Using Claude"), ("", "Using the built-in local model")])
-def test_the_key_prompt_stores_a_key_unseen_or_falls_back_and_ctrl_c_stops_cleanly(desk, monkeypatch, typed, using):
+@pytest.mark.parametrize(
+    ("answers", "using"),
+    [
+        ({"Number": ""}, "the built-in local model"),
+        ({"Number": "OpenAI"}, "OpenAI"),
+        ({"Number [": "key", "Number: ": "claude", "not shown): ": "the key"}, "Claude"),
+    ],
+)
+def test_with_no_key_another_way_is_offered_and_never_taken_unasked(desk, monkeypatch, answers, using):
     monkeypatch.delenv("ANTHROPIC_API_KEY")
+    monkeypatch.setenv("OPENAI_API_KEY", "dummy")
+    monkeypatch.setenv("OPENAI_BASE_URL", desk.api.url)
     with on_terminal("run", desk.root, "--or-local") as terminal:
-        terminal.read_until("press Enter to use a local model: ")
-        terminal.type(f"{typed}\n")
+        assert "Use OpenAI" in terminal.read_until("Number")
+        for question, typed in answers.items():
+            terminal.answer(question, typed.replace("the key", desk.api.key))
         screen = terminal.read_until("Ctrl-C")
         terminal.process.send_signal(signal.SIGINT)
         assert terminal.process.wait(60) == 0
-    assert using in screen and "sk-ant" not in screen
-    if typed:
-        assert (key_file().read_text(), key_file().stat().st_mode & 0o777) == (f"{typed}\n", 0o600)
+    assert f"Using {using}" in screen and desk.api.key not in screen
+    if using == "Claude":
+        assert (key_file().read_text(), key_file().stat().st_mode & 0o777) == (f"{desk.api.key}\n", 0o600)
     else:
         assert not key_file().exists()
-
-
-@pytest.mark.parametrize(
-    ("typed", "using"), [("", "the built-in local model"), ("OpenAI", "OpenAI"), ("sk-or-dummy-key", "OpenRouter")]
-)
-def test_another_vendors_key_is_offered_and_never_taken_unasked(desk, monkeypatch, typed, using):
-    monkeypatch.delenv("ANTHROPIC_API_KEY")
-    monkeypatch.setenv("OPENAI_API_KEY", "dummy")
-    for variable in ("OPENAI_BASE_URL", "OPENROUTER_BASE_URL"):
-        monkeypatch.setenv(variable, desk.api.url)
-    with on_terminal("run", desk.root, "--or-local") as terminal:
-        assert "There is a key for OpenAI" in terminal.read_until("press Enter to use a local model: ")
-        terminal.type(f"{typed}\n")
-        assert f"Using {using}" in terminal.read_until("Ctrl-C")
-        terminal.process.send_signal(signal.SIGINT)
-    assert not key_file().exists() and key_file("openrouter").exists() == (using == "OpenRouter")
 
 
 def test_ctrl_c_while_typing_a_question_writes_nothing(desk):

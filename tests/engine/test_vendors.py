@@ -23,7 +23,7 @@ SONNET, SOL, NEON = "claude-sonnet-5-6", "openai:gpt-6.2-sol", "google:gemini-4-
 @pytest.fixture
 def apis(desk, script, monkeypatch):
     """Every vendor's key is in the environment, as it may be in a developer's shell."""
-    with serving(monkeypatch, script, "openai", "google", "openrouter", "deepseek", "work") as apis:
+    with serving(monkeypatch, script, "openai", "google", "openrouter", "deepseek", "mistral", "work") as apis:
         monkeypatch.setenv("COUNCIL_SERVERS", f"{{work: {{url: '{apis['work'].url}', context: 128000}}}}")
         monkeypatch.setenv("COUNCIL_PRICES", "{'work:Big': {input: 1, output: 4}}")
         yield apis | {"claude": desk.api}
@@ -83,15 +83,20 @@ def test_a_mixed_council_keeps_its_deal_through_the_debate_and_turns_it_for_the_
 
 
 def test_the_interview_names_every_reader_and_what_each_lacks(desk, apis):
-    desk.settings |= {"provider": "deepseek", "scribe_model": "openai:gpt-6-luna"}
+    desk.settings |= {"provider": "mistral", "scribe_model": "openai:gpt-6-luna"}
     desk.ask()
     interview = desk.run().gate.read_text()
-    assert "This goes to DeepSeek and OpenAI. DeepSeek lacks web research, PDFs" in interview
-    assert (
-        "and images, so the council does without" in interview
-        and "searched for" not in interview
-        and not apis["openai"].calls
-    )
+    assert "This goes to Mistral and OpenAI. Mistral lacks web research and PDFs" in interview
+    assert "so the council does without" in interview and "searched for" not in interview and not apis["openai"].calls
+
+
+def test_deepseek_researches_on_its_one_model_that_can_and_lacks_images_while_another_sits(desk, apis):
+    desk.settings["provider"] = "deepseek"
+    session = desk.decide(**SMALL | {"web": True, "depth": "standard", "interrupt": "needed"})
+    assert "DeepSeek lacks PDFs as files (only their text is read) and images" in session.gate.read_text()
+    session.send()
+    desk.run()
+    assert {call.model for call in apis["deepseek"].calls if call.tools} == {"deepseek-flash"}
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from tests.fake_api import billing, content, rules
 from tests.fake_api.call import Call
-from tests.fake_api.models import find_model
+from tests.fake_api.models import MODELS, find_model
 from tests.fake_api.script import HALF_A_REPLY, Drop, EarlyClose, HttpError, Reply, Stall, StreamError
 
 STREAM_HEAD = b"HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\ntransfer-encoding: chunked\r\n\r\n"
@@ -89,6 +89,8 @@ class FakeAPI:
                 self._sleep_until(call.received + self.first_byte / 2)
                 rules.check(call)
                 self._answer(connection, call, self._script_for(call))
+            elif path.startswith("/v1/models?"):
+                send_json(connection, 200, {"data": [{"id": name} for name in MODELS], "has_more": False})
             elif path == "/v1/messages/count_tokens":
                 self._describe(json.loads(body)["model"])
                 send_json(connection, 200, {"input_tokens": len(body) // 4})

@@ -1,11 +1,14 @@
 """The chat completions API, as OpenRouter, Mistral and a user's own server serve it."""
 
-from tests.fake_vendors.wire import Call, check_strict, media_type, only, openai_error, require
+from tests.fake_vendors.wire import Call, Refusal, check_strict, media_type, only, openai_error, require
 
 PATH = "/v1/chat/completions"
 error = openai_error
 _FINISH = {"end_turn": "stop", "max_tokens": "length", "refusal": "content_filter"}
-_EXTRAS = {"openrouter": "stream_options reasoning provider usage tools tool_choice", "mistral": ""}
+_EXTRAS = {
+    "openrouter": "stream_options reasoning provider usage tools tool_choice max_completion_tokens",
+    "mistral": "",
+}
 
 
 def read(vendor, path, body):
@@ -14,9 +17,12 @@ def read(vendor, path, body):
     if format:
         check_strict(format)
     if vendor == "openrouter":
-        hosts = {"require_parameters": True, "data_collection": "deny"}
+        hosts = {"require_parameters": True, "data_collection": "deny", "zdr": True}
         require(body["provider"] == hosts, "The stand-in wants hosts that keep to the schema and store nothing.")
         require(all(tool["type"] == "openrouter:web_search" for tool in tools), "Unknown tool.")
+        require(all(tool["parameters"]["engine"] == "exa" for tool in tools), "Only Exa tells its sources.")
+        if "max_tokens" in body and body["model"].startswith("openai/"):  # Its host that stores nothing is Azure.
+            raise Refusal(404, openai_error("No endpoints found that can handle the requested parameters.", 404))
     texts, files = [], []
     for message in body["messages"]:
         require(message["role"] in ("system", "user"), "Unknown role.")
@@ -30,8 +36,9 @@ def read(vendor, path, body):
                 files.append(media_type(part["file"]["file_data"]))
             else:
                 files.append(media_type(part["image_url"]["url"]))
+    limit = body.get("max_completion_tokens") or body["max_tokens"]
     task = "research" if tools else format.get("name")
-    return Call(body["model"], texts, body["max_tokens"], format.get("schema"), task, tools, files, len(texts) - 1)
+    return Call(body["model"], texts, limit, format.get("schema"), task, tools, files, len(texts) - 1)
 
 
 def events(vendor, call, answer):

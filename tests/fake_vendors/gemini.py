@@ -1,6 +1,7 @@
 """Gemini's streamGenerateContent."""
 
 import re
+from urllib.parse import quote
 
 from tests.fake_vendors.wire import Call, objects_in, only, require
 
@@ -14,7 +15,8 @@ def error(message, code=500):
 
 
 def read(vendor, path, body):
-    only(body, "contents systemInstruction generationConfig tools toolConfig")
+    only(body, "contents systemInstruction generationConfig tools toolConfig store")
+    require(body["store"] is False, "The stand-in wants a request that is not stored.")
     config, tools = body["generationConfig"], body.get("tools", [])
     only(config, "maxOutputTokens responseMimeType responseJsonSchema responseModalities thinkingConfig")
     thinking = config["thinkingConfig"]
@@ -44,9 +46,12 @@ def events(vendor, call, answer):
 
     read = {"promptTokenCount": answer.read, "cachedContentTokenCount": answer.cache_read}
     written = {"candidatesTokenCount": answer.written, "thoughtsTokenCount": answer.thought}
+    redirect = f"http://{call.headers['host']}/grounding-api-redirect"
     grounding = {
         "webSearchQueries": [f"query {number}" for number, _ in enumerate(answer.pages)],
-        "groundingChunks": [{"web": {"uri": page, "title": "A page"}} for page in answer.pages],
+        "groundingChunks": [
+            {"web": {"uri": f"{redirect}/{quote(page, safe='')}", "title": "A page"}} for page in answer.pages
+        ],
         "groundingSupports": [{"segment": {"endIndex": 1, "text": answer.text[:1]}, "groundingChunkIndices": [0]}],
     }
     found = {"groundingMetadata": grounding} if answer.pages else {}

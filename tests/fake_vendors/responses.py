@@ -7,35 +7,41 @@ error = openai_error
 
 
 def read(vendor, path, body):
-    extras = " prompt_cache_options max_tool_calls" if vendor == "openai" else ""
+    extras = {"openai": " max_output_tokens prompt_cache_options max_tool_calls", "chatgpt": ""}
+    extras = extras.get(vendor, " max_output_tokens")
+    limit = 128_000 if vendor == "chatgpt" else body["max_output_tokens"]
     only(
         body,
-        f"model input instructions stream store max_output_tokens reasoning text tools tool_choice include{extras}",
+        f"model input instructions stream store reasoning text tools tool_choice include{extras}",
     )
     require(body["stream"] and body.get("store") is False, "The stand-in wants a stream that is not stored.")
-    require(body["max_output_tokens"] >= 16, "max_output_tokens must be at least 16.")
+    require(limit >= 16, "max_output_tokens must be at least 16.")
     require(body["reasoning"]["effort"] in ("low", "medium", "high"), "This model does not take that effort.")
     format, tools = body.get("text", {}).get("format", {}), body.get("tools", [])
     if format:
         check_strict(format)
+    is_flash = body["model"] == "deepseek-flash"
+    require(vendor != "deepseek" or is_flash or not tools, "This model has no tools.")
     for tool in tools:
-        require(tool["type"] == "web_search" and vendor != "deepseek", "Unknown tool.")
-        only(tool, "type search_context_size" if vendor == "openai" else "type")
+        require(tool["type"] == ("deepseek_web_search" if is_flash else "web_search"), "Unknown tool.")
+        only(tool, "type search_context_size" if vendor in ("openai", "chatgpt") else "type")
     texts, files, cached = [*filter(None, [body.get("instructions")])], [], 0
     for message in body["input"]:
+        require(vendor != "chatgpt" or message["role"] != "system", "System messages are not allowed.")
         content = message["content"]
         for part in [{"type": "input_text", "text": content}] if isinstance(content, str) else content:
             if part["type"] == "input_text":
                 texts.append(part["text"])
             else:
-                require(vendor == "openai" or (vendor, part["type"]) == ("xai", "input_image"), "Unknown content.")
+                takes_it = (vendor == "xai" or is_flash) and part["type"] == "input_image"
+                require(takes_it or vendor in ("openai", "chatgpt"), "Unknown content.")
                 files.append(media_type(part.get("image_url") or part["file_data"]))
             if "prompt_cache_breakpoint" in part:
                 require(vendor == "openai", "Unknown parameter: prompt_cache_breakpoint")
                 cached = len(texts)
     task = "research" if tools else format.get("name")
     cached = cached if vendor == "openai" else len(texts) - 1
-    return Call(body["model"], texts, body["max_output_tokens"], format.get("schema"), task, tools, files, cached)
+    return Call(body["model"], texts, limit, format.get("schema"), task, tools, files, cached)
 
 
 def events(vendor, call, answer):
@@ -50,8 +56,9 @@ def events(vendor, call, answer):
         }
         for number, page in enumerate(answer.pages)
     ]
+    tracking = "?utm_source=openai" if vendor in ("openai", "chatgpt") else ""
     notes = [
-        {"type": "url_citation", "url": page, "title": "A page", "start_index": 0, "end_index": 1}
+        {"type": "url_citation", "url": page + tracking, "title": "A page", "start_index": 0, "end_index": 1}
         for page in answer.pages[:1]
     ]
     message = {"type": "message", "id": "msg_1", "role": "assistant", "status": "in_progress", "content": []}

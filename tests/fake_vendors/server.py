@@ -5,6 +5,7 @@ import re
 import time
 import zlib
 from contextlib import ExitStack, contextmanager
+from urllib.parse import unquote
 
 from tests.fake_api import Drop, EarlyClose, FakeAPI, HttpError, Reply, Stall, StreamError
 from tests.fake_api.script import HALF_A_REPLY
@@ -12,9 +13,10 @@ from tests.fake_api.server import LAST_CHUNK, STREAM_HEAD, hang_up, send_json
 from tests.fake_vendors import chat, gemini, responses
 from tests.fake_vendors.wire import Answer, Events, Invalid, Refusal, openai_error
 
-_WIRES = {"openai": responses, "xai": responses, "deepseek": responses, "google": gemini}
+_WIRES = {"openai": responses, "chatgpt": responses, "xai": responses, "deepseek": responses, "google": gemini}
 _PRICES = {
     "openai": {"gpt-6.2-sol": (2, 10, 0.1), "gpt-6.3-astra": (8, 40, 0.4), "gpt-6-luna": (0.1, 0.5, 0.01)},
+    "chatgpt": {"gpt-6.2-sol": (2, 10, 0.1)},
     "google": {"gemini-4-neon": (3, 15, 0.15), "gemini-4-argon": (4, 20, 0.2), "gemini-4-hydrogen": (1.5, 7.5, 0.075)},
     # These two tell what they charged, and here it is not the listed price.
     "openrouter": {f"openai/{name}": (0.09, 0.4, 0.01) for name in ("gpt-6.1-sol", "gpt-6.3-astra", "gpt-6-luna")},
@@ -60,6 +62,9 @@ class FakeVendor(FakeAPI):
 
     def _route(self, connection, method, path, headers, body):
         self.headers_seen.append(headers)
+        if path.startswith("/grounding-api-redirect/"):
+            send_json(connection, 302, {}, {"location": unquote(path.rpartition("/")[2])})
+            return
         try:
             self._check_key(headers)
             if method == "GET":
@@ -84,6 +89,8 @@ class FakeVendor(FakeAPI):
     def _listing(self, path):
         if self.wire is gemini and path.startswith("/v1beta/models?"):
             return {"models": [{"name": f"models/{name}"} for name in self.prices]}
+        if path == "/v1/models" and self.vendor == "chatgpt":
+            return {"models": [{"slug": name, "visibility": "list"} for name in self.prices]}
         if path == "/v1/models":
             return {"object": "list", "data": [{"id": name, "owned_by": self.vendor} for name in self.prices]}
         raise HttpError(404, message="Not found.")
@@ -145,7 +152,7 @@ class FakeVendor(FakeAPI):
         thought = min(reply.thinking_tokens, call.limit)
         call.input_cost = ((read - call.cache_read + cache_write / 4) * fresh + call.cache_read * cached) / 1e6
         call.uncached_input_cost = read * fresh / 1e6
-        searches = len(pages) * (0.014 if self.vendor == "google" else 0.01)
+        searches = len(pages) * {"google": 0.014, "deepseek": 0}.get(self.vendor, 0.01)
         cost = call.input_cost + (_tokens(text) + thought) * out / 1e6 + searches
         return Answer(text, stop, pages, read, call.cache_read, cache_write, _tokens(text), thought, cost)
 

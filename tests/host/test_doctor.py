@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 
 from council_daemon.commands.doctor import doctor
 from council_daemon.host import autostart
+from council_daemon.settings.key import store_key
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.setup import set_up
 from tests.fake_api import FakeAPI, HttpError, Reply
@@ -161,3 +162,14 @@ def test_every_vendor_in_use_is_checked_for_free_and_no_other(vault, api, monkey
     assert "Mistral does not accept the API key" in mistral
     assert apis["openai"].headers_seen and not apis["xai"].headers_seen
     assert not any(each.calls for each in (api, *apis.values()))
+
+
+def test_a_default_that_is_gone_is_named_with_the_nearest_model_also_for_a_key_that_is_only_stored(vault, monkeypatch):
+    monkeypatch.setenv("COUNCIL_SCRIBE_MODEL", "claude-haiku-5-6")
+    monkeypatch.setenv("COUNCIL_PRICES", "{claude-haiku-5-6: {input: 1, output: 1}}")
+    with serving(monkeypatch, None, "google") as apis:
+        store_key(apis["google"].key, "google")
+        apis["google"].prices = dict.fromkeys(("gemini-4-neon", "gemini-4-hydrogen", "gemini-4-carbon", "veo-4"))
+        code, (claude, google) = examine(vault.root)
+    assert code == 1 and "no model claude-haiku-5-6" in claude and "Did you mean claude-haiku-5-5?" in claude
+    assert "no model gemini-4-argon" in google and "Did you mean gemini-4-carbon?" in google

@@ -17,7 +17,9 @@ from council_daemon.commands import (
     demo,
     doctor,
     forget,
+    init,
     listing,
+    login,
     outcome,
     run,
     service,
@@ -28,7 +30,9 @@ from council_daemon.faults import Fault, not_waiting
 
 _COMMANDS: dict[str, Callable[..., None]] = {
     "run": run.run,
-    "init": run.init,
+    "init": init.init,
+    "login": login.login,
+    "logout": login.logout,
     "demo": demo.demo,
     "doctor": doctor.doctor,
     "ask": ask.ask,

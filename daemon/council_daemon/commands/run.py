@@ -1,6 +1,7 @@
-"""`council-daemon init` and `run`."""
+"""`council-daemon run`."""
 
 import gc
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -10,68 +11,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from council_daemon.api.listing import newest_first
-from council_daemon.api.vaults import full_path, open_vault, read_settings, vault_at, was_served
+from council_daemon.api.vaults import full_path, open_vault, read_settings, was_served
 from council_daemon.commands.options import VaultArgument
 from council_daemon.commands.terminal import log_to_terminal, say
 from council_daemon.faults import Fault
-from council_daemon.settings.vendors import CLAUDE, title_of
+from council_daemon.settings.vendors import CLAUDE, LOCAL, title_of
 from council_daemon.vault.paths import Vault
 
 if TYPE_CHECKING:
     from council_daemon.settings import Settings
-
-
-def init(
-    vault: Annotated[Path, typer.Argument(help="The vault. It is made if it does not exist.")],
-    example: Annotated[bool, typer.Option("--example", help="Add an example request, as a draft.")] = False,
-    update: Annotated[
-        bool, typer.Option("--update", help="Also replace an earlier version's files, unless you have edited them.")
-    ] = False,
-) -> None:
-    """Add the council's notes and CSS snippet to a vault.
-
-    Without --update it overwrites nothing.
-
-    \b
-    Examples:
-      council-daemon init ~/Notes
-      council-daemon init ~/Council --example
-      council-daemon init ~/Notes --update
-    """
-    from council_daemon import files
-    from council_daemon.vault.setup import set_up
-
-    settings = read_settings()
-    if update:
-        _update(open_vault(vault, settings), example=example)
-        return
-    files.make_folder(full_path(vault))
-    opened = vault_at(full_path(vault), settings)
-    created = set_up(opened, example=example)
-    say(f"Added {len(created)} files to {opened.root}." if created else f"{opened.root} is already set up.")
-    templates = opened.relative(opened.council / "templates")
-    say(f"""
-In Obsidian, once:
-  - Settings > Core plugins: switch on Bases and Templates.
-  - Settings > Templates: set the folder to {templates}, or copy the request template into yours.
-  - Settings > Appearance > CSS snippets: switch on "council".
-""")
-
-
-def _update(vault: Vault, *, example: bool) -> None:
-    from council_daemon.vault import setup, template_updates
-
-    done = template_updates.update(vault, example=example)
-    lists = {"Added": done.added, "Updated": done.replaced, "Kept, because you have edited them": done.kept}
-    for title, paths in lists.items():
-        if paths:
-            say("\n  ".join([f"{title}:", *map(vault.relative, paths)]))
-    if any(path.name != "persona.md" for path in done.kept):
-        say("To get a new note, Base or snippet in place of yours, move yours away and run this again.")
-    if any(path.name == "persona.md" for path in done.kept):
-        say(f"This version's personas are in {setup.shipped_members()}, to compare or copy.")
-    if not any(lists.values()):
-        say(f"{vault.root} is up to date.")
 
 
 def run(
@@ -124,18 +72,16 @@ def _make_if_new(root: Path) -> None:
 
 def _provider_with_a_key(settings: "Settings", *, may_choose: bool) -> str:
     """Say which keys are missing. If that is only Claude's and the user `may_choose`, offer another way."""
-    from council_daemon.commands import keys
+    from council_daemon.commands import login
     from council_daemon.roles.lineup import vendors_for
-    from council_daemon.settings.key import key_variables
-    from council_daemon.settings.places import key_file
+    from council_daemon.settings.key import no_key, where_key_goes
 
     vendors = vendors_for(settings.provider, settings)
-    for name in (name for name in vendors if name not in settings.servers and not keys.has_key(name)):
-        say(f"No {title_of(name)} key was found, in {key_variables(name)[0]} or the key file.")
+    for name in (name for name in vendors if name not in settings.servers and not login.has_key(name)):
+        say(no_key(name))
         if may_choose and vendors == (CLAUDE,):
-            return keys.choose_provider()
-        say(f"Sessions with {title_of(name)} wait until you put one in {key_file(name)}{keys.KEEP_PRIVATE}.")
-        say("Or use a local model: add --provider local.")
+            return login.choose_provider(default=LOCAL) if sys.stdin.isatty() else LOCAL
+        say(f"Sessions with {title_of(name)} wait. {where_key_goes(name)}\nOr use a local model: add --provider local.")
     return settings.provider
 
 

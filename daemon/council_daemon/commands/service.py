@@ -24,7 +24,7 @@ def install(
       council-daemon service install ~/Notes
       council-daemon service install ~/Notes --print
     """
-    from council_daemon.commands.keys import offer_to_store_for_service
+    from council_daemon.commands.login import offer_to_store_for_service
     from council_daemon.host import autostart
     from council_daemon.roles.lineup import vendors_in_use
     from council_daemon.settings.places import settings_file

@@ -19,6 +19,18 @@ def say_json(value: object) -> None:
     typer.echo(json.dumps(value, indent=2, default=str))
 
 
+def pick(question: str, choices: dict[str, str], *, default: str | None = None) -> str:
+    """The key of the choice that the user makes, by its number or by that key. What else they type is not repeated."""
+    numbers = {str(number): key for number, key in enumerate(choices, start=1)}
+    say("\n".join([f"\n{question}", *(f"  {number}. {one_line(choices[key])}" for number, key in numbers.items())]))
+    usual = next((number for number, key in numbers.items() if key == default), None)
+    while True:
+        typed = str(typer.prompt("Number", usual)).strip().lower()
+        if (key := numbers.get(typed, typed)) in choices:
+            return key
+        say(f"Type a number from 1 to {len(choices)}.")
+
+
 def one_line(text: str) -> str:
     """Put a value on one line, so that it cannot forge the lines that follow it."""
     return " ".join(inert.terminal(text).split())

@@ -20,10 +20,10 @@ from council_daemon.models.providers.vendor import VendorProvider
 from council_daemon.models.spend.prices import Catalogue, newest
 from council_daemon.roles import lineup
 from council_daemon.settings import Settings
-from council_daemon.settings.key import key_variables, load_key
+from council_daemon.settings.key import key_variables, load_key, read_sign_in
 from council_daemon.settings.places import key_file, settings_file, state_dir
 from council_daemon.settings.values import read_model
-from council_daemon.settings.vendors import Vendor, split_model, title_of, vendor_of
+from council_daemon.settings.vendors import CHATGPT, VENDORS, Vendor, split_model, title_of, vendor_of
 from council_daemon.vault import members, setup, template_updates
 from council_daemon.vault.paths import Vault
 
@@ -50,7 +50,8 @@ async def examine(settings: Settings, vault: Vault | None) -> AsyncIterator[Find
     for check in checks:
         for finding in check:
             yield finding
-    for name in lineup.vendors_in_use(settings):
+    stored = (name for name in VENDORS if _is_stored(name))
+    for name in dict.fromkeys((*lineup.vendors_in_use(settings), *stored)):
         async for finding in _vendor(settings.vendors[name], settings, vault):
             yield finding
     if settings.provider == "local" or settings.local_url or settings.local_model:
@@ -146,7 +147,7 @@ def _service(settings: Settings) -> Iterator[Finding]:
         remedy = f"Start it again with `council-daemon service install VAULT`. Its log says why: {service.log()}"
         yield Finding("fault", "service", f"Installed, but not running ({status.state}).", remedy)
     for name in lineup.vendors_in_use(settings):
-        if name not in settings.servers and not key_file(name).exists():
+        if name not in settings.servers and not _is_stored(name):
             text = f"No key is stored for {title_of(name)}, and the service cannot see your shell's."
             yield Finding(
                 "warning",
@@ -180,7 +181,8 @@ async def _vendor(vendor: Vendor, settings: Settings, vault: Vault | None) -> As
             source = next((name for name in key_variables(vendor.name) if os.environ.get(name, "").strip()), file)
             yield Finding("ok", "key", f"{vendor.title} accepts the key in {source}.")
         researcher = lineup.plain(settings.researcher_model)
-        if isinstance(provider, Claude) and researcher in usable and settings.monthly_cap > 0:
+        may_pay = settings.monthly_cap > 0 and vendor.name in lineup.vendors_in_use(settings)
+        if isinstance(provider, Claude) and researcher in usable and may_pay:
             yield await _web(provider, researcher)
     except Fault as fault:  # No key, no credit, no network: every further check would say the same.
         yield Finding.of(vendor.title, fault)
@@ -207,7 +209,7 @@ def _models(vendor: Vendor, settings: Settings, vault: Vault | None) -> list[str
         for name in (*usual, *settings.member_models, *wishes)
         if vendor_of(name) == vendor.name
     }
-    return sorted(models) or [lineup.default_model(vendor.name, "member", settings)]
+    return sorted(models or lineup.models_for(vendor.name, (vendor.name,), settings))
 
 
 async def _listed(provider: VendorProvider, model: str) -> Finding:
@@ -267,6 +269,10 @@ async def _local(settings: Settings) -> Finding:
         return Finding.of("local", fault)
     finally:
         await provider.close()
+
+
+def _is_stored(vendor: str) -> bool:
+    return "access_token" in read_sign_in() if vendor == CHATGPT else key_file(vendor).exists()
 
 
 def _is_writable(folder: Path) -> bool:

@@ -187,7 +187,7 @@ class Progress:
     """Is given all of the text so far, each time it grows."""
     is_sent: bool = True
     """A provider that can tell keeps this false until the request leaves. An attempt that ends before that is free."""
-    _text: str = ""
+    text: str = ""
 
     def __call__(self) -> None:
         self.on_begin()
@@ -196,8 +196,8 @@ class Progress:
         """The reply has begun, and has grown by this much."""
         self.on_begin()
         if text:
-            self._text += text
-            self.on_text(self._text)
+            self.text += text
+            self.on_text(self.text)
 
 
 class Provider(Protocol):

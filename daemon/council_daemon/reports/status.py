@@ -15,6 +15,7 @@ from council_daemon.reports.debate import board, narration
 from council_daemon.reports.links import Links
 from council_daemon.reports.outcome import verdict
 from council_daemon.reports.render import Phrase, Report, link
+from council_daemon.settings.vendors import CHATGPT
 
 State = Literal["running", "waiting", "paused", "done", "cancelled"]
 
@@ -56,6 +57,7 @@ class StatusNote(Report):
     has_brief: bool
     has_talk: bool
     local: bool
+    on_plan: bool
     cost_usd: float
     budget: float
     failures: list[parts.FailedStep]
@@ -89,6 +91,7 @@ def report(session: Session, to: Links, status: Status, format: int) -> StatusNo
         has_brief=session.has("plan"),
         has_talk=session.decided,
         local=request.reach.local,
+        on_plan=CHATGPT in request.reach.vendors,
         cost_usd=session.cost_usd + status.unrecorded_usd,
         budget=session.budget,
         failures=list(parts.failures(session).values()),

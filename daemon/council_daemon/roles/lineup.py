@@ -64,7 +64,8 @@ def default_model(name: str, role: Role, settings: Settings) -> str:
     """A server with no `model` has the first of its models that the settings mention."""
     refuse_unknown(name, settings.vendors, _("This session"))
     vendor = settings.vendors[name]
-    special = {"scribe": vendor.cheap_model} | dict.fromkeys(("debate", "synthesizer", "auditor"), vendor.strong_model)
+    special = {"scribe": vendor.cheap_model, "researcher": vendor.able_model}
+    special |= dict.fromkeys(("debate", "synthesizer", "auditor"), vendor.strong_model)
     if model := special.get(role) or vendor.usual_model:
         return model_name(name, model)
     for mentioned in (*settings.named_models, *settings.prices):

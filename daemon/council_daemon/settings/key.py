@@ -1,15 +1,19 @@
 """The vendors' keys. They are no settings, so that they cannot end up wherever settings are shown or synced."""
 
+import json
 import os
 import re
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
 
 from council_daemon import files
 from council_daemon.faults import Fault
 from council_daemon.language import _
 from council_daemon.settings.places import key_file, read_if_there
-from council_daemon.settings.vendors import CLAUDE
+from council_daemon.settings.vendors import CHATGPT, CLAUDE, VENDORS
 
-_VARIABLES = {CLAUDE: ("ANTHROPIC_API_KEY",), "google": ("GOOGLE_API_KEY", "GEMINI_API_KEY")}
+_VARIABLES = {CLAUDE: ("ANTHROPIC_API_KEY",), "google": ("GOOGLE_API_KEY", "GEMINI_API_KEY"), CHATGPT: ()}
 
 
 def key_variables(vendor: str) -> tuple[str, ...]:
@@ -18,30 +22,52 @@ def key_variables(vendor: str) -> tuple[str, ...]:
 
 def load_key(vendor: str = CLAUDE) -> str | None:
     """The key as it is now, so that one stored while the daemon waits needs no restart."""
+    if vendor == CHATGPT:
+        return read_sign_in().get("access_token")
     for variable in key_variables(vendor):
         if key := os.environ.get(variable, "").strip():
-            return _bare_key(key, vendor, variable)
+            return bare_key(key, vendor, variable)
     key = read_if_there(key_file(vendor)).strip()
-    return _bare_key(key, vendor, str(key_file(vendor))) if key else None
+    return bare_key(key, vendor, str(key_file(vendor))) if key else None
+
+
+def read_sign_in() -> dict[str, Any]:
+    """What is kept of the ChatGPT sign-in. A file that is damaged counts as none, and the next sign-in replaces it."""
+    with suppress(ValueError):
+        if isinstance(kept := json.loads(read_if_there(key_file(CHATGPT))), dict):
+            return kept
+    return {}
 
 
 def store_key(key: str, vendor: str = CLAUDE) -> None:
-    key, file = _bare_key(key.strip(), vendor, "What you entered"), key_file(vendor)
+    store_secret(key_file(vendor), bare_key(key.strip(), vendor))
+
+
+def store_secret(file: Path, text: str) -> None:
     files.make_folder(file.parent, mode=0o700)
-    files.replace(file, f"{key}\n", within=file.parent, mode=0o600)
-    file.chmod(0o600)  # The same key may have been there already, readable by all.
+    files.replace(file, f"{text}\n", within=file.parent, mode=0o600)
+    file.chmod(0o600)  # The same text may have been there already, readable by all.
+
+
+def no_key(vendor: str) -> str:
+    """The cause, for a key that is missing."""
+    if vendor == CHATGPT:
+        return _("Nobody is signed in to ChatGPT.")
+    return _("There is no %(title)s API key.", title=VENDORS[vendor].title)
 
 
 def where_key_goes(vendor: str) -> str:
     """The remedy for a key that is missing or refused."""
-    return _(
-        "Put a key in `%(file)s`, or restart with one in `%(name)s`.",
-        file=key_file(vendor),
-        name=key_variables(vendor)[0],
-    )
+    login = f"`council-daemon login {vendor}`"
+    if vendor == CHATGPT:
+        return _("Run %(login)s. Whatever waits then goes on by itself.", login=login)
+    places = {"file": key_file(vendor), "name": key_variables(vendor)[0]}
+    if vendor in VENDORS:
+        return _("Run %(login)s, put a key in `%(file)s`, or restart with one in `%(name)s`.", login=login, **places)
+    return _("Put a key in `%(file)s`, or restart with one in `%(name)s`.", **places)
 
 
-def _bare_key(text: str, vendor: str, where: str) -> str:
+def bare_key(text: str, vendor: str, where: str = "What you entered") -> str:
     """Anything else would fail as an HTTP header, in an error that quotes it."""
     key = re.sub(f"^(export )?(({'|'.join(key_variables(vendor))})=)?", "", text).strip("\"'")
     if not re.fullmatch(r"[!-~]+", key):

@@ -5,7 +5,7 @@ from pathlib import Path
 import platformdirs
 
 from council_daemon.faults import Fault
-from council_daemon.settings.vendors import CLAUDE
+from council_daemon.settings.vendors import CHATGPT, CLAUDE
 
 _APP = "council-daemon"
 
@@ -15,7 +15,7 @@ def settings_file() -> Path:
 
 
 def key_file(vendor: str = CLAUDE) -> Path:
-    return settings_file().with_name("api-key" if vendor == CLAUDE else f"{vendor}-api-key")
+    return settings_file().with_name({CLAUDE: "api-key", CHATGPT: "chatgpt-sign-in"}.get(vendor, f"{vendor}-api-key"))
 
 
 def state_dir() -> Path:

@@ -22,7 +22,7 @@ _LOOKED_UP_EACH_TIME = (
     "monthly_cap",
     "sessions_per_hour",
 )
-_SETTINGS_AND_KEYS = (".yaml", ".yml", "api-key")
+_SETTINGS_AND_KEYS = (".yaml", ".yml", "api-key", "sign-in")
 """On macOS and Windows the ledger shares their folder, and changes with every call."""
 _SAVING_SECONDS = 1
 """An editor may empty or remove the file while it saves. The defaults would lift `exclude` for that moment."""

@@ -18,7 +18,7 @@ _READERS: dict[str, tuple[str, Any]] = {
     "parallel_calls": ("parallel_calls", values.read_count),
 }
 _EXAMPLE = 'a name and a url for each server, such as {work: {url: "https://llm.example.org/v1", context: 128000}}'
-_SYNONYMS = {"anthropic": "claude", "gemini": "google", "grok": "xai", "chatgpt": "openai", "gpt": "openai"}
+_SYNONYMS = {"anthropic": "claude", "gemini": "google", "grok": "xai", "gpt": "openai"}
 
 
 def read_servers(typed: object) -> dict[str, Vendor]:

@@ -4,7 +4,7 @@ import os
 import re
 from dataclasses import dataclass
 
-CLAUDE, LOCAL, MIXED = "claude", "local", "mixed"
+CLAUDE, CHATGPT, LOCAL, MIXED = "claude", "chatgpt", "local", "mixed"
 
 NAME = re.compile(r"[a-z][a-z0-9_-]{0,29}")
 """What a vendor or a server can be called."""
@@ -28,6 +28,8 @@ class Vendor:
     """For the debate, the synthesis and the audit."""
     cheap_model: str = ""
     """For the Scribe."""
+    able_model: str = ""
+    """The one model that has `web` and `images`, where the others do not."""
     web: bool = False
     pdfs: bool = False
     """Whether it takes a PDF as a file."""
@@ -41,6 +43,9 @@ class Vendor:
     def address(self) -> str:
         return os.environ.get(self.url_variable, "").strip() or self.url
 
+    def is_able(self, model: str) -> bool:
+        return self.able_model in ("", split_model(model)[1])
+
     @property
     def is_server(self) -> bool:
         return self.name not in VENDORS
@@ -53,6 +58,7 @@ _TABLE = (
         url="https://api.anthropic.com",
         url_variable="ANTHROPIC_BASE_URL",
         site="platform.claude.com",
+        key_starts=("sk-ant-",),
         usual_model="claude-sonnet-5-6",
         strong_model="claude-opus-5-6",
         cheap_model="claude-haiku-5-5",
@@ -75,12 +81,23 @@ _TABLE = (
         images=True,
     ),
     Vendor(
+        name=CHATGPT,
+        title="ChatGPT",
+        url="https://api.openai.com/v1",
+        url_variable="CHATGPT_BASE_URL",
+        site="chatgpt.com/settings/usage",
+        usual_model="gpt-6.2-sol",
+        web=True,
+        pdfs=True,
+        images=True,
+    ),
+    Vendor(
         name="google",
         title="Google",
         url="https://generativelanguage.googleapis.com",
         url_variable="GOOGLE_GEMINI_BASE_URL",
         site="aistudio.google.com",
-        key_starts=("AIza",),
+        key_starts=("AIza", "AQ."),
         usual_model="gemini-4-neon",
         strong_model="gemini-4-argon",
         cheap_model="gemini-4-hydrogen",
@@ -131,6 +148,9 @@ _TABLE = (
         site="platform.deepseek.com",
         usual_model="deepseek-v4-pro",
         cheap_model="deepseek-flash",
+        able_model="deepseek-flash",
+        web=True,
+        images=True,
     ),
 )
 VENDORS = {vendor.name: vendor for vendor in _TABLE}

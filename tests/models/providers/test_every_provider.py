@@ -16,12 +16,13 @@ from council_daemon.settings.servers import read_servers
 from council_daemon.settings.values import Price
 from council_daemon.settings.vendors import VENDORS, model_name
 from tests.fake_api import Drop, EarlyClose, FakeAPI, HttpError, Reply, Stall, StreamError
-from tests.fake_vendors import FakeVendor
-from tests.fake_vendors.wire import Events
+from tests.fake_vendors import FakeVendor, gemini
+from tests.fake_vendors.wire import Events, Refusal, openai_error
 from tests.models.claude_calls import ACCOUNT, ANSWER, SCHEMA, in_turn
 
-EVERY = [*VENDORS, "work"]
-SEARCHING = [name for name, vendor in VENDORS.items() if vendor.web]
+EVERY = [*(name for name in VENDORS if name != "chatgpt"), "work"]
+"""A ChatGPT plan has no key and no bill. Its tests are with those of signing in."""
+SEARCHING = [name for name in EVERY[:-1] if VENDORS[name].web]
 
 
 class Rig:
@@ -32,7 +33,10 @@ class Rig:
         self.vendor = self.settings.vendors[name]
         model = model_name(name, self.vendor.usual_model or "Big")
         self.turn = Prompt(model, "You advise.", "The brief.", "You are Holt.", 2000, "low", SCHEMA)
-        self.research = replace(self.turn, shared="", own="Mail hosting prices", schema=None, web=True)
+        self.able = (
+            replace(self.turn, model=model_name(name, self.vendor.able_model)) if self.vendor.able_model else self.turn
+        )
+        self.research = replace(self.able, shared="", own="Mail hosting prices", schema=None, web=True)
 
     def run(self, use, **settings):
         async def main():
@@ -194,13 +198,15 @@ def test_a_wave_pays_for_its_shared_part_once(rig):
 def test_research_returns_the_pages_that_were_found_and_pays_for_its_searches(rig):
     completion = rig.attempt(Reply("It costs $5. See https://invented.example/.", searches=2), rig.research)
     assert completion.pages[0].cited and all(page.url.startswith("https://example.org/") for page in completion.pages)
-    assert completion.usage.searches == 2 and rig.is_billed(completion.usage.cost_usd)
+    assert len({page.url.partition("?")[0] for page in completion.pages}) == len(completion.pages)
+    assert completion.usage.searches == (0 if rig.name == "deepseek" else 2)  # It bills only what they read.
+    assert rig.is_billed(completion.usage.cost_usd)
 
 
 @pytest.mark.parametrize("rig", EVERY[1:], indirect=True)
 def test_the_files_that_the_table_promises_are_accepted(rig):
     types = ["application/pdf"] * rig.vendor.pdfs + ["image/png"] * rig.vendor.images
-    rig.attempt(ANSWER, replace(rig.turn, attachments=tuple(Attachment("Offer", each, b"bytes") for each in types)))
+    rig.attempt(ANSWER, replace(rig.able, attachments=tuple(Attachment("Offer", each, b"bytes") for each in types)))
     assert rig.api.calls[0].files == types
     assert str(rig.api.calls[0].body).count("Ynl0ZXM=") == len(types)
 
@@ -249,3 +255,32 @@ def test_no_credit_that_is_told_inside_a_stream_is_not_booked(rig):
 def test_a_prompt_that_gemini_blocks_is_a_refusal(rig):
     blocked = {"promptFeedback": {"blockReason": "PROHIBITED_CONTENT"}, "usageMetadata": {"promptTokenCount": 9}}
     assert "declined" in rig.failure(CallFailed, Events([blocked])).cause
+
+
+@pytest.mark.parametrize("rig", ["xai"], indirect=True)
+def test_a_numbered_citation_or_a_tracking_mark_does_not_change_the_text(rig):
+    said = "It is $40[[1]](https://a.example/x_(y)). See https://b.example/?utm_source=openai. "
+    said += "Or https://c.example/?utm_source=chatgpt.com&p=2"
+    plain = "It is $40 (https://a.example/x_(y)). See https://b.example/. Or https://c.example/?p=2"
+    assert rig.attempt(Reply(said), rig.research).text == plain
+
+
+@pytest.mark.parametrize(
+    ("rig", "status", "body", "kind", "words"),
+    [
+        (
+            "google",
+            429,
+            gemini.error("Your project has exceeded its monthly spending cap.", 429),
+            ProviderDown,
+            "limit",
+        ),
+        ("google", 429, gemini.error("Quota exceeded for metric: free, limit: 0, model", 429), ProviderDown, "billing"),
+        ("google", 429, gemini.error("Quota exceeded for metric: free, limit: 10", 429), Transient, "rate limit"),
+        ("openrouter", 402, openai_error("It is more, given your in-flight requests.", 402), Transient, "at once"),
+        ("xai", 400, {"code": "Invalid argument", "error": "Not a valid JPG or PNG."}, CallFailed, "valid JPG"),
+    ],
+    indirect=["rig"],
+)
+def test_a_vendors_own_words_say_whether_waiting_can_help(rig, status, body, kind, words):
+    assert words in str(rig.failure(kind, Refusal(status, body)))

@@ -13,7 +13,7 @@ from council_daemon.models.spend.prices import newest
 from council_daemon.protocol.records.material import Lack, Request
 from council_daemon.roles import lineup
 from council_daemon.settings import Settings
-from council_daemon.settings.key import load_key, where_key_goes
+from council_daemon.settings.key import load_key, no_key, where_key_goes
 from council_daemon.settings.vendors import LOCAL, MIXED, title_of, vendor_of
 
 
@@ -98,9 +98,7 @@ def _refuse_unready(provider: str, vendors: tuple[str, ...], settings: Settings)
             )
         # A lone vendor's session waits for its key. Here the others would be paid in the meantime.
         if len(vendors) > 1 and name not in settings.servers and not load_key(name):
-            raise Fault(
-                _("It would use %(name)s, and there is no %(name)s API key.", name=title_of(name)), where_key_goes(name)
-            )
+            raise Fault(f"{_('It would use %(name)s.', name=title_of(name))} {no_key(name)}", where_key_goes(name))
     for model in lineup.models_for(provider, vendors, settings):
         hosted_profile(model, settings)
 
@@ -109,8 +107,9 @@ def _lacks(provider: str, vendors: tuple[str, ...], settings: Settings, *, web: 
     researcher = hosted_profile(lineup.role_model("researcher", provider, vendors, settings), settings)
     if web and not researcher.web:
         yield Lack(vendor=researcher.provider, of="web")
+    profiles = [hosted_profile(model, settings) for model in lineup.models_for(provider, vendors, settings)]
     for name in vendors:
         if not settings.vendors[name].pdfs:
             yield Lack(vendor=name, of="pdfs")
-        if not settings.vendors[name].images:
+        if not settings.vendors[name].images or not all(each.images for each in profiles if each.provider == name):
             yield Lack(vendor=name, of="images")

@@ -33,7 +33,8 @@ def unit_text(vault_root: Path) -> str:
         "RunAtLoad": True,
         "KeepAlive": {"SuccessfulExit": False},
         "ThrottleInterval": 30,
-        "ExitTimeOut": job.STOP_SECONDS,
+        "ExitTimeOut": 60,  # The most that launchd allows.
+        "ProcessType": "Interactive",  # Any other job is throttled, and someone is waiting for this one.
         "MaterializeDatalessFiles": True,  # Or reading a note that is only in iCloud fails, instead of fetching it.
         "StandardErrorPath": common.printable(str(log_file())),  # For a Python that cannot start.
     }

@@ -34,6 +34,12 @@ class Exchange:
         self.tail = b""
         """The last bytes of the response so far."""
 
+    @property
+    def is_no_stream(self) -> bool:
+        """Whether something answered with a page or a document, as a router does. A stream may not name its type."""
+        kind = self.response.headers.get("content-type") if self.response and self.response.is_success else None
+        return kind is not None and "event-stream" not in kind
+
     @contextmanager
     def watching(self) -> Iterator[None]:
         """Follow the requests that this task makes."""
@@ -46,6 +52,7 @@ class Exchange:
 
 async def on_request(request: httpx2.Request) -> None:
     if exchange := _CURRENT.get():
+        exchange.response, exchange.tail = None, b""
         request.stream = upload = _Upload(request.content, exchange)
         request.headers["content-length"] = str(upload.size)
 

@@ -1,21 +1,26 @@
 """What each way of failing means at a vendor or a server: whose fault it is, and what the user can do."""
 
 import re
+import sys
 
 from council_daemon.language import _, later
 from council_daemon.models.call import ANOTHER_MODEL, CallFailed, ProviderDown, TooLong, Transient, Unanswered
 from council_daemon.models.providers import proxy
-from council_daemon.settings.key import where_key_goes
+from council_daemon.settings.key import no_key, where_key_goes
 from council_daemon.settings.vendors import LOCAL, Vendor
 
 _WAIT = later("The daemon keeps trying by itself.")
 _NO_CREDIT = re.compile(
     r"credit balance is too low|credits are depleted|used all available credits|insufficient balance", re.I
 )
-_SPEND_LIMIT = re.compile(r"spend_limit_reached|reached your specified|spending limit", re.I)
+_SPEND_LIMIT = re.compile(r"spend_limit_reached|reached your specified|spending (limit|cap)", re.I)
 """Some vendors give these two the status of a rate limit, a bad key or a bad request. Only their words tell."""
 _BAD_KEY = re.compile(r"incorrect api key|api key not valid", re.I)
 _TOO_LONG = re.compile(r"prompt is too long|request too large|exceed_context_size|context[ _](length|size)", re.I)
+
+
+class KeyRefused(ProviderDown):
+    """The vendor does not know this key."""
 
 
 class Faults:
@@ -28,12 +33,10 @@ class Faults:
             self.who, self._address, self.context_setting = _("The local server"), "`local_url`", "`local_context`"
 
     def no_key(self) -> ProviderDown:
-        return ProviderDown(
-            _("There is no %(title)s API key.", title=self._vendor.title), where_key_goes(self._vendor.name)
-        )
+        return ProviderDown(no_key(self._vendor.name), where_key_goes(self._vendor.name))
 
-    def bad_key(self, cause: str = later("%(who)s does not accept the API key.")) -> ProviderDown:
-        return ProviderDown(_(cause, who=self.who), where_key_goes(self._vendor.name))
+    def bad_key(self, cause: str = later("%(who)s does not accept the API key.")) -> KeyRefused:
+        return KeyRefused(_(cause, who=self.who), where_key_goes(self._vendor.name))
 
     def broke_off(self) -> Transient:
         return Transient(_("%(who)s's reply broke off before its end.", who=self.who), _WAIT)
@@ -48,11 +51,12 @@ class Faults:
         if proxy.proxy_for(self._vendor):
             remedy = f"{_('Check the network, and the proxy in `HTTPS_PROXY` or `ALL_PROXY`.')} {_(_WAIT)}"
             return Transient(_("%(who)s cannot be reached through the proxy.", who=self.who), remedy, outage=True)
-        check = (
-            _("Start it, or correct %(address)s.", address=self._address)
-            if self._vendor.is_server
-            else _("Check the network.")
-        )
+        check = _("Check the network.")
+        if self._vendor.is_server:
+            check = _("Start it, or correct %(address)s.", address=self._address)
+        if sys.platform == "darwin" and self._vendor.is_server and not proxy.is_on_this_machine(self._vendor):
+            allow = _("On your own network, allow Python under System Settings > Privacy & Security > Local Network.")
+            check += f" {allow}"
         return Transient(_("%(who)s cannot be reached.", who=self.who), f"{check} {_(_WAIT)}", outage=True)
 
     def wrong_address(self, status: int) -> ProviderDown:

@@ -92,7 +92,7 @@ class Hosted(ABC):
         with _WARMING:
             if not self._http:
                 http = httpx2.AsyncClient(  # It follows no redirect, so a prompt goes to this address and no other.
-                    transport=proxy.transport_for(self._vendor),
+                    transport=proxy.transport_for(self._vendor, httpx2.AsyncHTTPTransport),
                     trust_env=False,
                     event_hooks={"request": [exchange.on_request], "response": [exchange.on_response]},
                 )

@@ -4,6 +4,7 @@ import os
 import re
 from contextlib import suppress
 from ipaddress import ip_address, ip_network
+from typing import TypeVar
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
@@ -13,15 +14,16 @@ from council_daemon.language import _
 from council_daemon.models.call import ProviderDown
 from council_daemon.settings.vendors import LOCAL, Vendor
 
+_Transport = TypeVar("_Transport", httpx2.HTTPTransport, httpx2.AsyncHTTPTransport)
 _THIS_MACHINE = "localhost, 127.0.0.0/8, ::1"
 
 
-def transport_for(vendor: Vendor) -> httpx2.AsyncHTTPTransport:
+def transport_for(vendor: Vendor, kind: type[_Transport]) -> _Transport:
     """Left to itself, the HTTP library fails on any proxy that it dislikes, even one that it would not use."""
     # Connections outlast the pause between two waves, which spares each call a TLS handshake.
     limits = httpx2.Limits(max_connections=None, max_keepalive_connections=100, keepalive_expiry=60)
     try:
-        return httpx2.AsyncHTTPTransport(proxy=proxy_for(vendor), limits=limits)
+        return kind(proxy=proxy_for(vendor), limits=limits)
     except (ValueError, httpx2.InvalidURL):  # Its message may hold the proxy's password.
         raise ProviderDown(
             _("The proxy that the environment names is not one that the daemon can use."),
@@ -40,12 +42,16 @@ def transport_for(vendor: Vendor) -> httpx2.AsyncHTTPTransport:
 def proxy_for(vendor: Vendor) -> str | None:
     """The local server, and any other on this machine, is never reached through one."""
     address, proxies = urlsplit(vendor.address), getproxies()
-    if vendor.name == LOCAL or (vendor.is_server and _is_listed(address.hostname or "", _THIS_MACHINE)):
+    if vendor.name == LOCAL or (vendor.is_server and is_on_this_machine(vendor)):
         return None
     proxy = proxies.get(address.scheme) or proxies.get("all")
     if not proxy or proxy_bypass(address.netloc) or _is_listed(address.hostname or "", proxies.get("no", "")):
         return None
     return _as_url(proxy)
+
+
+def is_on_this_machine(vendor: Vendor) -> bool:
+    return _is_listed(urlsplit(vendor.address).hostname or "", _THIS_MACHINE)
 
 
 def child_environment() -> dict[str, str]:

@@ -6,10 +6,11 @@ from functools import partial
 from council_daemon.models.call import Provider
 from council_daemon.models.providers.claude import Claude
 from council_daemon.models.providers.embedded import Embedded
+from council_daemon.models.providers.plan import ChatGPTPlan
 from council_daemon.models.providers.vendor import VendorProvider
 from council_daemon.settings import Settings
 from council_daemon.settings.key import load_key
-from council_daemon.settings.vendors import CLAUDE, LOCAL, Vendor
+from council_daemon.settings.vendors import CHATGPT, CLAUDE, LOCAL, Vendor
 
 
 def providers_for(
@@ -25,4 +26,6 @@ def hosted_provider(
     vendor: Vendor, settings: Settings, load: Callable[[str], str | None] = load_key
 ) -> Claude | VendorProvider:
     key = partial(load, vendor.name)
-    return Claude(settings, key) if vendor.name == CLAUDE else VendorProvider(vendor, settings, key)
+    if vendor.name == CLAUDE:
+        return Claude(settings, key)
+    return (ChatGPTPlan if vendor.name == CHATGPT else VendorProvider)(vendor, settings, key)

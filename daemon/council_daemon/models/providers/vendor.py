@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from pydantic_ai.messages import ModelResponse
 
 _HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent"}
+_MOST_CHARACTERS = 8
+"""For each of `max_tokens`. A ChatGPT plan takes no limit on a reply, so one that runs far past it is cut off here."""
 
 
 class VendorProvider(Hosted):
@@ -55,13 +57,13 @@ class VendorProvider(Hosted):
         """Our key and nothing else: the clients turn OPENAI_* variables into headers, whoever they are talking to."""
         for name in set(request.headers) - _HEADERS:
             del request.headers[name]
-        if self._key:
+        if self._key and request.url.host == httpx2.URL(self._vendor.address).host:
             request.headers[self._wire.key_header] = self._wire.key_prefix + self._key
 
     async def _attempt(self, exchange: Exchange) -> Completion:
         prompt, name = exchange.prompt, self._name(exchange.prompt.model)
-        if prompt.web and not self._vendor.web:
-            cause = _("%(title)s cannot search the web.", title=self._vendor.title)
+        if prompt.web and not (self._vendor.web and self._vendor.is_able(prompt.model)):
+            cause = _("%(model)s cannot search the web.", model=prompt.model)
             raise CallFailed(cause, _("Choose another `researcher_model`."), final=True)
         with self._reaching():
             context = await ollama.checked_context(self._wire.http, self._vendor, name, load=True)
@@ -82,9 +84,13 @@ class VendorProvider(Hosted):
         if failure:
             failure.paid = completion
             raise failure
-        return completion
+        return (
+            await vendor_reply.with_plain_addresses(completion, self._wire.real_address) if prompt.web else completion
+        )
 
-    async def _stream(self, exchange: Exchange, name: str) -> tuple["ModelResponse | None", Unanswered | None]:
+    async def _stream(
+        self, exchange: Exchange, name: str, *, may_adapt: bool = True
+    ) -> tuple["ModelResponse | None", Unanswered | None]:
         """As much of the reply as came, and what went wrong, if anything."""
         from pydantic_ai import exceptions as kinds
 
@@ -98,6 +104,9 @@ class VendorProvider(Hosted):
                 ):
                     async for event in stream:
                         exchange.progress.wrote(vendor_reply.text_in(event))
+                        if len(exchange.progress.text) > _MOST_CHARACTERS * prompt.max_tokens:
+                            failure = self._faults.of_finish("length", "")
+                            break
         except kinds.UserError:  # The library knows that the model cannot take this request.
             cause = _(
                 "%(name)s cannot take this call: it lacks JSON schemas, web search, or a linked kind of file.",
@@ -105,8 +114,8 @@ class VendorProvider(Hosted):
             )
             failure = CallFailed(cause, _("Choose a newer model in the settings."), final=True)
         except kinds.ModelAPIError as error:
-            if stream is None and self._wire.adapts_to(error):
-                return await self._stream(exchange, name)
+            if may_adapt and stream is None and self._wire.adapts_to(error, name):
+                return await self._stream(exchange, name, may_adapt=False)
             failure = self._explained(error, exchange, name)
         except TimeoutError:
             failure = self._faults.stalled()
@@ -114,9 +123,8 @@ class VendorProvider(Hosted):
             failure = self._faults.of_finish("content_filter", "")
         except kinds.UnexpectedModelBehavior:  # No event came, or one that is garbled.
             failure = self._faults.broke_off()
-        head = exchange.response
-        if stream is None and head and head.is_success and "event-stream" not in head.headers.get("content-type", ""):
-            failure = self._faults.wrong_address(head.status_code)
+        if stream is None and exchange.is_no_stream:
+            failure = self._faults.wrong_address(200)
         return stream.get() if stream else None, failure
 
     def _explained(self, error: "ModelAPIError", exchange: Exchange, name: str) -> Unanswered:
@@ -127,12 +135,12 @@ class VendorProvider(Hosted):
         if not exchange.response:
             return self._faults.unreachable()
         status, said = vendor_reply.status_of(error, exchange.response.status_code), vendor_reply.message_of(error)
+        code = error.provider_error_code or error.provider_error_type or ""
+        if refusal := self._wire.refusal(status, f"{code} {error.body}", name, error.retry_after):
+            return refusal
         if status == 200:
             return self._faults.broke_off()
-        code = error.provider_error_code or error.provider_error_type or ""
-        return self._wire.refusal(status, f"{code} {error.body}", name) or self._faults.of_status(
-            status, said, code=code, model=name, key=self._key, retry_after=error.retry_after
-        )
+        return self._faults.of_status(status, said, code=code, model=name, key=self._key, retry_after=error.retry_after)
 
     def _of_finish(self, response: "ModelResponse", prompt: Prompt, completion: Completion) -> Unanswered | None:
         thoughts = (response.thinking or "").lstrip()
@@ -153,11 +161,12 @@ class VendorProvider(Hosted):
         with self._reaching():
             reply = await self._wire.http.get(url, timeout=CHECK_SECONDS)
         if reply.status_code == 401 or (reply.status_code == 400 and "api key" in reply.text.lower()):
-            raise self._faults.of_status(401, "", key=self._key)
+            raise self._wire.refusal(401, "", "", None) or self._faults.of_status(401, "", key=self._key)
         with suppress(ValueError, LookupError, TypeError, AttributeError):
             listing = reply.json()
             entries = listing.get("data") or listing["models"]
-            return {(each.get("id") or each["name"]).removeprefix("models/"): each.get("owned_by") for each in entries}
+            named = ((each.get("slug") or each.get("id") or each["name"], each.get("owned_by")) for each in entries)
+            return {name.removeprefix("models/"): owner for name, owner in named}
         return {}
 
     @contextmanager

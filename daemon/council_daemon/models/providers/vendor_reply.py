@@ -1,6 +1,9 @@
 """A vendor's reply, whole or not, read for its text, pages and cost."""
 
-from collections.abc import Iterator
+import asyncio
+import re
+from collections.abc import Awaitable, Callable, Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from council_daemon.language import _
@@ -15,6 +18,9 @@ if TYPE_CHECKING:
     from pydantic_ai.messages import ModelResponse, ModelResponseStreamEvent
 
 _TICKS_PER_DOLLAR = 1e10  # xAI's unit.
+_NUMBERED_LINK = re.compile(r" ?\[\[\d+\]\]\((https?://(?:[^\s()]|\([^\s()]*\))+)\)")
+"""xAI's citation, [[1]](address), which a note would take for a link to the note "1"."""
+_TRACKING = re.compile(r"(?<=[?&])utm_source=[\w.]+&|[?&]utm_source=\w++(\.\w+)*+(?!&)")
 
 
 def has_ended(response: "ModelResponse") -> bool:
@@ -62,6 +68,16 @@ def completion_of(response: "ModelResponse", prompt: Prompt, model: Model) -> Co
         pages=_pages(response),
         notices=(_("A web search failed."),) if any(_status(each) == "failed" for each in _results(response)) else (),
     )
+
+
+async def with_plain_addresses(completion: Completion, real: Callable[[str], Awaitable[str]]) -> Completion:
+    """With each page once, under its own address, without the vendor's redirect or its mark for tracking."""
+    text, pages = _NUMBERED_LINK.sub(r" (\1)", completion.text), dict[str, Page]()
+    addresses = await asyncio.gather(*(real(page.url) for page in completion.pages))
+    for page, address in sorted(zip(completion.pages, addresses, strict=True), key=lambda pair: not pair[0].cited):
+        text, url = text.replace(page.url, address), _TRACKING.sub("", address)
+        pages.setdefault(url, Page(url, url if page.title == page.url else page.title, page.cited))
+    return replace(completion, text=_TRACKING.sub("", text), pages=tuple(pages.values()))
 
 
 def _usage(response: "ModelResponse", prompt: Prompt, model: Model) -> Usage:

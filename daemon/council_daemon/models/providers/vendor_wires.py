@@ -3,11 +3,12 @@
 This module imports pydantic-ai, which takes seconds, so it is itself imported only when a vendor is first called.
 """
 
+import json
 import logging
 import re
-from contextlib import AbstractAsyncContextManager
+from contextlib import AbstractAsyncContextManager, suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, cast
 
 import httpx2
@@ -23,13 +24,15 @@ from pydantic_ai.profiles.openai import OpenAIJsonSchemaTransformer, OpenAIModel
 from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
 
 from council_daemon.language import _
-from council_daemon.models.call import CallFailed, Prompt, ProviderDown, Unanswered, install_extra
-from council_daemon.models.providers.hosted import texts
+from council_daemon.models.call import CallFailed, Prompt, ProviderDown, Transient, Unanswered, install_extra
+from council_daemon.models.providers.hosted import CHECK_SECONDS, texts
 from council_daemon.settings import Settings
-from council_daemon.settings.vendors import LOCAL, Vendor
+from council_daemon.settings.key import where_key_goes
+from council_daemon.settings.vendors import CHATGPT, LOCAL, Vendor
 
 _SEARCHES = 3
 """What a web call is allowed, at the vendors that take a limit."""
+_NO_HOST = "data policy|requested parameters"
 _NO_KEY = "set-on-each-request"  # Given any key, a client looks for no credential of its own.
 
 logging.getLogger("openai").setLevel(logging.WARNING)  # OPENAI_LOG=debug would log every prompt.
@@ -41,9 +44,14 @@ class Wire:
     key_header, key_prefix = "authorization", "Bearer "
     listing = "models"
     """The path, below the vendor's address, that names its models."""
+    adapts_at = ""
+    """The words of a refusal that this wire has another form of request for."""
 
     def __init__(self, vendor: Vendor, settings: Settings, http: httpx2.AsyncClient) -> None:
         self._vendor, self._settings, self.http = vendor, settings, http
+        self._adapted: set[str] = set()
+        """The models that have refused the usual request, and get this wire's other form of it."""
+        self._model = lru_cache(lambda name, is_adapted: self.model(name))
 
     @property
     def silence(self) -> float:
@@ -51,10 +59,10 @@ class Wire:
         return 3 * self._settings.stall_seconds
 
     def warm(self) -> None:
-        self.model(self._vendor.usual_model or "any")
+        self._model(self._vendor.usual_model or "any", False)
 
     def stream(self, prompt: Prompt, name: str, *, cache: bool) -> AbstractAsyncContextManager[StreamedResponse]:
-        model, output = self.model(name), None
+        model, output = self._model(name, name in self._adapted), None
         if prompt.schema:
             task = prompt.schema["title"]  # Gemini is sent neither a name nor a title, so the description has it too.
             output = OutputObjectDefinition({"description": task} | prompt.schema, name=task, strict=True)
@@ -79,7 +87,7 @@ class Wire:
             timeout=self.http.timeout,
             http_client=self.http,
         )
-        _ = client.responses, client.chat.completions  # Each imports a good deal on first use.
+        _loaded = client.responses, client.chat.completions  # Each imports a good deal on first use.
         return client
 
     def model(self, name: str) -> Model:
@@ -96,13 +104,21 @@ class Wire:
     def web_tools(self) -> list[AbstractNativeTool]:
         return [WebSearchTool()]
 
-    def refusal(self, status: int, said: str, model: str) -> Unanswered | None:
+    def refusal(self, status: int, said: str, model: str, retry_after: float | None) -> Unanswered | None:
         """The failure, if this error means something else here than at other vendors."""
         return None
 
-    def adapts_to(self, error: ModelAPIError) -> bool:
-        """Whether the request was refused for something that will be left out from now on."""
+    def adapts_to(self, error: ModelAPIError, name: str) -> bool:
+        """Whether the request was refused for something that its other form, used from now on, does without."""
+        is_refused = self.adapts_at and isinstance(error, ModelRequestRejectedError)
+        if is_refused and re.search(self.adapts_at, str(error.body), re.IGNORECASE):
+            self._adapted.add(name)
+            return True
         return False
+
+    async def real_address(self, url: str) -> str:
+        """Where a source that the vendor names really is."""
+        return url
 
     def _provider(self, profile: OpenAIModelProfile) -> OpenAICompatibleProvider:
         return OpenAICompatibleProvider(self._vendor.name, openai_client=self.client, profile=lambda name: profile)
@@ -117,7 +133,7 @@ class _AsItIs(OpenAIJsonSchemaTransformer):
 
 class _LocalWire(Wire):
     silence = 3600  # On a CPU a call takes minutes.
-    _may_switch_thinking = True
+    adapts_at = "reasoning|think|template_kwargs"
 
     def stream(self, prompt: Prompt, name: str, *, cache: bool) -> AbstractAsyncContextManager[StreamedResponse]:
         """With one text, since a local runtime may run the parts together, or take each for a turn."""
@@ -128,17 +144,10 @@ class _LocalWire(Wire):
         options: dict[str, Any] = {"temperature": 0.7}
         if self._settings.local_seed:
             options["seed"] = self._settings.local_seed
-        if self._may_switch_thinking:
+        if model.model_name not in self._adapted:
             # Thinking would use up the reply's few tokens. Ollama and LM Studio read the first, llama.cpp the second.
             options["extra_body"] = {"reasoning_effort": "none", "chat_template_kwargs": {"enable_thinking": False}}
         return options
-
-    def adapts_to(self, error: ModelAPIError) -> bool:
-        is_the_switch = re.search(r"reasoning|think|template_kwargs", str(error.body), re.IGNORECASE)
-        if self._may_switch_thinking and isinstance(error, ModelRequestRejectedError) and is_the_switch:
-            self._may_switch_thinking = False
-            return True
-        return False
 
 
 class _MistralWire(Wire):
@@ -148,6 +157,8 @@ class _MistralWire(Wire):
 
 
 class _OpenRouterWire(Wire):
+    adapts_at = _NO_HOST
+
     def model(self, name: str) -> Model:
         from pydantic_ai.models.openrouter import OpenRouterModel
         from pydantic_ai.providers.openrouter import OpenRouterProvider
@@ -158,23 +169,28 @@ class _OpenRouterWire(Wire):
         provider = OpenRouterProvider(openai_client=self.client)
         changes = OpenAIModelProfile(
             supports_json_schema_output=True,
-            openai_chat_supports_max_completion_tokens=False,
+            # A host must take the limit under the name that is sent, and some know only the newer one.
+            openai_chat_supports_max_completion_tokens=name in self._adapted,
         )
         return OpenRouterModel(name, provider=provider, profile=changes)
 
     def options(self, prompt: Prompt, model: Model) -> dict[str, Any]:
         # Only hosts that enforce the schema, and that neither keep the prompt nor train on it.
-        hosts = {"require_parameters": True, "data_collection": "deny"}
+        hosts = {"require_parameters": True, "data_collection": "deny", "zdr": True}
         return {"thinking": prompt.effort, "openrouter_provider": hosts, "openrouter_usage": {"include": True}}
 
     def web_tools(self) -> list[AbstractNativeTool]:
-        return [WebSearchTool(max_uses=_SEARCHES)]
+        """A model's own search does not tell OpenRouter its sources."""
+        return [WebSearchTool(max_uses=_SEARCHES, provider_settings={"openrouter": {"engine": "exa"}})]
 
-    def refusal(self, status: int, said: str, model: str) -> Unanswered | None:
-        if status == 404 and re.search("data policy|requested parameters", said):
-            cause = _(
-                "OpenRouter has no host for %(model)s that keeps to a schema and does not store prompts.", model=model
+    def refusal(self, status: int, said: str, model: str, retry_after: float | None) -> Unanswered | None:
+        if status == 402 and re.search("in.flight", said):  # It sets credit aside for each call until that ends.
+            cause = _("The OpenRouter account has too little credit for so many calls at once.")
+            return Transient(
+                cause, _("They take turns. More credit makes it quicker."), retry_after=retry_after, outage=True
             )
+        if status == 404 and re.search(_NO_HOST, said):
+            cause = _("OpenRouter has no host for %(model)s that keeps to a schema and does not store prompts.", model=model)
             return CallFailed(cause, _("Choose another model in the settings."), final=True)
         return None
 
@@ -193,6 +209,37 @@ class _OpenAIWire(Wire):
         if prompt.web:
             settings |= {"openai_include_web_search_sources": True, "extra_body": {"max_tool_calls": _SEARCHES}}
         return settings
+
+
+class _PlanWire(Wire):
+    """OpenAI's API as a ChatGPT plan serves it. Its manual is silent on schemas, so a refused one goes as text."""
+
+    adapts_at = "unsupported.*(format|schema)|(format|schema).*unsupported"
+
+    def stream(self, prompt: Prompt, name: str, *, cache: bool) -> AbstractAsyncContextManager[StreamedResponse]:
+        if prompt.schema and name in self._adapted:
+            own = f"{prompt.own}\n\nReply with one JSON object of this schema:\n{json.dumps(prompt.schema)}"
+            prompt = replace(prompt, own=own, schema=None)
+        return super().stream(prompt, name, cache=False)
+
+    def model(self, name: str) -> Model:
+        from pydantic_ai.providers.openai_chatgpt import OpenAIChatGPTProvider
+
+        return OpenAIResponsesModel(name, provider=OpenAIChatGPTProvider(openai_client=self.client))
+
+    def options(self, prompt: Prompt, model: Model) -> dict[str, Any]:
+        return {"thinking": prompt.effort, "openai_include_web_search_sources": prompt.web}
+
+    def refusal(self, status: int, said: str, model: str, retry_after: float | None) -> Unanswered | None:
+        if "usage_limit_exceeded" in said or status == 402:
+            remedy = _("See when it resets, or raise this program's share, at %(site)s. Nothing is lost.", site=self._vendor.site)
+            return ProviderDown(_("Your ChatGPT plan is used up for now."), remedy)
+        if "user_not_eligible" in said:
+            remedy = _("That takes Plus or Pro. To use another vendor, run `council-daemon login`.")
+            return ProviderDown(_("This ChatGPT account has no plan that other programs may use."), remedy)
+        if status == 401:
+            return ProviderDown(_("The ChatGPT sign-in has expired, or was withdrawn."), where_key_goes(CHATGPT))
+        return None
 
 
 class _XaiWire(Wire):
@@ -232,23 +279,46 @@ class _GeminiWire(Wire):
 
     def model(self, name: str) -> Model:
         try:
-            from google.genai.types import HttpRetryOptions
+            from google.genai import Client
+            from google.genai.types import HttpOptions, HttpRetryOptions
             from pydantic_ai.models.google import GoogleModel
             from pydantic_ai.providers.google import GoogleProvider
         except ImportError:
             raise ProviderDown(_("Google needs a library that is not installed."), install_extra("vendors")) from None
 
         once, url = HttpRetryOptions(attempts=1), self._vendor.address
-        provider = GoogleProvider(api_key=_NO_KEY, base_url=url, http_client=self.http, retry_options=once)
-        return GoogleModel(name, provider=provider)
+        # New projects store every request unless it says otherwise, and the library has no setting for that.
+        options = HttpOptions(
+            base_url=url, httpx_async_client=self.http, retry_options=once, extra_body={"store": False}
+        )
+        return GoogleModel(
+            name, provider=GoogleProvider(client=Client(api_key=_NO_KEY, vertexai=False, http_options=options))
+        )
 
     def options(self, prompt: Prompt, model: Model) -> dict[str, Any]:
         return {"thinking": prompt.effort}
+
+    def refusal(self, status: int, said: str, model: str, retry_after: float | None) -> Unanswered | None:
+        if status == 429 and re.search(r"limit: 0\b", said):
+            remedy = _("Turn on billing at %(site)s, or choose another model in the settings.", site=self._vendor.site)
+            return ProviderDown(_("Google gives this key no quota for %(model)s.", model=model), remedy)
+        return None
+
+    async def real_address(self, url: str) -> str:
+        """Google names each source by a redirect of its own, which expires. Only Google is asked where it leads."""
+        with suppress(httpx2.HTTPError, httpx2.InvalidURL):
+            link, hosts = httpx2.URL(url), ("vertexaisearch.cloud.google.com", httpx2.URL(self._vendor.address).host)
+            if link.host in hosts and link.path.startswith("/grounding-api-redirect/"):
+                async with self.http.stream("GET", link, timeout=CHECK_SECONDS) as reply:
+                    if (target := reply.headers.get("location", "")).startswith(("https://", "http://")):
+                        return target
+        return url
 
 
 _WIRES: dict[str, type[Wire]] = {
     LOCAL: _LocalWire,
     "openai": _OpenAIWire,
+    CHATGPT: _PlanWire,
     "google": _GeminiWire,
     "openrouter": _OpenRouterWire,
     "xai": _XaiWire,

@@ -4,7 +4,8 @@ import datetime as dt
 from functools import lru_cache
 from typing import Any
 
-_LISTED_AS = {"xai": "x-ai"}
+_LISTED_AS = {"xai": "x-ai", "chatgpt": "openai"}
+"""A plan is not billed by the token. Its calls count towards the caps at what the API would have charged."""
 
 
 def listed_row(vendor: str, model: str) -> dict[str, Any]:
