@@ -61,7 +61,7 @@ def test_a_new_folder_is_made_but_never_over_an_unmounted_vault(tmp_path):
     assert (run("run", root, "--once", NOTIFY_SOCKET=str(tmp_path / "notify")).returncode, root.exists()) == (1, False)
     first = run("run", root, "--once")
     assert first.returncode == 0 and (root / "Council" / "Council.md").exists()
-    assert "No Claude key" in first.stdout and first.stdout.endswith("Nothing is waiting.\n")
+    assert "no Claude API key" in first.stdout and first.stdout.endswith("Nothing is waiting.\n")
     shutil.rmtree(root)
     assert (run("run", root, "--once").returncode, root.exists()) == (1, False)
     root.mkdir()  # A bare mount point.

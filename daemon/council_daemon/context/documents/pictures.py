@@ -21,7 +21,8 @@ _SLICE = 1500
 """Vendors shrink a picture until its longer side is about this, which would make a long screenshot illegible."""
 _OVERLAP = 80
 """A line of text that one slice cuts is whole in the next."""
-_TAKEN_AS_THEY_ARE = ("PNG", "JPEG", "GIF", "WEBP")
+_TAKEN_AS_THEY_ARE = ("PNG", "JPEG")
+"""Every vendor takes these two. xAI and Google refuse a GIF."""
 _TIFF_SUBFILE_TYPE = 254
 
 
