@@ -190,7 +190,9 @@ class _OpenRouterWire(Wire):
                 cause, _("They take turns. More credit makes it quicker."), retry_after=retry_after, outage=True
             )
         if status == 404 and re.search(_NO_HOST, said):
-            cause = _("OpenRouter has no host for %(model)s that keeps to a schema and does not store prompts.", model=model)
+            cause = _(
+                "OpenRouter has no host for %(model)s that keeps to a schema and does not store prompts.", model=model
+            )
             return CallFailed(cause, _("Choose another model in the settings."), final=True)
         return None
 
@@ -232,7 +234,10 @@ class _PlanWire(Wire):
 
     def refusal(self, status: int, said: str, model: str, retry_after: float | None) -> Unanswered | None:
         if "usage_limit_exceeded" in said or status == 402:
-            remedy = _("See when it resets, or raise this program's share, at %(site)s. Nothing is lost.", site=self._vendor.site)
+            remedy = _(
+                "See when it resets, or raise this program's share, at %(site)s. Nothing is lost.",
+                site=self._vendor.site,
+            )
             return ProviderDown(_("Your ChatGPT plan is used up for now."), remedy)
         if "user_not_eligible" in said:
             remedy = _("That takes Plus or Pro. To use another vendor, run `council-daemon login`.")
