@@ -7,9 +7,9 @@ from random import Random
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
-from slugify import slugify
 
 from council_daemon import Fault
+from council_daemon.language.slugs import slug_of
 from evaluation.cases import Answer, Case, Measure, Question
 from evaluation.wording import render
 
@@ -102,7 +102,7 @@ def _case(number: int, asked: _Asked, resolution: _Resolution, asked_on: dt.date
         details["What that value is"] = asked.freeze_datetime_value_explanation
     given = {label: dated(text)[:_LONGEST_DETAIL] for label, text in details.items() if text not in (None, "", "N/A")}
     return Case(
-        id=f"{number:03}-{slugify(f'{asked.source} {asked.id}', max_length=40)}",
+        id=f"{number:03}-{slug_of(f'{asked.source} {asked.id}', 40, whole_words=False)}",
         note=render("forecast.md", question=dated(asked.question), asked_on=asked_on, details=given),
         options=("Likely", "Unlikely"),
         shape="estimate",

@@ -14,7 +14,7 @@ TREES = {path.relative_to(PACKAGE).as_posix(): ast.parse(path.read_bytes()) for 
 PURE = {
     *("ast", "bisect", "contextlib", "keyword", "operator", "random", "simpleeval", "types"),
     *("collections", "dataclasses", "datetime", "difflib", "enum", "fractions", "functools", "hashlib", "itertools"),
-    *("math", "re", "statistics", "typing", "unicodedata", "council_daemon", "dateutil", "pydantic", "slugify"),
+    *("math", "re", "statistics", "typing", "unicodedata", "council_daemon", "dateutil", "pydantic"),
 }
 WRITING_METHODS = {"write_text", "write_bytes", "mkdir", "touch", "unlink", "rmdir", "rename", "symlink_to"}
 WRITING_FUNCTIONS = re.compile(r"os\.(remove|replace|makedirs|link|symlink|truncate)|shutil\.(copy.*|move|rmtree)")

@@ -17,15 +17,11 @@ def installed_with(lines, extras=("",)):
             yield from installed_with(found.requires or (), ("", *each.extras))
 
 
-def test_no_licence_is_copyleft_unless_another_is_offered_beside_it():
+def test_no_licence_is_copyleft():
     root = Path(__file__).parents[1]
     licences = {
         each["Name"].lower().replace("_", "-"): each["License-Expression"] or str(each.get_all("Classifier"))
         for each in installed_with(tomllib.loads((root / "pyproject.toml").read_text())["project"]["dependencies"])
     }
-    others = {
-        name
-        for name, licence in licences.items()
-        if re.search(r"GPL|MPL|EPL|EUPL|CDDL", licence) and "Artistic" not in licence
-    }
+    others = {name for name, licence in licences.items() if re.search(r"GPL|MPL|EPL|EUPL|CDDL|Artistic", licence)}
     assert len(licences) > 20 and not others and not HAS_COPYLEFT_BINARIES & licences.keys()

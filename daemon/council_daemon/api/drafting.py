@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
-from slugify import slugify
 
 from council_daemon import files
 from council_daemon.api.vaults import NeedsAnEdit
 from council_daemon.context import privacy
 from council_daemon.faults import Fault
+from council_daemon.language.slugs import slug_of
 from council_daemon.obsidian import inert, markdown
 from council_daemon.obsidian.markdown import without_links
 from council_daemon.protocol.intake.admission import read_cast, refuse_over_cap
@@ -58,7 +58,7 @@ def write_request(vault: Vault, settings: Settings, question: str, options: dict
         raise kind(f"The request was not written. {fault.cause}", fault.remedy) from None
 
     title = "private" if options["private"] else without_apostrophes(note.title)
-    slug = slugify(title, max_length=60, word_boundary=True, save_order=True)
+    slug = slug_of(title, 60)
     stem = f"{dt.date.today()}_{slug or 'question'}"
     paths = (folder / (f"{stem}.md" if number == 1 else f"{stem}-{number}.md") for number in count(1))
     # A deleted request's name is not free: a new question under it would count as an edit, and start nothing.

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from markupsafe import Markup
-from slugify import slugify
 
+from council_daemon.language.slugs import slug_of
 from council_daemon.obsidian import inert
 from council_daemon.obsidian.markdown.links import is_linkable
 from council_daemon.protocol.opening import research
@@ -111,7 +111,9 @@ class Links:
 def readings(session: Session) -> dict[str, Source]:
     """Each time that a source was read as text, by the heading of that copy in `record.md`."""
     numbered = enumerate((source for source in session.readings if source.text), start=1)
-    return {f"sources/{number}-{slugify(each.name, max_length=48) or 'source'}": each for number, each in numbered}
+    return {
+        f"sources/{number}-{slug_of(each.name, 48, whole_words=False) or 'source'}": each for number, each in numbered
+    }
 
 
 def copies(session: Session) -> dict[str, str]:

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from itertools import count
 from typing import Any, get_args
 
-from slugify import slugify
-
+from council_daemon.language.slugs import slug_of
 from council_daemon.models.profile import Profile
 from council_daemon.protocol.debate.checkpoint import to_merge
 from council_daemon.protocol.opening import briefing
@@ -132,6 +131,6 @@ def _distinct(options: Iterable[str]) -> tuple[str, ...]:
 
 
 def _free_slug(name: str, taken: set[str]) -> str:
-    surname = slugify(name, max_length=60).rpartition("-")[2]
+    surname = slug_of(name, 60).rpartition("-")[2]
     stem = surname if len(surname) > 3 else f"expert-{surname}".rstrip("-")  # Windows reserves some short names.
     return next(slug for number in count(1) if (slug := stem if number == 1 else f"{stem}-{number}") not in taken)

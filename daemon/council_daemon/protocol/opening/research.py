@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from slugify import slugify
-
+from council_daemon.language.slugs import slug_of
 from council_daemon.protocol.gates.gate import Gate, open_questions
 from council_daemon.protocol.opening import pasted
 from council_daemon.protocol.records import step_names
@@ -100,4 +99,4 @@ def sent_in_vain(session: Session) -> list[str]:
 
 @lru_cache(maxsize=256)
 def _file_name(topic: str) -> str:
-    return slugify(topic, max_length=48, word_boundary=True, save_order=True)
+    return slug_of(topic, 48)

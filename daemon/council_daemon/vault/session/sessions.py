@@ -4,10 +4,9 @@ import datetime as dt
 from collections.abc import Callable, Iterable
 from itertools import count
 
-from slugify import slugify
-
 from council_daemon import placeholders
 from council_daemon.faults import Fault
+from council_daemon.language.slugs import slug_of
 from council_daemon.protocol.records.session import Controls, Session
 from council_daemon.vault.intake.titles import without_apostrophes
 from council_daemon.vault.paths import Vault
@@ -20,7 +19,7 @@ _FILLER = ("should", "i", "we", "my", "our", "the", "a", "an", "how", "do", "to"
 
 def new_id(vault: Vault, date: dt.date, problem: str, was_used: Callable[[str], bool]) -> str:
     """An unused name for a session's folder. An empty folder counts as unused: a crash left it behind."""
-    slug = slugify(without_apostrophes(problem), max_length=40, word_boundary=True, save_order=True, stopwords=_FILLER)
+    slug = slug_of(without_apostrophes(problem), 40, without=_FILLER)
     stem = f"{date}_{slug or 'question'}"
     ids = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
     unused = (id for id in ids if not was_used(id))

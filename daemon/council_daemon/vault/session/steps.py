@@ -4,11 +4,10 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from slugify import slugify
-
 from council_daemon import files
 from council_daemon.faults import Fault
 from council_daemon.language import _
+from council_daemon.language.slugs import slug_of
 from council_daemon.obsidian import notes
 from council_daemon.obsidian.markdown.links import without_links
 from council_daemon.obsidian.markdown.structure import Box, outline
@@ -76,7 +75,7 @@ def _boxes(path: Path) -> list[tuple[str, Box]]:
         elif _words(box.paragraph) in ("Share", _("Share: make a page to send to someone")):
             found.append(("share", box))
         else:
-            found.append((slugify(_words(box.paragraph), max_length=60, allow_unicode=True), box))
+            found.append((slug_of(_words(box.paragraph), 120), box))
     return found
 
 
