@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run demo test test-platforms test-sync test-obsidian test-install test-model test-ollama test-llamacpp test-litellm ollama bench eval
+.PHONY: run demo test test-platforms test-sync test-service test-obsidian test-install test-model test-ollama test-llamacpp test-litellm ollama bench eval
 
 # With no VAULT, a vault is made in ./vault with an example request in it.
 run: .venv/.run
@@ -27,6 +27,11 @@ test-platforms: .venv/.dev
 test-sync: .venv/.dev
 	@command -v git >/dev/null && command -v syncthing >/dev/null || { echo 'Install git and syncthing first.'; exit 1; }
 	$(BIN)/pytest -q -m sync tests/sync
+
+test-service: .venv/.dev
+	@command -v linux.uml >/dev/null && test -x /lib/systemd/systemd || { echo 'Install user-mode-linux, systemd and iproute2 first.'; exit 1; }
+	@$(BIN)/python -m compileall -q daemon  # The guest cannot keep what it compiles.
+	tests/service/boot $(BIN)/python -m pytest -q -p no:cacheprovider -m service tests/service
 
 test-obsidian: .venv/.dev
 	cd tests/obsidian && npm install --no-package-lock --no-audit --no-fund --silent
