@@ -91,9 +91,9 @@ def note_of(pages, step, data):
         ("unanswered-1", "A call was billed, and gave no reply"),
         ("ask-again", "The question was asked again"),
         ("review-1.reconvened", "The question was asked again"),
-        ("filed/research-2", "There was nothing to file"),
-        ("filed/initial-answers", "The initial answers were filed"),
-        ("filed/expert-ada-2", "An expert's persona was filed"),
+        ("filed/research-2", "The session's notes were brought up to date"),
+        ("filed/initial-answers", "The session's notes were brought up to date"),
+        ("filed/expert-ada-2", "The session's notes were brought up to date"),
         ("something-new", "A step was done"),
     ],
 )

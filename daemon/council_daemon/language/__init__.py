@@ -6,9 +6,10 @@
 Layouts have the same `_` and `ngettext`. Whatever is marked with them is gathered into the catalogues beside this file.
 """
 
+import datetime as dt
 import gettext
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -53,12 +54,23 @@ def later(message: str) -> str:
 def _(message: str, /, **values: object) -> str:
     """A whole sentence or label, with `%(name)s` where each value goes."""
     words = message and catalogue(spoken()).gettext(message)  # The empty message stands for a catalogue's header.
-    return words % values if values else words
+    return filled(words, values) if values else words
 
 
 def ngettext(one: str, many: str, number: int, /, **values: object) -> str:
     """The same for words that depend on a number, which is `%(num)s`."""
-    return catalogue(spoken()).ngettext(one, many, number) % {"num": number, **values}
+    return filled(catalogue(spoken()).ngettext(one, many, number), {"num": number, **values})
+
+
+def filled(words: str, values: Mapping[str, object]) -> str:
+    return words % {name: day(value) if type(value) is dt.date else value for name, value in values.items()}
+
+
+def day(date: dt.date) -> str:
+    """A date inside a sentence. English gets 2027-03-04, since its speakers disagree on any other order."""
+    from babel.dates import format_date
+
+    return date.isoformat() if spoken() == ENGLISH else format_date(date, "long", locale_of(spoken()))
 
 
 @cache

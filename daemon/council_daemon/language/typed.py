@@ -6,6 +6,8 @@ A typed word works in every language, whichever the session is in. The catalogue
 import re
 import unicodedata
 
+from council_daemon.language import spoken
+
 WORDS = {
     "Send to the council": {
         "de": "An den Rat senden",
@@ -85,6 +87,12 @@ _WORD = re.compile(rf"[{_UNSPACED}]{{1,2}}|[^\s{_UNSPACED}]+")
 def spellings(word: str) -> list[str]:
     """One of `WORDS`, in English and in every other language."""
     return [word, *(spelling for each in WORDS[word].values() for spelling in each.split("|"))]
+
+
+def shown(word: str) -> str:
+    """One of `WORDS` as a note writes it. It is read back, so it never comes from a catalogue."""
+    spelled = WORDS[word]
+    return spelled.get(spoken().partition("-")[0], spelled.get("en", word)).partition("|")[0]
 
 
 def is_word(text: str, word: str) -> bool:

@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from council_daemon.protocol.gates.gate import Answered, Offered
-from council_daemon.protocol.opening import research
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.material import Request
 from council_daemon.protocol.records.replies import Merge, Turn
 from council_daemon.protocol.records.rulings import KINDS, Agenda, Estimates, Failure, Mark, Record, Reminder, Round
 from council_daemon.protocol.records.session import Session
 from council_daemon.reports import gate, parts
-from council_daemon.reports.links import Links, copies
+from council_daemon.reports.links import Links
 from council_daemon.reports.render import Phrase, Report, has_macro
 from council_daemon.roles import tasks
 
@@ -77,7 +76,7 @@ def _prose(session: Session, record: Record, title: str) -> Phrase:
         case Failure():
             return Phrase("failure", data=data, title=title)
         case Mark():
-            return Phrase("mark", event=_event(session, record))
+            return Phrase("mark", event="ask-again" if step_names.is_reconvened(record.step) else name.family)
     if has_macro("record-prose", kind):
         return Phrase(kind, data=data)
     fields = {_as_words(field): _lines(value) for field, value in data.model_dump(mode="json").items()}
@@ -95,21 +94,6 @@ def answers(session: Session, step: str, answered: Answered) -> Phrase:
         for item, said in given
     ]
     return Phrase("answers", given=worded, remarks=answered.remarks)
-
-
-def _event(session: Session, record: Record) -> str:
-    """What a `Mark` says has happened."""
-    name = step_names.parse(record.step)
-    if name.family != "filed":
-        return "ask-again" if step_names.is_reconvened(record.step) else name.family
-    note = step_names.parse(name.leaf)
-    filed = note.family.partition("-")[0]
-    had_something = {
-        "sources": bool(copies(session)),
-        "research": any(each.research and each.run == note.number for each in research.topics(session)),
-        "memory": parts.has_journals(session),
-    }
-    return f"filed {filed if had_something.get(filed, True) else 'nothing'}"
 
 
 def _as_words(name: str) -> str:

@@ -12,10 +12,12 @@ from jinja2.runtime import Macro
 from markupsafe import Markup
 
 from council_daemon import language
-from council_daemon.language import _, numbers
+from council_daemon.language import _, ngettext, numbers, typed
 from council_daemon.obsidian import inert
 from council_daemon.obsidian.markdown.links import is_linkable, wikilink
 from council_daemon.reports.figures import figure
+
+_LABELLED = re.compile(r"\[([^\[\]]+)\]\((\w+)\)")
 
 
 @dataclass(frozen=True)
@@ -105,12 +107,26 @@ def _inert(value: object) -> Markup:
 
 
 def _gettext(message: str, /, **values: object) -> Markup:
-    """The words are ours, and may hold Markdown. The values are made inert, where Jinja's own would escape for HTML."""
-    return Markup(language._(message, **{name: _inert(value) for name, value in values.items()}))
+    return _filled(_(message), values) if values else Markup(_(message))
 
 
 def _ngettext(one: str, many: str, number: int, /, **values: object) -> Markup:
-    return Markup(language.ngettext(one, many, number, **{name: _inert(value) for name, value in values.items()}))
+    return _filled(language.catalogue(language.spoken()).ngettext(one, many, number), {"num": number, **values})
+
+
+def _filled(words: str, values: dict[str, object]) -> Markup:
+    """The words are ours, and may hold Markdown. The values are made inert, where Jinja's own would escape for HTML.
+
+    In `See [the votes](votes).` the value `votes` is a link, and takes its label from the sentence.
+    """
+    safe: dict[str, object] = {
+        name: value if type(value) is dt.date else _inert(value) for name, value in values.items()
+    }
+    for wording, name in _LABELLED.findall(words):
+        label = language.filled(wording, values)
+        target = re.match(r"\[\[([^|\]]+)", str(safe[name]))
+        safe[name] = wikilink(target[1], inert.label(label)) if target else label
+    return Markup(language.filled(_LABELLED.sub(r"%(\2)s", words), safe))
 
 
 def _joined(values: Iterable[object], separator: str = ", ") -> Markup:
@@ -134,7 +150,7 @@ def _web_link(title: str, address: str) -> Markup:
 
 def _in_quotes(text: str) -> Markup:
     """Quote an option or a fact without its full stop, since the sentence around it has one."""
-    return Markup(f"“{inert.line(text.rstrip().removesuffix('.').removesuffix('。'))}”")
+    return Markup(_("“%(words)s”", words=inert.line(text.rstrip().removesuffix(".").removesuffix("。"))))
 
 
 def _before_colon(label: str) -> str:
@@ -161,12 +177,10 @@ def _worded(phrase: Phrase, macros: object) -> Markup:
     return Markup(getattr(macros, phrase.macro)(**phrase.facts).strip())
 
 
-def _up_or_down(change: int, up: str, down: str, same: str) -> str:
-    return f"{up if change > 0 else down} {abs(change)}" if change else same
-
-
-def _count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number} {noun if number == 1 else plural or f'{noun}s'}"
+def _size(count: int) -> str:
+    if count < 1000:
+        return ngettext("%(num)s byte", "%(num)s bytes", count)
+    return f"{numbers.number(count / 1e3, 1)} kB" if count < 1e6 else f"{numbers.number(count / 1e6, 1)} MB"
 
 
 # Autoescape is on so that macros return Markup. `finalize` runs first, so its HTML escaping never has anything to do.
@@ -182,6 +196,7 @@ _environment = Environment(
 _environment.globals |= {
     "_": _gettext,
     "ngettext": _ngettext,
+    "word": typed.shown,
     "properties": properties,
     "link": link,
     "web_link": _web_link,
@@ -197,13 +212,15 @@ _environment.filters |= {
     "dollars": dollars,
     "figure": figure,
     "percent": lambda share: numbers.percent(numbers.number(share * 100, 0)),
+    "in_100": lambda count: numbers.percent(numbers.number(count)),
     "number": numbers.number,
     "date": numbers.date,
     "listed": lambda items, either=False: Markup(numbers.listed(list(map(_inert, items)), either=either)),
     "code": _code,
     "worded": _worded,
-    "up_or_down": _up_or_down,
-    "counted": _count,
+    "of": lambda key, table: table[key],
+    "size": _size,
+    "day": language.day,
     "block": lambda text: Markup(inert.block(text)),
     "json_block": lambda text: Markup(inert.json_block(text)),
 }

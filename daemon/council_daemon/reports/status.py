@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from council_daemon.faults import Fault
+from council_daemon.language import _
 from council_daemon.protocol import progress
 from council_daemon.protocol.gates.gate import Offered
 from council_daemon.protocol.records import step_names
+from council_daemon.protocol.records.material import PRIVATE_TITLE
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.steps import steps
 from council_daemon.reports import parts
@@ -51,7 +53,7 @@ class StatusNote(Report):
     layout = "status"
 
     frontmatter: dict[str, Any]
-    problem: str
+    title: str
     status: Status
     banner: Phrase | None
     has_brief: bool
@@ -76,7 +78,7 @@ class StatusNote(Report):
 class SteerNote(Report):
     layout = "steer"
 
-    problem: str
+    title: str
     paused: bool
     promotable: bool
 
@@ -85,7 +87,7 @@ def report(session: Session, to: Links, status: Status, format: int) -> StatusNo
     request, controls, goes_on = session.request, session.controls, status.state != "cancelled"
     return StatusNote(
         frontmatter=_frontmatter(session, to, status, format),
-        problem=request.problem,
+        title=_title(session),
         status=status,
         banner=_banner(session, status),
         has_brief=session.has("plan"),
@@ -108,7 +110,11 @@ def report(session: Session, to: Links, status: Status, format: int) -> StatusNo
 
 
 def steer(session: Session) -> SteerNote:
-    return SteerNote(session.request.problem, session.controls.pause, promotable=not session.request.private)
+    return SteerNote(_title(session), session.controls.pause, promotable=not session.request.private)
+
+
+def _title(session: Session) -> str:
+    return _(PRIVATE_TITLE) if session.request.private else session.request.title
 
 
 def _banner(session: Session, status: Status) -> Phrase | None:

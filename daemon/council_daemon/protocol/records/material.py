@@ -6,6 +6,7 @@ from typing import Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
+from council_daemon.language import later
 from council_daemon.protocol.records.reach import Reach
 
 DepthName = Literal["quick", "standard", "deep"]
@@ -15,7 +16,7 @@ Interrupt = Literal["needed", "always", "never"]
 ProviderName = str
 """A vendor, one of the user's servers, `mixed` or `local`."""
 
-PRIVATE_TITLE = "Private question"
+PRIVATE_TITLE = later("Private question")
 EXPERTS = "experts"
 RESIDENTS = "residents"
 

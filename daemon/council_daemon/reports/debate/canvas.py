@@ -6,6 +6,7 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
+from council_daemon.language import _
 from council_daemon.obsidian import inert
 from council_daemon.obsidian.markdown import without_links
 from council_daemon.protocol.records.session import Session
@@ -39,7 +40,7 @@ def canvas(session: Session, to: Links) -> str:
     stances = [*others[1:2], winning, *others[:1], *others[2:]]
     middle = stances.index(winning)
     moves = [move for round in session.rounds for move in views.moves(session, round.number)]
-    movers = {after.member for _, after in moves}
+    movers = {after.member for _before, after in moves}
 
     headline = words("verdict", title=session.request.title, sentence=verdicts.sentence(session))
     verdict = _card("verdict", headline, _left(middle) - _GAP // 2, 0, _COLUMN + _GAP)
@@ -68,7 +69,8 @@ def canvas(session: Session, to: Links) -> str:
         if here != there:
             leaves, arrives = ("right", "left") if here < there else ("left", "right")
             ends = (f"stance-{here}", leaves), (f"member-{after.member}", arrives)
-            edges.append(_edge(f"move-{after.round}-{after.member}", *ends, color=_MOVED, label=f"round {after.round}"))
+            when = _("round %(number)s", number=after.round)
+            edges.append(_edge(f"move-{after.round}-{after.member}", *ends, color=_MOVED, label=when))
     return json.dumps({"nodes": [*groups, verdict, *cards], "edges": edges}, ensure_ascii=False, indent=1) + "\n"
 
 

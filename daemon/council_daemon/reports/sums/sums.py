@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from string import ascii_uppercase
 
+from council_daemon.language import _, later
 from council_daemon.protocol.ballot.matrix import Tipping, matrix
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.sums.comparison import BreakEven
@@ -17,7 +18,7 @@ from council_daemon.reports.render import Phrase
 _MOST_COLUMNS = 3
 """A phone fits this many columns of figures with words above them."""
 _MOST_BREAK_EVENS = 2
-_TOTAL = "Total"
+_TOTAL = later("Total")
 
 
 @dataclass(frozen=True)
@@ -83,20 +84,20 @@ def scores(session: Session) -> MatrixReport | None:
     cells = [[(f"{found.scores[option][index]:g}", False) for option in options] for index in range(len(labels))]
     totals = [(f"{total:.1f}", option in found.leaders) for option, total in found.totals.items()]
     won = session.final.positions[session.winner].stance
-    table = _table([*labels, _TOTAL], options, [*cells, totals])
+    table = _table([*labels, _(_TOTAL)], options, [*cells, totals])
     return MatrixReport(table, found.voters, found.leaders, won not in found.leaders, found.tippings[:2])
 
 
 def _table(labels: list[str], options: list[str], cells: list[list[tuple[str, bool]]]) -> Table:
     """Whichever way makes fewer columns. But scores are narrow, so their options keep their names if they are many."""
-    if len(options) <= len(labels) and (len(options) <= _MOST_COLUMNS or _TOTAL not in labels):
+    if len(options) <= len(labels) and (len(options) <= _MOST_COLUMNS or _(_TOTAL) not in labels):
         columns, rows = options, list(zip(labels, cells, strict=True))
     else:
         columns, rows = labels, [(option, [row[index] for row in cells]) for index, option in enumerate(options)]
     if not _MOST_COLUMNS < len(columns) <= len(ascii_uppercase):
         return Table(columns, rows, {})
-    key = {letter: heading for letter, heading in zip(ascii_uppercase, columns, strict=False) if heading != _TOTAL}
-    letters = [letter if letter in key else _TOTAL for letter in ascii_uppercase[: len(columns)]]
+    key = {letter: heading for letter, heading in zip(ascii_uppercase, columns, strict=False) if heading != _(_TOTAL)}
+    letters = [letter if letter in key else _(_TOTAL) for letter in ascii_uppercase[: len(columns)]]
     return Table(letters, rows, key)
 
 

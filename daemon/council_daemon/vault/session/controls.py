@@ -17,7 +17,7 @@ from council_daemon.protocol.records.session import Controls, Session
 
 _WORDS = {"Pause": "pause", "Cancel": "cancel", "Call the vote": "call_vote", "Ask again": "ask_again"}
 _SWITCHES = {spelling: name for word, name in _WORDS.items() for spelling in typed.spellings(word)}
-_SWITCHES["Promote to a decision"] = "promote"
+_SWITCHES |= dict.fromkeys(typed.spellings("Promote")[1:], "promote")
 _FINAL = ("cancel", "ask_again")
 
 
