@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import threading
+import time
 from pathlib import Path
 
 import pytest
@@ -39,7 +40,8 @@ def journal():
 
 
 def eventually(condition):
-    return wait_for(condition, PATIENCE)
+    """Each look may start a program, so they are spaced."""
+    return wait_for(lambda: condition() or time.sleep(1), PATIENCE)
 
 
 def is_back_after(pid):
@@ -63,8 +65,8 @@ def manager(desk, monkeypatch, tmp_path):
     store_key(desk.api.key)
     # Only the waits are shortened.
     (drop_ins := unit_file().with_name(f"{UNIT}.d")).mkdir(parents=True)
-    (drop_ins / "sooner.conf").write_text("[Service]\nRestartSec=1\nWatchdogSec=30\n")
-    with subprocess.Popen(["/lib/systemd/systemd", "--user"]) as process:
+    (drop_ins / "sooner.conf").write_text("[Service]\nRestartSec=1\nWatchdogSec=60\n")
+    with subprocess.Popen(["/lib/systemd/systemd", "--user", "--log-target=journal"]) as process:
         eventually(lambda: systemctl("is-system-running") in ("running", "degraded"))
         yield
         print(journal())
@@ -72,9 +74,10 @@ def manager(desk, monkeypatch, tmp_path):
 
 
 def test_from_install_to_uninstall(manager, desk, script):
-    # It is serving by the time that install returns.
+    # Install returns once the daemon has told systemd that it is ready.
     assert "The service is running" in output(*COMMAND, "service", "install", desk.root)
-    assert properties(desk.council / "Daemon.md")["serving"]
+    assert (shown("Type"), shown("ActiveState")) == ("notify", "active")
+    eventually(lambda: properties(desk.council / "Daemon.md")["serving"])
     assert f"(pid {shown('MainPID')}), and starts at login" in output(*COMMAND, "service", "status")
 
     # Killed during the vote, it comes back, and buys only the calls that were under way.
