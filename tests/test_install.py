@@ -155,7 +155,7 @@ def test_alerts_need_their_extra(command, with_extra, vault, phone):  # noqa: F8
     with FakeAPI(Script()) as api:
         variables = {"COUNCIL_NOTIFY": phone.url, "ANTHROPIC_BASE_URL": api.url, "ANTHROPIC_API_KEY": api.key}
         run(command, "run", "--once", cwd=vault, **variables)
-        assert "notify extra" in daemon_note(vault)
+        assert "`notify` extra" in daemon_note(vault)
         ask(command, vault)
         run(*with_extra("notify"), "run", "--once", cwd=vault, **variables)
     assert phone.alerts.get_nowait()["title"] == "Council: decided"

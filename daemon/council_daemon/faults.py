@@ -1,6 +1,7 @@
 """The one shape of an error that a person will read."""
 
 import logging
+import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -81,3 +82,10 @@ def as_fault() -> Iterator[None]:
         ) from error
     except Exception as error:
         raise unexpected(error) from error
+
+
+def install_extra(name: str) -> str:
+    """The remedy for a library that is missing. It names our own Python, where pip finds this program installed."""
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    command = f'{python} -m pip install "council-daemon[{name}]"'
+    return _("Install the `%(name)s` extra with `%(command)s`, then restart.", name=name, command=command)

@@ -5,13 +5,14 @@ import sys
 import pytest
 
 from council_daemon.faults import Fault
+from council_daemon.models.sign_in import chatgpt
 from council_daemon.settings.key import load_key
 from council_daemon.settings.loading import load_settings
 from council_daemon.settings.places import key_file, settings_file
 from council_daemon.settings.saving import save_setting
 from tests.commands.terminal import on_terminal
 from tests.fake_vendors import FakeVendor
-from tests.fake_vendors.sign_in import FakeChatGPT, FakeOpenRouter, approve
+from tests.fake_vendors.sign_in import FakeChatGPT, FakeOpenRouter, User, approve
 
 
 @pytest.fixture(autouse=True)
@@ -52,6 +53,32 @@ def test_a_newcomer_gets_a_first_answer_with_one_command_and_one_sign_in(kind, n
         assert terminal.process.wait(60) == 0
     assert "Keep Fastmail." in screen and len(api.calls) == 1
     assert (load_settings().vault, load_settings().provider) == (vault, api.vendor)
+
+
+def test_a_dragged_folder_is_found_and_a_way_that_fails_is_asked_again(desk, mistral, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    with on_terminal("init") as terminal:
+        terminal.answer("new one: ", rf"{tmp_path}/My\ notes\ \(1\) ")
+        for key in ("wrong", mistral.key):
+            said = terminal.answer("Number: ", "3")
+            terminal.answer("Number: ", "Mistral")
+            terminal.answer("not shown): ", key)
+        terminal.answer("[Y/n]: ", "n")
+        terminal.answer("Enter to skip)", "")
+        assert terminal.process.wait(60) == 0
+    assert "does not accept" in said and load_key("mistral") == mistral.key
+    assert load_settings().vault == tmp_path / "My notes (1)"
+
+
+def test_a_sign_in_that_has_ended_is_offered_anew_and_is_removed_once(cli, monkeypatch):
+    with FakeChatGPT(None, monkeypatch) as api:
+        api.lifetime = 0
+        chatgpt.sign_in(User())
+        api.refresh_token = "withdrawn"
+        with pytest.raises(Fault, match="expired"):
+            chatgpt.fresh_token()
+        assert "Continue with ChatGPT" in cli("login", stdin=b"").out
+        assert [cli("logout").out.split()[0] for _ in range(2)] == ["Signed", "Nobody"]
 
 
 def test_init_with_no_vault_and_no_terminal_asks_for_one(cli):

@@ -11,7 +11,7 @@ from council_daemon.faults import Fault
 from council_daemon.settings.key import store_key
 from council_daemon.settings.loading import load_settings
 from tests.context.test_sources import pdf
-from tests.council import SELF_HOST, member_of
+from tests.council import SELF_HOST, member_of, task_of
 from tests.desk import properties, save, wait_for
 from tests.fake_api import HttpError
 from tests.fake_vendors import serving
@@ -58,7 +58,7 @@ def test_one_key_is_enough_for_a_whole_session_with_research(desk, apis, monkeyp
     desk.settings["provider"] = vendor
     session = desk.decide(**SMALL | {"web": True})
     assert session.state == "done" and called(apis) == {vendor}
-    assert "https://example.org/" in "".join(path.read_text() for path in session.path.glob("research*/*.md"))
+    assert "https://example.org/" in "".join(session.sections("research").values())
     assert spent(desk) == pytest.approx(sum(call.cost for call in apis[vendor].calls), abs=1e-6)
     assert changes_nothing(desk)
 
@@ -68,7 +68,8 @@ def test_a_request_can_name_a_server(desk, apis):
     assert called(apis) == {"work"} and {call.model for call in apis["work"].calls} == {"Big"}
 
 
-def test_a_mixed_council_keeps_its_deal_through_the_debate_and_turns_it_for_the_next(desk, apis, mixed):
+def test_a_mixed_council_keeps_its_deal_through_the_debate_and_turns_it_for_the_next(desk, apis, mixed, script):
+    script.stances = {"holt": SELF_HOST}
     session = desk.decide(**THREE | {"depth": "standard"})
     assert session.state == "done" and "round-2" in session.steps
     assert spent(desk) == pytest.approx(sum(call.cost for api in apis.values() for call in api.calls), abs=1e-6)
@@ -121,11 +122,11 @@ def test_the_voices_of_one_model_are_not_shown_as_independent(desk):
 
 
 def test_a_role_may_be_on_another_vendor_unless_the_request_names_one(desk, apis):
-    desk.settings["scribe_model"] = "OpenAI:GPT-6-Luna"
+    desk.settings["moderator_model"] = "OpenAI:GPT-6-Luna"
     desk.decide(**SMALL, provider="claude")
     assert called(apis) == {"claude"}
     desk.decide("And my calendar?", name="Second", **SMALL)
-    assert [call.model for call in apis["openai"].calls if call.task == "digest"] == ["gpt-6-luna"]
+    assert [call.model for call in apis["openai"].calls if call.task == "brief"] == ["gpt-6-luna"]
 
 
 def test_neither_a_key_nor_a_persona_adds_a_vendor(desk, apis):
@@ -311,4 +312,4 @@ def test_the_other_roles_can_be_reseated_too_and_with_single_passes(desk, apis, 
     assert "Go on without them" not in session.gate.read_text()
     session.send("Move them")
     desk.run()
-    assert session.state == "done" and {call.task for call in desk.calls()} == {"interview"}
+    assert session.state == "done" and set(map(task_of, desk.calls())) == {"first-opinion", "interview"}

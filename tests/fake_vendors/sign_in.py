@@ -3,6 +3,7 @@
 import hashlib
 import json
 import secrets
+import threading
 from base64 import urlsafe_b64encode
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -134,3 +135,22 @@ class FakeChatGPT(SigningIn):
 def approve(url):
     """What a browser ends on after the sign-in page: an address, or a code to copy."""
     return httpx2.get(url, trust_env=False).json()["shown"]
+
+
+class User:
+    """With a browser, it first goes to each of `detours(address)`, and keeps the statuses that it got."""
+
+    def __init__(self, has_browser=False, detours=lambda address: [], typo=lambda text: text):
+        self.has_browser, self._detours, self._typo, self.statuses = has_browser, detours, typo, []
+
+    def visit(self, url):
+        self._shown = approve(url)
+        if self.has_browser:
+            threading.Thread(target=self._come_back).start()
+
+    def _come_back(self):
+        self.statuses += [httpx2.get(each, trust_env=False).status_code for each in self._detours(self._shown)]
+        httpx2.get(self._shown, trust_env=False)
+
+    def paste(self, what):
+        return self._typo(self._shown)

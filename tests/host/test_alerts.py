@@ -107,4 +107,4 @@ def test_a_bad_url_is_named_by_its_place_and_the_others_still_work(phone, vault,
 def test_without_the_extra_only_those_who_asked_for_alerts_are_told(phone, vault, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "apprise", None)
     assert sent(Alerts([], vault, tmp_path), vault).notice is None
-    assert "notify extra" in sent(Alerts([phone.url], vault, tmp_path), vault).notice.remedy
+    assert "council-daemon[notify]" in sent(Alerts([phone.url], vault, tmp_path), vault).notice.remedy

@@ -105,6 +105,7 @@ def test_a_windows_path_comes_back_from_the_task_unchanged(path):
 def test_both_restart_a_daemon_that_failed_and_never_time_one_out():
     agent = plistlib.loads(launchd.unit_text(Path("/Notes")).encode())
     assert (agent["RunAtLoad"], agent["KeepAlive"]) == (True, {"SuccessfulExit": False})
+    assert (agent["ProcessType"], agent["ExitTimeOut"]) == ("Interactive", 60)
     task = ElementTree.fromstring(logon_task.unit_text(Path("/Notes")))
     names = ("Interval", "MultipleInstancesPolicy", "ExecutionTimeLimit", "StopIfGoingOnBatteries")
     assert [task.findtext(f".//{{*}}{name}") for name in names] == ["PT1M", "IgnoreNew", "PT0S", "false"]

@@ -1,11 +1,9 @@
 import asyncio
 import logging
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from urllib.parse import urlsplit
 
-import httpx2
 import pytest
 
 from council_daemon.faults import Fault
@@ -19,32 +17,13 @@ from council_daemon.settings.places import key_file
 from council_daemon.settings.vendors import VENDORS
 from tests.canaries import SMALL
 from tests.fake_api import Reply
-from tests.fake_vendors.sign_in import FakeChatGPT, FakeOpenRouter, approve
+from tests.fake_vendors.sign_in import FakeChatGPT, FakeOpenRouter, User
 from tests.fake_vendors.wire import Events, Refusal, openai_error
 from tests.models.claude_calls import ANSWER, RESEARCH, TURN
 from tests.models.local_calls import closing, once
 
 TURN, RESEARCH = (replace(each, model="chatgpt:gpt-6.2-sol") for each in (TURN, RESEARCH))
 USED_UP = "subscription_sharing_usage_limit_exceeded"
-
-
-class User:
-    """With a browser, it first goes to each of `detours(address)`, and keeps the statuses that it got."""
-
-    def __init__(self, has_browser=False, detours=lambda address: [], typo=lambda text: text):
-        self.has_browser, self._detours, self._typo, self.statuses = has_browser, detours, typo, []
-
-    def visit(self, url):
-        self._shown = approve(url)
-        if self.has_browser:
-            threading.Thread(target=self._come_back).start()
-
-    def _come_back(self):
-        self.statuses += [httpx2.get(each, trust_env=False).status_code for each in self._detours(self._shown)]
-        httpx2.get(self._shown, trust_env=False)
-
-    def paste(self, what):
-        return self._typo(self._shown)
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ import pytest
 from council_daemon import load_settings
 from council_daemon.settings.places import key_file, settings_file
 from council_daemon.settings.reloading import LiveSettings
+from tests.council import task_of
 from tests.desk import save, wait_for
 from tests.trials import SMALL, SMALL_CALLS, command, in_mid_call, records
 
@@ -28,11 +29,11 @@ def test_the_command_follows_the_file_keeps_the_old_on_a_bad_edit_and_lets_the_e
         edit("monthly_cap: plenty")
         wait_for(lambda: "monthly_cap in" in desk.daemon_note.replace("\\", ""))
         assert "of $0.00" in desk.daemon_note
-        edit("monthly_cap: 7\nmember_model: claude-opus-4-7\nscribe_model: claude-haiku-4-5")
+        edit("monthly_cap: 7\nmember_model: claude-opus-4-7\nmoderator_model: claude-haiku-4-5")
         session.send("Try again")
         wait_for(lambda: session.state == "done" and "of $7.00" in desk.daemon_note)
         assert "not in force" not in desk.daemon_note
-    assert (desk.calls("turn")[0].model, desk.calls("digest")[0].model) == ("claude-sonnet-5-5", "claude-haiku-4-5")
+    assert (desk.calls("turn")[0].model, desk.calls("brief")[0].model) == ("claude-sonnet-5-5", "claude-haiku-4-5")
 
 
 @pytest.mark.parametrize(("line", "state"), [("session_cap: 0.01", "waiting"), ("exclude: [Health]", "paused")])
@@ -42,7 +43,9 @@ def test_a_cap_or_an_exclusion_stops_the_very_next_call(desk, script, line, stat
     script.on("interview", reply=lambda call, usual: edit(line) or usual)
     with reloading(desk):
         wait_for(lambda: desk.sessions[0].state == state)
-    assert [call.task for call in desk.calls()] == ["interview"]
+    assert [task for task in map(task_of, desk.calls()) if task != "first-opinion"] == [
+        "interview"
+    ]  # Those go together.
 
 
 def test_an_exclusion_outlasts_an_editor_that_empties_the_file_to_save_it(desk):

@@ -18,7 +18,7 @@ from council_daemon.api.vaults import NeedsAnEdit, open_vault, read_settings
 from council_daemon.commands.ask import from_stdin
 from council_daemon.commands.options import VaultOption
 from council_daemon.commands.terminal import say, say_json
-from council_daemon.faults import Fault, as_fault
+from council_daemon.faults import Fault, as_fault, install_extra
 
 if TYPE_CHECKING:
     from council_daemon.api.agents import Agent
@@ -67,7 +67,7 @@ def mcp(vault: VaultOption = None) -> None:
         from mcp.server.mcpserver.exceptions import ToolError
         from mcp.types import ToolAnnotations
     except ModuleNotFoundError:
-        raise NeedsAnEdit("The MCP server needs the mcp extra.", "Run: pip install 'council-daemon[mcp]'") from None
+        raise NeedsAnEdit("The MCP server needs the mcp extra.", install_extra("mcp")) from None
 
     def explained(call: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
         """Only a ToolError's words reach the agent."""

@@ -1,5 +1,7 @@
 """`council-daemon init`: from a new install to a first answer, in one conversation."""
 
+import os
+import re
 import sys
 import time
 from pathlib import Path
@@ -52,7 +54,6 @@ def init(
 
 
 def _converse(settings: "Settings", *, example: bool) -> None:
-    from council_daemon.api.asking import serving_host
     from council_daemon.settings.saving import save_setting
 
     vault = _set_up(_choose_vault(settings), settings, example=example)
@@ -68,7 +69,7 @@ def _converse(settings: "Settings", *, example: bool) -> None:
     if question := typer.prompt("\nWhat are you trying to decide? (Enter to skip)", "", show_default=False).strip():
         _answer(vault, question)
     _say_what_obsidian_needs(vault)
-    if not serving_host(vault):
+    if not _is_served(vault):
         say("To have the council answer in your notes, start it: council-daemon run")
 
 
@@ -78,16 +79,24 @@ def _choose_vault(settings: "Settings") -> Path:
     found = [str(path) for path in (settings.vault, vault_around(Path.cwd()), *known_vaults()) if path]
     choices = {path: path for path in found} | {"": "Another folder"}
     chosen = pick("Which vault?", choices, default=found[0]) if found else ""
-    # A folder that is dragged into a terminal comes in quotes.
-    return Path(chosen or typer.prompt("The folder of your vault, or of a new one").strip(" '\""))
+    return Path(chosen or _unquoted(typer.prompt("The folder of your vault, or of a new one")))
+
+
+def _unquoted(typed: str) -> str:
+    """A folder that is dragged into a terminal comes in quotes or, on macOS, with a backslash before each space."""
+    path = typed.strip(" '\"")
+    return path if os.name == "nt" else re.sub(r"\\(\W)", r"\1", path)
 
 
 def _choose_model(usual: str) -> None:
+    from council_daemon.models.providers.embedded import require_extra
     from council_daemon.settings.saving import save_setting
 
     while True:
         try:
             name = login.choose_provider(default=usual if usual == LOCAL or login.has_key(usual) else None)
+            if name == LOCAL and not read_settings().local_url:
+                require_extra()
             break
         except Fault as fault:
             say(str(fault))
@@ -102,11 +111,11 @@ def _answer(vault: Vault, question: str) -> None:
     import asyncio
 
     known = {each.id for each in council_daemon.list_sessions(vault.root)}
-    asked = council_daemon.ask(vault.root, question, depth="instant")
+    council_daemon.ask(vault.root, question, depth="instant")
     say("Asking. The answer will also be in the vault.")
-    if not asked.served_by:
+    if not (is_served := _is_served(vault)):
         asyncio.run(council_daemon.serve(vault.root, once=True))
-    deadline = time.monotonic() + (_PATIENCE_SECONDS if asked.served_by else 0)
+    deadline = time.monotonic() + (_PATIENCE_SECONDS if is_served else 0)
     while True:
         for new in (each for each in council_daemon.list_sessions(vault.root) if each.id not in known):
             report = council_daemon.read_session(vault.root, new.id)
@@ -119,6 +128,14 @@ def _answer(vault: Vault, question: str) -> None:
             say(f"There is no answer yet. {vault.relative(vault.daemon_note)} says why.")
             return
         time.sleep(0.2)
+
+
+def _is_served(vault: Vault) -> bool:
+    """A service that has only just started holds the lock, and has not yet said so in `Daemon.md`."""
+    from council_daemon.api.asking import serving_host
+    from council_daemon.host.lock import is_served
+
+    return is_served(vault.root) or bool(serving_host(vault))
 
 
 def _set_up(root: Path, settings: "Settings", *, example: bool) -> Vault:

@@ -10,7 +10,7 @@ import typer
 from council_daemon.api.vaults import NeedsAnEdit, read_settings
 from council_daemon.commands.terminal import pick, say
 from council_daemon.faults import Fault
-from council_daemon.settings.key import bare_key, key_variables, load_key, store_key
+from council_daemon.settings.key import bare_key, is_stored, key_variables, load_key, read_sign_in, store_key
 from council_daemon.settings.places import key_file
 from council_daemon.settings.vendors import CHATGPT, LOCAL, VENDORS, title_of
 
@@ -62,7 +62,7 @@ def logout(vendor: VendorArgument = None) -> None:
     from council_daemon.models.sign_in import chatgpt
 
     names = [_known(vendor)] if vendor else [CHATGPT, "openrouter"]
-    stored = [name for name in names if key_file(name).exists()]
+    stored = [name for name in names if is_stored(name) or (name == CHATGPT and "client_id" in read_sign_in())]
     for name in stored:
         if name != CHATGPT:
             files.remove(key_file(name))
@@ -72,12 +72,14 @@ def logout(vendor: VendorArgument = None) -> None:
         else:
             say("Signed out here, but ChatGPT could not be told. Disconnect council-daemon in its settings.")
     if not stored:
-        say("Nothing was stored.")
+        say("Nothing was stored." if vendor else "Nobody is signed in. To remove a key, name its vendor.")
     for variable in filter(None, map(_variable_with_key, names)):
         say(f"{variable} still holds a key.")
 
 
 def has_key(vendor: str) -> bool:
+    if vendor == CHATGPT:
+        return is_stored(vendor)
     try:
         return bool(load_key(vendor))
     except Fault as fault:  # A key was meant to be used. The daemon waits, and reads the file again.
@@ -106,7 +108,7 @@ def choose_provider(user: "_AtTheTerminal | None" = None, *, default: str | None
 def offer_to_store_for_service(vendor: str, *, needed: bool) -> None:
     """Offer to put a key in its file: the service cannot see the shell's, and a unit must not hold one."""
     file, variable = key_file(vendor), _variable_with_key(vendor)
-    if file.exists():
+    if is_stored(vendor):
         say(f"The service will use {file}.")
     elif variable and sys.stdin.isatty() and typer.confirm(f"Store {variable} in {file} for the service?", True):
         store_key(os.environ[variable], vendor)

@@ -33,13 +33,14 @@ def install(
     service, settings = autostart.for_system(), read_settings()
     opened = open_vault(vault, settings)
     unit = service.unit_text(opened.root)
+    if not print_only:
+        service.require()
     if names := autostart.left_behind():
         unseen = f"The service will not see {', '.join(names)} from this shell."
         say(f"{unseen} Put settings in {settings_file()}, and other variables {service.VARIABLES_GO}", error=True)
     if print_only:
         typer.echo(unit, nl=False)
         return
-    service.require()
     for name in vendors_in_use(settings):
         offer_to_store_for_service(name, needed=name not in settings.servers)
     if settings.local_url:

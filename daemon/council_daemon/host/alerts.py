@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Literal
 from urllib.parse import quote, urlencode
 
 from council_daemon import files
-from council_daemon.faults import Fault
+from council_daemon.faults import Fault, install_extra
 from council_daemon.language import _, later
 from council_daemon.vault.paths import Vault
 
@@ -150,7 +150,7 @@ def open_channels(urls: Sequence[str]) -> tuple[dict[str, "Apprise"], Fault | No
     except ImportError:
         return {}, Fault(
             _("The setting notify is set, but apprise is not installed, so no alert is sent."),
-            _("Install council-daemon with its notify extra, then restart it."),
+            install_extra("notify"),
         )
     logging.getLogger("apprise").disabled = True  # Its messages quote URLs, which hold tokens.
     channels = {url: channel for url in urls if (channel := Apprise()).add(url)}

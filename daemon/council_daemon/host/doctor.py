@@ -20,7 +20,7 @@ from council_daemon.models.providers.vendor import VendorProvider
 from council_daemon.models.spend.prices import Catalogue, newest
 from council_daemon.roles import lineup
 from council_daemon.settings import Settings
-from council_daemon.settings.key import key_variables, load_key, read_sign_in
+from council_daemon.settings.key import is_stored, key_variables, load_key
 from council_daemon.settings.places import key_file, settings_file, state_dir
 from council_daemon.settings.values import read_model
 from council_daemon.settings.vendors import CHATGPT, VENDORS, Vendor, split_model, title_of, vendor_of
@@ -50,7 +50,7 @@ async def examine(settings: Settings, vault: Vault | None) -> AsyncIterator[Find
     for check in checks:
         for finding in check:
             yield finding
-    stored = (name for name in VENDORS if _is_stored(name))
+    stored = (name for name in VENDORS if is_stored(name))
     for name in dict.fromkeys((*lineup.vendors_in_use(settings), *stored)):
         async for finding in _vendor(settings.vendors[name], settings, vault):
             yield finding
@@ -147,7 +147,7 @@ def _service(settings: Settings) -> Iterator[Finding]:
         remedy = f"Start it again with `council-daemon service install VAULT`. Its log says why: {service.log()}"
         yield Finding("fault", "service", f"Installed, but not running ({status.state}).", remedy)
     for name in lineup.vendors_in_use(settings):
-        if name not in settings.servers and not _is_stored(name):
+        if name not in (*settings.servers, CHATGPT) and not is_stored(name):
             text = f"No key is stored for {title_of(name)}, and the service cannot see your shell's."
             yield Finding(
                 "warning",
@@ -179,7 +179,8 @@ async def _vendor(vendor: Vendor, settings: Settings, vault: Vault | None) -> As
                 usable.append(model)
         if usable and load_key(vendor.name):
             source = next((name for name in key_variables(vendor.name) if os.environ.get(name, "").strip()), file)
-            yield Finding("ok", "key", f"{vendor.title} accepts the key in {source}.")
+            kind = "sign-in" if vendor.name == CHATGPT else "key"
+            yield Finding("ok", "key", f"{vendor.title} accepts the {kind} in {source}.")
         researcher = lineup.plain(settings.researcher_model)
         may_pay = settings.monthly_cap > 0 and vendor.name in lineup.vendors_in_use(settings)
         if isinstance(provider, Claude) and researcher in usable and may_pay:
@@ -269,10 +270,6 @@ async def _local(settings: Settings) -> Finding:
         return Finding.of("local", fault)
     finally:
         await provider.close()
-
-
-def _is_stored(vendor: str) -> bool:
-    return "access_token" in read_sign_in() if vendor == CHATGPT else key_file(vendor).exists()
 
 
 def _is_writable(folder: Path) -> bool:

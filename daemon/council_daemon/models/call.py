@@ -14,14 +14,6 @@ ANOTHER_MODEL = later("If it keeps happening, choose another model in the settin
 _PICTURE_TOKENS = 1600
 
 
-def install_extra(name: str) -> str:
-    """The remedy for a library that is missing."""
-    return _(
-        "Install the `%(name)s` extra: run `pip install '.[%(name)s]'` in the project's folder, then restart.",
-        name=name,
-    )
-
-
 @dataclass(frozen=True)
 class Attachment:
     """A linked PDF or image that the model is sent as a file."""

@@ -39,6 +39,11 @@ def read_sign_in() -> dict[str, Any]:
     return {}
 
 
+def is_stored(vendor: str) -> bool:
+    """Whether there is a key on file, or a sign-in that is not known to have ended."""
+    return "refresh_token" in read_sign_in() if vendor == CHATGPT else key_file(vendor).exists()
+
+
 def store_key(key: str, vendor: str = CLAUDE) -> None:
     store_secret(key_file(vendor), bare_key(key.strip(), vendor))
 

@@ -1,6 +1,7 @@
 """One fault suite, run over every hosted provider, each through its real client library against its stand-in."""
 
 import asyncio
+import sys
 from contextlib import closing
 from dataclasses import replace
 from datetime import date
@@ -9,6 +10,7 @@ import pytest
 
 from council_daemon.models.call import Attachment, CallFailed, OverBudget, Progress, Prompt, ProviderDown, Transient
 from council_daemon.models.dispatch import Account, Dispatcher
+from council_daemon.models.providers.faults import Faults
 from council_daemon.models.providers.roster import hosted_provider
 from council_daemon.models.spend.ledger import Ledger
 from council_daemon.settings import Settings
@@ -278,9 +280,17 @@ def test_a_numbered_citation_or_a_tracking_mark_does_not_change_the_text(rig):
         ("google", 429, gemini.error("Quota exceeded for metric: free, limit: 0, model", 429), ProviderDown, "billing"),
         ("google", 429, gemini.error("Quota exceeded for metric: free, limit: 10", 429), Transient, "rate limit"),
         ("openrouter", 402, openai_error("It is more, given your in-flight requests.", 402), Transient, "at once"),
+        ("openrouter", 402, openai_error("No.", "in_flight_budget_exhausted"), Transient, "at once"),
         ("xai", 400, {"code": "Invalid argument", "error": "Not a valid JPG or PNG."}, CallFailed, "valid JPG"),
     ],
     indirect=["rig"],
 )
 def test_a_vendors_own_words_say_whether_waiting_can_help(rig, status, body, kind, words):
     assert words in str(rig.failure(kind, Refusal(status, body)))
+
+
+@pytest.mark.parametrize(("host", "is_told"), [("192.168.1.20", True), ("127.0.0.1", False)])
+def test_a_mac_that_cannot_reach_a_server_on_its_network_is_told_of_the_permission(monkeypatch, host, is_told):
+    faults = Faults(Settings(local_url=f"http://{host}:11434").local_server)
+    monkeypatch.setattr(sys, "platform", "darwin")
+    assert ("Local Network" in faults.unreachable().remedy) == is_told

@@ -9,7 +9,7 @@ from PIL import Image, ImageOps, ImageSequence
 
 from council_daemon.context.documents import caveats
 from council_daemon.context.documents.reading import MAX_PICTURES, MAX_PIXELS, Converted
-from council_daemon.faults import Fault
+from council_daemon.faults import Fault, install_extra
 from council_daemon.language import _
 
 MAX_SIDE = 8000
@@ -72,7 +72,7 @@ def _open(content: bytes) -> Image.Image:
         try:
             import pillow_heif
         except ModuleNotFoundError:  # Every decoder of HEIC is copyleft, so none comes by default.
-            remedy = _("Export it as JPEG, or run: %(command)s", command="pip install 'council-daemon[heic]'")
+            remedy = f"{install_extra('heic')} {_('Or export it as JPEG.')}"
             raise Fault(
                 _("Reading it needs %(name)s, which is not installed here.", name="pillow-heif"), remedy
             ) from None

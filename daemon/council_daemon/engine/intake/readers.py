@@ -5,9 +5,8 @@ from importlib.util import find_spec
 from typing import Any
 
 from council_daemon.engine.served import Served
-from council_daemon.faults import Fault
+from council_daemon.faults import Fault, install_extra
 from council_daemon.language import _
-from council_daemon.models.call import install_extra
 from council_daemon.models.profile import hosted_profile
 from council_daemon.models.spend.prices import newest
 from council_daemon.protocol.records.material import Lack, Request

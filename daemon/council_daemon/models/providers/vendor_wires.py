@@ -23,8 +23,9 @@ from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.profiles.openai import OpenAIJsonSchemaTransformer, OpenAIModelProfile
 from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
 
+from council_daemon.faults import install_extra
 from council_daemon.language import _
-from council_daemon.models.call import CallFailed, Prompt, ProviderDown, Transient, Unanswered, install_extra
+from council_daemon.models.call import CallFailed, Prompt, ProviderDown, Transient, Unanswered
 from council_daemon.models.providers.hosted import CHECK_SECONDS, texts
 from council_daemon.settings import Settings
 from council_daemon.settings.key import where_key_goes

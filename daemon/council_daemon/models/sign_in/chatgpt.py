@@ -107,7 +107,7 @@ def _renew(kept: dict[str, Any]) -> None:
         raise expired
     form = {"grant_type": "refresh_token", "refresh_token": kept["refresh_token"], "client_id": kept["client_id"]}
     status, tokens = post(_ISSUER, "api/accounts/oauth/token", data=form | {"resource": _RESOURCE})
-    if status in (400, 401):
+    if status in (400, 401) and "error" in tokens:  # A proxy's page of the same status says nothing of the sign-in.
         del kept["refresh_token"]
         raise expired
     if not _are_whole(tokens):

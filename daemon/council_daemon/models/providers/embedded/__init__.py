@@ -14,7 +14,7 @@ from contextlib import suppress
 from typing import Any
 
 from council_daemon.children import DEAF_TO_CTRL_C
-from council_daemon.faults import Fault
+from council_daemon.faults import Fault, install_extra
 from council_daemon.language import _, later
 from council_daemon.language.numbers import number
 from council_daemon.models.call import (
@@ -25,7 +25,6 @@ from council_daemon.models.call import (
     ProviderDown,
     Transient,
     Usage,
-    install_extra,
 )
 from council_daemon.models.providers import proxy
 from council_daemon.models.providers.embedded import weights
@@ -99,7 +98,7 @@ class Embedded:
 
     async def check(self) -> str:
         """Say whether the model is ready, without downloading or loading it."""
-        _require_extra()
+        require_extra()
         if await asyncio.to_thread(weights.on_disk, self.model):
             return _("%(model)s is on this machine.", model=self.model)
         return _("%(model)s will be downloaded when a session first needs it.", model=self.model)
@@ -111,7 +110,7 @@ class Embedded:
         await self._stop()
 
     async def _start(self, model: str) -> None:
-        _require_extra()
+        require_extra()
         await self._stop()
         self._child = child = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-m", "council_daemon.models.providers.embedded.child"),
@@ -193,7 +192,7 @@ async def _receive(child: asyncio.subprocess.Process) -> dict[str, Any]:
     return message
 
 
-def _require_extra() -> None:
+def require_extra() -> None:
     if (sys.platform, platform.machine()) not in _HAS_WHEEL and importlib.util.find_spec("mistralrs") is None:
         raise ProviderDown(
             _(
