@@ -132,8 +132,8 @@ class Agent:
         stored, message = view.session(id), _as_it_will_be_read(message)
         if not view.is_own(stored.id):
             raise NeedsAnEdit("Only the user may talk in this session.", "Ask a new question that `follows` it.")
-        kind = addressed(stored.session, Message(number=0, date=stored.session.controls.today, text=message)).kind
-        if links.find(message) or kind not in ("question", "full_answer", "refused"):
+        meant = addressed(stored.session, Message(number=0, date=stored.session.controls.today, text=message))
+        if links.find(message) or meant.look_up or meant.kind not in ("question", "full_answer", "refused"):
             cause = "Only the user may send a note or give an order, such as Promote, Reconsider or Look up."
             raise NeedsAnEdit(cause, "Say it without that, or ask a new question that `follows` this one.")
         said = talking.say(view.vault.root, message, stored.id, wait=True, timeout=MOST_SECONDS, settings=view.settings)

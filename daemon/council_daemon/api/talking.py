@@ -8,6 +8,7 @@ from council_daemon.api.asking import serving_host
 from council_daemon.api.naming import open_session
 from council_daemon.api.vaults import NeedsAnEdit, VaultPath
 from council_daemon.faults import Fault, not_waiting
+from council_daemon.protocol.records.replies import Evidence
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Ask
 from council_daemon.protocol.stages import first_due
@@ -35,6 +36,10 @@ class Replied:
     """After a "what if", the inputs that were changed, by label."""
     sums: dict[str, dict[str, str]]
     """What code worked out from `supposed` or from a new figure, by the result's label and the option."""
+    steps: list[str] = field(default_factory=list)
+    """New things to do, each with its date if it has one."""
+    sources: list[str] = field(default_factory=list)
+    """After `Look up:`, the addresses of the pages that were cited."""
 
 
 @dataclass(frozen=True)
@@ -84,7 +89,7 @@ def _once_answered(stored: StoredSession, said: Said, deadline: float) -> Said:
             came = exchange(session, message)
             return replace(
                 said,
-                replies=[_replied(session, answer) for answer in came.answers],
+                replies=[_replied(session, answer, came.pages) for answer in came.answers],
                 notices=[str(notice).strip() for notice in came.notices],
                 reconsidered_in=came.reconsidered_in or None,
             )
@@ -106,7 +111,7 @@ def _why_not(stored: StoredSession) -> str:
     return ""
 
 
-def _replied(session: Session, answer: Answer) -> Replied:
+def _replied(session: Session, answer: Answer, pages: list[Evidence]) -> Replied:
     what_if = answer.what_if
     return Replied(
         member=answer.member or None,
@@ -119,4 +124,6 @@ def _replied(session: Session, answer: Answer) -> Replied:
             }
             for row in (what_if.rows if what_if else ())
         },
+        steps=[f"{step.action} ({step.by})" if step.by else step.action for step in answer.steps],
+        sources=[page.url for page in pages],
     )

@@ -54,6 +54,8 @@ def say(
 
 def _printed(reply: "council_daemon.Replied") -> str:
     lines = [one_line(reply.name), wrapped(reply.text, "  ")]
+    lines += [wrapped(one_line(f"To do: {step}"), "  ") for step in reply.steps]
+    lines += [f"  Source: {one_line(address)}" for address in reply.sources]
     if reply.sums:
         supposed = ", ".join(f"{label} at {value}" for label, value in reply.supposed.items())
         lines += ["", wrapped(one_line(f"Worked out by code, with {supposed or 'what you have reported'}:"), "  ")]

@@ -8,12 +8,10 @@ from dataclasses import dataclass
 
 from council_daemon.protocol.gates.gate import Answered
 from council_daemon.protocol.opening import research
-from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.material import Persona, Source
 from council_daemon.protocol.records.replies import Evidence, Research
 from council_daemon.protocol.records.rulings import Bill, Failure
 from council_daemon.protocol.records.session import Session
-from council_daemon.protocol.records.steps import Call
 from council_daemon.reports import parts, record
 from council_daemon.reports.links import readings
 from council_daemon.reports.render import Phrase, Report
@@ -69,7 +67,7 @@ def report(session: Session, json: str = "") -> RecordOfSession:
         answers=[record.answers(session, each.step, each.data) for each in records if isinstance(each.data, Answered)],
         facts=session.facts,
         sources=readings(session),
-        research={topic.name: _researched(session, topic.call) for topic in research.topics(session) if topic.research},
+        research={topic.name: _researched(session, topic) for topic in research.topics(session) if topic.research},
         experts=[persona for persona in session.members.values() if persona.expert],
         turns=[
             (round.number, member, parts.turn(session, round, member, said))
@@ -87,11 +85,11 @@ def report(session: Session, json: str = "") -> RecordOfSession:
     )
 
 
-def _researched(session: Session, call: Call) -> Researched:
-    found, kept = session.need(call.name, Research), session.records[call.name]
+def _researched(session: Session, topic: research.Topic) -> Researched:
+    found, kept = session.need(topic.call.name, Research), session.records[topic.call.name]
     return Researched(
-        topic=call.subject,
-        run=step_names.parse(call.name).number or 1,
+        topic=topic.call.subject,
+        run=topic.run,
         summary=found.summary,
         cited=[page for page in found.evidence if page.cited],
         uncited=[page for page in found.evidence if not page.cited],

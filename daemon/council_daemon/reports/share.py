@@ -102,7 +102,9 @@ def page(session: Session, title: str) -> str:
         changes=[each for each in (since.receipts if since else ()) if each.change],
         flaws=[flaw.problem for flaw in audit.blocking(session)],
         reply=session.advice or session.final.positions[session.winner].turn.answer,
-        steps=[(step, _branches(session, step.id)) for step in steps.current(session)],
+        steps=[
+            (step, _branches(session, step.id)) for step in steps.current(session) if steps.note_of(step) == "steps"
+        ],
         odds=_odds(sums) if sums else [],
         sums=lay_out(_shared(sums)) if sums else "",
     )

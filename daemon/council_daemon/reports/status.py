@@ -169,6 +169,7 @@ def _frontmatter(session: Session, to: Links, status: Status, format: int) -> di
         "verdict": verdict.sentence(session) if session.decided and not request.private else None,
         "outcome": to.note("outcome") if session.decided else None,
         "superseded_by": to.other_session(later.by, "", "outcome") if later else None,
+        "next_step_in": steps.note_of(to_do[0]) if to_do else None,
         "next_step": None if not to_do else request.problem if request.private else to_do[0].action,
         "next_step_due": to_do[0].by if to_do else None,
         "steps_due": [step.by for step in to_do if step.by] or None,

@@ -14,8 +14,9 @@ from council_daemon.protocol.records.material import EXPERTS, RESIDENTS, Persona
 from council_daemon.protocol.records.replies import SOMETHING_ELSE, Brief, Experts, Interview, Merge
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
+from council_daemon.protocol.talk import reconsidering
 from council_daemon.roles.form import Form, form
-from council_daemon.roles.schema import line, one_of, optional_text, or_else, several, shape, text
+from council_daemon.roles.schema import line, number, one_of, optional_text, or_else, several, shape, text
 from council_daemon.roles.templates import template
 
 MAX_OPTIONS = 6
@@ -42,16 +43,19 @@ def interview(session: Session, call: Call, profile: Profile) -> Form:
 
 
 def brief(session: Session, call: Call, profile: Profile) -> Form:
-    plan, fixed = session.agenda, session.fixed_options
+    plan, earlier = session.agenda, reconsidering.earlier_brief(session)
+    fixed = earlier.options if earlier else session.fixed_options
     fields = {} if profile.tiny else {"question": or_else(optional_text(1500), "")}
     fields |= {} if fixed else {"options": _options(profile)}
     fields["good_answer"] = text(400)
-    if session.shape == "estimate":
+    if session.shape == "estimate" and not earlier:
         fields["unit"] = or_else(line(30), "")
     if session.request.has_auditor:
         fields["limits"] = or_else(several(line(160), 6, keep_all=True), ())
+    if earlier and earlier.assumptions:
+        fields["disproved"] = or_else(several(number(0, 9999), len(earlier.assumptions)), ())
     # After an interview nothing more is assumed, since the user could no longer strike it out.
-    if not profile.tiny and not session.said("interview"):
+    if not (profile.tiny or earlier or session.said("interview")):
         fields["assumptions"] = several(line(200), 2 if profile.small else 5)
 
     def finish(said: dict[str, Any]) -> Brief:
@@ -59,9 +63,13 @@ def brief(session: Session, call: Call, profile: Profile) -> Form:
         allowed = (option for option in said.get("options", ()) if option.casefold() not in struck)
         if not (options := fixed or _distinct((*plan.options, *allowed))):
             raise ValueError("options: name the real choices")
+        if earlier:
+            gone = [each for place, each in enumerate(earlier.assumptions, 1) if place in said.get("disproved", ())]
+            kept = [each for each in earlier.assumptions if each not in gone]
+            said |= {"unit": earlier.unit, "assumptions": kept, "disproved": gone}
         return Brief(**said | {"options": options})
 
-    return form(shape("brief", **fields), finish, retells_all=briefing.is_retold_whole(session))
+    return form(shape("brief", **fields), finish, earlier=earlier, retells_all=briefing.is_retold_whole(session))
 
 
 def experts(session: Session, call: Call, profile: Profile) -> Form:

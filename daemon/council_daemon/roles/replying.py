@@ -3,6 +3,8 @@
 from typing import Any
 
 from council_daemon.models.profile import Profile
+from council_daemon.obsidian.markdown.structure import outline
+from council_daemon.obsidian.markdown.task_plugins import due_date, without_fields
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
 from council_daemon.protocol.sums import sums
@@ -10,6 +12,7 @@ from council_daemon.protocol.talk import talk
 from council_daemon.protocol.talk.messages import Reply
 from council_daemon.roles.form import Form, form
 from council_daemon.roles.schema import amount, line, number, one_of, or_else, several, shape, text
+from council_daemon.roles.synthesizer import in_order_of_date, step
 
 _MOST_SUPPOSED = 6
 
@@ -23,6 +26,7 @@ def reply(session: Session, call: Call, profile: Profile) -> Form:
     fields["answer"] = text(900, least=60)
     if not profile.small:
         fields["drafts"] = or_else(several(shape("draft", title=text(60), text=text(4000)), 3, keep_all=True), ())
+        fields["steps"] = or_else(several(step(profile), 7, keep_all=True), ())
     if session.council_sat and not profile.small:
         fields["full_answer_of"] = or_else(several(one_of(*session.final.positions), 3), ())
     if not (profile.small or session.request.private):
@@ -35,11 +39,22 @@ def reply(session: Session, call: Call, profile: Profile) -> Form:
             each | {"name": names.get(each["name"].casefold(), each["name"])} for each in said.get("what_if", ())
         ]
         facts = [each | {"name": names.get(each.get("name", "").casefold(), "")} for each in said.get("facts", ())]
-        return Reply.model_validate(said | {"what_if": what_if, "facts": facts})
+        answer, in_the_answer = _without_task_lines(said["answer"])
+        steps = in_order_of_date([*said.get("steps", ())] or in_the_answer)
+        return Reply.model_validate(said | {"answer": answer, "steps": steps, "what_if": what_if, "facts": facts})
 
     return form(
         shape("reply", **fields), finish, message=talk.message_of(session, call), read=talk.sources_for(session, call)
     )
+
+
+def _without_task_lines(answer: str) -> tuple[str, list[dict[str, Any]]]:
+    """A model's box could only be shown escaped, so each is taken out, and becomes a step."""
+    note = outline(answer)
+    in_boxes = {number for box in note.boxes for number in box.lines}
+    rest = "\n".join(line for number, line in enumerate(note.lines) if number not in in_boxes)
+    written = ((without_fields(box.paragraph), due_date(box.paragraph)) for box in note.boxes)
+    return rest.strip(), [{"action": action, "by": str(by or "")} for action, by in written if action]
 
 
 def _fact(*, has_sums: bool) -> Any:

@@ -30,12 +30,10 @@ def advice(session: Session, call: Call, profile: Profile) -> Form:
 
 def card(session: Session, call: Call, profile: Profile) -> Form:
     most = 2 if profile.small else 5
-    branches = several(line(150), 0 if profile.tiny else 2)
-    step = shape("step", action=text(200), branches=branches, by=or_else(line(10), ""))
     fields = {
         "verdict": text(260),
         "why": text(450),
-        "steps": several(step, 3 if profile.small else 7, 1, keep_all=True),
+        "steps": several(step(profile), 3 if profile.small else 7, 1, keep_all=True),
     }
     if not profile.tiny:
         fields |= {name: or_else(kind, ()) for name, kind in _accounts(session, profile).items()}
@@ -55,7 +53,7 @@ def card(session: Session, call: Call, profile: Profile) -> Form:
         fields["replaces_earlier"] = or_else(bool, False)
 
     def finish(said: dict[str, Any]) -> Synthesis:
-        steps = _in_order_of_date([each | {"by": _date(each["by"])} for each in said["steps"]])
+        steps = in_order_of_date(said["steps"])
         return Synthesis(**said | {"steps": steps, "first_step": steps[0]["action"], "text": session.advice})
 
     return form(shape("synthesis", **fields), finish, ruling=ruling, dissenter=next(iter(_dissent(session)), None))
@@ -81,6 +79,11 @@ def _accounts(session: Session, profile: Profile) -> dict[str, Any]:
     return fields
 
 
+def step(profile: Profile) -> Any:
+    branches = several(line(150), 0 if profile.tiny else 2)
+    return shape("step", action=text(200), branches=branches, by=or_else(line(10), ""))
+
+
 def _date(written: str) -> dt.date | None:
     try:
         return dt.date.fromisoformat(written)
@@ -88,8 +91,9 @@ def _date(written: str) -> dt.date | None:
         return None
 
 
-def _in_order_of_date(steps: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def in_order_of_date(written: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """A step with no date stays after the one that it followed."""
+    steps = [each | {"by": _date(each["by"])} for each in written]
     dates = list(accumulate((step["by"] for step in steps), lambda before, own: own or before, initial=dt.date.min))
     return [steps[place] for place in sorted(range(len(steps)), key=lambda place: dates[place + 1])]
 

@@ -94,7 +94,6 @@ def reconsider(served: Served, earlier: StoredSession, message: Message, path: s
         "reconsiders": reason_to_reconsider(message.text),
         "budget": min(before.budget, served.settings.session_cap),
         "deal": tuple(dealt[persona.slug] for persona in seated_members(session)) if dealt else (),
-        "hunch": "",
     }
     request = before.model_copy(update=changes | dict.fromkeys(("unread", "candidates", "addresses"), ()))
     access = served.access(request)

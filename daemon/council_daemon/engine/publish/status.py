@@ -39,7 +39,7 @@ def status_of(served: Served, caller: Caller, runner: Runner) -> Status:
         review_on=date_in_force(session),
         late_gates=tuple(gates.sent_too_late(stored)),
         question_changed=runner.question_changed,
-        replying=any(call.task == "reply" for call in runner.in_flight),
+        replying=any(call.message for call in runner.in_flight),
         stopped=stopped,
         unrecorded_usd=caller.ledger.unrecorded(account_name(session), session.cost_usd),
     )

@@ -148,6 +148,8 @@ def _perform_in_session(served: Served, stored: StoredSession, act: Act) -> Resu
             filing.first_opinion(stored)
         case Action.FILE_OUTCOME:
             filing.outcome(stored, request_edits.request_path(served, session.request))
+        case Action.FILE_STEPS:
+            filing.offered_steps(stored, session.messages[int(act.about) - 1])
         case Action.FILE_MEMORY:
             notices = [] if session.request.session in forgotten(served.vault) else filing.memories(stored)
             memory.release()

@@ -1,4 +1,4 @@
-"""The Researcher's two runs: the topics before round 1, and the gaps that members flag."""
+"""What the Researcher looks up: the topics before round 1, the gaps that members flag, and lines from the talk."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,6 +13,7 @@ from council_daemon.protocol.records.rulings import Failure
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
 from council_daemon.protocol.stages import Stages, ask, attempts
+from council_daemon.protocol.talk.messages import Message
 
 GAPS_AFTER_ROUND = 2
 
@@ -28,8 +29,8 @@ class Topic:
 
     @property
     def run(self) -> int:
-        """1 before the blind round, and 2 for a gap that members flagged."""
-        return step_names.parse(self.call.name).number or 1
+        """1 before the blind round, 2 for a gap that members flagged, and 0 for a line from the talk."""
+        return 0 if self.call.message else step_names.parse(self.call.name).number or 1
 
 
 def first_run(session: Session) -> Stages:
@@ -78,10 +79,19 @@ def calls(session: Session, run: int) -> list[Call]:
     ]
 
 
+def look_ups(*messages: Message) -> list[Call]:
+    return [
+        Call(step_names.numbered("lookup", each.number), "research", message=each.number, subject=each.look_up)
+        for each in messages
+        if each.look_up
+    ]
+
+
 def topics(session: Session) -> list[Topic]:
     """Every topic so far, whether or not its research has come back."""
     found: dict[str, Topic] = {}
-    for call in [*calls(session, 1), *calls(session, 2)] if session.has("plan") else []:
+    planned = (*calls(session, 1), *calls(session, 2)) if session.has("plan") else ()
+    for call in (*planned, *look_ups(*session.messages)):
         name = _file_name(call.subject)
         if len(name) < 5 or name in found:  # Short names include those that Windows reserves, such as "nul".
             name = f"{name or 'topic'}-{len(found) + 1}"

@@ -53,6 +53,8 @@ class Brief(Data):
     limits: tuple[str, ...] = ()
     """The hard limits that the user stated. The check is asked about each."""
     assumptions: tuple[str, ...] = ()
+    disproved: tuple[str, ...] = ()
+    """What the verdict that is being reconsidered assumed, and the user has since shown to be false."""
 
 
 @stored_as("experts")

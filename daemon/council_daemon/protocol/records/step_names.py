@@ -6,7 +6,7 @@ A step that happens once has a plain name, such as `brief` or `close`, and needs
   `check`, `synthesis`, `memory/holt`. A failed attempt ends in `.failed-1`, and a fresh start in `.fresh`.
 - A gate as offered and as answered: `gates/tie`, `gates/tie.answered`. After that its note is never read again.
 - A ruling by code: `plan`, `seats`, `round-2`, `close`, `verdict`, `cancel`, `done`.
-- The talk: `talk-1` holds new messages; `reply-1`, `reply-1/holt` and `reconsider-1` are what came of message 1.
+- The talk: `talk-1` holds new messages; `lookup-1`, `reply-1/holt` and `reconsider-1` are what came of message 1.
 - `progress-1` is how `steps.md` read after a change.
 - `figures-1` is what stands typed over in `worksheet.md`.
 - `request` is the request as it was sent, and `filed/outcome` says that a note was written.
@@ -47,7 +47,7 @@ class StepName:
         """The task of the call with this name. A call with a plain name is named for its task."""
         if self.member:
             return _TASK_OF_A_MEMBER[self.family]
-        return _TASK_OF_A_LEAF.get(self.leaf, self.family)
+        return "research" if self.family == "lookup" else _TASK_OF_A_LEAF.get(self.leaf, self.family)
 
 
 def parse(step: str) -> StepName:

@@ -23,6 +23,7 @@ class Action(Enum):
     FILE_REVISED_ANSWERS = auto()
     FILE_VOTES = auto()
     FILE_OUTCOME = auto()
+    FILE_STEPS = auto()
     FILE_MEMORY = auto()
     FILE_REVIEW = auto()
     PROMOTE = auto()

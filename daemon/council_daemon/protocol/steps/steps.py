@@ -1,6 +1,7 @@
 """How far the user has come. Each change to `steps.md` is recorded, so that every later reader knows it, at no cost."""
 
 import datetime as dt
+import re
 from collections.abc import Sequence
 
 from council_daemon.protocol.records import step_names
@@ -27,6 +28,11 @@ def current(session: Session) -> list[Todo]:
 
 def still_to_do(session: Session) -> list[Todo]:
     return [step for step in current(session) if not step.done] if is_open(session) else []
+
+
+def note_of(step: Todo) -> str:
+    """`steps`, or `steps-3` for one that the reply to the third message offered."""
+    return f"steps-{offered[1]}" if (offered := re.fullmatch(r"step-(\d+)-\d+", step.id)) else "steps"
 
 
 def decision(session: Session) -> Decision | None:

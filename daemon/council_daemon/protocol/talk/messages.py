@@ -6,6 +6,7 @@ from typing import Literal
 
 from council_daemon.faults import Fault
 from council_daemon.protocol.records.material import Data, Source, stored_as
+from council_daemon.protocol.records.replies import PlanStep
 
 MODERATOR = ""
 """Stands for the Moderator wherever a member's slug could."""
@@ -81,6 +82,8 @@ class Message(Data):
     kind: Kind = "question"
     to: tuple[str, ...] = ()
     """Who is to reply, or whose full answer is to be quoted."""
+    look_up: str = ""
+    """The line to send to the web before anyone replies."""
     cause: str = ""
     """Why it was refused."""
     remedy: str = ""
@@ -90,7 +93,9 @@ class Message(Data):
     """The session's sources that may no longer be read, by name, each with the reason."""
 
     def refused(self, fault: Fault) -> "Message":
-        return self.model_copy(update={"kind": "refused", "to": (), "cause": fault.cause, "remedy": fault.remedy})
+        return self.model_copy(
+            update={"kind": "refused", "to": (), "look_up": "", "cause": fault.cause, "remedy": fault.remedy}
+        )
 
 
 class Ticked(Data):
@@ -132,6 +137,8 @@ class Reply(Data):
     answer: str
     facts: tuple[Fact, ...] = ()
     drafts: tuple[Rewritten, ...] = ()
+    steps: tuple[PlanStep, ...] = ()
+    """New things for the user to do."""
     what_if: tuple[Supposed, ...] = ()
     full_answer_of: tuple[str, ...] = ()
     """The members whose final answers code is to quote below it."""

@@ -7,7 +7,8 @@ from council_daemon.faults import Fault
 from council_daemon.language import _, typed
 from council_daemon.language.numbers import listed, number
 from council_daemon.obsidian.markdown.comments import blank, code_blanked
-from council_daemon.obsidian.markdown.links import WIKILINK
+from council_daemon.obsidian.markdown.links import LINK, WIKILINK
+from council_daemon.protocol.citations.web_addresses import addresses_in
 from council_daemon.protocol.records.material import Persona
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.talk.messages import MODERATOR, Message
@@ -63,6 +64,8 @@ def _understood(session: Session, text: str) -> dict[str, object]:
         return {"kind": "reconsider"}
     if order := _order(session, text):
         return {"kind": order}
+    if (wanted := typed.after_colon(text, "Look up")) is not None or typed.is_word(text, "Look up"):
+        return {"to": (MODERATOR,), "look_up": _line_for_the_web(session, wanted or "")}
 
     prose = re.sub("\0+", " link ", WIKILINK.sub(blank, code_blanked(text))).replace("\\", "")
     named = [member for name in _MENTION.findall(prose) for member in _meant_by(session, name)]
@@ -86,6 +89,17 @@ def _order(session: Session, text: str) -> str | None:
     if order == "promote" and session.request.private:
         raise Fault(_("A private session cannot be promoted."), _("Copy what you want to keep from its outcome."))
     return order
+
+
+def _line_for_the_web(session: Session, wanted: str) -> str:
+    """What is under the line, and the name of a note that it links, are for the reply alone."""
+    if not session.request.reach.web:
+        raise Fault(_("This session has no web."), _("Paste what matters into a note, and link that."))
+    first = wanted.partition("\n")[0]
+    line = " ".join(LINK.sub(lambda link: " ".join(addresses_in(link[0])), first).split())
+    if not _words(line):
+        raise Fault(_("It does not say what to look up."), _("Say that after the colon, in a new message."))
+    return line
 
 
 def _refuse_reconsidering(session: Session, reason: str) -> None:

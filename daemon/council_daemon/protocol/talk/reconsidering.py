@@ -1,6 +1,5 @@
 """A session that takes up an earlier verdict: what Reconsider carries over, and when a verdict is replaced."""
 
-import re
 from dataclasses import dataclass, replace
 
 from council_daemon.protocol.opening import research
@@ -22,6 +21,7 @@ class Carried(Data):
     interview: Interview
     plan: Agenda
     brief: Brief
+    """With all that was assumed. The Moderator writes it again, without what the user has disproved since."""
     seats: Seats
     facts: tuple[str, ...]
     research: dict[str, Research]
@@ -36,6 +36,11 @@ class Carried(Data):
 @dataclass(frozen=True)
 class Ruling:
     stands: bool
+    was: str
+    now: str
+    """The two stances."""
+    figures: tuple[float, float] | None
+    """In an estimate, the earlier figure and the new one."""
     because: str
 
 
@@ -57,8 +62,8 @@ def carried_from(earlier: Session) -> Carried | Mark:
     plan = {"rules": rules, "residents": residents, "experts": (0, 0), "threads": (), "options": options}
     return Carried(
         interview=earlier.interview.model_copy(update={"questions": ()}),
-        plan=earlier.agenda.model_copy(update=plan | {"interrupt": "never"}),
-        brief=earlier.brief.model_copy(update={"options": options}),
+        plan=earlier.agenda.model_copy(update=plan | {"interrupt": "never", "assumptions": ()}),
+        brief=earlier.brief.model_copy(update={"options": options, "assumptions": earlier.assumptions}),
         seats=Seats(personas=tuple(seated)),
         facts=(*earlier.facts, *(each.fact.text for each in facts.current(earlier))),
         research=notes,
@@ -76,7 +81,7 @@ def carry_over(session: Session) -> Stages:
         yield [Decide(step_names.numbered("facts", 1), Facts(lines=(session.request.reconsiders,)))]
         return
     yield [Decide(step_names.numbered("facts", 1), Facts(lines=(*carried.facts, session.request.reconsiders)))]
-    yield [Decide("interview", carried.interview), Decide("brief", carried.brief), Decide("seats", carried.seats)]
+    yield [Decide("interview", carried.interview), Decide("seats", carried.seats)]
     yield [Decide(step_names.RESEARCH_PLAN, Topics(topics=tuple(carried.research)))] if carried.research else []
     yield [Act("estimates", Action.ESTIMATE)]
     yield [Decide("plan", carried.plan)]
@@ -88,6 +93,11 @@ def earlier_answers(session: Session) -> dict[str, Turn]:
     return carried.answers if carried else {}
 
 
+def earlier_brief(session: Session) -> Brief | None:
+    carried = session.get("carried", Carried)
+    return carried.brief if carried else None
+
+
 def ruling(session: Session) -> Ruling | None:
     """Whether a reconsidered verdict stands. The vote decides that, and the Synthesizer only says why."""
     if (carried := session.get("carried", Carried)) is None:
@@ -95,7 +105,8 @@ def ruling(session: Session) -> Ruling | None:
     won = session.final.positions[session.winner]
     stands = won.stance == carried.stance and carried.figure in (None, won.turn.figure)
     because = session.synthesis.because if session.synthesis else ""
-    return Ruling(stands, re.sub(r"(?i)^(it (stands|has changed),? )?because ", "", because))
+    figures = None if carried.figure is None or won.turn.figure is None else (carried.figure, won.turn.figure)
+    return Ruling(stands, carried.stance, won.stance, figures, because[:1].upper() + because[1:])
 
 
 def asks_the_same(session: Session) -> bool:

@@ -8,6 +8,7 @@ from council_daemon.language import _
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.rulings import Mark
 from council_daemon.protocol.records.session import Session
+from council_daemon.protocol.steps import steps
 from council_daemon.protocol.sums import facts, sums
 from council_daemon.protocol.sums.facts import Standing, Told
 from council_daemon.protocol.sums.inputs import Input
@@ -67,6 +68,8 @@ class StandingNote(Report):
     """If it offers to reconsider, the id of the message that a tick would send."""
     reconsidered_in: str
     drafts: list[Rewritten]
+    new_steps: list[str]
+    """The notes of the steps that the talk added, while any in them is still to do."""
     unused: tuple[Fault, ...]
     is_shared: bool
 
@@ -74,7 +77,9 @@ class StandingNote(Report):
 def standing(session: Session, *, is_shared: bool = False) -> StandingNote:
     if session.superseded:
         late = Fault(_("A change to the worksheet was not used."), _("Make it in the newer session."))
-        return StandingNote(session.superseded, None, None, "", [], (late,) * facts.has_new_figures(session), is_shared)
+        return StandingNote(
+            session.superseded, None, None, "", [], [], (late,) * facts.has_new_figures(session), is_shared
+        )
     told, found = facts.current(session), news(session)
     asked = [each for each in session.messages if each.kind == "reconsider" and told and each.number > told[-1].after]
     started = session.get(step_names.reconsidered(asked[-1].number), Mark) if asked else None
@@ -84,6 +89,7 @@ def standing(session: Session, *, is_shared: bool = False) -> StandingNote:
         offer=f"standing-{len(session.messages)}" if found and found.standing != "holds" and not asked else None,
         reconsidered_in=started.detail if started else "",
         drafts=facts.drafts(session),
+        new_steps=sorted({steps.note_of(each) for each in steps.still_to_do(session)} - {"steps"}),
         unused=session.controls.inbox.worksheet.unused,
         is_shared=is_shared,
     )

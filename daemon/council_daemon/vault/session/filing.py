@@ -8,6 +8,8 @@ from council_daemon.faults import Fault
 from council_daemon.language import _
 from council_daemon.protocol.sums.sums import at_verdict
 from council_daemon.protocol.talk import reported
+from council_daemon.protocol.talk import talk as talks
+from council_daemon.protocol.talk.messages import Message
 from council_daemon.reports import status, steps
 from council_daemon.reports.debate import transcripts
 from council_daemon.reports.debate.canvas import canvas
@@ -67,6 +69,11 @@ def outcome(stored: StoredSession, request_path: str = "") -> None:
     talk(stored)
     _file(stored, "standing", standing(stored.session))
     _file(stored, "outcome", outcomes.report(stored.session, stored.links, request_path=request_path))
+
+
+def offered_steps(stored: StoredSession, message: Message) -> None:
+    offered = talks.offered_steps(stored.session, message)
+    _file(stored, talks.steps_note(message), steps.report(stored.session, offered, message.number))
 
 
 def promote(stored: StoredSession) -> bool:

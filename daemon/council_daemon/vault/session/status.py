@@ -25,7 +25,7 @@ def write_status(stored: StoredSession, status: Status) -> None:
     if session.has("plan"):
         files.replace(stored.path("brief"), stored.render(brief.report(session, links)), within=stored.folder)
     if session.messages or stored.path("talk").exists():
-        files.replace(stored.path("replies"), stored.render(talk.replies(session, status)), within=stored.folder)
+        files.replace(stored.path("replies"), stored.render(talk.replies(session, links, status)), within=stored.folder)
     if is_shared := share.is_wanted(stored):
         share.write(stored)
     sent = {message.file for message in session.messages}
