@@ -129,6 +129,7 @@ def test_an_agent_sends_no_note_and_gives_no_order_in_talk(agent, own, desk):
         "Reconsider: it rains",
         "Pro%%%%mote",
         "Happened: rain",
+        "Look up: rain",
     ):
         assert "Only the user" in agent("say", own[0], says=message).err
     assert not list(desk.sessions[0].path.glob("said/*"))

@@ -7,7 +7,7 @@ import pytest
 
 import council_daemon
 from tests.canaries import canaries, sent
-from tests.council import SELF_HOST
+from tests.council import FASTMAIL, SELF_HOST, task_of
 from tests.desk import properties, untick
 from tests.fake_openai import FakeOpenAI
 from tests.trials import SMALL, changes_nothing
@@ -38,15 +38,18 @@ def test_reconsider_is_one_round_and_a_ballot_on_all_that_the_session_had(desk, 
     script.stances = dict.fromkeys(("holt", "vaasa"), SELF_HOST)
     second, calls = reconsider(desk, first, "CANARY_reason")
 
-    once = dict.fromkeys(("audit", "digest", "synthesis", "check"), 1)
-    assert Counter(call.task for call in calls) == {"turn": 2, "ballot": 2, "memory": 2} | once
+    once = dict.fromkeys(("first-opinion", "brief", "audit", "advice", "check", "synthesis"), 1)
+    assert Counter(map(task_of, calls)) == {"turn": 2, "ballot": 2, "memory": 2} | once
     for turn in (call for call in calls if call.task == "turn"):
         assert sent([turn]) == {"offer", "talk", "reason"}
         assert turn.model == desk.calls("turn", round=1)[0].model
         for part in ("This week", "What the pages say", "Answer 2 of holt"):
             assert part in turn.text
     assert (second.state, second.gates, second.outcome["participants"]) == ("done", [], ["holt", "vaasa"])
-    assert "has changed**, because the news" in second.read("outcome").partition("\n# ")[2].split("\n")[2]
+    assert (
+        f"has changed from “{FASTMAIL}” to “{SELF_HOST}”.** The news"
+        in second.read("outcome").partition("\n# ")[2].split("\n")[2]
+    )
     assert "2026-12-25" in "".join(second.sections("research/").values())
     assert second.id in first.read("replies")
     assert changes_nothing(desk)
@@ -58,7 +61,7 @@ def test_everything_leads_to_the_verdict_that_stands(desk, script):
     desk.run()
     outcome, embed = first.read("outcome"), f"![[Council/sessions/{first.id}/standing]]"
     second, _ = reconsider(desk, first)
-    assert "stands**, because" in second.read("outcome")
+    assert f"stands: “{FASTMAIL}”.** The news" in second.read("outcome")
     assert "Reconsidered, and it stands" in first.read("standing")
 
     script.stances = dict.fromkeys(("holt", "vaasa"), SELF_HOST)
@@ -86,6 +89,27 @@ def test_a_follow_up_replaces_the_verdict_only_if_it_decides_the_same_matter(des
     script.on("synthesis", replaces_earlier=replaces)
     desk.decide("How do I move the old folders?", **SMALL, **follows(first))
     assert ("superseded_by" in first.status, "review_on" in first.status) == (replaces, not replaces)
+
+
+def test_reconsider_convenes_the_council_on_an_instant_answer_with_the_talk_so_far(desk):
+    first = desk.decide(**SMALL | {"depth": "instant"})
+    first.say("I have CANARY_talk.")
+    desk.run()
+    second, calls = reconsider(desk, first, "CANARY_reason")
+    assert sent([call for call in calls if call.task == "turn"]) == {"talk", "reason"}
+    assert second.outcome["winner"] and second.id in first.status["superseded_by"]
+
+
+def test_an_earlier_decision_is_told_in_a_line_and_read_whole_only_if_ticked(desk, decided):
+    decided.say("And CANARY_talk?")
+    desk.run()
+    before = len(desk.calls())
+    later = desk.decide("Should I leave Fastmail for other email?", name="Next", **SMALL | {"interrupt": "needed"})
+    assert "Move to Fastmail on your own domain." in desk.calls("interview")[-1].text
+    assert "decided on" in later.gate.read_text().partition("Also read?")[2] and sent(desk.calls()[before:]) == set()
+    later.send("decided on")
+    desk.run()
+    assert sent(desk.calls("turn")[-1:]) == {"talk"}
 
 
 def test_what_is_carried_over_is_checked_again(desk):

@@ -13,8 +13,8 @@ TRIAL, FOLDERS = "Start a trial, and point one spare address at it.", "Move the 
 
 
 @pytest.fixture
-def session(desk):
-    return desk.decide(**SMALL)
+def session(decided):
+    return decided
 
 
 def edit(session, old, new):
@@ -51,6 +51,32 @@ def test_a_tick_costs_nothing_and_the_talk_knows_it_but_not_what_is_unticked(des
     session.say("What now?")
     desk.run()
     assert f"as done: {TRIAL}" in desk.calls("reply")[0].own and "CANARY" not in desk.calls("reply")[0].text
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        {"answer": "One more.", "steps": [{"action": "Call Marta.", "branches": [], "by": "2026-12-26"}]},
+        {"answer": "One more.\n\n- [x] Call Marta. 📅 2026-12-26"},
+    ],
+    ids=["as steps", "as task lines"],
+)
+def test_the_steps_of_a_reply_can_be_ticked(desk, script, session, reply):
+    script.on("reply", times=1, **reply)
+    session.say("Give me task lines.")
+    desk.run()
+    embed = f"![[Council/sessions/{session.id}/steps-1]]"
+    assert session.read("steps-1").endswith("---\n- [ ] Call Marta. 📅 2026-12-26 ^step-1-1\n")
+    assert embed in session.read("replies") and embed in session.read("standing")
+    assert "Marta" not in session.read("replies")
+    assert (session.status["next_step"], session.status["next_step_in"]) == ("Call Marta.", "steps-1")
+    assert "Call Marta." in events(session / "steps.ics") and changes_nothing(desk)
+    assert "Marta" not in council_daemon.share(desk.root, session.id).path.read_text()
+
+    tick(session / "steps-1.md", "Marta")
+    session.say("And now?")
+    desk.run()
+    assert "as done: Call Marta." in desk.calls("reply")[-1].own and embed not in session.read("standing")
 
 
 def test_an_event_keeps_its_id_when_its_step_moves(desk, session):

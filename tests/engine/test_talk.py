@@ -3,6 +3,7 @@
 import re
 import shutil
 from pathlib import Path
+from urllib.parse import parse_qsl
 
 import pytest
 
@@ -49,6 +50,24 @@ def test_a_tick_shows_thinking_and_then_the_reply_in_the_same_view(desk, script,
     assert session.talk.read_bytes() == written
     assert money_adds_up(desk)
     assert changes_nothing(desk)
+
+
+def test_a_message_is_in_sight_once_and_a_link_adds_a_box_when_none_is_left(desk, session):
+    def in_sight():
+        unfolded = re.sub(r"(?m)^(> \[!\w+\]-.*)(\n>.*)*", r"\1", session.read("replies"))
+        return (unfolded + session.read("talk")).count(JUNE)
+
+    blank = session.read("talk")
+    assert "obsidian://" not in session.read("replies")
+    edit(session, "- [ ] ", f"- [x] {JUNE}")
+    desk.run()
+    assert in_sight() == 1 and "> [!question]- I can't move before June. Does…" in session.read("replies")
+
+    wish = dict(parse_qsl(re.search(r"\(obsidian://new\?(\S+)\)", session.read("replies"))[1]))
+    assert wish == {"file": desk.vault.relative(session / "talk"), "content": "- [ ] ", "append": "true"}
+    save(session.talk, blank)
+    desk.run()
+    assert in_sight() == 1 and "obsidian://" not in session.read("replies")
 
 
 def test_after_a_stop_only_the_reply_that_was_on_its_way_is_asked_for_again(desk, script, session):

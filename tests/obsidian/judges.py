@@ -53,10 +53,14 @@ def overflows(root, notes):
 
 def measure(root, notes):
     """What measure.js finds in each note, on a phone."""
+    return dict(zip(notes, measure_pages(_pages(root, notes, "light")), strict=True))
+
+
+def measure_pages(pages):
     script = f"<script>{(Path(__file__).parent / 'measure.js').read_text(encoding='utf-8')}</script>"
-    page = _browse([each + script for each in _pages(root, notes, "light")], PHONE, SCREEN, "--dump-dom")
+    page = _browse([each + script for each in pages], PHONE, SCREEN, "--dump-dom")
     found = dict(re.findall(r'data-(\d+)="([^"]+)"', page))
-    return {note: json.loads(html.unescape(found[str(index)])) for index, note in enumerate(notes)}
+    return [json.loads(html.unescape(found[str(index)])) for index in range(len(pages))]
 
 
 def _pages(root, notes, theme):

@@ -19,7 +19,7 @@ onload = async () => {
   const shown = (selector) => [...document.querySelectorAll(selector)].filter((element) => element.offsetHeight);
   const found = {
     overflow: document.documentElement.scrollWidth - innerWidth,
-    height: bottom(document.querySelector("main")),
+    height: bottom(document.querySelector("main") ?? document.body),
     blocks: shown("p, li, .callout").map((element) => [element.innerText.trim(), bottom(element)]),
     brokenWords: shown("th, td").flatMap(brokenWords),
   };
