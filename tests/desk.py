@@ -91,7 +91,7 @@ class SessionFolder:
         with suppress(FileNotFoundError):
             _, found, block = (self / "record.md").read_text(encoding="utf-8").rpartition('> {"records": [')
             if found:
-                return json.loads('{"records": [' + re.sub(r"(?m)^> (```$)?", "", block))
+                return json.loads('{"records": [' + re.sub(r"(?m)^> ?(```$)?", "", block))
         return {"records": [], "notes": []}
 
     @property

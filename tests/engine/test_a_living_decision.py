@@ -26,7 +26,7 @@ def the_council_now_says_self_host(script):
 
     script.stances = dict.fromkeys(("holt", "vaasa"), SELF_HOST)
     script.on("worksheet", reply=with_the_real_fee)
-    script.on("brief", disproved=[1])
+    script.on("brief", disproved=[2])
     script.on("first-opinion", reply="**Host it yourself.**")
     script.on("advice", reply="**Host it yourself.** At $70 a month, Fastmail costs three times as much.")
     script.on(
@@ -40,7 +40,7 @@ def the_council_now_says_self_host(script):
 
 def test_no_note_ever_shows_a_stale_figure_as_current(desk, script):
     script.on("audit", numbers_matter=True)
-    script.on("brief", times=1, assumptions=["You get the student price.", "The mailbox is for one person."])
+    script.on("brief", times=1, assumptions=["The mailbox is for one person.", "You get the student price."])
     first = desk.decide(**SMALL, hunch="I lean to Fastmail")
     filed = {note: first.read(note) for note in ("outcome", "worksheet")}
     assert all(f"![[Council/sessions/{first.id}/standing]]" in text.partition("$")[0] for text in filed.values())

@@ -3,8 +3,9 @@
 import pytest
 
 import council_daemon
+from council_daemon.api.asking import serving_host
 from tests.canaries import sent
-from tests.desk import tick
+from tests.desk import tick, wait_for
 from tests.fake_api import HttpError
 from tests.trials import SMALL, changes_nothing, money_adds_up
 
@@ -64,6 +65,7 @@ def test_what_may_not_be_looked_up_gets_a_line_and_no_call(desk, options, messag
 def test_the_api_gives_the_sources_and_a_reconsider_keeps_the_research(desk):
     session = desk.decide(**SMALL | {"web": True})
     with desk.watching():
+        wait_for(lambda: serving_host(desk.vault))
         [reply] = council_daemon.say(desk.root, f"Look up: {LINE}", wait=True).replies
     assert reply.sources
     searches = len(desk.calls("research"))

@@ -43,7 +43,7 @@ def test_reconsider_is_one_round_and_a_ballot_on_all_that_the_session_had(desk, 
     for turn in (call for call in calls if call.task == "turn"):
         assert sent([turn]) == {"offer", "talk", "reason"}
         assert turn.model == desk.calls("turn", round=1)[0].model
-        for part in ("This week", "What the pages say", "Answer 2 of holt"):
+        for part in ("This week", "What the pages say", "Answer 1 of holt"):
             assert part in turn.text
     assert (second.state, second.gates, second.outcome["participants"]) == ("done", [], ["holt", "vaasa"])
     assert (

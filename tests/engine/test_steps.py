@@ -71,7 +71,7 @@ def test_the_steps_of_a_reply_can_be_ticked(desk, script, session, reply):
     assert "Marta" not in session.read("replies")
     assert (session.status["next_step"], session.status["next_step_in"]) == ("Call Marta.", "steps-1")
     assert "Call Marta." in events(session / "steps.ics") and changes_nothing(desk)
-    assert "Marta" not in council_daemon.share(desk.root, session.id).path.read_text()
+    assert "Marta" not in council_daemon.share(desk.root, session.id).read_text()
 
     tick(session / "steps-1.md", "Marta")
     session.say("And now?")

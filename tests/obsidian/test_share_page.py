@@ -18,7 +18,7 @@ def test_nothing_scrolls_sideways_and_no_table_cuts_a_figure(desk, script, write
     write_script(script)
     script.on("advice", reply=lambda call, usual: f"{usual}\n\n{WIDE}")
     session = desk.decide(full_length.JOB, depth="quick", web=False)
-    page = council_daemon.share(desk.root, session.id).path.read_text(encoding="utf-8")
+    page = council_daemon.share(desk.root, session.id).read_text(encoding="utf-8")
 
     open_to_our_script = re.sub(r'<meta http-equiv="Content-Security-Policy".*', "", page)
     [found] = judges.measure_pages([open_to_our_script])

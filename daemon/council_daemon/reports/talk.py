@@ -162,7 +162,7 @@ def _address_of_a_new_box(to: Links) -> Markup:
 
 
 def _lead(text: str) -> str:
-    words = " ".join(without_links(text).split())
+    words = " ".join(without_links(text).replace("*", "").split())
     opening = words[: min(_LONGEST_LEAD, len(words) * 2 // 3)]
     return f"{opening.rpartition(' ')[0] or opening}…" if " " in words or len(words) > 12 else words
 

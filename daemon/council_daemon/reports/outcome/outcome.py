@@ -10,7 +10,7 @@ from council_daemon.protocol.audit import audit
 from council_daemon.protocol.audit.audit import Flaw
 from council_daemon.protocol.opening import also_read, briefing, research
 from council_daemon.protocol.records.material import Source
-from council_daemon.protocol.records.replies import Synthesis
+from council_daemon.protocol.records.replies import Brief, Synthesis
 from council_daemon.protocol.records.rulings import Verdict
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.talk import reconsidering
@@ -32,6 +32,7 @@ class Outcome(Report):
     request_path: str
     """The vault path of the request's note."""
     ruling: reconsidering.Ruling | None
+    brief: Brief
     follows: str
     blocking: list[Flaw]
     reply: str
@@ -69,6 +70,7 @@ def report(session: Session, to: Links, *, request_path: str = "") -> Outcome:
         title=request.title,
         request_path=request_path or request.path,
         ruling=reconsidering.ruling(session),
+        brief=session.brief,
         follows=request.follows,
         blocking=audit.blocking(session),
         reply=session.advice,
