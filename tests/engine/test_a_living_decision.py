@@ -74,6 +74,9 @@ def test_no_note_ever_shows_a_stale_figure_as_current(desk, script):
     assert "for one person" in brief and "student" not in brief and "$7." not in brief
     assert yearly_fees(first) == {"standing": [], "replies": [], "share": []}
     assert "Superseded" in read(first, "standing") and "has replaced this verdict" in words(first)
+    assert "figures below are out of date" in read(first, "standing") and "among your tasks" in read(first, "standing")
+    assert f"{first.id}/outcome|The outcome" not in read(first, "replies")
+    assert "what I have reported" not in desk.memory("holt", "on-the-user")
     assert "next_step" not in first.status and events(first / "steps.ics")[DOMAIN]["STATUS"] == "CANCELLED"
 
     desk.today += dt.timedelta(7)

@@ -11,6 +11,9 @@ from council_daemon.protocol.records.replies import PlanStep
 MODERATOR = ""
 """Stands for the Moderator wherever a member's slug could."""
 
+OFFER = "standing-"
+"""How the id of a message begins if its words are the daemon's: those of the box that `standing.md` offers."""
+
 Order = Literal["promote", "ask_again", "happened"]
 """What a message can have the daemon do with no model. `happened` reports a condition for thinking again."""
 Kind = Literal["question", "full_answer", "reconsider", "refused", Order]

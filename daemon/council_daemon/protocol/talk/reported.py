@@ -9,7 +9,7 @@ from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Act, Action, Step
 from council_daemon.protocol.talk import talk
 from council_daemon.protocol.talk.lasting import is_confided, is_of_oneself, lasting
-from council_daemon.protocol.talk.messages import Message
+from council_daemon.protocol.talk.messages import OFFER, Message
 from council_daemon.protocol.talk.recipients import reason_to_reconsider
 
 _TELLS = ("question", "reconsider", "happened")
@@ -37,6 +37,8 @@ def said_in(session: Session, step: str) -> list[Reported]:
 
 def remembered_of(session: Session, message: Message) -> str:
     """The lasting facts in a message. A model may choose among the user's words, but not add to them."""
+    if message.file.startswith(OFFER):
+        return ""
     if message.kind != "question":
         return " ".join(lasting(reason_to_reconsider(message.text) or message.text)) * (message.kind in _TELLS)
     chosen = next((reply.lasting for reply in talk.replies(session, message).values()), ())

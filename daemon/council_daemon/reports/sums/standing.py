@@ -1,6 +1,7 @@
 """`standing.md`, which the outcome embeds at its top: what has changed since the verdict, and whether it holds."""
 
 import datetime as dt
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from council_daemon.faults import Fault
@@ -15,7 +16,7 @@ from council_daemon.protocol.sums.inputs import Input
 from council_daemon.protocol.sums.numerals import rounded
 from council_daemon.protocol.sums.worksheet import Row, Sums
 from council_daemon.protocol.talk import talk
-from council_daemon.protocol.talk.messages import Message, Reply, Rewritten, Superseded
+from council_daemon.protocol.talk.messages import OFFER, Message, Reply, Rewritten, Superseded
 from council_daemon.reports.figures import figure
 from council_daemon.reports.render import Report
 from council_daemon.reports.sums.sums import SumsReport, report, short_report
@@ -62,34 +63,36 @@ class Reworked:
 class StandingNote(Report):
     layout = "standing"
 
-    superseded: Superseded | None
-    news: News | None
-    offer: str | None
-    """If it offers to reconsider, the id of the message that a tick would send."""
-    reconsidered_in: str
-    drafts: list[Rewritten]
-    new_steps: list[str]
-    """The notes of the steps that the talk added, while any in them is still to do."""
     unused: tuple[Fault, ...]
     is_shared: bool
+    open_steps: list[str]
+    """The notes that have a step which is not ticked."""
+    superseded: Superseded | None = None
+    has_old_figures: bool = False
+    """It is superseded, and a figure had been corrected."""
+    news: News | None = None
+    offer: str | None = None
+    """If it offers to reconsider, the id of the message that a tick would send."""
+    reconsidered_in: str = ""
+    drafts: Sequence[Rewritten] = ()
 
 
 def standing(session: Session, *, is_shared: bool = False) -> StandingNote:
+    told = facts.current(session)
+    open_steps = sorted({steps.note_of(each) for each in steps.current(session) if not each.done})
     if session.superseded:
         late = Fault(_("A change to the worksheet was not used."), _("Make it in the newer session."))
-        return StandingNote(
-            session.superseded, None, None, "", [], [], (late,) * facts.has_new_figures(session), is_shared
-        )
-    told, found = facts.current(session), news(session)
+        unused = (late,) * facts.has_new_figures(session)
+        return StandingNote(unused, is_shared, open_steps, session.superseded, bool(facts.figures(told)))
+    found = news(session)
     asked = [each for each in session.messages if each.kind == "reconsider" and told and each.number > told[-1].after]
     started = session.get(step_names.reconsidered(asked[-1].number), Mark) if asked else None
     return StandingNote(
-        superseded=None,
         news=found,
-        offer=f"standing-{len(session.messages)}" if found and found.standing != "holds" and not asked else None,
+        offer=f"{OFFER}{len(session.messages)}" if found and found.standing != "holds" and not asked else None,
         reconsidered_in=started.detail if started else "",
         drafts=facts.drafts(session),
-        new_steps=sorted({steps.note_of(each) for each in steps.still_to_do(session)} - {"steps"}),
+        open_steps=open_steps,
         unused=session.controls.inbox.worksheet.unused,
         is_shared=is_shared,
     )
