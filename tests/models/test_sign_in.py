@@ -1,4 +1,5 @@
 import asyncio
+import json
 import logging
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -12,10 +13,12 @@ from council_daemon.models.providers.roster import hosted_provider
 from council_daemon.models.sign_in import chatgpt, openrouter
 from council_daemon.models.sign_in.oauth import Proof, WayBack
 from council_daemon.settings import Settings
-from council_daemon.settings.key import load_key
+from council_daemon.settings.key import load_key, read_sign_in, store_secret
 from council_daemon.settings.places import key_file
 from council_daemon.settings.vendors import VENDORS
 from tests.canaries import SMALL
+from tests.desk import wait_for
+from tests.trials import spent
 from tests.fake_api import Reply
 from tests.fake_vendors.sign_in import FakeChatGPT, FakeOpenRouter, User
 from tests.fake_vendors.wire import Events, Refusal, openai_error
@@ -197,3 +200,22 @@ def test_a_session_on_a_plan_says_so_waits_out_its_limit_and_keeps_to_its_budget
     desk.settings["monthly_cap"] = session.status["cost_usd"]
     desk.decide("Should I move to Oslo?", name="Second", **SMALL)
     assert len(plan.calls) == before
+
+
+def test_a_sign_in_that_ends_in_mid_session_holds_it_until_the_next_and_nothing_is_bought_twice(desk, script, plan):
+    def withdraw(call, usual):
+        plan.refresh_token = "withdrawn"
+        store_secret(key_file("chatgpt"), json.dumps(read_sign_in() | {"expires_at": 0}))
+        return usual
+
+    chatgpt.sign_in(User())
+    plan.responder, desk.settings["provider"] = script, "chatgpt"
+    script.on("brief", times=1, reply=withdraw)
+    desk.ask(**SMALL | {"interrupt": "never"})
+    with desk.watching():
+        wait_for(lambda: "sign-in has expired" in desk.sessions[0].read("status"))
+        assert "council-daemon login chatgpt" in desk.sessions[0].read("status")
+        chatgpt.sign_in(User())
+        wait_for(lambda: desk.sessions[0].state == "done")
+    assert [call.task for call in plan.calls].count("brief") == 1
+    assert spent(desk) == pytest.approx(sum(call.cost for call in plan.calls), abs=1e-6)
