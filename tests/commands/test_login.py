@@ -85,6 +85,10 @@ def test_init_with_no_vault_and_no_terminal_asks_for_one(cli):
     assert cli("init").code == 2
 
 
+def test_init_on_a_note_asks_for_its_folder(cli, desk):
+    assert "is a file" in cli("init", str(desk.write("Note", "Mine."))).err
+
+
 def test_a_key_of_no_known_shape_goes_to_the_vendor_that_was_named_and_no_other(cli, desk, mistral):
     said = cli("login", "Mistral", stdin=f'export MISTRAL_API_KEY="{mistral.key}"\r\n'.encode())
     assert (said.code, load_key("mistral"), load_settings().provider) == (0, mistral.key, "mistral")

@@ -232,9 +232,9 @@ def test_a_local_session_gets_a_pdfs_text_and_images_only_with_vision(vault):
 
 
 @pytest.mark.parametrize("kind", ["jpeg", "gif", "webp"])
-def test_an_images_type_comes_from_its_content(vault, kind):
+def test_an_images_type_comes_from_its_content_and_is_sent_as_one_that_every_vendor_takes(vault, kind):
     write(vault, "a.png", png(kind=kind))
-    assert linked(vault, "![[a.png]]")[0].media_type == f"image/{kind}"
+    assert linked(vault, "![[a.png]]")[0].media_type == "image/jpeg"
 
 
 @pytest.mark.parametrize(

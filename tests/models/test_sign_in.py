@@ -18,12 +18,12 @@ from council_daemon.settings.places import key_file
 from council_daemon.settings.vendors import VENDORS
 from tests.canaries import SMALL
 from tests.desk import wait_for
-from tests.trials import spent
 from tests.fake_api import Reply
 from tests.fake_vendors.sign_in import FakeChatGPT, FakeOpenRouter, User
 from tests.fake_vendors.wire import Events, Refusal, openai_error
 from tests.models.claude_calls import ANSWER, RESEARCH, TURN
 from tests.models.local_calls import closing, once
+from tests.trials import spent
 
 TURN, RESEARCH = (replace(each, model="chatgpt:gpt-6.2-sol") for each in (TURN, RESEARCH))
 USED_UP = "subscription_sharing_usage_limit_exceeded"

@@ -142,6 +142,8 @@ def _set_up(root: Path, settings: "Settings", *, example: bool) -> Vault:
     from council_daemon import files
     from council_daemon.vault.setup import set_up
 
+    if full_path(root).is_file():
+        raise NeedsAnEdit(f"{full_path(root)} is a file.", "Name the folder that holds your notes.")
     files.make_folder(full_path(root))
     vault = vault_at(full_path(root), settings)
     created = set_up(vault, example=example)

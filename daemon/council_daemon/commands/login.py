@@ -130,6 +130,7 @@ class _AtTheTerminal:
         )
         if self.has_browser:  # Some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+            say("Waiting for you to sign in. Ctrl-C gives up.")
 
     def paste(self, what: str) -> str:
         if sys.stdin.isatty():
