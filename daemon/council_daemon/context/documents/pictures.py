@@ -34,7 +34,7 @@ def read(content: bytes) -> Converted:
         pages = (page for page in ImageSequence.Iterator(picture) if not _is_thumbnail(page))
         return as_pictures(piece for page in pages for piece in _readable(page))
 
-    is_moving = kind in _TAKEN_AS_THEY_ARE and getattr(picture, "is_animated", False)
+    is_moving = kind in ("PNG", "GIF", "WEBP") and getattr(picture, "is_animated", False)
     _load(picture)
     has_camera_data = picture.getexif() or picture.info.get("xmp")
     if kind in _TAKEN_AS_THEY_ARE and not (too_large or has_camera_data or is_moving or _is_long(picture)):
@@ -67,7 +67,7 @@ def slices(picture: Image.Image) -> Iterator[Image.Image]:
 
 def _open(content: bytes) -> Image.Image:
     """The type comes from the content, since files saved from the web often carry the wrong suffix."""
-    formats = [*_TAKEN_AS_THEY_ARE, "AVIF", "BMP", "TIFF"]
+    formats = [*_TAKEN_AS_THEY_ARE, "GIF", "WEBP", "AVIF", "BMP", "TIFF"]
     if content[4:8] == b"ftyp" and b"avif" not in content[8:32]:
         try:
             import pillow_heif
