@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run demo test test-platforms test-sync test-service test-obsidian test-install test-model test-ollama test-llamacpp test-litellm ollama bench eval
+.PHONY: run demo test test-platforms test-sync test-service test-obsidian test-install test-model test-ollama test-llamacpp test-litellm ollama catalogues bench eval
 
 # With no VAULT, a vault is made in ./vault with an example request in it.
 run: .venv/.run
@@ -60,6 +60,9 @@ test-litellm: .venv/.dev ollama
 	@command -v litellm >/dev/null || test -x build/litellm/bin/litellm || \
 		{ $(PYTHON) -m venv build/litellm && build/litellm/bin/pip install -q 'litellm[proxy]==1.108.22'; }
 	$(BIN)/pytest -q -m litellm
+
+catalogues: .venv/.dev
+	@$(BIN)/python -m tests.language.catalogues
 
 # make bench ROWS="waves tick" REPEATS=9
 bench: .venv/.dev

@@ -1,6 +1,7 @@
 import pytest
 
 from council_daemon.context.search import Index
+from tests.benchmarks.suggestions import recall
 
 
 @pytest.mark.parametrize(
@@ -20,3 +21,9 @@ from council_daemon.context.search import Index
 def test_a_word_is_found_in_another_form_or_without_spaces(question, note):
     others = ["Linsensuppe gekocht.", "Soupe aux lentilles.", "Sopa de lentejas.", "今日は雨だった。", "Lentil soup."]
     assert Index([("", text) for text in (note, *others)]).relevant(question) == [0]
+
+
+def test_recall_in_a_german_vault_is_within_a_twentieth_of_the_english():
+    [table] = recall(1)
+    found = {language: float(share) for language, words, share, *_ in table.rows if words == "with"}
+    assert found["de"] >= found["en"] - 0.05 >= 0.7

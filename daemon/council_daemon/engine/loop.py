@@ -27,7 +27,7 @@ from council_daemon.faults import Fault, as_fault, not_waiting
 from council_daemon.host import heartbeat, ownership
 from council_daemon.host.alerts import Alerts
 from council_daemon.host.lock import vault_state_dir
-from council_daemon.language import ENGLISH, _, speaking
+from council_daemon.language import ENGLISH, _, catalogue, speaking
 from council_daemon.models.call import Provider
 from council_daemon.models.dispatch import Dispatcher
 from council_daemon.models.providers.hosted import Hosted
@@ -141,6 +141,7 @@ class Loop:
         """Do the slow first-time work now, rather than between a tick and its first call."""
         templates.warm()
         render.warm()
+        catalogue(self._built_from.language or ENGLISH)
         if isinstance(usual_provider := self._providers.get(self._built_from.provider), Hosted):
             usual_provider.warm()
 

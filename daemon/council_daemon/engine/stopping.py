@@ -41,7 +41,7 @@ async def wind_down(dispatcher: Dispatcher, stop: Stop, outdated: asyncio.Event,
             count,
             seconds=f"{stop.seconds:g}",
         )
-        say(f"{waiting} {_('A second Ctrl-C stops at once.')}")
+        say(waiting + " " + _("A second Ctrl-C stops at once."))
         async with until(stop.asked_again.wait(), at_most=stop.seconds):
             await dispatcher.replies_in()
 

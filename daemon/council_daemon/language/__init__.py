@@ -75,9 +75,9 @@ def day(date: dt.date) -> str:
 
 @cache
 def catalogue(language: str) -> gettext.NullTranslations:
-    """A language's words. One that has no catalogue gets the English."""
+    """A language's words, or the English if it has none. The first call takes a moment, so a worker makes it."""
     name = language.partition("-")[0]
-    if name not in TRANSLATED or not files(__name__).joinpath(f"{name}.po").is_file():
+    if name not in TRANSLATED:
         return gettext.NullTranslations()
     from babel.messages import mofile, pofile
 

@@ -29,7 +29,7 @@ def first_due(session: Session, stages: Stages) -> list[Step]:
 
 def ask(session: Session, name: str, gate: Gate) -> Stages:
     """Offer a gate, and offer again whatever in it had no clear answer."""
-    if asking := still_to_ask(session, name, gate, lambda item, answer: item.doubt(answer, session.language)):
+    if asking := still_to_ask(session, name, gate, lambda item, answer: item.doubt(answer, *session.languages)):
         yield [asking]
 
 

@@ -125,7 +125,7 @@ def _system(session: Session, *, web: bool, prose: bool) -> str:
             today=session.controls.today,
             web=web,
             prose=prose,
-            language=locale.english_name if session.request.language_is_named else "",
+            language=locale.english_name if session.language_is_named else "",
             has_no_spaces=locale.language in ("ja", "zh", "th"),
         )
         .strip()
@@ -145,7 +145,7 @@ def _what_was_left_out(name: str, cut: Shortened) -> str:
         percent=max(1, cut.percent_kept),
     )
     titles = "; ".join(cut.left_out[:_MOST_TITLES]) + "; …" * (len(cut.left_out) > _MOST_TITLES)
-    return f"{notice} {_('Left out: %(titles)s.', titles=titles)}" if titles else notice
+    return notice + " " + _("Left out: %(titles)s.", titles=titles) if titles else notice
 
 
 def _tidy(text: str) -> str:

@@ -72,7 +72,7 @@ def _open(content: bytes) -> Image.Image:
         try:
             import pillow_heif
         except ModuleNotFoundError:  # Every decoder of HEIC is copyleft, so none comes by default.
-            remedy = f"{install_extra('heic')} {_('Or export it as JPEG.')}"
+            remedy = install_extra("heic") + " " + _("Or export it as JPEG.")
             raise Fault(
                 _("Reading it needs %(name)s, which is not installed here.", name="pillow-heif"), remedy
             ) from None

@@ -97,7 +97,9 @@ def _refuse_unready(provider: str, vendors: tuple[str, ...], settings: Settings)
             )
         # A lone vendor's session waits for its key. Here the others would be paid in the meantime.
         if len(vendors) > 1 and name not in settings.servers and not load_key(name):
-            raise Fault(f"{_('It would use %(name)s.', name=title_of(name))} {no_key(name)}", where_key_goes(name))
+            raise Fault(
+                _("It would use %(name)s. %(cause)s", name=title_of(name), cause=no_key(name)), where_key_goes(name)
+            )
     for model in lineup.models_for(provider, vendors, settings):
         hosted_profile(model, settings)
 

@@ -1,10 +1,11 @@
-"""Edits to a request after it was sent. They change nothing in its session, so the user must not think they did."""
+"""Edits to a request after it was sent. Only its language reaches the session, and the user must not think more did."""
 
 from council_daemon import placeholders
 from council_daemon.context.privacy import refuse_by_place
 from council_daemon.engine.served import Served
 from council_daemon.faults import Fault
 from council_daemon.language import _
+from council_daemon.language.choosing import named
 from council_daemon.protocol.intake.receipts import question_hash
 from council_daemon.protocol.records.material import Request
 from council_daemon.protocol.records.session import Session
@@ -46,6 +47,14 @@ def reread(served: Served, request: Request) -> RequestNote | None:
 def asks_otherwise(served: Served, note: RequestNote, request: Request) -> bool:
     now, sent = (served.receipts.first_hash(question_hash(each.question)) for each in (note, request))
     return now != sent
+
+
+def language_now(served: Served, note: RequestNote) -> str | None:
+    """The language that the request or the settings name. One that is still half typed changes nothing."""
+    try:
+        return named(typed) if (typed := note.note.text("language")) else served.settings.language
+    except ValueError:
+        return None
 
 
 def refuse_if_more_guarded(note: RequestNote, request: Request) -> None:

@@ -14,7 +14,7 @@ from council_daemon.context import carrying, linked, privacy
 from council_daemon.engine.intake import readers
 from council_daemon.engine.served import Served
 from council_daemon.faults import Fault
-from council_daemon.language import ENGLISH, _, speaking
+from council_daemon.language import ENGLISH, _, catalogue, speaking
 from council_daemon.language.choosing import language_of
 from council_daemon.protocol.intake.admission import read_cast, refuse_over_cap
 from council_daemon.protocol.intake.receipts import Receipt, question_hash
@@ -64,7 +64,7 @@ def reconvene(served: Served, earlier: StoredSession, path: str, origin: str) ->
     served.access(earlier.session.request).check(privacy.Earlier(earlier.id))
     asked = earlier.session.request.model_dump(include={"line", "question", "title", "cast", "candidates", "addresses"})
     again = {"path": path, "origin": origin, "confirmed": False, "follows": earlier.id}
-    again |= {"language": earlier.session.language} if earlier.session.request.language_is_named else {}
+    again |= {"language": earlier.session.language} if earlier.session.language_is_named else {}
     prepared = _prepare(served, asked | again, read_links=False, read_followed=True)
     return replace(prepared, request=_with_earlier_sources(served, prepared.request))
 
@@ -91,6 +91,8 @@ def reconsider(served: Served, earlier: StoredSession, message: Message, path: s
         "depth": before.council_depth,
         "first_opinion": True,
         "follows": before.session,
+        "language": session.language,
+        "language_is_named": session.language_is_named,
         "reconsiders": reason_to_reconsider(message.text),
         "budget": min(before.budget, served.settings.session_cap),
         "deal": tuple(dealt[persona.slug] for persona in seated_members(session)) if dealt else (),
@@ -117,6 +119,7 @@ def _prepare(served: Served, asked: dict[str, Any], *, read_links: bool, read_fo
     if not request.reach.local:
         refuse_over_cap(request.budget, settings.session_cap)
 
+    catalogue(request.language)
     with speaking(request.language):
         sources = linked.of_request(served.access(request), request)
         read = sources if read_links else sources[:1] if read_followed else ()  # A followed session comes first.

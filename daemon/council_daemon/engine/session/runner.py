@@ -62,6 +62,7 @@ class Runner:
         self.faults: dict[str, Fault] = {}
         """Why a step could not be done just now, by its name."""
         self.question_changed = False
+        self._named_language: str | None = None
         self.records_written = 0
         self.closed = False
         self.folder_is_gone = False
@@ -176,6 +177,7 @@ class Runner:
         self.question_changed = note is not None and request_edits.asks_otherwise(
             self._served, note, self.session.request
         )
+        self._named_language = request_edits.language_now(self._served, note) if note else None
         if note:
             request_edits.refuse_if_more_guarded(note, self.session.request)
         if not self.session.ended:
@@ -196,11 +198,17 @@ class Runner:
         if usd := self._caller.ledger.unrecorded(calls.account_name(self.session), self.session.cost_usd):
             self._record(Result(NextIn("unanswered"), Mark(detail=_(_CUT_OFF)), Bill(model="", cost_usd=usd)))
 
+    def _change_language(self) -> None:
+        """Not after the verdict: the figures in its worksheet are read back as they were written."""
+        language, session = self._named_language, self.session
+        if language and language != session.language and not (self.halt or session.verdict or session.ended):
+            self._record(Result(NextIn("language"), Mark(detail=language)))
+
     def _advance(self) -> None:
         if not self.may_write():  # The loop looks again when that ends.
             self.due = []
             return
-        if not self._attempt("session", self._begin_what_is_due):
+        if not (self._attempt("session", self._change_language) and self._attempt("session", self._begin_what_is_due)):
             self.due = []
         if self._timer:
             self._timer.cancel()

@@ -44,12 +44,12 @@ class Faults:
     def stalled(self) -> Transient:
         return Transient(
             _("%(who)s's reply stalled.", who=self.who),
-            f"{_(_WAIT)} {_('If the model is just slow, raise `stall_seconds`.')}",
+            _(_WAIT) + " " + _("If the model is just slow, raise `stall_seconds`."),
         )
 
     def unreachable(self) -> Transient:
         if proxy.proxy_for(self._vendor):
-            remedy = f"{_('Check the network, and the proxy in `HTTPS_PROXY` or `ALL_PROXY`.')} {_(_WAIT)}"
+            remedy = _("Check the network, and the proxy in `HTTPS_PROXY` or `ALL_PROXY`.") + " " + _(_WAIT)
             return Transient(_("%(who)s cannot be reached through the proxy.", who=self.who), remedy, outage=True)
         check = _("Check the network.")
         if self._vendor.is_server:

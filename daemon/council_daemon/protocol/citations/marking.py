@@ -20,7 +20,7 @@ UNVERIFIED = " (unverified)"
 
 
 def _mark() -> str:
-    return f" {_('(unverified)')}"
+    return " " + _("(unverified)")
 
 
 @dataclass(frozen=True)

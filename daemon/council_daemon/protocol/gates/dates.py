@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+from functools import reduce
 
 from dateutil import parser
 from dateutil.relativedelta import relativedelta
@@ -26,10 +27,10 @@ _UNITS = {
 _WAIT = re.compile(rf"(?:in )?(\d{{1,3}}|{'|'.join(_COUNTS)}) ?({'|'.join(_UNITS)})s?")
 
 
-def read_date(text: str, language: str = ENGLISH) -> dt.date:
-    """In this language, or in English."""
+def read_date(text: str, *languages: str) -> dt.date:
+    """In any of these languages, or in English."""
     text = WIKILINK.sub(lambda link: note_name(Wikilink.of(link).target), text).strip()  # As in daily notes.
-    plain = text if language == ENGLISH else date_in_english(text, language)
+    plain = reduce(date_in_english, (each for each in languages if each != ENGLISH), text)
     try:
         # Whatever the text leaves out comes from the default, so two unlike defaults expose it.
         month_first, again = (parser.parse(plain, default=default, ignoretz=True).date() for default in _UNLIKE)
@@ -53,13 +54,13 @@ def read_date(text: str, language: str = ENGLISH) -> dt.date:
     return month_first
 
 
-def read_future_date(text: str, today: dt.date, language: str = ENGLISH) -> dt.date:
+def read_future_date(text: str, today: dt.date, *languages: str) -> dt.date:
     """A date after `today`, or a wait that starts then, like "in six weeks"."""
     words = " ".join(text.lower().split()).rstrip(".").replace("tomorrow", "next day")
-    if wait := _WAIT.fullmatch(words) or _WAIT.fullmatch(wait_in_english(text, language)):
+    if wait := _WAIT.fullmatch(words) or _WAIT.fullmatch(reduce(wait_in_english, languages, text)):
         date = today + _UNITS[wait[2]] * (_COUNTS.get(wait[1]) or int(wait[1]))
     else:
-        date = read_date(text, language)
+        date = read_date(text, *languages)
     if date <= today:
         raise Fault(_("%(date)s is not in the future.", date=date), _("Give a later day."))
     return date

@@ -62,12 +62,12 @@ class Item(Data):
             return answer.model_copy(update={"ticked": tuple(t for t in answer.ticked if t not in self.defaults)})
         return answer
 
-    def doubt(self, answer: Answer, language: str) -> str:
+    def doubt(self, answer: Answer, *languages: str) -> str:
         """Why no single choice can be read from an answer, or nothing."""
         ticked = self.meant(answer).ticked
         if self.kind == "date" and answer.own_words:
             try:
-                read_date(answer.own_words, language)
+                read_date(answer.own_words, *languages)
             except Fault as fault:
                 return str(fault)
         elif self.kind in ("pick", "date") and len(ticked) > 1:

@@ -30,6 +30,7 @@ from council_daemon.protocol.records.rulings import (
     Close,
     Estimates,
     Facts,
+    Mark,
     Outage,
     Record,
     Reminder,
@@ -97,7 +98,17 @@ class Session:
 
     @property
     def language(self) -> str:
-        return self.request.language if self.has("request") else ENGLISH
+        return self.languages[-1]
+
+    @property
+    def languages(self) -> list[str]:
+        """The one it was asked in, and each that the user changed to. What was typed in any of them stays readable."""
+        first = self.request.language if self.has("request") else ENGLISH
+        return [first, *(change.detail for change in self.series("language", Mark))]
+
+    @property
+    def language_is_named(self) -> bool:
+        return self.request.language_is_named or len(self.languages) > 1
 
     @property
     def interview(self) -> Interview:
@@ -232,7 +243,7 @@ class Session:
         for offered, answered in self.askings(gate):
             for item in offered.gate.items:
                 answer = answered.answers.get(item.key, Answer())
-                if item.doubt(answer, self.language):
+                if item.doubt(answer, *self.languages):
                     answer = Answer() if item.kind == "date" else Answer(typed=answer.own_words)
                 if item.key in said and (before := said[item.key][1].typed):
                     answer = answer.model_copy(update={"typed": f"{before}\n{answer.typed}".strip()})

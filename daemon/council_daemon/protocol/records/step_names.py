@@ -8,6 +8,7 @@ A step that happens once has a plain name, such as `brief` or `close`, and needs
 - A ruling by code: `plan`, `seats`, `round-2`, `close`, `verdict`, `cancel`, `done`.
 - The talk: `talk-1` holds new messages; `lookup-1`, `reply-1/holt` and `reconsider-1` are what came of message 1.
 - `progress-1` is how `steps.md` read after a change.
+- `language-1` is the language that the user changed to.
 - `figures-1` is what stands typed over in `worksheet.md`.
 - `request` is the request as it was sent, and `filed/outcome` says that a note was written.
 - `carried` is what a Reconsider took over, and `replaced` the verdicts that it replaced, which get a `superseded-1`.

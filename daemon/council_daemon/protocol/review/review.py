@@ -63,7 +63,7 @@ def date_in_force(session: Session) -> dt.date | None:
     moved_while_open = in_outcome not in (None, seen[0])
     if in_outcome != seen[-1] or (moved_while_open and not when.text):
         return in_outcome and max(in_outcome, answered + dt.timedelta(1))  # Never ask twice in a day.
-    return read_future_date(when.own_words or _WAITS[when.pick or "month"], answered, session.language)
+    return read_future_date(when.own_words or _WAITS[when.pick or "month"], answered, *session.languages)
 
 
 def is_put_off(session: Session) -> bool:
@@ -117,11 +117,11 @@ def _doubt(session: Session, name: str, item: Item, answer: Answer) -> str:
         return ""
     if item.key == "when" and answer.own_words:
         try:
-            read_future_date(answer.own_words, _when(session, name)[1], session.language)
+            read_future_date(answer.own_words, _when(session, name)[1], *session.languages)
         except Fault as fault:
             return str(fault)
         return ""
-    return item.doubt(answer, session.language)
+    return item.doubt(answer, *session.languages)
 
 
 def _when(session: Session, name: str) -> tuple[Answer, dt.date]:
