@@ -41,7 +41,7 @@ def the_council_now_says_self_host(script):
 def test_no_note_ever_shows_a_stale_figure_as_current(desk, script):
     script.on("audit", numbers_matter=True)
     script.on("brief", times=1, assumptions=["The mailbox is for one person.", "You get the student price."])
-    first = desk.decide(**SMALL, hunch="I lean to Fastmail")
+    first = desk.decide(**SMALL, hunch="USE FASTMAIL")
     filed = {note: first.read(note) for note in ("outcome", "worksheet")}
     assert all(f"![[Council/sessions/{first.id}/standing]]" in text.partition("$")[0] for text in filed.values())
 
@@ -69,7 +69,7 @@ def test_no_note_ever_shows_a_stale_figure_as_current(desk, script):
     second = desk.run()
     outcome = read(second, "outcome")
     assert f"from “{FASTMAIL}” to “{SELF_HOST}”.** The fee is $70 a month, not $5." in outcome.partition("![[")[0]
-    assert "I lean to Fastmail" in outcome and not any("I lean" in call.text for call in desk.calls())
+    assert "USE FASTMAIL" in outcome and not any("USE FASTMAIL" in call.text for call in desk.calls())
     brief = desk.calls("turn")[-1].text.partition("<brief>")[2].partition("</brief>")[0]
     assert "for one person" in brief and "student" not in brief and "$7." not in brief
     assert yearly_fees(first) == {"standing": [], "replies": [], "share": []}
@@ -91,6 +91,7 @@ def test_no_note_ever_shows_a_stale_figure_as_current(desk, script):
     second.send("I followed")
     desk.run()
     assert second.status["reviewed"] and not first.status["review_due"]
-    assert "my own server, with a relay" in (desk.council / "Track record.md").read_text()
+    track_record = (desk.council / "Track record.md").read_text()
+    assert "my own server, with a relay" in track_record and "0 of your 1 hunch" in track_record
     assert {note: first.read(note) for note in filed} == filed
     assert changes_nothing(desk)

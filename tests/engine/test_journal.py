@@ -35,7 +35,7 @@ def test_the_track_record_opens_with_what_was_decided_what_was_done_and_how_it_w
     session.send("I followed")
     desk.run()
     assert "You followed it, and it went well. “No mail lost." in journal(desk) and "![[Diary]]" not in journal(desk)
-    assert journal(desk).count("Decided") == 1 and not canaries(track(desk))
+    assert journal(desk).count("The verdict:") == 1 and not canaries(track(desk))
 
     before = desk.snapshot()
     desk.run()

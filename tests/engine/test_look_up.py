@@ -62,6 +62,10 @@ def test_what_may_not_be_looked_up_gets_a_line_and_no_call(desk, options, messag
     assert said in session.read("replies") and len(desk.calls()) == 1
 
 
+def test_the_talk_offers_the_word_in_the_language_of_the_session(desk):
+    assert "`Nachschlagen:`" in desk.decide(depth="instant", language="de").read("replies")
+
+
 def test_the_api_gives_the_sources_and_a_reconsider_keeps_the_research(desk):
     session = desk.decide(**SMALL | {"web": True})
     with desk.watching():

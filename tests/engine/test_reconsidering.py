@@ -91,6 +91,15 @@ def test_a_follow_up_replaces_the_verdict_only_if_it_decides_the_same_matter(des
     assert ("superseded_by" in first.status, "review_on" in first.status) == (replaces, not replaces)
 
 
+def test_a_reconsidered_estimate_opens_with_both_figures(desk, script):
+    script.on("brief", unit="$")
+    script.on("turn", figure=390_000)
+    first = desk.decide("How much should I offer?", shape="estimate", **SMALL)
+    script.on("turn", figure=350_000)
+    second, _ = reconsider(desk, first, "the roof leaks.")
+    assert "has changed from $390,000 to $350,000.**" in second.read("outcome").replace("\\", "")
+
+
 def test_reconsider_convenes_the_council_on_an_instant_answer_with_the_talk_so_far(desk):
     first = desk.decide(**SMALL | {"depth": "instant"})
     first.say("I have CANARY_talk.")

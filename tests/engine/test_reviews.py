@@ -299,6 +299,7 @@ def test_a_year_of_decisions(desk, script, decide):
     script.on("memory", member="holt", forecast_1=90, forecast_2=30)
     script.on("memory", member="vaasa", forecast_1=60, forecast_2=60)
     script.on("synthesis", review_in_days=50)
+    script.convictions = {"holt": 90, "vaasa": 60}  # Vaasa opposes Holt at first, or there would be no debate.
     swayed = {1: SELF_HOST, 2: FASTMAIL}
     year = [
         # stance, hunch, what the user did, how it went, the two forecasts
@@ -312,7 +313,8 @@ def test_a_year_of_decisions(desk, script, decide):
     chart, start = desk.council / "track-record/calibration.svg", desk.today
     for number, (stance, hunch, did, went, *results) in enumerate(year):
         assert not chart.exists()
-        script.stances, desk.today = {"holt": stance, "vaasa": stance}, start + days(55 * number)
+        opposed = FASTMAIL if stance == swayed else swayed
+        script.stances, desk.today = {"holt": stance, "vaasa": opposed}, start + days(55 * number)
         session = decide(f"Should I move mailbox {number}?", depth="standard", hunch=hunch)
         on(desk, desk.today + days(50))
         resolve(session, *results)

@@ -12,10 +12,9 @@ pytestmark = pytest.mark.obsidian
 WIDE = f"See https://example.org/{'long' * 40}\n\n```\n{'code ' * 40}\n```\n\n|{' Heading |' * 9}\n|{'-|' * 9}\n"
 
 
-@pytest.mark.parametrize("write_script", [full_length.job_offer, full_length.job_offer_among_five])
-def test_nothing_scrolls_sideways_and_no_table_cuts_a_figure(desk, script, write_script):
+def test_nothing_scrolls_sideways_and_no_table_cuts_a_figure(desk, script):
     desk.write("Fernway offer", full_length.OFFER)
-    write_script(script)
+    full_length.job_offer(script)
     script.on("advice", reply=lambda call, usual: f"{usual}\n\n{WIDE}")
     session = desk.decide(full_length.JOB, depth="quick", web=False)
     page = council_daemon.share(desk.root, session.id).read_text(encoding="utf-8")

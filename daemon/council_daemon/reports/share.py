@@ -95,7 +95,7 @@ def page(session: Session, title: str) -> str:
         language=spoken(),
         direction=locale_of(spoken()).text_direction,
         title=title,
-        question="" if question == title else question,
+        question=question.removeprefix(title).strip(),
         date=session.verdict.date,
         is_superseded=bool(session.superseded),
         is_doubted=bool(since and since.standing != "holds"),

@@ -40,7 +40,7 @@ def reply(session: Session, call: Call, profile: Profile) -> Form:
         ]
         facts = [each | {"name": names.get(each.get("name", "").casefold(), "")} for each in said.get("facts", ())]
         answer, in_the_answer = _without_task_lines(said["answer"])
-        steps = in_order_of_date([*said.get("steps", ())] or in_the_answer)
+        steps = in_order_of_date([*said.get("steps", ()), *in_the_answer])
         return Reply.model_validate(said | {"answer": answer, "steps": steps, "what_if": what_if, "facts": facts})
 
     return form(

@@ -99,7 +99,9 @@ def contribution(session: Session) -> Contribution | None:
         and (given := session.probabilities(index))
     )
     blind = _sole_lead(session.standing(1)) if session.complete_rounds > 1 else None
-    if word := said.get("hunch"):
+    if session.superseded and any(message.kind == "reconsider" for message in session.messages):
+        agreed = None  # The later session has the same hunch, which counts once.
+    elif word := said.get("hunch"):
         agreed = {"agreed": True, "differed": False}.get(word)
     else:
         option = option_named(session.request.hunch, session.rounds[-1].options)
