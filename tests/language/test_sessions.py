@@ -108,7 +108,7 @@ def test_a_whole_decision_shows_no_english_but_names_and_properties(desk, script
     desk.ask(f"{user.question} [[Σερβερ]]", cast=["holt", "vaasa", "koskela"], interrupt="always", hunch="Ναι")
 
     session = run()
-    assert re.search(user.money, session.gate.read_text(encoding="utf-8"))
+    assert re.search(user.money, session.read("status"))
     session.add_fact(user.fact)
     while session.state == "waiting":
         answer(session, language)

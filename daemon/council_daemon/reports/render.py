@@ -14,7 +14,7 @@ from markupsafe import Markup
 from council_daemon import language
 from council_daemon.language import _, ngettext, numbers, typed
 from council_daemon.obsidian import inert
-from council_daemon.obsidian.markdown.links import is_linkable, wikilink
+from council_daemon.obsidian.markdown.links import WIKILINK, is_linkable, wikilink
 from council_daemon.reports.figures import figure
 
 _LABELLED = re.compile(r"\[([^\[\]]+)\]\((\w+)\)")
@@ -124,8 +124,9 @@ def _filled(words: str, values: dict[str, object]) -> Markup:
     }
     for wording, name in _LABELLED.findall(words):
         label = language.filled(wording, values)
-        target = re.match(r"\[\[([^|\]]+)", str(safe[name]))
-        safe[name] = wikilink(target[1], inert.label(label)) if target else label
+        bare = str(safe[name])
+        target = bare.removeprefix("[[").removesuffix("]]").partition("|")[0]
+        safe[name] = wikilink(target, inert.label(label)) if WIKILINK.fullmatch(bare) else label
     return Markup(language.filled(_LABELLED.sub(r"%(\2)s", words), safe))
 
 
