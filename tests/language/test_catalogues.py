@@ -17,7 +17,7 @@ def test_the_catalogues_hold_what_is_marked_and_nothing_else():
 
 def test_nothing_is_marked_inside_an_f_string_where_babel_would_miss_it():
     sources = {path: path.read_text(encoding="utf-8") for path in catalogues.PACKAGE.rglob("*.py")}
-    assert [name for name, text in sources.items() if re.search(r"\{(_|ngettext)\(['\"]", text)] == []
+    assert [name for name, text in sources.items() if re.search(r"\bf['\"].*\{(_|ngettext)\(['\"]", text)] == []
 
 
 @pytest.mark.parametrize("language", TRANSLATED)

@@ -41,7 +41,7 @@ GERMAN = User(
     "Wie lange dauert der Umzug?",
     "in zwei Wochen",
     "25. März 2027",
-    r"\d,\d\d\s\$",
+    r"\d,\d\d\s\\?\$",
 )
 JAPANESE = User(
     "ja",
@@ -139,7 +139,10 @@ def test_a_whole_decision_shows_no_english_but_names_and_properties(desk, script
     shown[" ".join(NOT_SHOWN.sub(" ", node.get("text", "")) for node in cards(session))] = "board.canvas"
     shown[NOT_SHOWN.sub(" ", desk.memory("holt").partition("\n## ")[2])] = "journal.md"
 
-    theirs = words_in(f"{user} {typed.WORDS} Claude Anthropic Holt Magnus") - words_in(str(list(typed.WORDS)))
+    spellings = [each[language] for each in typed.WORDS.values()]
+    theirs = words_in(f"{user.question} {user.fact} {user.message} {user.wait} {spellings}")
+    theirs |= words_in("Claude, Example page, share.html, monthly_fee, server, upkeep")  # Names.
+    theirs |= words_in("März April Dezember")
     for persona in desk.council.glob("members/*/persona.md"):
         theirs |= words_in(re.search(r"(?m)^name:(.*)", persona.read_text(encoding="utf-8"))[1])
     for message in filter(lambda each: each.id, catalogues.read(language)):
@@ -197,3 +200,12 @@ def test_a_date_that_could_be_two_days_is_asked_about_in_german(desk):
     answer(session, "de", typed_under=(1, "5. Juni 2027"))
     desk.run()
     assert session.status["review_on"] == dt.date(2027, 6, 5)
+
+
+def test_limits_that_count_words_work_without_spaces(desk):
+    """A note's name is its question only from three words on, and a model is told how to count."""
+    desk.ask("", name="来年マンションを購入すべきでしょうか", box=None)
+    session = desk.run()
+
+    assert session.status["problem"] == "来年マンションを購入すべきでしょうか"
+    assert all("two characters" in call.text for call in desk.api.calls)

@@ -101,15 +101,15 @@ def test_a_mark_has_a_true_title(decided, step, title):
     assert f"\n# {title}\n" in note_of(decided, step, Mark())
 
 
-def test_a_kind_of_record_with_no_prose_has_its_fields_listed(decided, monkeypatch):
+def test_a_kind_of_record_with_no_prose_has_its_sentences_listed(decided, monkeypatch):
     class Errand(Data):
         open_points: list[dict[str, str]]
         urgent: bool = True
         remark: str = ""
 
     monkeypatch.setitem(KINDS, "errand", Errand)
-    note = note_of(decided, "errand", Errand(open_points=[{"who": "Ann", "what": "Call"}]))
-    assert "# Errand\n\n**Open points**\n\n- Who: Ann · What: Call\n\n**Urgent**\n\n- yes\n\n*Part of" in note
+    note = note_of(decided, "errand", Errand(open_points=[{"who": "Ann", "what": "Call the bank."}]))
+    assert "# A step was done\n\n- Call the bank.\n\n*Part of" in note
 
 
 def test_a_paid_record_whose_prose_raises_is_kept_as_json_alone(decided, tmp_path):

@@ -1,11 +1,12 @@
 """A record's note in `turns/`: prose for people, above the JSON block that the daemon reads back.
 
-`layouts/record-prose.md` has a macro for each kind of record. A kind with no macro gets its fields listed.
+`layouts/record-prose.md` has a macro for each kind of record. A kind with no macro gets its sentences listed.
 """
 
 from dataclasses import dataclass
 from typing import Any
 
+from council_daemon.language import typed
 from council_daemon.protocol.gates.gate import Answered, Offered
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.material import Request
@@ -79,10 +80,7 @@ def _prose(session: Session, record: Record, title: str) -> Phrase:
             return Phrase("mark", event="ask-again" if step_names.is_reconvened(record.step) else name.family)
     if has_macro("record-prose", kind):
         return Phrase(kind, data=data)
-    fields = {_as_words(field): _lines(value) for field, value in data.model_dump(mode="json").items()}
-    return Phrase(
-        "any", title="" if title else _as_words(kind), fields={k: lines for k, lines in fields.items() if lines}
-    )
+    return Phrase("any", titled=bool(title), sentences=_sentences(data.model_dump(mode="json")))
 
 
 def answers(session: Session, step: str, answered: Answered) -> Phrase:
@@ -96,20 +94,11 @@ def answers(session: Session, step: str, answered: Answered) -> Phrase:
     return Phrase("answers", given=worded, remarks=answered.remarks)
 
 
-def _as_words(name: str) -> str:
-    return name.replace("_", " ").replace("-", " ").capitalize()
-
-
-def _lines(value: Any) -> list[str]:
-    """Any JSON value as lines of text: one for each entry of a list, and none for what is empty."""
-    if isinstance(value, list):
-        return [line for entry in value for line in _lines(entry)]
-    if isinstance(value, dict):
-        pairs = [f"{_as_words(key)}: {', '.join(_lines(each))}" for key, each in value.items() if _lines(each)]
-        return [" · ".join(pairs)] if pairs else []
-    if isinstance(value, bool):
-        return ["yes" if value else "no"]
-    return [] if value in (None, "") else [str(value)]
+def _sentences(value: Any) -> list[str]:
+    """What any JSON value says in words. Its names, flags and ids are English, and stay in the JSON block."""
+    if isinstance(value, list | dict):
+        return [line for each in (value.values() if isinstance(value, dict) else value) for line in _sentences(each)]
+    return [value] if isinstance(value, str) and len(typed.split(value)) > 1 else []
 
 
 def _round_of(session: Session, record: Record) -> Round | None:
