@@ -95,6 +95,10 @@ class SessionFolder:
         return {"records": [], "notes": []}
 
     @property
+    def is_packed(self):
+        return bool(self._packed["records"])
+
+    @property
     def _offered(self):
         offers = (each["data"] for each in self._packed["records"] if each["kind"] == "offered")
         return {f"questions-{each['number']}.md": each["note"] for each in offers}

@@ -57,7 +57,9 @@ def writes(call):
 
 def test_only_one_module_writes_files():
     # The exception opens the files that mistralrs wrote, only to sync them.
-    assert {file for file, call in nodes(ast.Call) if writes(call)} - {"models/providers/weights.py"} == {"files.py"}
+    assert {file for file, call in nodes(ast.Call) if writes(call)} - {"models/providers/embedded/weights.py"} == {
+        "files.py"
+    }
 
 
 def test_what_is_imported_is_what_is_declared():
@@ -74,5 +76,5 @@ def test_what_is_imported_is_what_is_declared():
     imported = {normal(providers.get(module, [module])[0]) for module in modules}
     imported.add("requests")  # Apprise sends with it, and it is declared only for its SOCKS extra.
     assert imported == set(
-        map(normal, [*project["dependencies"], *extras["local"], *extras["vendors"], *extras["notify"]])
+        map(normal, [*project["dependencies"], *(each for name in extras if name != "dev" for each in extras[name])])
     )

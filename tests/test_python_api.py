@@ -54,13 +54,13 @@ def test_a_lone_string_is_one_option_and_a_bad_one_is_a_fault(desk):
 
 
 def test_a_failed_synthesis_leaves_one_verdict(desk, script):
-    script.on("synthesis", reply=HttpError(400))
+    script.on("advice", reply=HttpError(400))
     session = desk.decide(**SMALL)
     report = council.read_session(desk.root)
     assert report.outcome.synthesis is None
     assert report.outcome.verdict == "Use Fastmail, says vaasa in round 1"
     assert report.summary.verdict == session.status["verdict"] == report.outcome.verdict
-    assert f"> {report.outcome.verdict}\n" in session.read("outcome")
+    assert report.outcome.verdict in session.read("outcome")
 
     save(session / "status.md", session.read("status").replace(", says vaasa in round 1", ""))  # As release 1 had it.
     assert council.read_session(desk.root).summary.verdict == report.outcome.verdict

@@ -19,6 +19,8 @@ from tests.desk import properties
 
 SMALL = {"depth": "quick", "cast": ["holt", "vaasa"], "web": False, "interrupt": "never"}
 THREE = SMALL | {"cast": ["holt", "vaasa", "koskela"]}
+OPENING_CALLS = 2
+"""The first opinion and the interview."""
 SMALL_CALLS = 13
 """First opinion, interview, brief, audit, reply, check and card, and each member's turn, ballot and memory."""
 

@@ -134,7 +134,7 @@ def test_forgetting_too_early_says_so(cli, desk):
 
 
 def test_show_gives_one_verdict_after_a_failed_synthesis(cli, desk, script):
-    script.on("synthesis", reply=HttpError(400))
+    script.on("advice", reply=HttpError(400))
     desk.decide(cast=["vaasa"], depth="quick", web=False)
     shown = cli("show", "--json").json
     assert shown["verdict"] == shown["outcome"]["verdict"] == "Use Fastmail, says vaasa in round 1"

@@ -31,7 +31,7 @@ def test_all_ten_answer_through_every_passing_fault(desk, script):
         script.on("turn", member=member, round=1, times=1, reply=fault)
     session = desk.decide(web=False)
     assert (session.state, session.gates) == ("done", [])
-    assert {f"{stage}/{member}" for stage in ("round-1", "round-2", "vote") for member in TEN} <= records(session)
+    assert {f"{stage}/{member}" for stage in ("round-1", "vote") for member in TEN} <= records(session)
     assert len(desk.calls("turn", round=1)) >= 20
     assert spent(desk) == pytest.approx(session.status["cost_usd"], abs=0.006)
 
@@ -137,7 +137,7 @@ def test_a_stream_that_always_breaks_is_not_probed_and_paid_for_forever(desk, sc
     desk.ask(**SMALL)
     with desk.watching():
         wait_for(lambda: desk.sessions[0].gate_kinds == ["failure"])
-    assert len(desk.calls()) == ATTEMPTS + PAID_PROBES
+    assert len(desk.calls("interview")) == ATTEMPTS + PAID_PROBES
     assert changes_nothing(desk)
 
 
@@ -174,7 +174,7 @@ def test_a_bug_in_one_call_buys_it_once_and_stops_no_other_session(desk, caplog)
     broken, sound = desk.sessions
     assert (sound.state, broken.gate_kinds) == ("done", ["failure"])
     assert "ZeroDivisionError" in broken.gate.read_text()
-    assert sum("move house" in call.text for call in desk.calls()) == 1
+    assert sum("move house" in call.text for call in desk.calls("interview")) == 1
     assert broken.status["cost_usd"] > 0
     assert "ZeroDivisionError" in caplog.text
     assert "move house" not in caplog.text

@@ -16,6 +16,7 @@ from tests.desk import Desk, properties, tick, wait_for
 from tests.engine import victim
 from tests.fake_api import Reply
 from tests.trials import (
+    OPENING_CALLS,
     SMALL,
     SMALL_CALLS,
     billed,
@@ -114,11 +115,12 @@ def reach(gate, desk, script):
         case "deadlock":
             script.stances = {"holt": SELF_HOST}
         case "tie":
-            script.votes = {"holt": "holt"}
+            script.stances, script.votes = {"holt": SELF_HOST}, {"holt": "holt"}
+            options["depth"] = "quick"
         case "failure":
             script.on("turn", member="holt", times=2, reply=Reply(stop_reason="refusal"))
         case "budget":
-            options["budget"] = 0.3
+            options["budget"] = 0.2
     desk.ask(**options)
     session = desk.run()
     if gate != "interview":
@@ -159,7 +161,7 @@ def test_a_session_that_was_stopped_stays_still(desk, box):
     session.send()
     desk.run()
     wipe_state()
-    assert (session.state, len(desk.calls())) == ({"Pause": "paused", "Cancel": "cancelled"}[box], 1)
+    assert (session.state, len(desk.calls())) == ({"Pause": "paused", "Cancel": "cancelled"}[box], OPENING_CALLS)
     assert changes_nothing(desk)
 
 

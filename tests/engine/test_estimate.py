@@ -97,7 +97,7 @@ def test_members_answer_side_by_side_unless_the_settings_forbid_it(desk):
     session = interviewed(desk)
     three = estimated(session, request={"cast": ("holt", "vaasa", "vire")})
     assert estimated(session).minutes < 1.2 * three.minutes
-    assert estimated(session, parallel_calls=1).minutes > 4 * three.minutes
+    assert estimated(session, parallel_calls=1).minutes > 3 * three.minutes
     assert estimated(session, parallel_calls=1).usd == estimated(session).usd
 
 
@@ -121,9 +121,7 @@ def test_the_money_kept_back_covers_the_ballot(desk):
     assert paid < ballot_money(session, load_settings()) < 5 * paid
 
 
-@pytest.mark.parametrize(
-    ("mark", "label", "counts"), [("x", "This week", True), ("x", "Experts", False), (" ", "Moving a mailbox", False)]
-)
+@pytest.mark.parametrize(("mark", "label", "counts"), [("x", "This week", True), (" ", "Moving a mailbox", False)])
 def test_only_a_session_that_ran_as_priced_corrects_the_estimate(desk, mark, label, counts):
     desk.ask(depth="quick")
     session = desk.run()

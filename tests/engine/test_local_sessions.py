@@ -35,7 +35,7 @@ def test_a_local_session_and_a_claude_session_run_side_by_side(desk, server):
 
     assert (hosted.state, local.state) == ("done", "done")
     assert sent(desk.calls()) == {"hosted"}
-    assert sent(server.calls) == {"local", "note"}
+    assert sent(server.calls) - {"hosted"} == {"local", "note"}, "It may know what was decided before it."
     assert not any(call.body.get("tools") or desk.api.key in str(call.headers) for call in server.calls)
     assert local.status["cost_usd"] == 0 < hosted.status["cost_usd"]
     assert "no web" in local.read("outcome")
@@ -122,7 +122,7 @@ def test_a_prompt_that_cannot_be_made_to_fit_is_refused_with_a_remedy(desk, serv
     session = desk.decide(**LOCAL)
     assert session.gate_kinds == ["failure"]
     assert "local_context" in session.gate.read_text()
-    assert not server.calls and not desk.calls()
+    assert "interview" not in [call.task for call in server.calls] and not desk.calls()
 
     desk.settings["local_context"] = 8192
     session.send()
@@ -133,6 +133,7 @@ def test_a_prompt_that_cannot_be_made_to_fit_is_refused_with_a_remedy(desk, serv
 def test_ten_wordy_members_at_standard_depth_fit_the_default_context(desk, script, server):
     for task in ("brief", "turn", "ballot"):
         script.on(task, reply=lambda call, usual: at_full_length(call.schema, usual))
+    script.stances = dict.fromkeys(TEN[:3], "Self-host")
     session = desk.decide(provider="local", depth="standard")
 
     assert (session.state, session.gates) == ("done", [])

@@ -28,7 +28,7 @@ def test_a_prompt_over_the_accounts_tokens_a_minute_names_the_largest_link(desk,
         assert "30,000 tokens a minute" in gate
         assert "Diary (about 4" in gate
         assert "Rent (" not in gate
-        assert (len(desk.calls()), billed(desk)) == (1, 0)
+        assert (len(desk.calls("interview")), billed(desk)) == (1, 0)
 
         desk.ask("Should I move? [[Rent]]", **SMALL)
         tick(desk.sessions[0].steer, "Cancel", "Ask again")
@@ -49,7 +49,7 @@ def test_retry_goes_on_once_the_limit_is_raised(desk, script):
 
 def test_a_pdfs_pages_count_against_the_context_before_anything_is_sent(desk):
     (desk.root / "Lease.pdf").write_bytes(scan_of(90))
-    desk.settings["moderator_model"] = "claude-haiku-4-5"
+    desk.settings |= dict.fromkeys(("moderator_model", "synthesizer_model"), "claude-haiku-4-5")
     session = desk.decide("Should I sign? [[Lease.pdf]]", **SMALL)
     assert (session.gate_kinds, desk.calls()) == (["failure"], [])
     assert "Lease.pdf (90 pages)" in session.gate.read_text()

@@ -14,7 +14,16 @@ from watchdog.observers.api import EventEmitter
 from council_daemon.faults import Fault
 from council_daemon.settings.places import state_dir
 from tests.desk import Desk, save, wait_for
-from tests.trials import SMALL, SMALL_CALLS, as_ordinary_user, changes_nothing, command, in_mid_call, records
+from tests.trials import (
+    OPENING_CALLS,
+    SMALL,
+    SMALL_CALLS,
+    as_ordinary_user,
+    changes_nothing,
+    command,
+    in_mid_call,
+    records,
+)
 
 pytestmark = pytest.mark.usefixtures("watched")
 
@@ -97,10 +106,11 @@ def test_a_reply_waits_in_memory_until_the_disk_takes_it(drive, script, caplog, 
     with drive.watching():
         with in_mid_call(script, "interview") as asked:
             assert asked.wait(60)
-            wait_for(lambda: watch(drive) and drive.sessions[0].state)
+            wait_for(lambda: watch(drive) and "filed/first-opinion" in records(drive.sessions[0]))
             mend = spoil(drive, how)
         wait_for(lambda: "Could not write" in caplog.text)
-        assert (records(drive.sessions[0]), len(drive.calls())) == ({"request"}, 1)
+        assert "interview" not in records(drive.sessions[0])
+        assert len(drive.calls()) == OPENING_CALLS
         mend()
         done(drive)
     assert len(drive.calls()) == SMALL_CALLS
@@ -153,7 +163,7 @@ def test_what_cannot_be_read_is_named_and_the_rest_goes_on(desk):
         (desk.root / "Inbox").chmod(0o755)
         wait_for(lambda: "Permission denied" not in desk.daemon_note)
         assert daemon.poll() is None
-    assert len(desk.calls()) == SMALL_CALLS + 1
+    assert len(desk.calls()) == SMALL_CALLS + OPENING_CALLS
 
 
 def test_a_session_that_waits_for_the_memory_lock_holds_up_no_other(desk):

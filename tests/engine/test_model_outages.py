@@ -33,7 +33,7 @@ def fail(desk, script, when, status=500):
 def test_a_verdict_does_not_wait_for_a_model_that_it_can_do_without(desk, script, run_until, role, status):
     desk.settings[f"{role}_model"] = LONE
     fail(desk, script, lambda call: call.model == LONE, status)
-    desk.ask(**SMALL)
+    desk.ask(**SMALL | {"depth": "deep"})
     run_until(lambda: desk.sessions[0].state == "done")
     [session] = desk.sessions
     assert LONE in session.read("outcome")

@@ -72,7 +72,7 @@ def test_the_monthly_cap_counts_every_session_survives_a_lost_ledger_and_ends_wi
 
 
 def test_a_model_without_a_price_is_refused_until_the_settings_give_one(desk, monkeypatch):
-    desk.settings["scribe_model"] = "claude-haiku-99"
+    desk.settings |= dict.fromkeys(("moderator_model", "synthesizer_model"), "claude-haiku-99")
     assert (desk.decide(**SMALL), desk.calls()) == (None, [])
     assert "claude-haiku-99 has no known price" in desk.daemon_note
     monkeypatch.setenv("COUNCIL_PRICES", "{claude-haiku-99: {input: 1, output: 5}}")

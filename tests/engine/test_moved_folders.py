@@ -14,7 +14,7 @@ from council_daemon.faults import Fault
 from council_daemon.host.doctor import examine
 from council_daemon.settings.loading import load_settings
 from tests.desk import SEND, Desk, SessionFolder, properties, save, tick, untick, wait_for
-from tests.trials import SMALL, SMALL_CALLS, changes_nothing, in_mid_call, records, wipe_state
+from tests.trials import OPENING_CALLS, SMALL, SMALL_CALLS, changes_nothing, in_mid_call, records, wipe_state
 
 pytestmark = pytest.mark.usefixtures("watched")
 
@@ -158,7 +158,7 @@ class TestASession:
         session = SessionFolder(shutil.copytree(old.path, desk.vault.sessions / place.format(old.id)))
         session.send()
         desk.run()
-        assert len(desk.calls()) == 1
+        assert len(desk.calls()) == OPENING_CALLS
         assert "wait for sync" in desk.daemon_note
         shutil.rmtree(old / "turns")
         desk.run()
@@ -179,7 +179,7 @@ class TestASession:
 
     def test_whichever_record_is_lost_it_is_named_and_not_bought_again(self, desk):
         session = desk.decide(**SMALL).unpack()
-        for step in sorted(records(session) - {"done"}):
+        for step in sorted(records(session) - {"done", "progress-1"}):
             record = session / "turns" / f"{step}.md"
             whole = record.read_text()
             record.unlink()
@@ -238,7 +238,7 @@ class TestABackup:
         older = shutil.copytree(desk.root, tmp_path / "older")
         desk.run()
         self.restore(desk, older)
-        assert (desk.run(), len(desk.calls())) == (None, 1)
+        assert (desk.run(), len(desk.calls())) == (None, OPENING_CALLS)
         assert "gone backwards" in desk.daemon_note
         for action in (untick, tick):
             action(request, SEND)

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from tests.desk import SEND, save, tick, untick
-from tests.trials import SMALL, changes_nothing, wipe_state
+from tests.trials import OPENING_CALLS, SMALL, changes_nothing, wipe_state
 
 pytestmark = pytest.mark.usefixtures("watched")
 
@@ -27,7 +27,7 @@ def sent(desk, link="[[Proj/Note]]"):
 
 def is_known(desk, session, path):
     desk.run()
-    assert (len(desk.sessions), len(desk.calls())) == (bool(session), 1)
+    assert (len(desk.sessions), len(desk.calls())) == (bool(session), OPENING_CALLS)
     assert session is None or session.status["request"] == f"[[{path}]]"
     assert session is None or "has changed" not in session.read("status")
     assert "did not start" not in desk.daemon_note

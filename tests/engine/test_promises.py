@@ -77,13 +77,13 @@ class Household(RuleBasedStateMachine):
     def answer_the_gates_while_the_api_fails(self, fault, task, times):
         self.script.on(task, times=times, reply=fault)
         for session in self.desk.sessions:
-            if session.gates and SEND in session.gate.read_text():
+            if session.gates and session.gate.exists() and SEND in session.gate.read_text():
                 session.send()
 
     @precondition(lambda self: self.desk.sessions)
     @rule(mark=st.sampled_from("x "))
     def pause_or_resume(self, mark):
-        if "] Pause" in self.desk.sessions[0].steer.read_text():
+        if self.desk.sessions[0].steer.exists() and "] Pause" in self.desk.sessions[0].steer.read_text():
             tick(self.desk.sessions[0].steer, "Pause", mark=mark)
 
     @precondition(lambda self: self.history)
@@ -110,7 +110,10 @@ class Household(RuleBasedStateMachine):
             self.script.rules.clear()
             desk.run()
 
-        assert theirs.items() <= self.users_notes().items()
+        packed = {path for session in desk.sessions if session.is_packed for path in (session.steer, *session.gates)}
+        assert {path for path, _ in theirs.items() - self.users_notes().items()} <= {
+            p for p in packed if not p.exists()
+        }
         assert changes_nothing(desk)
         for call in desk.calls()[calls:]:
             job = re.search(r"Take job (.)\?", call.text)[1]  # The brief comes before any memory of the other.

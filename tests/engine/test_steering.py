@@ -225,9 +225,11 @@ class TestSteering:
     def test_cancel_is_final(self, desk):
         desk.ask()
         session = desk.run()
+        still_open = session.gate.read_text()
         tick(session.steer, "Cancel")
         desk.run()
         untick(session.steer, "Cancel")
+        save(session.gate, still_open)
         session.send()
         desk.run()
         assert (session.state, len(desk.calls()), session.status.get("waiting_on")) == ("cancelled", 2, None)
@@ -264,13 +266,15 @@ class TestSteering:
         assert len(desk.sessions) == 2
         assert (second.status["problem"], second.gate_kinds) == ("Should I use Proton instead?", ["interview"])
 
-    def test_promotion_files_the_report_without_its_appendix(self, desk):
+    def test_promotion_files_a_short_note_that_leads_to_the_outcome(self, desk):
         session = desk.decide(depth="quick")
         assert session.id in desk.daemon_note
         session.order("Promote")
         desk.run()
         decision = desk.council / f"decisions/decision-{session.id}.md"
-        assert sections(decision.read_text()) == ["What the council changed", *FOLDS[:-1]]
+        assert session.status["verdict"] in decision.read_text()
+        assert f"{session.id}/outcome" in decision.read_text()
+        assert sections(decision.read_text()) == []
         assert properties(decision)["type"] == "council-decision"
         assert session.id not in desk.daemon_note
         decision.unlink()

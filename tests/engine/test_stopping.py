@@ -83,6 +83,7 @@ def test_a_program_that_cancels_does_not_wait(desk, script):
     with in_mid_call(script, "interview", times=1) as asked:
         with desk.watching() as task:
             asked.wait(60)
+            wait_for(lambda: desk.sessions[0].read("first-opinion"))
         assert task.cancelled()
         assert money_adds_up(desk)
     assert (desk.run().state, len(desk.calls())) == ("done", SMALL_CALLS + 1)
@@ -91,8 +92,8 @@ def test_a_program_that_cancels_does_not_wait(desk, script):
 def test_a_stop_does_not_wait_for_a_call_that_is_only_waiting(desk, script):
     stop = Stop(seconds=600)
     desk.settings["retry_seconds"] = 600
-    script.on("interview", reply=HttpError(529, headers={"retry-after": 600}))
-    desk.ask(**SMALL)
+    script.on("first-opinion", reply=HttpError(529, headers={"retry-after": 600}))
+    desk.ask(depth="instant")
     with desk.watching(stop=stop) as task:
         wait_for(lambda: desk.calls()[0].ended)
         task.get_loop().call_soon_threadsafe(stop.ask)
@@ -102,11 +103,10 @@ def test_a_stop_does_not_wait_for_a_call_that_is_only_waiting(desk, script):
 
 def test_the_board_counts_the_billed_attempts_of_a_call_that_still_waits(desk, script):
     desk.write("Diary", "A long day. " * 10_000)
-    script.on("brief", reply=HttpError(402, "billing_error"))
-    script.on("brief", times=1, reply=EarlyClose())
-    desk.settings["audit"] = False  # Its call runs beside the brief, and would be billed at any moment.
+    script.on("first-opinion", reply=HttpError(402, "billing_error"))
+    script.on("first-opinion", times=1, reply=EarlyClose())
     with desk.watching():
-        desk.ask("Should I move? [[Diary]]", **SMALL)
+        desk.ask("Should I move? [[Diary]]", depth="instant")
         wait_for(lambda: desk.sessions[0].state == "waiting" and "out of credit" in desk.daemon_note)
         assert money_adds_up(desk)
 

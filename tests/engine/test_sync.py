@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from tests.desk import QUESTION, SEND, save, tick, type_under, untick, wait_for
-from tests.trials import SMALL, SMALL_CALLS, changes_nothing, in_mid_call, records, wipe_state
+from tests.trials import OPENING_CALLS, SMALL, SMALL_CALLS, changes_nothing, in_mid_call, records, wipe_state
 
 pytestmark = pytest.mark.usefixtures("watched")
 
@@ -72,7 +72,7 @@ def test_a_request_that_arrives_bit_by_bit_starts_once_when_whole(desk):
         assert not desk.sessions
         request.write_bytes(whole)
         wait_for(lambda: desk.sessions[0].gates)
-    assert [QUESTION in call.text for call in desk.calls()] == [True]
+    assert [QUESTION in call.text for call in desk.calls()] == [True] * OPENING_CALLS
 
 
 @pytest.mark.parametrize(
@@ -162,11 +162,11 @@ def test_a_session_deleted_in_mid_call_stays_deleted(desk, script):
     desk.ask(**SMALL)
     with in_mid_call(script, "interview") as asked, desk.watching():
         assert asked.wait(60)
-        wait_for(lambda: desk.sessions[0].state)
+        wait_for(lambda: desk.sessions[0].read("first-opinion"))
         shutil.rmtree(desk.sessions[0].path)
         let_it_look(desk)
     wipe_state()
-    assert (desk.run(), len(desk.calls())) == (None, 1)
+    assert (desk.run(), len(desk.calls())) == (None, OPENING_CALLS)
 
 
 def test_a_duplicated_session_does_not_run_and_a_renamed_one_goes_on(desk):
@@ -176,7 +176,7 @@ def test_a_duplicated_session_does_not_run_and_a_renamed_one_goes_on(desk):
     shutil.copytree(session.path, session.path.with_name("copy"))
     tick(session.steer, "Pause")
     desk.run()
-    assert len(desk.calls()) == 1
+    assert len(desk.calls()) == OPENING_CALLS
     assert "is a copy of" in desk.daemon_note
     shutil.rmtree(session.path)
     assert (desk.run().state, len(desk.calls())) == ("done", SMALL_CALLS)
@@ -236,7 +236,7 @@ def test_an_answer_survives_a_half_written_gate_markers_and_a_conflict_copy(desk
     for text in ("", answered[:20], answered[: len(answered) // 2], MARKERS.format(blank, answered)):
         save(gate, text)
         desk.run()
-        assert (gate.read_text(), len(desk.calls())) == (text, 1)
+        assert (gate.read_text(), len(desk.calls())) == (text, OPENING_CALLS)
     assert "conflict markers" in session.read("status")
 
     save(gate, blank)
@@ -259,7 +259,7 @@ def test_a_damaged_record_pauses_its_session_and_is_not_bought_again(desk, step,
     record.unlink() if damage is None else record.write_text(damage)
     session.send()
     desk.run()
-    assert (len(desk.sessions), len(desk.calls())) == (1, 1)
+    assert (len(desk.sessions), len(desk.calls())) == (1, OPENING_CALLS)
     assert f"turns/{step}.md" in desk.daemon_note
     assert step == "request" or session.state == "paused"
     assert changes_nothing(desk)
@@ -272,6 +272,6 @@ def test_no_call_is_bought_while_a_stray_file_lies_where_its_record_goes(desk):
     session = desk.run()
     (session / "turns/brief.md").write_text("\0" * 99)
     session.send()
-    assert (desk.run().state, [call.task for call in desk.calls()]) == ("paused", ["interview", "audit"])
+    assert (desk.run().state, [call.task for call in desk.calls()[OPENING_CALLS:]]) == ("paused", ["audit"])
     assert "turns/brief.md" in session.read("status")
     assert "plan" in records(session)

@@ -9,6 +9,7 @@ import pytest
 from tests.canaries import SMALL, sent
 from tests.council import THREADS
 from tests.desk import QUESTION, SEND, save, tick, type_under, untick
+from tests.trials import OPENING_CALLS
 
 pytestmark = pytest.mark.usefixtures("watched")
 
@@ -94,7 +95,7 @@ class TestRequests:
         desk.ask(**SMALL | wish)
         session.send()
         desk.run()
-        assert (session.state, len(desk.calls())) == ("paused", 1)
+        assert (session.state, len(desk.calls())) == ("paused", OPENING_CALLS)
         assert f"{next(iter(wish))} property was set after" in session.read("status")
 
         desk.ask(**SMALL)
@@ -154,8 +155,10 @@ class TestGates:
     def test_words_added_after_send_are_reported_as_unread(self, desk):
         session = interviewed(desk)
         session.send()
+        still_open = session.gate.read_text()
         desk.run()
         assert "Not heard" not in session.read("status")
+        save(session.gate, still_open)
         type_under(session.gate, "How soon", "I forgot to say")
         desk.run()
         assert "after the council had gone on" in session.read("status")
@@ -184,12 +187,12 @@ class TestGates:
         assert (session.state, desk.calls("research")) == ("done", [])
 
     def test_a_reason_given_at_a_tie_reaches_the_report(self, desk, script):
-        script.votes = {"holt": "holt"}
-        session = desk.decide(**SMALL)
+        script.stances, script.votes = {"holt": "Self-host"}, {"holt": "holt"}
+        session = desk.decide(**SMALL | {"interrupt": "never", "depth": "quick"})
         edit(session.gate, "## Done?", "Because of CANARY_reason.\n\n## Done?")
         session.send("Holt")
         desk.run()
-        assert sent(desk.calls("synthesis")) == {"reason"}
+        assert sent(desk.calls("advice")) == {"reason"}
         assert "**Your reason:** Because of" in session.read("outcome")
 
     def test_the_smaller_raise_is_enough_to_finish(self, desk):
@@ -199,7 +202,7 @@ class TestGates:
         assert (session.state, session.gate_kinds) == ("done", ["budget"])
 
     def test_call_the_vote_gets_past_a_budget_gate(self, desk):
-        session = desk.decide(**DEBATE, budget=0.32)
+        session = desk.decide(**DEBATE, depth="deep", budget=0.32)
         assert "Vote now" in session.gate.read_text()
         tick(session.steer, "Call the vote")
         desk.run()
@@ -224,7 +227,7 @@ class TestSteer:
         lose(session.steer)
         desk.run()
         desk.run()
-        assert (session.state, len(desk.calls())) == ("paused", 1)
+        assert (session.state, len(desk.calls())) == ("paused", OPENING_CALLS)
         assert "[x] Pause" in session.read("steer") or "lost its boxes" in session.read("status")
 
     def test_one_that_was_emptied_and_then_deleted_comes_back_unticked(self, desk):

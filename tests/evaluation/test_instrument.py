@@ -52,7 +52,7 @@ def test_the_blind_round_is_round_one_and_the_council_is_where_the_debate_ends(e
     script.on("turn", round=2, stance=min(worth, key=worth.get))
     script.on("turn", round=3, stance=min(worth, key=worth.get))
     server = claude(script)
-    evaluate("--budget", 500, "--depth", "standard")
+    evaluate("--budget", 500, "--depth", "deep")
     assert means((out / "report.md").read_text())["Accuracy"] == [1, 1, 1, 0, 0]
 
     for path in out.glob("cases/*/answers.json"):

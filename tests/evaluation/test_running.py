@@ -8,6 +8,7 @@ import pytest
 
 from council_daemon.host.lock import serve_alone
 from evaluation.decisions import decisions
+from tests.council import task_of
 from tests.evaluation.skilled import Skilled
 from tests.fake_api import HttpError
 from tests.fake_openai import Raw
@@ -67,13 +68,13 @@ def test_the_dollars_are_those_that_the_api_billed_and_plain_calls_go_to_the_str
         return pytest.approx(sum(answer[arm]["usd"] for answer in answers(out) for arm in arms))
 
     plain = [call for call in api.calls if call.task == "plain"]
-    assert {call.model for call in plain} == {call.model for call in api.calls if call.task == "synthesis"}
+    assert {call.model for call in plain} == {call.model for call in api.calls if task_of(call) == "advice"}
     assert sum(call.cost for call in api.calls if call not in plain) == scored("Council", "No Auditor")
     assert sum(call.cost for call in plain) == scored("Majority")
     audited = [call for call in api.calls if call not in plain]
-    starts = [place for place, call in enumerate(audited) if call.task == "interview"]
+    starts = [place for place, call in enumerate(audited) if task_of(call) in ("first-opinion", "interview")][::2]
     audited = audited[: starts[1]] + audited[starts[2] : starts[3]]
-    blind = (call for call in audited if call.task in ("interview", "brief", "experts", "audit", "turn"))
+    blind = (call for call in audited if task_of(call) in ("first-opinion", "interview", "brief", "audit", "turn"))
     assert sum(call.cost for call in blind) == scored("Blind round")
 
 
@@ -83,7 +84,7 @@ def test_after_the_server_fails_midway_it_resumes_and_buys_no_reply_twice(evalua
     server = local(script)
     stopped = evaluate("--budget", 0)
     assert stopped.exit_code == 1 and "cannot go on" in stopped.output and not (out / "report.md").exists()
-    assert "refused access" in caplog.text
+    assert "wants an API key" in caplog.text
 
     script.rules.clear()
     server.calls.clear()
@@ -94,6 +95,8 @@ def test_after_the_server_fails_midway_it_resumes_and_buys_no_reply_twice(evalua
 def test_a_tie_is_broken_by_lot_and_unreadable_replies_are_scored_as_no_answer(evaluate, local, out):
     script = Skilled(decisions(1, 1))
     script.votes = {slug: slug for slug in ("holt", "vaasa", "koskela")}
+    for slug, option in zip(script.votes, decisions(1, 1)[0][0].options, strict=False):
+        script.on("turn", member=slug, stance=option)
     script.on("plain", reply="I would rather chat. " * 900)
     script.on("brief", times=2, reply="No.")
     server = local(script)

@@ -14,7 +14,7 @@ from council_daemon.protocol.records import replies, rulings, step_names
 from council_daemon.protocol.records.depth import DEPTHS
 from council_daemon.protocol.records.material import Persona, Request
 from council_daemon.protocol.records.session import Controls, Session
-from council_daemon.protocol.records.steps import Ask, Call, Decide
+from council_daemon.protocol.records.steps import Action, Ask, Call, Decide
 from council_daemon.protocol.stages import TRIES
 from council_daemon.protocol.sums.worksheet import Result, Worksheet
 
@@ -28,11 +28,12 @@ requests = st.builds(
     question=st.just("Stay or go?"),
     title=st.just("Stay or go?"),
     confirmed=st.booleans(),
-    depth=st.sampled_from([None, *DEPTHS]),
+    depth=st.sampled_from([None, "instant", *DEPTHS]),
     cast=st.sampled_from([("residents",), ("experts",), ("m0", "experts"), ("m0",)]),
     interrupt=st.sampled_from(["needed", "always", "never"]),
     web=st.booleans(),
-    format=st.sampled_from([1, 2]),
+    first_opinion=st.booleans(),
+    audit=st.booleans(),
     shape=st.sampled_from([None, "estimate", "review"]),
     private=st.booleans(),
     personas=st.integers(1, 6).map(lambda n: tuple(Persona(slug=f"m{i}", name=f"Member {i}") for i in range(n))),
@@ -88,7 +89,8 @@ def reply(dice, session, call):
         "digest": replies.Digest(summary="So."),
         "tie": replies.TieDigest(answers=()),
         "synthesis": replies.Synthesis(verdict="Stay.", why="So.", first_step="Sit."),
-        "repair": replies.Synthesis(verdict="Go.", why="So.", first_step="Rise."),
+        "first-opinion": replies.Prose(text="Stay, I think."),
+        "advice": replies.Prose(text="Stay."),
         "memory": replies.Memory(gist="So.", lesson="So."),
     }[call.task]
 
@@ -118,9 +120,9 @@ def do(seed, session, step):
             return step.name, ticks(dice, step.gate)
         case Decide():
             return step.name, step.data
-    if step.action == "estimate":
+    if step.action is Action.ESTIMATE:
         return step.name, rulings.Estimates(depths=dict.fromkeys(DEPTHS, rulings.Estimate(usd=1, minutes=1)))
-    return step.name, rulings.Facts(lines=step.subjects) if step.action == "facts" else rulings.Mark()
+    return step.name, rulings.Facts(lines=step.subjects) if step.action is Action.READ_FACTS else rulings.Mark()
 
 
 def play(request, seed, order, steering=None):
@@ -153,7 +155,9 @@ def most_calls(session):
 def test_a_session_ends_however_it_is_steered(request, seed):
     session = play(request, seed, random.Random(seed), steering=random.Random(seed))
     assert session.has("done") != session.has("cancel")
-    if session.has("done"):
+    if session.has("done") and not session.council_sat:
+        assert session.synthesis.text == session.first_opinion and not session.rounds
+    elif session.has("done"):
         assert 1 <= len(session.rounds) <= session.depth.rounds + session.depth.follow_up
         assert 2 * len(session.tally.ballots) > len(session.members)
         assert session.verdict.winner in session.tally.leaders

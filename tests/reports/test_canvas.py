@@ -25,7 +25,12 @@ def test_the_canvas_is_valid_and_nothing_overlaps(desk, script, cast, seats):
     for slug in ("ada", "bo"):
         desk.write(f"Council/members/{slug}/persona", f"---\ntype: council-member\nname: {slug}\n---\nCounts.\n")
     script.stances = {"holt": {1: SELF_HOST, 2: OPTIONS[0]}, "okafor": OPTIONS[2]}
-    board = json.loads((desk.decide(cast=cast, options=OPTIONS, web=False) / "board.canvas").read_text())
+    board = json.loads(
+        (
+            desk.decide(cast=cast, options=OPTIONS, web=False, depth="deep" if seats == 1 else "standard")
+            / "board.canvas"
+        ).read_text()
+    )
     nodes = {node["id"]: node for node in board["nodes"]}
     groups, cards = ([edges(n) for n in board["nodes"] if n["type"] == kind] for kind in ("group", "text"))
 

@@ -71,6 +71,7 @@ def test_nothing_in_a_hostile_session_is_live(desk, script, start, end, shape):
         script.on(task, reply=lambda _, usual: hostile(usual))
     script.on("worksheet", reply=lambda _, usual: usual | {"inputs": named(usual["inputs"])})
     script.on("research", reply=f"<summary>{ATTACK}{LINES}</summary><uncertainty>{ATTACK}</uncertainty>")
+    script.on("turn", member="holt", stance="option_2")
     script.votes = {"holt": "holt", "vale": "vale"}
     name = json.dumps(hostile("Holt"))
     mine = [

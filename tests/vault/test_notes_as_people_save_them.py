@@ -6,6 +6,7 @@ import re
 import pytest
 
 from tests.desk import QUESTION, save, tick, type_under, untick
+from tests.trials import OPENING_CALLS
 
 REQUEST = f"""---
 type: council-request
@@ -95,9 +96,7 @@ def test_an_answered_gate(desk, interview, how):
             "options": (["Use Fastmail", "Self-host"], ""),
             "assumptions": (["The mailbox is for one person."], ""),
             "depth": (["quick", "standard"], ""),
-            "seats": (["residents"], ""),
-            "interrupt": (["needed"], ""),
-            "anything_else": ([], ""),
+            "enough": ([], ""),
         },
         "",
     )
@@ -133,7 +132,7 @@ def test_nothing_is_read_until_send_has_an_x(desk, interview, mark):
     tick(interview.gate, "No hurry")
     tick(interview.gate, "Send", mark=mark)
     desk.run()
-    assert (interview.state, len(desk.calls())) == ("waiting", 1)
+    assert (interview.state, len(desk.calls())) == ("waiting", OPENING_CALLS)
 
 
 def test_a_model_cannot_tick_send_by_naming_a_thread_after_it(desk, script):
@@ -141,7 +140,7 @@ def test_a_model_cannot_tick_send_by_naming_a_thread_after_it(desk, script):
     desk.ask()
     session = desk.run()
     desk.run()
-    assert (session.state, len(desk.calls())) == ("waiting", 1)
+    assert (session.state, len(desk.calls())) == ("waiting", OPENING_CALLS)
 
 
 def test_only_what_was_unclear_is_asked_again(desk, interview):

@@ -10,6 +10,7 @@ from council_daemon.vault.session.records import RecordFolder
 from tests.canaries import SMALL, sent
 from tests.desk import SEND, save, tick, type_under, wait_for
 from tests.plugins import PLUGINS, beside_every_box
+from tests.trials import OPENING_CALLS
 
 
 @pytest.fixture
@@ -44,7 +45,7 @@ def test_a_send_box_that_a_comment_hides_is_named(desk, interview):
     save(interview.gate, interview.gate.read_text().replace("## Done?", "%%\n## Done?"))
     desk.run()
     assert "inside a code block or a comment" in interview.read("status")
-    assert len(desk.calls()) == 1
+    assert len(desk.calls()) == OPENING_CALLS
 
 
 def test_a_send_box_with_another_mark_is_named(desk, interview):

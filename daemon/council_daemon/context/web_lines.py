@@ -14,7 +14,7 @@ from council_daemon.protocol.records.replies import Interview, Merge, Topics
 from council_daemon.protocol.records.session import Session
 
 _FEWEST_WORDS = 2
-_OPENS_A_SENTENCE = re.compile(r"(?:\A|[.!?:\n|]|\[\[)[\W_]*+\Z")
+_OPENS_A_SENTENCE = re.compile(r"(?:\A|[.!?:\n|[])[\W_]*+\Z")
 _AFTER_A_TITLE = re.compile(r"\b(?:Dr|Mr|Mrs|Ms|Prof|St|Mme|Sr|Sra)\. \Z")
 _AFTER_A_GERMAN_ARTICLE = re.compile(
     r"(?i)\b(?:d(?:er|ie|as|em|en|es)|[kms]?ein(?:e[mnrs]?)?|unsere?[mnrs]?|im|zu[mr]) \Z"
