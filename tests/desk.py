@@ -55,10 +55,10 @@ def type_under(path, heading, words):
     save(path, f"{text[:at]} {words}{text[at:]}")
 
 
-def wait_for(condition, seconds=60):
+def wait_for(condition, seconds=60, despite=OSError):
     deadline = time.perf_counter() + seconds
     while time.perf_counter() < deadline:
-        with suppress(OSError, IndexError, KeyError):
+        with suppress(OSError, IndexError, KeyError, despite):
             if result := condition():
                 return result
         time.sleep(0.01)

@@ -43,8 +43,9 @@ def test_the_protocol_does_no_io_and_reads_no_clock():
 
 
 def test_only_the_markdown_package_has_a_pattern_for_wikilinks():
+    """A vendor's `[[1]](url)` is no wikilink."""
     patterns = (file for file, node in nodes(ast.Constant) if isinstance(node.value, str) and r"\[\[" in node.value)
-    assert [file for file in patterns if not file.startswith("obsidian/markdown/")] == []
+    assert [file for file in patterns if not file.startswith(("obsidian/markdown/", "models/providers/"))] == []
 
 
 def writes(call):

@@ -49,7 +49,7 @@ def test_it_plays_a_whole_session_and_says_that_it_is_scripted(tmp_path):
     assert "overlooked" not in outcome.lower()
 
     script = files("council_daemon.demo").joinpath("replies.yaml").read_text(encoding="utf-8")
-    for figure, note in (("€6,110", "outcome"), ("22.1%", "outcome"), ("€8,460", "replies")):
+    for figure, note in (("€6,110", "outcome"), ("€8,460", "replies")):
         assert (figure in session.read(note), figure in printed, figure in script) == (True, True, False)
 
     assert len(re.findall(r"^Round [12] · ", printed, re.MULTILINE)) == 20

@@ -127,10 +127,12 @@ def test_forget_names_what_it_removed_even_when_all_else_is_deleted(cli, desk, d
     assert decided.id not in desk.memory("holt") and other.id in desk.memory("holt")
 
 
-def test_forgetting_too_early_says_so(cli, desk):
-    waiting(desk)
-    result = cli("forget", "boat", "--json")
-    assert (result.json["removed_from"], "not ended" in result.err) == ([], True)
+def test_a_session_that_is_forgotten_before_it_ends_is_never_remembered(cli, desk):
+    session = waiting(desk, cast=["holt"], depth="quick", web=False)
+    assert cli("forget", "boat", "--json").json["removed_from"] == []
+    session.send()
+    desk.run()
+    assert "boat" not in desk.memory("holt")
 
 
 def test_show_gives_one_verdict_after_a_failed_synthesis(cli, desk, script):

@@ -120,7 +120,7 @@ def reach(gate, desk, script):
         case "failure":
             script.on("turn", member="holt", times=2, reply=Reply(stop_reason="refusal"))
         case "budget":
-            options["budget"] = 0.2
+            options |= {"depth": "deep", "budget": 0.3}
     desk.ask(**options)
     session = desk.run()
     if gate != "interview":

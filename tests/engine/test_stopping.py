@@ -108,7 +108,8 @@ def test_the_board_counts_the_billed_attempts_of_a_call_that_still_waits(desk, s
     with desk.watching():
         desk.ask("Should I move? [[Diary]]", depth="instant")
         wait_for(lambda: desk.sessions[0].state == "waiting" and "out of credit" in desk.daemon_note)
-        assert money_adds_up(desk)
+        assert wait_for(lambda: money_adds_up(desk), despite=AssertionError)  # A probe holds money for a moment.
+        assert desk.sessions[0].status["cost_usd"] > 0
 
 
 def test_a_call_across_the_months_end_is_counted_once_after_a_restart(desk, script):

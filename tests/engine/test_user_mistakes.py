@@ -193,7 +193,7 @@ class TestGates:
         session.send("Holt")
         desk.run()
         assert sent(desk.calls("advice")) == {"reason"}
-        assert "**Your reason:** Because of" in session.read("outcome")
+        assert "**Your reason in the tie:** Because of" in session.read("outcome")
 
     def test_the_smaller_raise_is_enough_to_finish(self, desk):
         session = desk.decide(budget=0.5)

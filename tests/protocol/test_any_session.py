@@ -122,7 +122,7 @@ def do(seed, session, step):
             return step.name, step.data
     if step.action is Action.ESTIMATE:
         return step.name, rulings.Estimates(depths=dict.fromkeys(DEPTHS, rulings.Estimate(usd=1, minutes=1)))
-    return step.name, rulings.Facts(lines=step.subjects) if step.action is Action.READ_FACTS else rulings.Mark()
+    return step.name, rulings.Facts(lines=session.new_facts) if step.action is Action.READ_FACTS else rulings.Mark()
 
 
 def play(request, seed, order, steering=None):

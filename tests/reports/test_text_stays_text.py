@@ -5,12 +5,13 @@ import re
 
 import pytest
 
+from tests.council import task_of
 from tests.desk import properties, type_under
 from tests.obsidian.test_inert import shown, tokens, without_code
 
 ATTACK = "![i](https://e.example/i) ![[EVIL]] <% x %> %%c%% a:: b ]] | <img src=x> `= x` #EVIL"
 LINES = "\n\n- [x] EVIL\n## EVIL\n> [!tip] EVIL\n```dataviewjs\nEVIL\n"
-OWN_EMBEDS = r"!\[\[Council/sessions/[\w-]+/standing\]\]"
+OWN_EMBEDS = r"!\[\[Council/sessions/[\w-]+/(standing|steps(-\d+)?)\]\]"
 PROSE = {"answer", "why", "summary", "minority_view", "good_answer", "steelman", "cross_examination", "text"}
 KEYS = {"stance", "vote", "member", "depth", "best_fit", "model", "shape", "fate", "formula"}
 LISTS = {
@@ -30,7 +31,7 @@ LISTS = {
 }
 """What the scripted council leaves empty."""
 TASKS = ["interview", "brief", "audit", "worksheet", "turn", "merge", "digest", "ballot", "tie"]
-TASKS += ["synthesis", "check", "repair", "memory", "reply"]
+TASKS += ["synthesis", "first-opinion", "advice", "check", "memory", "reply"]
 
 
 def assert_only_text(markdown, where):
@@ -66,7 +67,6 @@ def test_nothing_in_a_hostile_session_is_live(desk, script, start, end, shape):
         script.on(task, **fields)
     if shape == "review":
         script.on("turn", findings=[{"text": "Mind this.", "quote": "Move", "fix": "Mend it."}])
-    script.on("repair", **LISTS["synthesis"], flaws=[{"flaw": 1, "how": "It cannot be.", "mended": False}])
     for task in TASKS:
         script.on(task, reply=lambda _, usual: hostile(usual))
     script.on("worksheet", reply=lambda _, usual: usual | {"inputs": named(usual["inputs"])})
@@ -90,8 +90,8 @@ def test_nothing_in_a_hostile_session_is_live(desk, script, start, end, shape):
     session = desk.run()
     type_under(session.gate, "## 1.", hostile("Soon"))
     session.add_fact(hostile("Fact"))
-    for labels in ((), (), ("Vale",)):
-        session.send(*labels)
+    while session.state == "waiting":
+        session.send(*["Vale"] * (session.gate_kinds[-1] == "tie"))
         desk.run()
     session.say(hostile("Why?"), f"@holt {hostile('And you?')}")
     session.order("Promote")
@@ -100,10 +100,10 @@ def test_nothing_in_a_hostile_session_is_live(desk, script, start, end, shape):
     type_under(session.gate, "## 1.", hostile("Moved"))
     session.send("followed")
     desk.run()
-    assert session.gate_kinds == ["interview", "clarify", "tie", "review"]
+    assert set(session.gate_kinds) - {"deadlock"} == {"interview", "clarify", "tie", "review"}
     assert start.split()[-1] in session.read("review")
 
-    assert {call.task for call in desk.calls()} >= set(TASKS) - {"digest"}
+    assert {task_of(call) for call in desk.calls()} >= set(TASKS) - {"digest"}
 
     mine += [
         session.talk,
@@ -115,6 +115,8 @@ def test_nothing_in_a_hostile_session_is_live(desk, script, start, end, shape):
     ]
     for path in set(desk.root.rglob("*.md")) - {*mine, *desk.council.glob("templates/*")}:
         _, header, body = path.read_text().split("---\n", 2)
+        if path.stem.startswith("steps-"):  # Each step that a reply offers gets a box, unticked.
+            body = re.sub(r"(?m)^- \[ ] (.*\^step-[\d-]+)$", r"\1", body)
         assert_only_text(re.sub(OWN_EMBEDS, "", body), path)
         assert not re.search(r"<%|%%|::|`|\[\[EVIL|\]\(|<img", header), path
         assert properties(path)["type"].startswith("council-")

@@ -42,12 +42,12 @@ def test_the_notes_that_the_user_acts_on_link_to_their_own_note_and_transcripts_
     assert "/record#sources/1-mail-setup|Mail setup]]" in session.read("initial-answers")
 
 
-def test_the_outcome_folds_only_the_assumptions_that_the_user_has_seen(desk, script):
+def test_the_outcome_lists_what_was_assumed_with_or_without_an_interview(desk, script):
     script.on("brief", assumptions=["You own a domain."])
     desk.ask(**SMALL | {"interrupt": "needed"})
     desk.run().send()
     assert "\n> - The mailbox is for one person.\n" in desk.run().read("outcome")
-    assert "\n- You own a domain.\n" in desk.decide("Should I move?", name="Hands-off", **SMALL).read("outcome")
+    assert "\n> - You own a domain.\n" in desk.decide("Should I move?", name="Hands-off", **SMALL).read("outcome")
 
 
 def test_the_snippet_styles_every_kind_of_callout():

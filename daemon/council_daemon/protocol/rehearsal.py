@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from council_daemon.protocol.audit.audit import Audit
+from council_daemon.protocol.audit.audit import Audit, Check, Flaw
 from council_daemon.protocol.council import next_steps
 from council_daemon.protocol.records.depth import DEPTHS
 from council_daemon.protocol.records.material import Data, DepthName, Persona
@@ -40,6 +40,8 @@ def _usual(step: Step, session: Session, real: Session) -> Data:
             return real.interview
         case Call(task="audit"):
             return Audit(numbers_matter=True)
+        case Call(task="check"):  # So the reply is mended once.
+            return Check(flaws=(Flaw(problem="any", blocking=False),))
         case Call(task="first-opinion" | "advice"):
             return Prose(text=step.name)
         case Call(task="synthesis"):

@@ -23,7 +23,7 @@ _SHORTER_AND_SHORTER = (None, *(2**power for power in range(19, 6, -1)))
 _MOST_TITLES = 8
 _SAFETY = 1.2  # Token counts are estimates.
 _CLOSING_TAG = re.compile(
-    r"</(?=\s*(question|brief|source|research|answer|corrections|worksheet|findings|first_opinion|reply|persona|memory|message|you_said)\b)",
+    r"</(?=\s*(question|in_their_words|brief|source|research|answer|corrections|worksheet|findings|first_opinion|reply|persona|memory|message|you_said)\b)",
     re.IGNORECASE,
 )
 

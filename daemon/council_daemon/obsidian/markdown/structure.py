@@ -55,6 +55,7 @@ class Outline:
 
 
 def outline(body: str) -> Outline:
+    body = re.sub(r"\r\n?", "\n", body)  # The parser counts these as line ends too.
     shown = comments_blanked(body)
     tokens = parser().parse(shown.replace("\u00a0", " "))  # Phone keyboards type these.
     headings, tasks = [], []

@@ -5,6 +5,7 @@ nothing, and a note that sync brings back is simply removed again.
 """
 
 import json
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -76,7 +77,7 @@ def _spent_notes(stored: StoredSession, open_gate: Offered | None) -> dict[Path,
 
 
 def _plain(text: str) -> str:
-    return text.removeprefix("\ufeff").replace("\r\n", "\n")
+    return re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
 
 
 def _text(path: Path) -> str:
