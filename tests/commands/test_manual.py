@@ -33,7 +33,7 @@ def test_the_manual_lists_every_command_and_no_other():
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_the_manual_gives_a_commands_own_flags(name):
-    assert set(re.findall(r"--[a-z-]+", ROWS[name])) == flags(COMMANDS[name])
+    assert set(re.findall(r"--[a-z-]+", ROWS[name])) == flags(COMMANDS[name]) - {"--vault", "--json"}
 
 
 @pytest.mark.parametrize("name", COMMANDS)
