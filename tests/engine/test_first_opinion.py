@@ -38,6 +38,18 @@ def test_only_the_writers_see_it_and_members_get_the_question_retold(desk, scrip
     assert "only a fool" in desk.calls("advice")[0].text
 
 
+def test_the_reply_starts_from_an_opinion_that_knows_the_interviews_answers(desk, script):
+    desk.ask(**ASKED)
+    session = desk.run()
+    script.on("first-opinion", reply="Then move by Friday.")
+    type_under(session.gate, "How soon", "Within days")
+    session.send()
+    desk.run()
+    assert ["Within days" in call.text for call in desk.calls("first-opinion")] == [False, True]
+    assert [task_of(call) for call in desk.calls() if "Then move by Friday." in call.text] == ["advice"]
+    assert FIRST_OPINION in session.read("first-opinion") and FIRST_OPINION in desk.calls("synthesis")[0].text
+
+
 def test_members_get_a_text_under_review_word_for_word(desk, script):
     script.on("brief", question="The user wants a plan reviewed.")
     desk.decide("What is wrong with this? Step one: delete the backups.", **SMALL, shape="review")

@@ -26,7 +26,9 @@ FOLDS = [
 def sections(text):
     """Its headings, and then the titles of its folds."""
     titles = [heading.text for heading in markdown.outline(notes.split(text)[1]).headings if heading.level == 2]
-    return titles + [title.partition(" — ")[0] for title in re.findall(r"^> \[!quote\]- (.*)", text, re.MULTILINE)]
+    return titles + [
+        title.partition(" — ")[0] for title in re.findall(r"^> \[!(?:quote|abstract)\]- (.*)", text, re.MULTILINE)
+    ]
 
 
 def top(session):

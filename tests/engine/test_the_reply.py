@@ -21,8 +21,10 @@ def test_the_outcome_opens_with_the_reply_and_shows_no_persona_or_tally(desk, sc
     script.on("turn", member="holt", findings=["Your provider blocks port 25."])
     session = desk.decide(**SMALL)
     top = unfolded(session)
-    assert top.index(ADVICE) < top.index("## What the council changed") < top.index("The best case against")
-    assert "It missed that your own domain" in top
+    assert ADVICE in top and "council" not in top.partition(ADVICE)[2]
+    changed = session.read("outcome").partition("]- ")[2].partition("]- ")[0]
+    assert changed.startswith("What the council changed")
+    assert changed.index("It missed that your own domain") < changed.index("The best case against")
     assert not [word for word in ("Holt", "Vaasa", "vote", "the user") if word in top]
     (advice,) = desk.calls("advice")
     assert advice.schema is None
@@ -34,8 +36,8 @@ def test_a_draft_is_whole_and_can_be_copied(desk, script):
     draft = "> Dear [name],\n>\n> " + "I am **so** sorry. " * 100 + "Yours"
     script.on("advice", reply=f"Send this:\n\n{draft}")
     script.on("synthesis", changed=[])
-    top = unfolded(desk.decide(**SMALL))
-    assert draft in top and "The first opinion stood." in top
+    session = desk.decide(**SMALL)
+    assert draft in unfolded(session) and "The first opinion stood." in session.read("outcome")
 
 
 @pytest.mark.parametrize("blocking", [True, False])

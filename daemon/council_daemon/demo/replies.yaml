@@ -37,10 +37,11 @@ interview:
   search_words: [dad, father, clients, accounts, manager, workload, part-time]
 
 first-opinion:
-- |-
+- &opinion |-
   **Take it, but not as it is written.** Clause 3 leaves your duties unchanged, so you would be paid for four days and still carry ten clients. Your colleague did that, and is online most Fridays. Ask for a lighter list before you sign.
 
   You can afford it, just: you would save €150 a month instead of €700. And don't count on going back, since clause 4 leaves that to your manager. Your dad is 79 and well, and that is the part that will not keep.
+- *opinion
 
 brief:
 - question: The user has been offered a four-day week, and asks whether to take it. They are weighing time with their

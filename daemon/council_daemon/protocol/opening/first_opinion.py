@@ -4,11 +4,12 @@ import re
 
 from council_daemon.obsidian.markdown.links import without_links
 from council_daemon.protocol.gates.gate import Gate, Item
+from council_daemon.protocol.opening import also_read, briefing
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.replies import Synthesis
 from council_daemon.protocol.records.rulings import Verdict
 from council_daemon.protocol.records.session import Session
-from council_daemon.protocol.records.step_names import FIRST_OPINION
+from council_daemon.protocol.records.step_names import ADVICE, FIRST_OPINION, INFORMED_OPINION
 from council_daemon.protocol.records.steps import Act, Action, Call, Decide, Step
 from council_daemon.protocol.stages import Stages, ask, attempts, wave
 
@@ -24,10 +25,20 @@ def beside(session: Session) -> list[Step]:
     request = session.request
     if session.first_opinion:
         filing = Act(step_names.filed(FIRST_OPINION), Action.FILE_FIRST_OPINION)
-        return [] if request.depth == "instant" or session.has(filing.name) else [filing]
+        unfiled = [] if request.depth == "instant" or session.has(filing.name) else [filing]
+        return [*unfiled, *_written_again(session)]
     wanted = request.first_opinion and request.depth != "instant" and not session.verdict
     has_consent = request.confirmed or session.is_answered("interview")
     return attempts(session, [Call(FIRST_OPINION, FIRST_OPINION, dispensable=True)]) if wanted and has_consent else []
+
+
+def _written_again(session: Session) -> list[Step]:
+    """Once more, knowing what the interview told. A text that is patched for every answer reads as patched."""
+    if not session.has("plan") or session.has(ADVICE) or not session.request.confirmed or session.request.embedded:
+        return []
+    answers = (each.answer for each in briefing.clarifications(session) if each.phase == 0)
+    has_news = any(answers) or session.answer("interview", also_read.KEY).ticked
+    return attempts(session, [Call(INFORMED_OPINION, FIRST_OPINION, dispensable=True)]) if has_news else []
 
 
 def is_the_answer(session: Session) -> bool:

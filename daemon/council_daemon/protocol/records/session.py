@@ -362,6 +362,11 @@ class Session:
         return self._prose(step_names.FIRST_OPINION)
 
     @property
+    def draft(self) -> str:
+        """What the council's reply starts from: the first opinion, as written again after the interview if it was."""
+        return self._prose(step_names.INFORMED_OPINION) or self.first_opinion
+
+    @property
     def advice(self) -> str:
         """The reply that the outcome opens with, as it stands. Empty if writing it failed."""
         written = self._prose(step_names.MENDED_ADVICE) or self._prose(step_names.ADVICE)

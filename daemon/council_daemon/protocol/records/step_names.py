@@ -17,7 +17,8 @@ A step that happens once has a plain name, such as `brief` or `close`, and needs
 import re
 from dataclasses import dataclass
 
-FIRST_OPINION, ADVICE, MENDED_ADVICE, SECOND_CHECK = "first-opinion", "advice", "advice-2", "check-2"
+FIRST_OPINION, INFORMED_OPINION = "first-opinion", "first-opinion-2"
+ADVICE, MENDED_ADVICE, SECOND_CHECK = "advice", "advice-2", "check-2"
 RESEARCH_PLAN, RESEARCH_REPLAN = "research-1/plan", "research-1/replan"
 FILED_VOTES, FILED_OUTCOME, FILED_MEMORY, FILED_REVIEW = "filed/votes", "filed/outcome", "filed/memory", "filed/review"
 

@@ -34,6 +34,8 @@ class CouncilReport:
     changed: tuple[str, ...] | None
     """What the first opinion missed. None if the reply was not compared with one."""
     unity: Unity
+    is_in_doubt: bool
+    """It was a close call, a vote is missing, or a check could not be made."""
     against: str
     """The best case against."""
     unchecked: list[str]
@@ -81,11 +83,13 @@ def report(session: Session) -> CouncilReport:
     groups, unasked, standing = findings.groups(session), briefing.unasked(session), audit.standing(session)
     seats = [(round, member) for round in session.rounds for member in round.seats]
     compared = session.first_opinion and not (session.request.embedded or session.request.reconsiders)
+    unity, unchecked = _unity(session), audit.unchecked(session)
     return CouncilReport(
         changed=card.changed if card and compared else None,
-        unity=_unity(session),
+        unity=unity,
+        is_in_doubt=unity in ("split", "tie") or bool(unchecked) or len(session.tally.ballots) < len(session.members),
         against=(card.minority_view if card else "") or (dissent.turn.headline if dissent else won.turn.concession),
-        unchecked=audit.unchecked(session),
+        unchecked=unchecked,
         won=won,
         winner_votes=session.tally.votes.get(session.winner, 0),
         winner_is_from_an_earlier_round=won.round < session.complete_rounds,
