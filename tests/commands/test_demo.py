@@ -43,7 +43,7 @@ def test_it_plays_a_whole_session_and_says_that_it_is_scripted(tmp_path):
     assert re.search(r"- \[x] \[\[One-to-one with Marta.*\n> - \[ ] \[\[Birthday ideas", interview)
     assert "Lentil soup" not in interview
     assert len(session.sections("sources/")) == 3
-    assert outcome.index("€7,320") < outcome.index("This isn't my acceptance") < outcome.index("## What the council")
+    assert outcome.index("€7,320") < outcome.index("This isn't my acceptance") < outcome.index("What the council")
     assert "I am glad to accept" not in outcome
     assert not [note for note in vault.rglob("*.md") if "(unverified)" in note.read_text(encoding="utf-8")]
     assert "overlooked" not in outcome.lower()

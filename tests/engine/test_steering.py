@@ -64,7 +64,7 @@ class TestDepth:
         assert "A sold house stays sold." in session.gate.read_text()
         session.send("Quick")
         desk.run()
-        assert "hard to undo" in top(session)
+        assert "hard to undo" in session.read("outcome")
 
     @pytest.mark.parametrize(
         ("options", "expected"), [({}, "deep"), ({"depth": "quick"}, "quick"), ({"budget": 0.4}, "standard")]
@@ -344,7 +344,7 @@ def test_no_language_or_markup_cuts_or_forges_a_section(desk, script, question, 
     script.on("turn", answer=tricky, headline=answer)
     script.on("advice", reply=tricky)
     script.on("synthesis", why=tricky, minority_view=tricky)
-    desk.ask(question, options=options, depth="quick", web=False)
+    desk.ask(question, options=options, depth="quick", web=False, language="en")
     session = desk.run()
     session.send(options[1])
     desk.run()

@@ -116,7 +116,7 @@ def test_a_blind_round_that_agrees_goes_straight_to_the_ballot_but_deep_debates(
     script.stances = stances
     session = desk.decide(**THREE | {"depth": depth})
     assert len(desk.calls("turn")) == 3 * rounds
-    assert ("without needing to debate" in unfolded(session)) == (rounds == 1) == (not desk.calls("digest"))
+    assert ("without needing to debate" in session.read("outcome")) == (rounds == 1) == (not desk.calls("digest"))
 
 
 def test_the_course_with_most_votes_wins_though_its_voters_split(desk, script):
