@@ -10,9 +10,10 @@ from pathlib import Path
 
 import yaml
 
-from council_daemon.context import note_index, privacy
-from council_daemon.context.indexing import WHOLE_VAULT, Update
-from council_daemon.context.suggestions import suggest
+from council_daemon.context import privacy
+from council_daemon.context.suggestions import note_index
+from council_daemon.context.suggestions.indexing import WHOLE_VAULT, Update
+from council_daemon.context.suggestions.suggestions import suggest
 from council_daemon.settings import Settings
 from council_daemon.vault.paths import Vault
 from tests.benchmarks.figures import Figure, Table

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import pytest
 
-from council_daemon.context import note_index
+from council_daemon.context.suggestions import note_index
 from council_daemon.settings.places import cache_dir
 from tests.desk import save, wait_for
 

@@ -9,22 +9,7 @@ from typing import Annotated
 import typer
 
 from council_daemon.api.vaults import NeedsAnEdit
-from council_daemon.commands import (
-    agents,
-    ask,
-    board,
-    calendar,
-    demo,
-    doctor,
-    forget,
-    init,
-    listing,
-    login,
-    outcome,
-    run,
-    service,
-    talk,
-)
+from council_daemon.commands import agents, ask, demo, doctor, init, keeping, login, reading, run, service, talk
 from council_daemon.commands.terminal import say
 from council_daemon.faults import Fault, not_waiting
 
@@ -36,15 +21,15 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "demo": demo.demo,
     "doctor": doctor.doctor,
     "ask": ask.ask,
-    "list": listing.list_sessions,
-    "show": outcome.show,
+    "list": reading.list_sessions,
+    "show": reading.show,
     "say": talk.say,
-    "board": board.board,
-    "timeline": board.timeline,
-    "calendar": calendar.calendar,
-    "promote": outcome.promote,
-    "share": outcome.share,
-    "forget": forget.forget,
+    "board": reading.board,
+    "timeline": reading.timeline,
+    "calendar": keeping.calendar,
+    "promote": keeping.promote,
+    "share": keeping.share,
+    "forget": keeping.forget,
     "skill": agents.skill,
     "mcp": agents.mcp,
     "agent": agents.agent,

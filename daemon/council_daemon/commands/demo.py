@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from council_daemon.commands.board import board_text
+from council_daemon.commands.reading import board_text
 from council_daemon.commands.terminal import say, wrapped
 from council_daemon.faults import Fault
 

@@ -1,4 +1,4 @@
-"""The threads in which slow work is done, so that the event loop never waits for a file or a lock."""
+"""The threads in which slow work is done, such as reading documents or waiting for a lock."""
 
 import asyncio
 from collections.abc import Callable

@@ -1,1 +1,1 @@
-"""What each role is asked: a reply schema in a module, and its prompts as Markdown templates beside it."""
+"""What each role is asked: a reply schema in a module, and its prompts in `prompts/`. Start at `tasks.py`."""

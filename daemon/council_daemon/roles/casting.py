@@ -40,13 +40,6 @@ def profile_for(session: Session, call: Call, settings: Settings) -> Profile:
     return hosted_profile(model, settings)
 
 
-def profile_of_role(request: Request, role: Role, persona: Persona | None, settings: Settings) -> Profile:
-    """What a role runs on, leaving aside any deal or outage."""
-    if request.reach.local:
-        return local_profile(settings, embedded=request.embedded)
-    return hosted_profile(_model_of_role(request, sorted(request.reach.vendors), role, persona, settings), settings)
-
-
 def _model_of_role(
     request: Request, vendors: Sequence[str], role: Role, persona: Persona | None, settings: Settings
 ) -> str:

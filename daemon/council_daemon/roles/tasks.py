@@ -10,7 +10,7 @@ from council_daemon.protocol.opening import research
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
-from council_daemon.roles import auditor, member, moderator, replying, researcher, scribe, sums, synthesizer
+from council_daemon.roles import auditor, member, moderator, replying, researcher, scribe, synthesizer
 from council_daemon.roles.form import Form
 from council_daemon.roles.lineup import Role
 
@@ -124,7 +124,7 @@ TASKS = {
     "worksheet": Task(
         "auditor",
         later("The Auditor's worksheet"),
-        sums.worksheet,
+        auditor.worksheet,
         "worksheet",
         Length(800, 400),
         8000,

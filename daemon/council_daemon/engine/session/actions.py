@@ -6,7 +6,7 @@ from typing import assert_never
 
 from council_daemon.context import history, linked, memory, privacy
 from council_daemon.context.sources import candidate_at
-from council_daemon.context.suggestions import Suggestion, suggest
+from council_daemon.context.suggestions.suggestions import Suggestion, suggest
 from council_daemon.context.taken_back import TakenBack
 from council_daemon.engine.intake import request_edits, start
 from council_daemon.engine.publish.announcing import Announcer

@@ -15,9 +15,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from council_daemon.children import DEAF_TO_CTRL_C
-from council_daemon.context import indexing, note_index
-from council_daemon.context.indexing import WHOLE_VAULT, Update
-from council_daemon.context.note_index import NoteIndex
+from council_daemon.context.suggestions import indexing, note_index
+from council_daemon.context.suggestions.indexing import WHOLE_VAULT, Update
+from council_daemon.context.suggestions.note_index import NoteIndex
 from council_daemon.engine.workers import Workers
 from council_daemon.faults import Fault, as_fault
 from council_daemon.language import _

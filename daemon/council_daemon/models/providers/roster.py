@@ -1,16 +1,25 @@
 """Which provider serves each vendor. None connects, or imports its library, before its first call."""
 
+import asyncio
 from collections.abc import Callable
 from functools import partial
 
 from council_daemon.models.call import Provider
 from council_daemon.models.providers.claude import Claude
 from council_daemon.models.providers.embedded import Embedded
-from council_daemon.models.providers.plan import ChatGPTPlan
 from council_daemon.models.providers.vendor import VendorProvider
+from council_daemon.models.sign_in import chatgpt
 from council_daemon.settings import Settings
 from council_daemon.settings.key import load_key
 from council_daemon.settings.vendors import CHATGPT, CLAUDE, LOCAL, Vendor
+
+
+class ChatGPTPlan(VendorProvider):
+    """OpenAI's API, with a token that is renewed in place of a key."""
+
+    async def _connect(self) -> None:
+        await super()._connect()
+        self._key = await asyncio.to_thread(chatgpt.fresh_token)
 
 
 def providers_for(

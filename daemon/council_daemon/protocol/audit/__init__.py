@@ -1,1 +1,1 @@
-"""The Auditor's work: the user's facts, the sums, and the check of the advice."""
+"""When the Auditor is called, and which of its corrections and flaws stand. The arithmetic is in `sums/`."""

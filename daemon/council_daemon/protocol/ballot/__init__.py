@@ -1,1 +1,1 @@
-"""Counting the vote."""
+"""Counting the vote, and weighing the options by the voters' scores. `council.py` calls the ballot."""

@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 
-from council_daemon.context.indexing import link_target, own_note
-from council_daemon.context.note_index import NoteIndex
 from council_daemon.context.privacy import Access
 from council_daemon.context.search import as_typed, matches_needed, terms, words
+from council_daemon.context.suggestions.indexing import link_target, own_note
+from council_daemon.context.suggestions.note_index import NoteIndex
 from council_daemon.faults import Fault, Waiting
 from council_daemon.obsidian.markdown import without_links
 from council_daemon.obsidian.markdown.tags import tags_of

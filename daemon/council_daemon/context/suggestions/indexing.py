@@ -11,9 +11,10 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
-from council_daemon.context import note_index, privacy
-from council_daemon.context.note_index import Entry, NoteIndex
+from council_daemon.context import privacy
 from council_daemon.context.search import words
+from council_daemon.context.suggestions import note_index
+from council_daemon.context.suggestions.note_index import Entry, NoteIndex
 from council_daemon.faults import Fault, Waiting
 from council_daemon.obsidian import markdown, notes
 from council_daemon.obsidian.markdown import links

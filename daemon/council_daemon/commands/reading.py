@@ -1,17 +1,97 @@
-"""`council-daemon board` and `timeline`: where the members stand, and how they got there."""
+"""`council-daemon list`, `show`, `board` and `timeline`: the commands that only read sessions."""
 
-from typing import TYPE_CHECKING, Any
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
 
 import council_daemon
 from council_daemon.commands.options import JsonOption, SessionOrLatest, VaultOption
 from council_daemon.commands.terminal import one_line, say, say_json, wrapped
 
 if TYPE_CHECKING:
-    from council_daemon import Board, Place, SessionReport
+    from council_daemon import Board, Outcome, Place, SessionReport, SessionSummary
 
 _OF_A_PLACE = (
     "member", "name", "as_of_round", "stance", "conviction", "headline", "shifted_from", "what_changed", "steelman",
 )  # fmt: skip
+
+
+def list_sessions(
+    words: Annotated[list[str] | None, typer.Argument(help="Words of the question, verdict or tags.")] = None,
+    unpromoted: Annotated[bool, typer.Option("--unpromoted", help="Only outcomes that can still be promoted.")] = False,
+    due: Annotated[bool, typer.Option("--due", help="Only sessions whose review is due.")] = False,
+    vault: VaultOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List the sessions, newest first.
+
+    \b
+    Examples:
+      council-daemon list --vault ~/Notes
+      council-daemon list --due
+      council-daemon list email
+      council-daemon list --unpromoted --json
+    """
+    rows = council_daemon.list_sessions(vault, " ".join(words or ()), unpromoted=unpromoted, due=due)
+    if as_json:
+        say_json([asdict(row) for row in rows])
+    elif not rows:
+        nothing = "Nothing waits to be promoted." if unpromoted else "There are no sessions yet."
+        say("No session has those words." if words else "No review is due." if due else nothing, error=True)
+    else:
+        width = max(len(row.id) for row in rows)
+        state_width = max(len("cancelled"), *(len(_state(row)) for row in rows))
+        # The question comes last, where wide and right-to-left scripts cannot push a column aside.
+        say("\n".join(f"{one_line(r.id):<{width}}  {_state(r):<{state_width}}  {_question(r)}" for r in rows))
+
+
+def _state(row: "SessionSummary") -> str:
+    if row.superseded_by:
+        return "superseded"
+    return one_line(f"{row.status}, review due" if row.review_due else row.status)
+
+
+def _question(row: "SessionSummary") -> str:
+    return one_line(f"{row.problem} (see {row.superseded_by})" if row.superseded_by else row.problem)
+
+
+def show(session: SessionOrLatest = None, vault: VaultOption = None, as_json: JsonOption = False) -> None:
+    """Show a session's reply, or what it waits for.
+
+    \b
+    Examples:
+      council-daemon show
+      council-daemon show email --json
+    """
+    report = council_daemon.read_session(vault, session)
+    outcome = _flat(report.outcome) if report.outcome else None
+    if as_json:
+        say_json(asdict(report.summary) | {"question": report.question, "outcome": outcome})
+        return
+    lines = [wrapped(one_line(report.title)), one_line(f"{report.summary.id} · {report.summary.status}")]
+    if later := report.summary.superseded_by:
+        lines += ["", one_line(f"Superseded. For the verdict that stands: council-daemon show {later}")]
+    if report.outcome:
+        for flaw in report.outcome.blocking_flaws:
+            lines += ["", wrapped(one_line(f"Do not act on this yet. {flaw.problem}"))]
+        if facts := report.outcome.facts:
+            holds = "The verdict holds." if report.outcome.holds else "The verdict may no longer hold."
+            lines += ["", f"{holds} Since the reply below, you have reported:"]
+            lines += [wrapped(one_line(fact), "  ") for fact in facts]
+        lines += ["", wrapped(report.outcome.reply), "", f"In full: {report.outcome.path}"]
+    else:
+        lines += ["", f"It has no outcome. Its status: {report.folder / 'status.md'}"]
+    if report.waiting_on:
+        lines.append(f"It waits on: {report.waiting_on}")
+    say("\n".join(lines))
+
+
+def _flat(outcome: "Outcome") -> dict[str, Any]:
+    """The outcome's own fields and those of its synthesis, side by side."""
+    own = {name: value for name, value in vars(outcome).items() if name != "synthesis"}
+    own |= {name: [each.model_dump() for each in own[name]] for name in ("corrections", "blocking_flaws")}
+    return (outcome.synthesis.model_dump() if outcome.synthesis else {}) | own
 
 
 def board(session: SessionOrLatest = None, vault: VaultOption = None, as_json: JsonOption = False) -> None:
