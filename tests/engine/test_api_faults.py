@@ -99,7 +99,8 @@ def outage(request, desk, script, monkeypatch):
     key_file().parent.mkdir(parents=True, exist_ok=True)
     key_file().touch(0o600)
     key_file().write_text({"no Claude API key": "", "does not accept": "sk-wrong"}.get(request.param, desk.api.key))
-    script.on("interview", reply=HttpError(402, "billing_error") if "credit" in request.param else Drop())
+    for task in ("first-opinion", "interview"):
+        script.on(task, reply=HttpError(402, "billing_error") if "credit" in request.param else Drop())
 
     def mend():
         script.rules.clear()
@@ -148,7 +149,8 @@ def test_nor_is_it_bought_again_by_every_single_pass(desk, script):
 
 
 def test_what_was_billed_before_an_outage_is_recorded(desk, script):
-    script.on("interview", reply=HttpError(402, "billing_error"))
+    for task in ("first-opinion", "interview"):
+        script.on(task, reply=HttpError(402, "billing_error"))
     script.on("interview", times=2, reply=EarlyClose())
     session = desk.decide(**SMALL)
     assert (session.state, session.gates) == ("waiting", [])
