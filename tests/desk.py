@@ -24,7 +24,7 @@ _TICKS = itertools.count()
 
 
 def properties(path):
-    return yaml.safe_load(path.read_text(encoding="utf-8").split("---\n")[1])
+    return yaml.load(path.read_text(encoding="utf-8").split("---\n")[1], yaml.CSafeLoader)
 
 
 def save(path, text):

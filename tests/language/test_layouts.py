@@ -29,3 +29,13 @@ def test_every_word_is_marked(layout):
     assert [
         each for each in constants if re.match(r"[A-Z][a-z]*\b", each) and each not in ("True", "False", "None")
     ] == []
+
+
+def test_a_layout_that_is_built_once_keeps_no_words_of_the_first_language_spoken():
+    trees = {layout.name: Environment().parse(layout.read_text(encoding="utf-8")) for layout in LAYOUTS}
+    imports = [each for tree in trees.values() for each in tree.find_all(nodes.Import)]
+    built_once = {each.template.value for each in imports if not each.with_context}
+    assert "parts.md" in built_once
+    for name in built_once:
+        outside_macros = [part for part in trees[name].body if not isinstance(part, nodes.Macro | nodes.Import)]
+        assert not [each for part in outside_macros for each in part.find_all((nodes.Call, nodes.Filter))], name

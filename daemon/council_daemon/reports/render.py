@@ -3,6 +3,7 @@
 import datetime as dt
 import re
 from collections.abc import Iterable
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -40,9 +41,27 @@ class Phrase:
         vars(self).update(macro=macro, facts=facts)
 
 
+_links: ContextVar[object] = ContextVar("links")
+
+
+class _LinksOfTheNote:
+    """What layouts know as `to`.
+
+    As a global it is seen by macros that are imported without context, which Jinja builds once and not for each note.
+    Only a file that reads a report's fields, or translates outside a macro, is imported `with context`.
+    """
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(_links.get(None), name)
+
+
 def lay_out(report: Report, to: object = None) -> str:
     """The text of a note. A session's notes also need its `Links`, which layouts know as `to`."""
-    text = _environment.get_template(f"{report.layout}.md").render(vars(report), to=to)
+    before = _links.set(to)
+    try:
+        text = _environment.get_template(f"{report.layout}.md").render(vars(report))
+    finally:
+        _links.reset(before)
     return re.sub(r"\n\n\n+", "\n\n", text).lstrip().rstrip("\n") + "\n"  # An empty box needs its last space.
 
 
@@ -195,6 +214,7 @@ _environment = Environment(
     auto_reload=False,
 )
 _environment.globals |= {
+    "to": _LinksOfTheNote(),
     "_": _gettext,
     "ngettext": _ngettext,
     "word": typed.shown,
