@@ -33,8 +33,8 @@ def idle(repeats):
     shares = [
         100 * (rest / WINDOW + scan / Settings.rescan_seconds) for rest, scan in zip(resting, rescans, strict=True)
     ]
-    yield Figure("Idle on 50,000 notes after a session: CPU, with the rescan", shares, "%", 0.3)
-    yield Figure("… resident memory", [megabytes], "MB", 140)
+    yield Figure("Idle on 50,000 notes after a session: CPU, with the rescan", shares, "%", 0.23)
+    yield Figure("… resident memory", [megabytes], "MB", 129)
     yield Figure("… wake-ups a minute between rescans", [wake_ups], "", aim=0)
 
 

@@ -26,9 +26,9 @@ def tick(repeats):
             before, saved = len(rig.api.calls), time.monotonic()
             rig.ask()
             arrived.append(1000 * (rig.until(lambda before=before: rig.api.calls[before:])[0].received - saved))
-    yield Figure("Tick saved to first call, the first after start-up", first, "ms", 300, 60)
-    yield Figure("… a later request", later, "ms", 300, 60)
-    yield Figure("… Send in an interview", gate, "ms", 300, 60)
+    yield Figure("Tick saved to first call, the first after start-up", first, "ms", 60)
+    yield Figure("… a later request", later, "ms", 60)
+    yield Figure("… Send in an interview", gate, "ms", 60)
     yield Figure("… a note that arrives already ticked", arrived, "ms", 300 + 1000 * Settings.settle_seconds)
 
 
@@ -76,7 +76,7 @@ def start(repeats):
             request = rig.ask()
             with rig.running() as started:
                 seconds.append(_until_interview(rig, request) - started)
-    yield Figure("Cold start on 50,000 notes, to a waiting request's interview", seconds, "s", 5, 2)
+    yield Figure("Cold start on 50,000 notes, to a waiting request's interview", seconds, "s", 2)
 
 
 def history(repeats):

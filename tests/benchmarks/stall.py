@@ -17,7 +17,7 @@ BEAT_SECONDS = 0.01
 
 def stall(repeats):
     longest = [_longest_stall() for _ in range(min(repeats, 3))]
-    yield Figure("Longest stall of the loop: 1,000 memory entries, a 19 MB PDF, a first index", longest, "ms", 250, 100)
+    yield Figure("Longest stall of the loop: 1,000 memory entries, a 19 MB PDF, a first index", longest, "ms", 100)
 
 
 def _longest_stall():

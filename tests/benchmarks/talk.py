@@ -22,6 +22,6 @@ def talk(repeats):
             calls += rig.until(lambda before=before: rig.api.calls[before:])
             delays.append(1000 * (calls[-1].received - ticked))
             rig.until(lambda number=number: session.read("replies").count("\n**") == number)
-    yield Figure("Tick on a message to its call", delays, "ms", 300)
+    yield Figure("Tick on a message to its call", delays, "ms", 60)
     yield Figure("A reply, with nothing in the cache", [calls[0].cost], "$", 0.15)
     yield Figure("… a follow-up, within the cache's life", [call.cost for call in calls[1:]], "$", 0.05)
