@@ -45,6 +45,7 @@ def run(
     import asyncio
 
     gc.set_threshold(50_000)  # At the usual 700, collecting takes a quarter of the start-up, and finds nothing.
+    sys.setswitchinterval(0.001)  # After each system call, the loop waits this long for a busy thread to make way.
     settings = read_settings(provider=provider)
     if vault:
         _make_if_new(full_path(vault))

@@ -135,7 +135,8 @@ class Loop:
     @property
     def _work_goes_first(self) -> bool:
         """Work that was waiting at the start gets as long to itself as the first rescan would take from it."""
-        return time.monotonic() < self._head_start_ends and (self._sessions.busy or self._intake.busy)
+        has_work = self._intake.busy or bool(self._schedule.due_sessions) or self._sessions.busy
+        return has_work and time.monotonic() < self._head_start_ends
 
     def _warm(self) -> None:
         """Do the slow first-time work now, rather than between a tick and its first call."""

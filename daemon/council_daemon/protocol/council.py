@@ -135,7 +135,6 @@ def _turn(round: Round, member: str, *, fresh: bool = False) -> Call:
 
 def _vote(session: Session) -> Stages:
     yield from wave(session, "vote", [Call(step_names.ballot(member), "ballot", member) for member in session.present])
-    yield [Act(step_names.FILED_VOTES, Action.FILE_VOTES)]
     if not session.verdict and (len(session.tally.leaders) > 1 or "tie" in session.gates):
         yield attempts(session, [Call("tie", "tie", dispensable=True)])
         yield from ask(session, "tie", Gate(kind="tie", items=(pick("tie", session.tally.leaders),)))

@@ -30,6 +30,8 @@ def paperwork(session: Session) -> list[Step]:
         filings["initial-answers"] = Action.FILE_INITIAL_ANSWERS
     if session.close and ended > 1 and not digests:
         filings["revised-answers"] = Action.FILE_REVISED_ANSWERS
+    if session.close and all(session.has(step_names.ballot(member)) for member in session.present):
+        filings["votes"] = Action.FILE_VOTES
     acts = (Act(step_names.filed(name), action) for name, action in filings.items())
     return [*digests, *source_filings(session), *(act for act in acts if not session.has(act.name))]
 

@@ -36,6 +36,7 @@ def set_up(vault: Vault, *, example: bool = False) -> list[Path]:
     unfinished = vault.council / _UNFINISHED
     if not placeholders.exists(vault.members):
         files.create(unfinished, "", within=vault.council)
+        files.make_folder(vault.sessions)  # If it appeared later, the daemon would look through the whole vault again.
 
     wanted = _members(vault) if unfinished.exists() else {}
     if example:

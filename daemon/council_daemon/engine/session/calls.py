@@ -67,6 +67,7 @@ class Caller:
         """What the embedded model is doing while it downloads or loads, or what a stop is waiting for."""
         self._recalling = asyncio.Lock()
         """Held while a member's memory is searched. Several such threads at once would starve the loop."""
+        self._rehearsing = asyncio.Lock()
         self._rehearsed: object = None
         self._needed: list[tuple[str, str]] = []
         """The models that the last council to be rehearsed would use. The next is usually cast the same."""
@@ -176,7 +177,7 @@ class Caller:
         request, settings = session.request, self._served.settings
         depth = session.agenda.depth if session.has("plan") else request.council_depth or "standard"
         casting = (settings, depth, session.vendors, request.personas, request.cast, request.deal, request.reach)
-        async with self._recalling:
+        async with self._rehearsing:
             if casting != self._rehearsed:  # It takes longer than all else between a tick and its call.
                 self._needed, self._rehearsed = (
                     await self._workers.run(_models_needed, session, depth, settings),

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _BOX = re.compile(r"\[(.?)\](?:\s+|$)(.*)", re.DOTALL)
 _TICKED = re.compile(r"^([ \t]*+)(?:[-+*]|\d+[.)]) +\[[^ \]]\](?: .*)?$(?:\n\1[ \t].*)*\n?", re.MULTILINE)
+_JSON_FENCE = re.compile(r"^(?:> ?)*+```+json\s*?$", re.MULTILINE)
 _CALLOUT = re.compile(r"[\s>]*+\[!(?P<kind>[^\]\n]*+)\].*(?:\n>.*)*")
 
 
@@ -94,8 +95,9 @@ def opening_callout(text: str) -> tuple[str, str]:
 
 
 def json_block(text: str) -> str | None:
-    """The content of the note's last `json` fence."""
-    fences = (token for token in reversed(parser().parse(text)) if token.type == "fence")
+    """The content of the note's last `json` fence. The prose above it may be a whole session's, and is not parsed."""
+    start = max((opening.start() for opening in _JSON_FENCE.finditer(text)), default=0)
+    fences = (token for token in reversed(parser().parse(text[start:])) if token.type == "fence")
     return next((fence.content for fence in fences if fence.info.strip() == "json"), None)
 
 
