@@ -76,6 +76,29 @@ def test_what_the_converter_loses_is_given_at_the_end_and_the_file_is_named_as_p
     assert markdown.missing(["3‑5 weeks", "£900", "Due: £900"], "35 weeks **£9**00 Due:") == ["3‑5 weeks", "Due: £900"]
 
 
+def test_a_saved_result_that_excel_would_work_out_anew_is_named():
+    cell = '<c r="A1"><f>640+175</f><v>700</v></c>'
+    assert "formulas" in told(workbook(cell, book='<calcPr fullCalcOnLoad="1"/>')) and not told(workbook(cell))
+
+
+@pytest.mark.parametrize(
+    ("kind", "label", "shown"),
+    [
+        ("bullet", "☒", "- ☒ Pets"),
+        ("none", "Not:", "- Not: Pets"),
+        ("bullet", "•", "- Pets"),
+        ("russianLower", "%1", ""),
+    ],
+)
+def test_a_lists_label_is_read_or_named(kind, label, shown):
+    level = f'<w:lvl w:ilvl="0"><w:numFmt w:val="{kind}"/><w:lvlText w:val="{label}"/></w:lvl>'
+    lists = f'<w:abstractNum w:abstractNumId="0">{level}</w:abstractNum>'
+    lists += '<w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>'
+    item = f'<w:p><w:pPr><w:numPr><w:ilvl w:val="0"/><w:numId w:val="1"/></w:numPr></w:pPr>{run("Pets")}</w:p>'
+    converted = read(word(item, numbering=lists))
+    assert (converted.text, converted.caveats) == (shown, ()) if shown else "formatting" in converted.caveats[0]
+
+
 def test_a_sign_that_cannot_be_read_is_named():
     assert "partly read" in told(word('<w:p><w:r><w:sym w:font="Webdings" w:char="F021"/></w:r></w:p>'))
 

@@ -42,6 +42,15 @@ def test_each_amount_stands_under_its_column_in_whatever_order_it_was_drawn(turn
     assert (monday.index("420"), tuesday.index("365")) == (heads.index("Debit"), heads.index("Credit"))
 
 
+def test_a_minus_that_its_font_calls_a_digit_is_a_minus():
+    writer = pypdf.PdfWriter(clone_from=io.BytesIO(pdf(at(50, 700, "Loss -15, 2 a_b"))))
+    labels = pypdf.generic.StreamObject()
+    labels.set_data(b"begincmap 1 beginbfchar <2D> <0032> endbfchar endcmap")
+    writer.pages[0]["/Resources"]["/Font"]["/F"][pypdf.generic.NameObject("/ToUnicode")] = writer._add_object(labels)
+    writer.write(content := io.BytesIO())
+    assert lines(content.getvalue()) == ["Loss −15, 2 a_b"]
+
+
 def test_a_footnote_mark_and_a_line_through_text_show_and_an_underline_does_not():
     drawing = at(50, 700, "52,000") + at(80.6, 704, "1", size=6) + at(50, 685, "No pets") + "50 688 m 85 688 l S "
     drawing += at(50, 670, "Parking") + at(50, 655, "Bills") + "50 654 m 85 654 l S "

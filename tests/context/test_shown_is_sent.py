@@ -6,6 +6,8 @@ import pytest
 
 import council_daemon
 from council_daemon.context.credentials import without_credentials
+from council_daemon.obsidian import notes
+from council_daemon.vault.intake.lines import requests_in
 from council_daemon.vault.intake.requests import parse_request
 from tests.canaries import SMALL, canaries, sent
 from tests.context.test_sources import linked, vault, write  # noqa: F401
@@ -18,7 +20,11 @@ HIDDEN = [
     "> [!note]\n> %% CANARY_a\n> CANARY_b %%",
     "[//]: # (CANARY_a)",
     '<span style="display: none">CANARY_a</span> <div hidden>\nCANARY_b</div>',
+    "<DIV HIDDEN><div>a</div>CANARY_a</DIV>",
+    "\\` %% CANARY_a %% \\`",
+    "```a``` %% CANARY_a %%\n\n```\nb\n```",
     "and %% CANARY_a, never closed",
+    "  %%\nCANARY_a, never closed",
 ]
 
 
@@ -57,10 +63,39 @@ def test_credentials_never_go_and_the_properties_that_do_are_listed(vault):  # n
         "DB_PASSWORD=CANARY_a",
         "postgres://me:CANARY_a@db.example/x",
         "It is sk-ant-0123456789-CANARY_a now",
+        "| Site | Password |\n| --- | --- |\n| Bank | CANARY_a |\n| Mail | CANARY_b |",
+        "| Wifi password | CANARY_a |",
+        'site,password,note\r\n"Bank, the",CANARY_a,old\r\n',
+        "Password:\n  - CANARY_a",
+        "password: 1,CANARY_a",
+        "My password is CANARY_a1.",
+        "Password for the bank: CANARY_a",
+        "Mot de passe\xa0: CANARY_a",
+        "Routerpasswort: CANARY_a",
+        "銀行のパスワード：CANARY_a",
+        "<password>CANARY_a</password>",
     ],
 )
 def test_a_credential_in_the_text_is_left_out(text):
     assert not canaries(without_credentials(text))
+
+
+@pytest.mark.parametrize("number", ["DE89 3704 0044 0532 0130 00", "BE68 5390 0754 7034", "4111-1111-1111-1111"])
+def test_an_account_or_card_is_known_by_its_check_digits_and_the_amount_beside_it_stays(number):
+    assert without_credentials(f"To {number} EUR 900") == "To (credential left out) EUR 900"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Order 4111 1111 1111 1112, or DE88 3704 0044 0532 0130 00",
+        "Day,Kind,Amount\n04 Jan,Debit PIN,45.20\n05 Jan,Rent,900\nPIN 12.50",
+        "| Paid by PIN | 45.20 |\n| Rent | 900 |",
+        "A password is needed, a PIN,too.",
+    ],
+)
+def test_figures_that_are_no_credentials_stay(text):
+    assert without_credentials(text) == text
 
 
 def test_words_about_credentials_stay():
@@ -80,6 +115,11 @@ def question_of(name, text, properties=""):
         ("2026-W52", "## Log\nSaw the doctor.\n\n", "## For the council\nIt pays less.\n\nShould I quit?"),
         ("Journal", "Saw the doctor.\n\n", "Should I quit my job, or\nstay until June?"),
         ("2026-12-25", "Saw the doctor.\n\n", "Help me to choose a car."),
+        ("2026年12月25日", "医者に行った。\n\n", "辞めるべき？"),
+        ("25 de diciembre de 2026", "Fui al médico.\n\n", "¿Debo dimitir?"),
+        ("2026-12-25-Friday", "## What went badly?\nSaw the doctor.\n\n", "Should I quit?"),
+        ("December 25th 2026", "## Goals\nSee the doctor.\n\n", "Should I quit?"),
+        ("Dec 25", "Why did we fight?\n\n", "## For the council\nHelp me to choose a car."),
         ("Team", "Private.\n## Salaries\nSam earns less.\n\n", "## Background\nIt pays less.\n## Next\nShould I quit?"),
         ("Job", "", "It pays less.\n\nI am tired.\n\nShould I quit?"),
         ("2026-12-25 Should I quit", "", "It pays less.\n\nShould I quit?"),
@@ -89,6 +129,15 @@ def question_of(name, text, properties=""):
 )
 def test_in_a_note_about_other_things_the_question_stands_alone(name, before, question):
     assert question_of(name, before + question) == question
+
+
+def test_a_diary_that_goes_on_below_the_question_stays_home():
+    assert question_of("2026-12-25", "Should I quit?\n## Evening\nWe fought.") == "Should I quit?"
+
+
+def test_a_tagged_line_keeps_its_notes_ban_on_the_web():
+    [(_, request)] = requests_in(notes.parse("---\nweb: No\n---\n- [x] Should I quit? #ask-council/quick"))
+    assert request.options()["web"] is False
 
 
 def test_a_note_from_the_template_is_all_question_whatever_its_headings():

@@ -39,6 +39,25 @@ def test_a_private_word_is_taken_out_and_a_line_with_little_else_is_dropped(line
     assert PrivateWords(TOLD, year=2026).removed_from(line) == (line if sent is None else sent)
 
 
+@pytest.mark.parametrize(
+    ("told", "private"),
+    [
+        ("I earn 1.2 million", "1,200,000"),
+        ("I earn 61,500", "61.5k"),
+        ("Call 07700 900123", "07700900123"),
+        ("I work at Bright Wave", "BrightWave"),
+        ("Ich arbeite für Müller", "Mueller"),
+        ("Soll ich bei der Allianz kündigen?", "Allianz"),
+        ("Ich wohne in der Goethestraße", "Goethestraße"),
+        ("Я работаю в Газпроме", "Газпром"),
+        ("should i leave acme?", "acme"),
+    ],
+)
+def test_a_private_word_is_known_in_another_form(told, private):
+    words = PrivateWords(told, prose="How long have you been at Acme?")
+    assert words.removed_from(f"{private} court rulings") == "court rulings"
+
+
 def test_a_name_may_go_once_the_user_has_ticked_it():
     private = PrivateWords(TOLD, ticked="Layoffs at Brightwave")
     assert private.removed_from("Brightwave layoffs by Marta") == "Brightwave layoffs"

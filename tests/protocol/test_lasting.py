@@ -19,6 +19,11 @@ from council_daemon.protocol.talk.lasting import lasting
         "Marta has gambling debts.",
         "Between us: Sam is leaving in May. I may get his job.",
         "Meine Schwester hat Krebs.",
+        "Mi hermana tiene depresión.",
+        "妹は妊娠しています。",
+        "我哥哥有赌债。",
+        "Were I to quit, I would have 5,000.",
+        "Réponds en français.",
     ],
 )
 def test_no_question_order_what_if_or_secret_of_another_is_remembered(text):

@@ -22,6 +22,8 @@ def read(name, typed):
         ("Portland, Oregon; Austin, Texas", ("Portland, Oregon", "Austin, Texas")),
         ("Rent, Buy, or Wait", ("Rent", "Buy", "Wait")),
         ("借りる、買う", ("借りる", "買う")),
+        ("月1，200円、買う", ("月1，200円", "買う")),
+        ("Say 'no, thanks', Don't, Ann's way", ("Say 'no, thanks'", "Don't", "Ann's way")),
         ("100,200,300", ("100", "200", "300")),
         ("[100,200]", ("100", "200")),
         ("[1,200, 1,500]", ("1,200", "1,500")),

@@ -12,6 +12,7 @@ from council_daemon.protocol.opening import briefing
 from council_daemon.protocol.records.material import Data
 from council_daemon.protocol.records.replies import Interview, Merge, Topics
 from council_daemon.protocol.records.session import Session
+from council_daemon.protocol.sums.numerals import amounts, states
 
 _FEWEST_WORDS = 2
 _OPENS_A_SENTENCE = re.compile(r"(?:\A|[.!?:\n|[])[\W_]*+\Z")
@@ -20,6 +21,12 @@ _AFTER_A_GERMAN_ARTICLE = re.compile(
     r"(?i)\b(?:d(?:er|ie|as|em|en|es)|[kms]?ein(?:e[mnrs]?)?|unsere?[mnrs]?|im|zu[mr]) \Z"
 )
 """German gives every noun a capital."""
+_NAMED_WITH_AN_ARTICLE = re.compile(r"\b(?:[Bb]ei de[mr] [A-ZÄÖÜ]\w++|[A-ZÄÖÜ]\w+(?:stra(?:ß|ss)e|gasse|allee)\b)")
+"""An employer or a street, in German."""
+_IN_PIECES = re.compile(r"\d++(?:[ ()./-]++\d++)++|\b[A-Z]\w++(?:[ -][A-Z]\w++)++")
+"""A telephone number or a name, which a search may write as one word."""
+_FIGURE = re.compile(r"\d++(?:[.,'’]\d++)*+(?: ?[^\W\d_]++)?")
+_SHORTEST_STEM = 5
 _ADDRESS = re.compile(r"[\w.+-]*+@[\w.-]++|\b[\w-]++(?:\.[a-z][\w-]++)++|\b\w+_\w++")
 """An email address, a handle, a domain or an identifier."""
 _LEADS_TO_A_GAP = re.compile(r"(?i)(?:\b(?:at|in|of|for|from|near|on|with|by|the|and|or|vs)\W*)*[$€£]?\0+(?:['’]s|%)?")
@@ -45,20 +52,28 @@ def screened(reply: Data, session: Session, borrowed: Mapping[str, Sequence[str]
 class PrivateWords:
     def __init__(self, told: str, *, ticked: str = "", prose: str = "", year: int = 0, has_files: bool = False) -> None:
         """The models' `prose` shows which words are ordinary. A PDF or a picture may hold any name or figure."""
-        self._told = set(map(_singular, keys_of(told)))
+        joined = " ".join(re.sub(r"\W", "", each) for each in _IN_PIECES.findall(told))
+        self._told = set(map(_plain, keys_of(told) | keys_of(joined)))
+        self._text = told
         self._public = {*keys_of(ticked), *map(str, range(year - 1, year + 6))}
         self._has_files = has_files
-        self._names = set(map(_singular, keys_of(" ".join(_ADDRESS.findall(told)))))
+        self._names = set(map(_plain, keys_of(" ".join(_ADDRESS.findall(told) + _NAMED_WITH_AN_ARTICLE.findall(told)))))
+        self._names |= set(map(_plain, keys_of(joined)))
         self._openers: set[str] = set()
         """Capitalised, but only where any word would be."""
         self._nouns: set[str] = set()
         for word in _capitalised(told):
             if _AFTER_A_GERMAN_ARTICLE.search(_before(told, word)):
-                self._nouns.add(_singular(word.key))
+                self._nouns.add(_plain(word.key))
             else:
-                (self._openers if _opens_a_sentence(told, word) else self._names).add(_singular(word.key))
+                (self._openers if _opens_a_sentence(told, word) else self._names).add(_plain(word.key))
+        typed_small = {_plain(word.key) for word in words_in(told) if told[word.start].islower()} - self._nouns
+        named = {_plain(word.key) for word in _capitalised(prose) if not _opens_a_sentence(prose, word)}
+        self._names |= (typed_small & named) - {
+            _plain(word.key) for word in words_in(prose) if prose[word.start].islower()
+        }
         both = f"{told}\n{prose}"
-        self._openers -= {_singular(word.key) for word in words_in(both) if both[word.start].islower()}
+        self._openers -= {_plain(word.key) for word in words_in(both) if both[word.start].islower()}
 
     def found_in(self, line: str) -> list[str]:
         """The private words of a line, with those that stand side by side as one."""
@@ -81,13 +96,26 @@ class PrivateWords:
         return " ".join(filter(_has_a_letter, _LEADS_TO_A_GAP.sub(" ", line).split())).strip(" ,:")
 
     def _is_private(self, line: str, word: Word) -> bool:
-        key, first = _singular(word.key), line[word.start]
+        key, first = _plain(word.key), line[word.start]
         if word.key in self._public or (key in self._nouns and key not in self._names):
             return False
+        if self._is_declined_name(key) or self._is_told_figure(line, word):
+            return True
         looks_named = first.isupper() and not _opens_a_sentence(line, word)
         if looks_named or _has_no_case(first) or any(map(str.isdigit, key)):
             return self._has_files or key in self._told
         return key in self._names or (key in self._openers and (first.isupper() or line.islower()))
+
+    def _is_declined_name(self, key: str) -> bool:
+        """Russian and Greek change a name's ending with its case."""
+        if key.isascii() or len(key) < _SHORTEST_STEM:
+            return False
+        return any(name.startswith(key[: max(_SHORTEST_STEM, len(name) - 2, len(key) - 2)]) for name in self._names)
+
+    def _is_told_figure(self, line: str, word: Word) -> bool:
+        """The same amount in other digits, as 61.5k is 61,500."""
+        figure = _FIGURE.match(line, word.start)
+        return bool(figure and any(size >= 1000 and states(self._text, size) for size in amounts(figure[0], "")))
 
 
 def _private_words(session: Session, borrowed: Mapping[str, Sequence[str]]) -> PrivateWords:
@@ -134,5 +162,6 @@ def _has_a_letter(text: str) -> bool:
     return any(map(str.isalnum, text))
 
 
-def _singular(key: str) -> str:
-    return key.removesuffix("s")
+def _plain(key: str) -> str:
+    """The same for a plural, and for Müller and Mueller."""
+    return re.sub("(?<=[aou])e", "", key).removesuffix("s")

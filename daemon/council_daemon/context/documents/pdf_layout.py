@@ -71,6 +71,8 @@ def _letters(page: Any, rules: list[tuple[float, float, float]], struck: list[Bo
         size = abs(raw.FPDFText_GetFontSize(page, index)) * math.hypot(matrix.c, matrix.d) or _USUAL_SIZE
         degrees = round(math.degrees(math.atan2(matrix.b, matrix.a)) / 15) * 15 % 360
         box: Box = page.get_charbox(index, loose=True)
+        if letter.isalnum() and letter < "\u0250" and not degrees and _is_a_dash(page, index, y.value, size):
+            letter = "−"
         left, right = sorted(_turned(*corner, degrees)[0] for corner in (box[:2], box[2:]))
         middle, waist = (box[0] + box[2]) / 2, y.value + 0.3 * size
         heights = range(math.ceil(waist - 0.15 * size), math.floor(waist + 0.15 * size) + 1) if size < 200 else ()
@@ -87,6 +89,12 @@ def _letter(page: Any, index: int) -> str:
         return " "
     is_unknown = letter < " " or (raw.FPDFText_HasUnicodeMapError(page, index) and not "\uf020" <= letter <= "\uf0ff")
     return looks.UNREADABLE if is_unknown else letter
+
+
+def _is_a_dash(page: Any, index: int, baseline: float, size: float) -> bool:
+    """By its shape. Some publishers' fonts draw a minus and call it 2, which would turn -15 into 215."""
+    left, bottom, right, top = page.get_charbox(index)
+    return bool(0 < top - bottom < 0.12 * size and right - left > 0.2 * size and bottom - baseline > 0.15 * size)
 
 
 def _turned(x: float, y: float, degrees: int) -> tuple[float, float]:

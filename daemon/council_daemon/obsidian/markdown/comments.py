@@ -7,16 +7,17 @@ from council_daemon.language import _
 
 _CODE_OR_COMMENT = re.compile(
     r"""
-      ^[ ]{0,3} (?P<fence>`{3,}+|~{3,}+) .{1,20000}? ^[ ]{0,3} (?P=fence)
+      ^[ ]{0,3} (?P<fence>`{3,}+(?![^`\n]*+`)|~{3,}+) .{1,20000}? ^[ ]{0,3} (?P=fence)
     # A fence in a callout or a list:
     | ^(?P<margin>[ >]++) (?P<inner>`{3,}+) [^`\n]*+ (?:\n(?>(?P=margin)[^\n]*+|[ >]*+)){0,2000}?
       \n(?P=margin)(?P=inner)
-    | (?P<ticks>`++) (?: [^\n]{1,1000}? (?<!`)(?P=ticks)(?!`) )?
+    | \\` | (?P<ticks>`++) (?: [^\n]{1,1000}? (?<!`)(?P=ticks)(?!`) )?
     | (?P<comment> %%.*?%% | <!--.*?-->
         | ^\[[^\[\]\n]{1,40}+\]:[ ]++(?:\#|<>)[ ]++[("'] [^\n]*+   # [//]: # (A definition that nothing uses.)
-        | <(?P<tag>script|style|template|\w++(?=[^<>]{0,300}?(?:\shidden[\s=>]|display:[ ]*none))) \b
-          .{0,20000}? </(?P=tag)> )
-    | (?P<unclosed> (?P<endless> (?<![^\n]) (?:%%|<!--) .* | (?<=\s) (?:%%|<!--) (?=\s|[^\W\d]) [^\n]*+ ) | %% | <!-- )
+        | (?i: <(?P<tag>script|style|template|\w++(?=[^<>]{0,300}?(?:\shidden[\s=>]|display:[ ]*none))) \b
+          (?> <(?P=tag)\b .{0,2000}? </(?P=tag)> | . ){0,20000}? </(?P=tag)> ) )
+    | (?P<unclosed> (?P<endless> (?: ^ | (?<=^[ ]) | (?<=^[ ]{2}) | (?<=^[ ]{3}) ) (?:%%|<!--) .*
+        | (?<=\s) (?:%%|<!--) (?=\s|[^\W\d]) [^\n]*+ ) | %% | <!-- )
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )

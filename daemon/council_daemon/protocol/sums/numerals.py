@@ -24,7 +24,10 @@ _SCALES = {
 }
 _ALSO_UNITS = ("m", "mm", "b", "t")
 _HUNDREDTHS = re.compile(r"\s?(?:%|¢|(?:per ?cent|prozent|pour ?cent|por ciento|cents?|ct|pence|p)\b)")
-_SPELLED = "zero one two three four five six seven eight nine ten eleven twelve"
+_SPELLED = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_IN_WORDS = re.compile(rf"(?<!ty[ -])\b({'|'.join(_SPELLED)})\b( hundred)?(?= (\w{{4,}})|)")
+_MYRIADS = re.compile(r"(?<![\d.,])(?:\d{1,4}[兆億亿억万萬만千천]{1,2}){1,5}\d{1,4}+[億亿억万萬만千천]{0,2}(?![.,]?\d)")
+"""Such as 3万5000, which is one number."""
 
 _SMALLER = {"year": ("month", 12, 2), "month": ("day", 30, 1), "week": ("day", 7, 1), "hour": ("minute", 60, 1)}
 """For a span of time: the next unit down, how many of those it holds, and the size below which people use that."""
@@ -85,7 +88,10 @@ def _numbers_in(text: str, language: str) -> frozenset[float]:
     text = _DATE_OR_TIME.sub("|", _plain(text))
     found = list(_numerals(text))
     shown = {marks[0] for each, _ in found if len(marks := _decimal_marks(each["digits"])) == 1}
-    numbers = {float(number) for number, word in enumerate(_SPELLED.split()) if re.search(rf"\b{word}\b", text)}
+    numbers = {
+        _SPELLED.index(word) * (100 if hundred else 1) * scale_of(scale) * 1.0
+        for word, hundred, scale in _IN_WORDS.findall(text)
+    }
     for each, word in found:
         digits, is_hundredths = each["digits"], bool(_HUNDREDTHS.match(text, each.end()))
         scales = {scale_of(word), *([1] if word in _ALSO_UNITS or word != each["word"] else [])}
@@ -101,7 +107,20 @@ def _numbers_in(text: str, language: str) -> frozenset[float]:
 
 def _plain(text: str) -> str:
     text = re.sub(r"[²³¹⁰-⁹]", " ", text)  # A footnote's mark would be normalised to a digit.
-    return unicodedata.normalize("NFKC", text).casefold().replace("٫", ".").replace("٬", ",")
+    text = unicodedata.normalize("NFKC", text).casefold().replace("٫", ".").replace("٬", ",")
+    text = re.sub(r"[^\D0-9]", lambda digit: str(int(digit[0])), text)
+    return _MYRIADS.sub(lambda found: str(_sum_of_myriads(found[0])), text)
+
+
+def _sum_of_myriads(number: str) -> int:
+    """In 1億2千万, the 万 multiplies all that stands after the 億."""
+    total = group = 0
+    for digits, mark in re.findall(r"(\d*)(\D?)", number):
+        if (scale := int(scale_of(mark))) > 1000:
+            total, group = total + (group + int(digits or 0)) * scale, 0
+        else:
+            group += int(digits or 0) * scale
+    return total + group
 
 
 def _numerals(text: str) -> Iterator[tuple[re.Match[str], str]]:

@@ -19,7 +19,7 @@ _MENTION = re.compile(r"(?<!\S)@[\w-]++[,:]?")
 _ASKS = re.compile(r"[?？؟¿]|^\W*" + _any_of("why how what should can could do does is are will"), re.IGNORECASE)
 _SUPPOSES = re.compile(
     _any_of(
-        r"if suppos\w+ imagine assum\w+ pretend hypothetical\w* let['’]s_say",
+        r"if suppos\w+ imagine assum\w+ pretend hypothetical\w* let['’]s_say were_i",
         "wenn falls angenommen si supposons imaginons supongamos imagina e_se suponha",
     )
     + "|もし|仮に|如果|假如|假设",
@@ -32,6 +32,7 @@ _ORDERS = re.compile(
         "write rewrite draft redo make give show tell explain list compare add drop remove change shorten summari[sz]e",
         "translate use try check look find put turn send say ask ignore forget stop keep be don['’]t do thanks thank",
         r"schreib\w* mach\w* gib zeig\w* erklär\w* écri[sv]\w* fais donne\w* rédige\w* escribe haz dame escreva faça",
+        "answer reply respond antworte réponds répondez responde responda",
     )
     + "|ください|请|請",
     re.IGNORECASE,
@@ -52,13 +53,17 @@ _ANOTHER = re.compile(
         r"schwester bruder mutter vater freund\w* chef\w* kolleg\w* frau mann sœur frère mère père amie? femme mari",
         "herman[oa] madre padre amig[oa] jef[ea] espos[oa] irmã irmão mãe pai",
     )
+    + "|[妹姉兄弟母父妻夫娘彼哥姐妈爸他她]|息子|上司|同僚|友|老板|同事|儿子|女儿"
     + r"|(?-i:\b[A-Z][a-z]+)(?:['’]s\b| (?:is|has|was|had|got|ist|hat|est|está|tiene)\b)",
     re.IGNORECASE,
 )
 _DELICATE = re.compile(
     r"(?i)\b(?:pregnan|miscarr|abort|affair|cheat|cancer|diagnos|depress|dementia|bipolar|hiv\b|illness|therap|suicid|"
     r"drink|alcohol|addict|rehab|gambl|divorc|debt|bankrupt|fired|arrest|prison|gay\b|lesbian|trans\b|undocumented|"
-    r"schwanger|affäre|krebs|schulden|enceinte|liaison|dette|embaraz|cáncer|deuda|grávida|dívida)"
+    r"schwanger|affäre|krebs|schulden|enceinte|liaison|dette|embaraz|cáncer|deuda|grávida|dívida|"
+    r"fehlgeburt|demenz|alkohol|scheidung|gekündigt|fausse couche|dépress|alcool|licenci[ée]|"
+    r"depresi|despedid|câncer|divórc)"
+    r"|妊娠|流産|不倫|がん|癌|うつ|借金|離婚|怀孕|流产|出轨|抑郁|债|离婚"
 )
 _OF_ONESELF = re.compile(
     _any_of(r"i my me we our ich mein\w* wir je j['’]\w+ mon ma mes yo mi mis tengo eu meu minha"), re.IGNORECASE

@@ -15,6 +15,7 @@ from council_daemon.obsidian.markdown.wording import wording
 from council_daemon.obsidian.notes import Note
 from council_daemon.protocol.intake.lines import Line
 from council_daemon.protocol.intake.receipts import question_hash
+from council_daemon.settings.values import YES_NO
 from council_daemon.settings.vendors import LOCAL
 from council_daemon.vault.intake.requests import RequestNote
 
@@ -64,7 +65,11 @@ def _indented_under(lines: list[str], number: int) -> list[str]:
 
 def _guards(note: Note) -> dict[str, str]:
     """A note's properties are not the line's, except those that ask for more privacy."""
-    return {"private": note.text("private"), "provider": LOCAL if note.text("provider").lower() == LOCAL else ""}
+    return {
+        "private": note.text("private"),
+        "provider": LOCAL if note.text("provider").lower() == LOCAL else "",
+        "web": "false" if YES_NO.get(note.text("web").lower()) is False else "",
+    }
 
 
 def _words(text: str) -> str:

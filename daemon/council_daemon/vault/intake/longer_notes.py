@@ -6,13 +6,22 @@ from council_daemon.obsidian import markdown
 from council_daemon.obsidian.markdown.tags import tags_of
 from council_daemon.obsidian.notes import Note
 
-_LOG = r"daily|weekly|monthly|diary|journal|log|inbox|scratch(?:pad)?|meeting|minutes|today|tagebuch|diario|日記|日记"
+_LOG = (
+    r"daily|weekly|monthly|diary|journal|log|inbox|scratch(?:pad)?|meeting|minutes|today|tagebuch|di[aá]rio|日記|日记"
+)
+_MONTH = (
+    "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?"
+    "|(?:nov|dec)(?:ember)?"
+)
 _DATE = (
     r"\d{4}[-_. ]?(?:w\d\d?|q\d|\d\d(?:[-_. ]?\d\d)?)|\d\d?[-_./]\d\d?[-_./]\d{2,4}"
-    r"|\d\d?\S* \w+ \d{4}|\w+ \d\d?\w*, \d{4}"
+    r"|\d\d?\S*?[-_ ](?:de )?\w+\.?[-_ ](?:de )?\d{4}|\w+\.?[-_ ]\d\d?\w*,?[-_ ]\d{4}|\d{4}[-_ ]\w+[-_ ]\d\d?"
+    r"|(?:\d{4}[年년] ?)?\d\d?[月월] ?\d\d?[日일]"
+    rf"|(?:{_MONTH})\.? \d\d?(?:st|nd|rd|th)?|\d\d?(?:st|nd|rd|th)? (?:{_MONTH})"
 )
 _NAMES_A_LOG = re.compile(
-    rf"(?:\w+,? )?(?:{_DATE})(?:,? \w+)?|(?:\w+ )?(?:{_LOG})s?(?: notes?)?(?:[ /].*)?", re.IGNORECASE
+    rf"(?:[\w-]+[,. _-]+)?(?:{_DATE})(?:[, _(（-]*[^\W\d][\w-]*[)）]?)?|(?:\w+ )?(?:{_LOG})s?(?: notes?)?(?:[ /].*)?",
+    re.IGNORECASE,
 )
 _PART_OF_A_QUESTION = re.compile(
     r"\?|\b(?:question|ask|council|decision|background|context|situation|problem|options?|constraints?|facts|details"
@@ -20,6 +29,8 @@ _PART_OF_A_QUESTION = re.compile(
     r"|背景|質問|问题",
     re.IGNORECASE,
 )
+_FOR_THE_COUNCIL = re.compile(r"\b(?:question|ask|council|decision|frage|pregunta|pergunta)\b|質問|问题", re.IGNORECASE)
+"""A diary's own headings may be Goals, or What went well?, so fewer count there."""
 _ASKS = re.compile(r"\?(?!\w)|[？؟]")
 _TEMPLATE = "council-chamber.base"
 """The template and `ask` embed it, so a note that has it was made for its question."""
@@ -34,11 +45,23 @@ def question_in(note: Note, name: str, text: str) -> str:
         return text
     last = asking[-1] if asking else len(body.lines) - 1
     headings = [heading for heading in body.headings if heading.line <= last]
-    if is_log and not (headings and _PART_OF_A_QUESTION.search(headings[-1].text)):
-        return "\n".join(body.lines[_start_of_sentence(body.lines, last) :]).strip()
-    while headings and not is_log and _is_within(headings[-1], headings[:-1], body):
+    if is_log:
+        return _question_in_log(body, last)
+    while headings and _is_within(headings[-1], headings[:-1], body):
         headings.pop()
     return "\n".join(body.lines[headings[-1].line :]).strip() if headings else text
+
+
+def _question_in_log(body: markdown.Outline, last: int) -> str:
+    """From the `last` line that asks, or a heading that is meant for the council, to where the log goes on."""
+    start = _start_of_sentence(body.lines, last)
+    above = [heading for heading in body.headings if heading.line <= last]
+    for heading in (*above[-1:], *body.headings[len(above) :]):
+        if _FOR_THE_COUNCIL.search(heading.text):
+            start = heading.line
+    below = (heading for heading in body.headings if heading.line > max(start, last))
+    end = next((heading.line for heading in below if not _PART_OF_A_QUESTION.search(heading.text)), None)
+    return "\n".join(body.lines[start:end]).strip()
 
 
 def _is_log(note: Note, name: str, body: markdown.Outline) -> bool:

@@ -23,6 +23,8 @@ from council_daemon.context.documents.office.package import (
 
 _LONGEST_MARK = 3
 """A longer run that is moved up or down by hand is only being laid out."""
+_ALPHABETS = ("russian", "aiueo", "iroha", "ganada", "chosung", "arabicA", "hebrew", "hindiV", "thaiL", "ideographT")
+"""How the names begin of those kinds of list whose letters the converter gives as numbers."""
 
 
 def mend(package: Package, seen: Seen) -> None:
@@ -42,6 +44,9 @@ def mend(package: Package, seen: Seen) -> None:
             _write_out_look(run, styles)
     for root in (document, *notes, *sheets):  # The converter would mark them again.
         remove(*every(root, "strike", "dstrike"))
+
+    for part in package.related(main, "numbering"):
+        _mend_lists(package.xml(part), [document, *sheets], seen)
 
     cited = {
         (name_of(mark), attribute(mark, "id")) for mark in every(document, "footnoteReference", "endnoteReference")
@@ -70,6 +75,26 @@ def _margins(package: Package, main: str) -> dict[Element, str]:
         for reference in every(document, "headerReference", "footerReference")
         if shown.get(attribute(reference, "type"), True) and (relation := relations.get(relation_id(reference)))
     }
+
+
+def _mend_lists(numbering: Element, users: list[Element], seen: Seen) -> None:
+    """The converter drops a label that has no number in it, such as "Note:" or a ticked box."""
+    used = {attribute(each, "val") for root in users for each in every(root, "numId")}
+    lists = (each for each in every(numbering, "num") if attribute(each, "numId") in used)
+    designs = {attribute(child(each, "abstractNumId"), "val") for each in lists}
+    for level in every(numbering, "lvl"):
+        format, label = child(level, "numFmt"), child(level, "lvlText")
+        kind = attribute(format, "val")
+        shown = Look(font=attribute(child(level, "rPr/rFonts"), "ascii")).shown(attribute(label, "val"))
+        if (kind == "none" and shown and "%" not in shown) or (kind == "bullet" and shown in tuple("☐☑☒✗✘")):
+            format.set(sibling_tag(format, "val"), "decimal")
+            label.set(sibling_tag(label, "val"), shown)
+        elif kind.startswith(_ALPHABETS) and attribute(level.getparent(), "abstractNumId") in designs:
+            seen.caveats += [caveats.formatting()] * (attribute(level, "ilvl") in _depths(users))
+
+
+def _depths(users: list[Element]) -> set[str]:
+    return {"0", *(attribute(each, "val") for root in users for each in every(root, "ilvl"))}
 
 
 def _drop_second_copies(root: Element) -> None:

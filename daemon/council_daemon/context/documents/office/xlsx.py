@@ -130,6 +130,8 @@ def _mend_cell(cell: Element, book: _Book, seen: Seen) -> None:
     kind, value, formula = cell.get("t", "n"), cell.findtext("{*}v"), cell.findtext("{*}f")
     style = book.styles.get(cell.get("s", "0"), CellStyle())
     has_no_result = value is None or (not value and kind != "str") or (book.is_stale and value in ("0", ""))
+    if formula is not None and book.is_stale:  # Excel would work it out anew, so its saved result may be out of date.
+        seen.caveats.append(caveats.formulas())
     if kind == "inlineStr":
         text = _rich_text(child(cell, "is"), style.look)
     elif formula is not None and has_no_result:
