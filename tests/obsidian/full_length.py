@@ -4,6 +4,28 @@ STAY, ASK, TAKE = "Stay at Harbour", "Negotiate, then decide", "Take the offer"
 JOB = """Should I take the Fernway offer or stay at Harbour? I make $96k plus an 8% bonus. Fernway is $110k plus $15k \
 to sign, so year one I am up $29k. If I hate it I can leave and keep the signing bonus. [[Fernway offer]]"""
 OFFER = "Base $110,000, no bonus. Repay the $15,000 signing bonus if you leave within 18 months. Premium $700 a month."
+JOB_REPLY = """**Ask Fernway for two changes. Accept if they agree, and otherwise stay.**
+
+You would gain about $16,500 in year one, not $29,000, once the lost bonus and the dearer health premium are counted.
+
+**You cannot simply leave.** You must repay all $15,000 if you go within 18 months, even if they are the ones who end \
+it. Only about $10,500 of it reaches you after tax, so a layoff would take your income and your savings at once.
+
+| | Harbour | Fernway |
+|---|--:|--:|
+| Salary and bonus | $103,680 | $110,000 |
+| Health premium | $3,600 | $8,400 |
+
+1. **Today,** send this to the recruiter, and say nothing to Harbour yet.
+
+   > Thank you for the offer. I would like to accept, and have two requests. Could the signing bonus be waived if you \
+end my employment, and shrink month by month otherwise? And could I start in April, after my present bonus is paid?
+
+2. **By January 2,** get their answer as a revised offer letter, not by phone.
+3. **Before you sign,** ask the hiring manager how many months of cash the firm has, and price two months of cover.
+4. **Give notice** only once the background check has cleared and the bonus is paid.
+
+**If they refuse both,** decline politely and stay. Both terms cost Fernway little, so a refusal tells you something."""
 
 REPAIR, REPLACE = "Repair it", "Buy a new one"
 WASHER = "Should I repair my washing machine or buy a new one? It is seven years old, and the quote is $180."
@@ -38,7 +60,6 @@ def job_offer(script):
             _question("How many months could you live on your savings?", "Under three", "Three to six", "Over six"),
             _question("When is this year's bonus paid?", "It has been paid", "Within three months", "Later"),
             _question("What draws you most to the new job?", "The pay", "The work", "Getting away"),
-            _question("Have you asked Harbour for a raise or a new role?", "Not yet", "Yes, and they said no"),
         ],
         options=[ASK, TAKE, STAY],
         assumptions=assumptions,
@@ -87,6 +108,7 @@ def job_offer(script):
     marks = ((8, 6, 8), (7, 4, 8), (5, 9, 3))
     scores = {f"option_{n}": {f"criterion_{c}": m for c, m in enumerate(row, 1)} for n, row in enumerate(marks, 1)}
     script.on("ballot", scores=scores)
+    script.on("advice", reply=JOB_REPLY)
     script.on(
         "synthesis",
         verdict="Ask Fernway to waive the repayment on a layoff and to start you after your March bonus. Accept if "

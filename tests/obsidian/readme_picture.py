@@ -15,22 +15,19 @@ from tests.obsidian import judges
 
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
 PICTURES = {
-    "outcome": (judges.SCREEN, ["outcome#Outcome", "outcome#Plan", "talk#Talk"]),
-    "interview": (600, ["questions-1#Before", "questions-1#Also read?"]),
     "board": (600, ["status#The board", "status#Stay on five days"]),
-    "verdict": (720, ["outcome#Outcome", "outcome#Plan", "outcome#The sums"]),
+    "verdict": (judges.SCREEN, ["outcome#Should I", "outcome#Hi Marta"]),
     "talk": (720, ["talk#Talk", "worksheet#Inputs"]),
 }
-"""Each picture's height and its screens: a note, scrolled to the first heading that holds these words."""
+"""Each picture's height and its screens: a note, scrolled to the first heading or paragraph that holds these words."""
 
 
 def screen(root, session, place):
     note, _, words = place.partition("#")
     script = f"""<script>document.fonts.ready.then(() => {{
-        document.querySelectorAll("[data-callout=example]").forEach((draft) => draft.classList.remove("is-collapsed"));
         document.body.style.paddingBottom = "100vh";
         document.querySelector(".inline-title").remove();
-        const headings = [...document.querySelectorAll("h1, h2, h3")];
+        const headings = [...document.querySelectorAll("h1, h2, h3, p")];
         const heading = headings.find((each) => each.innerText.includes({json.dumps(words)}));
         scrollTo(0, heading.getBoundingClientRect().top - 12);
     }})</script>"""

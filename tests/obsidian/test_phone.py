@@ -24,6 +24,11 @@ def fill(desk, script):
     def keep(name, session, *names):
         notes.update({f"{name} {note}": desk.vault.relative(session / note) for note in names})
 
+    def keep_interview(name, session):
+        """A copy, since it is packed away when the session ends."""
+        notes[f"{name} questions-1"] = f"{name} interview"
+        desk.write(f"{name} interview", session.gate.read_text())
+
     desk.settings["sessions_per_hour"] = 100
     desk.write("Fernway offer", full_length.OFFER)
     for name, text in {"Harbour pay": "Harbour salary and bonus", "Budget": "Fernway signing bonus"}.items():
@@ -31,11 +36,12 @@ def fill(desk, script):
     full_length.job_offer(script)
     desk.ask(full_length.JOB, name="Job")
     job = desk.run()
-    job.send("Three to six", "Not yet")
+    keep_interview("job", job)
+    job.send("Three to six")
     desk.run()
     job.say("What if I cannot start before June?", "@holt what would you tell my partner?")
     desk.run()
-    keep("job", job, "questions-1", "outcome", "worksheet", "status", "talk", "brief")
+    keep("job", job, "outcome", "worksheet", "status", "talk", "brief")
 
     shapes = {
         "choice": full_length.job_offer_among_five,
@@ -46,20 +52,20 @@ def fill(desk, script):
         write_script(script)
         desk.ask(f"{shape}: {full_length.JOB}", name=shape, shape=shape, **THREE | {"interrupt": "needed"})
         session = desk.run()
+        keep_interview(shape, session)
         session.send()
         desk.run()
-        keep(shape, session, "questions-1", "outcome")
+        keep(shape, session, "outcome")
 
     full_length.washing_machine(script)
     desk.ask(full_length.WASHER, name="Washer")
     washer = desk.run()
+    keep_interview("washer", washer)
     washer.send("The pump")
     desk.run()
-    keep("washer", washer, "questions-1", "outcome", "worksheet")
+    keep("washer", washer, "outcome", "worksheet")
 
     script.on("check", flaws=[{"problem": "The repairer is paid first.", "fix": "Pay afterwards.", "blocking": True}])
-    plan = next(rule.fields for rule in script.rules if rule.task == "synthesis")
-    script.on("repair", **plan, flaws=[{"flaw": 1, "how": "They will not agree.", "mended": False}])
     blocked = desk.decide(full_length.WASHER.replace("my", "our"), name="Blocked", depth="quick", web=False)
     blocked.say("Reconsider: the bearings rumble.")
     later = desk.run()
@@ -86,9 +92,9 @@ def measured(vault):
 @pytest.mark.parametrize(
     ("note", "screens"),
     [
-        ("washer questions-1", 3),
+        ("washer questions-1", 2),
         ("washer outcome", 2),
-        *((f"{name} questions-1", 5) for name in WEIGHTY),
+        *((f"{name} questions-1", 2) for name in WEIGHTY),
         *((f"{name} outcome", 4) for name in WEIGHTY),
     ],
 )
@@ -97,11 +103,10 @@ def test_what_is_not_folded_fits_a_few_screens(measured, note, screens):
 
 
 @pytest.mark.parametrize("name", WEIGHTY)
-def test_three_corrections_the_verdict_and_the_first_step_are_on_the_first_screen(measured, name):
+def test_the_answer_and_the_correction_that_decides_it_are_on_the_first_screen(measured, name):
     blocks = measured[f"{name} outcome"]["blocks"]
     in_sight = " ".join(text for text, bottom in blocks if bottom <= SCREEN - OBSIDIANS_BARS)
-    for ending in ("premium are counted.", "who end it.", "whole sum back.", "otherwise stay.", "to Harbour yet."):
-        assert ending in in_sight
+    assert "otherwise stay." in in_sight and "premium are counted." in in_sight
 
 
 def test_nothing_scrolls_sideways_and_no_table_cuts_a_word_or_a_figure(measured):
@@ -130,6 +135,7 @@ def test_every_list_leads_to_the_verdict_that_stands(vault):
     lists = judges.views(root, "Council/council-chamber.base", "Blocked")
     assert old not in json.dumps(lists)
     assert [name for name, view in lists.items() if new in json.dumps(view)] == [
+        "Next steps",
         "Decided",
         "Unpromoted",
         "Hall",

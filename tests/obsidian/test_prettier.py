@@ -28,6 +28,14 @@ QUESTION = f"""Should I move my mail, {LONG}? See [[Costs]].
 ```"""
 
 
+def read_back(session):
+    """By the daemon's own reader, since a formatter lays the packed records out anew."""
+    folder = RecordFolder(session.path)
+    folder.refresh()
+    assert not folder.damage
+    return folder.records.keys()
+
+
 @pytest.mark.parametrize("wrap", ["preserve", "always", "never"])
 def test_a_whole_session(desk, script, wrap):
     def run_formatted():
@@ -65,6 +73,7 @@ def test_a_whole_session(desk, script, wrap):
     desk.run()
     calls = len(desk.calls())
     run_formatted()
-    assert (len(desk.calls()), len(desk.sessions), session.gate_kinds) == (calls, 1, ["interview", "review"])
+    assert (len(desk.calls()), len(desk.sessions), session.state) == (calls, 1, "done")
+    assert {"gates/interview.answered", "gates/review-1.answered"} <= read_back(session)
     assert "Not heard" not in session.read("status")
     assert "has changed" not in desk.daemon_note

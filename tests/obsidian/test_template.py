@@ -92,7 +92,7 @@ def test_each_session_is_in_the_right_lists(root):
         "Needs you": ["due", "failed", "tied", "waiting"],
         "Running": ["paused", "running"],
         "Decided": DECIDED,
-        "Next steps": ["done", "due", "promoted", "secret"],
+        "Next steps": ["done", "due", "private-question", "promoted"],
         "Reviews due": ["due"],
         "Unpromoted": ["done", "due", "reviewed"],
         "Hall": sorted([*DECIDED, "cancelled", "failed", "paused", "running", "tied", "waiting"]),

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from tests.desk import save, wait_for
-from tests.trials import SMALL, SMALL_CALLS, in_mid_call, records
+from tests.trials import OPENING_CALLS, SMALL, SMALL_CALLS, in_mid_call, records
 
 pytestmark = pytest.mark.sync
 
@@ -100,12 +100,12 @@ def test_replies_wait_in_memory_while_a_rebase_is_stopped(desk, script, caplog):
     with desk.watching():
         with in_mid_call(script, "interview") as asked:
             assert asked.wait(60)
-            wait_for(lambda: desk.sessions[0].state == "running" and "serving: true" in desk.daemon_note)
+            wait_for(lambda: "filed/first-opinion" in records(desk.sessions[0]) and "serving: true" in desk.daemon_note)
             commit(desk.root)
             commit(desk.root)
             git(desk.root, "rebase", "--autostash", "--exec", "false", "HEAD~1", check=False)
-        wait_for(lambda: "middle of a rebase" in caplog.text and desk.calls()[0].ended)
-        assert (records(desk.sessions[0]), len(desk.calls())) == ({"request"}, 1)
+        wait_for(lambda: "middle of a rebase" in caplog.text and desk.calls("interview")[0].ended)
+        assert "interview" not in records(desk.sessions[0]) and len(desk.calls()) == OPENING_CALLS
         git(desk.root, "rebase", "--continue")
         wait_for(lambda: desk.sessions[0].state == "done")
     assert len(desk.calls()) == SMALL_CALLS

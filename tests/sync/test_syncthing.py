@@ -4,7 +4,7 @@ import pytest
 
 from tests.desk import Desk, SessionFolder, wait_for
 from tests.sync.syncthing import syncing
-from tests.trials import SMALL, SMALL_CALLS, wipe_state
+from tests.trials import OPENING_CALLS, SMALL, SMALL_CALLS, wipe_state
 
 pytestmark = pytest.mark.sync
 
@@ -34,7 +34,7 @@ def test_a_first_sync_buys_nothing_and_a_session_renamed_through_sync_goes_on(de
         renamed.send()
         wait_for(lambda: renamed.state == "done" and notes(desk.root) == notes(replica.root), PATIENCE)
 
-    assert len(desk.calls()) == calls + SMALL_CALLS - 1
+    assert len(desk.calls()) == calls + SMALL_CALLS - OPENING_CALLS
     assert "need a fix" not in replica.daemon_note
     assert not [*desk.root.rglob("*sync-conflict*"), *replica.root.rglob("*sync-conflict*")]
     assert "waits for the first sync" in caplog.text
