@@ -9,23 +9,21 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from council_daemon.faults import Waiting
-from council_daemon.language import _
+from council_daemon.language import _, later
 
 _STUB = ".icloud"
 _SF_DATALESS = 0x40000000
 """In `st_flags`, on macOS."""
 _RECALL_ON_DATA_ACCESS = 0x400000
 """In `st_file_attributes`, on Windows."""
+GO_ONLINE = later(
+    'The daemon waits for it. Go online, and give the vault "Keep Downloaded" or "Download Now" '
+    'in Finder, or "Always keep on this device" in File Explorer.'
+)
 
 
 def not_downloaded(what: str) -> Waiting:
-    return Waiting(
-        _("%(what)s has not been downloaded from the cloud yet.", what=what),
-        _(
-            'The daemon waits for it. Go online, and give the vault "Keep Downloaded" or "Download Now" '
-            'in Finder, or "Always keep on this device" in File Explorer.'
-        ),
-    )
+    return Waiting(_("%(what)s has not been downloaded from the cloud yet.", what=what), _(GO_ONLINE))
 
 
 def require(path: Path) -> None:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import pytest
 
 from council_daemon.language import speaking, typed
+from council_daemon.vault.session.session_folders import original_id
 from tests.council import SELF_HOST, Script
 from tests.desk import save, tick
 from tests.language import catalogues
@@ -208,4 +209,6 @@ def test_limits_that_count_words_work_without_spaces(desk):
     session = desk.run()
 
     assert session.status["problem"] == "来年マンションを購入すべきでしょうか"
+    assert session.path.name.endswith("_来年-マンション-購入")
+    assert original_id(session.path) == session.path.name
     assert all("two characters" in call.text for call in desk.api.calls)

@@ -11,7 +11,6 @@ from council_daemon import files
 from council_daemon.api.vaults import NeedsAnEdit
 from council_daemon.context import privacy
 from council_daemon.faults import Fault
-from council_daemon.language.slugs import slug_of
 from council_daemon.obsidian import inert, markdown
 from council_daemon.obsidian.markdown import without_links
 from council_daemon.protocol.intake.admission import read_cast, refuse_over_cap
@@ -23,7 +22,7 @@ from council_daemon.settings.servers import refuse_unknown, refuse_unmixed
 from council_daemon.settings.vendors import LOCAL, MIXED
 from council_daemon.vault.intake.receipts import read_receipts
 from council_daemon.vault.intake.requests import RequestNote, parse_request
-from council_daemon.vault.intake.titles import without_apostrophes
+from council_daemon.vault.intake.titles import dated_name
 from council_daemon.vault.members import read_members
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.send_box import SEND, send_boxes
@@ -57,9 +56,7 @@ def write_request(vault: Vault, settings: Settings, question: str, options: dict
         kind = AlreadyAsked if isinstance(fault, AlreadyAsked) else NeedsAnEdit
         raise kind(f"The request was not written. {fault.cause}", fault.remedy) from None
 
-    title = "private" if options["private"] else without_apostrophes(note.title)
-    slug = slug_of(title, 60)
-    stem = f"{dt.date.today()}_{slug or 'question'}"
+    stem = dated_name(dt.date.today(), "private" if options["private"] else note.title, 60)
     paths = (folder / (f"{stem}.md" if number == 1 else f"{stem}-{number}.md") for number in count(1))
     # A deleted request's name is not free: a new question under it would count as an edit, and start nothing.
     unused = (path for path in paths if not receipts.at(vault.relative(path)))
@@ -86,7 +83,7 @@ def _read_back(text: str) -> RequestNote:
 
 def _refuse_inadmissible(vault: Vault, settings: Settings, options: dict[str, Any]) -> None:
     provider = options.get("provider", settings.provider)
-    refuse_unknown(provider, settings.providers, "Its provider")
+    refuse_unknown(provider, settings.providers)
     if provider == MIXED:
         refuse_unmixed(settings.member_models)
     if provider != LOCAL:

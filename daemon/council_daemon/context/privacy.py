@@ -24,6 +24,7 @@ from council_daemon.settings.vendors import LOCAL, MIXED
 from council_daemon.vault import about_me, memory
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.session import sessions
+from council_daemon.vault.session.session_folders import SESSION_ID
 from council_daemon.vault.session.stored import StoredSession
 
 MAX_NOTE_FILE_BYTES = 16 * 2**20
@@ -32,7 +33,6 @@ MAX_NOTE_FILE_BYTES = 16 * 2**20
 MOST_GUARDED = Reach(frozenset(), web=False, private=True)
 """What is closed to a session with this reach is closed to every session."""
 
-_SESSION_ID = re.compile(r"\d{4}-\d\d-\d\d_[\w-]+")
 _COPY = r"(?: \d+| \(.*\)|\.sync-conflict-.*)?\.md"
 _LISTS_EVERY_SESSION = re.compile(rf"(?:daemon|requests|forgotten|track record){_COPY}")
 _MEMORY = re.compile(rf"members/([^/]+)/(?:journal|on-the-user|revisit){_COPY}")
@@ -258,11 +258,10 @@ def _refuse_by_reach(note: Note, reach: Reach) -> None:
         raise Fault(_("It is marked private."), _("Link it from a request that has private: true."))
     for provider in map(str.lower, note.values("provider") if is_request(note) else ()):
         if provider != MIXED and not reach.vendors <= {provider}:
-            meant = _("the local model") if provider == LOCAL else f"{provider[:40]} alone"
-            raise Fault(
-                _("It is a request for %(meant)s.", meant=meant),
-                _("Link it from a request that has provider: %(provider)s.", provider=provider[:40]),
-            )
+            remedy = _("Link it from a request that has provider: %(provider)s.", provider=provider[:40])
+            if provider == LOCAL:
+                raise Fault(_("It is a request for the local model."), remedy)
+            raise Fault(_("It is a request for %(provider)s alone.", provider=provider[:40]), remedy)
 
 
 def is_request(note: Note) -> bool:
@@ -286,7 +285,7 @@ def session_of_copy(note: Note) -> str | None:
 
 
 def session_named(text: str) -> str | None:
-    found = _SESSION_ID.search(text)
+    found = SESSION_ID.search(text)
     return found[0] if found else None
 
 

@@ -52,7 +52,7 @@ class Profile:
 
 def hosted_profile(model: str, settings: Settings) -> Profile:
     """Raises Fault for a model with no known vendor or price."""
-    refuse_unknown(vendor_of(model), settings.vendors, "A model's name")
+    refuse_unknown(vendor_of(model), settings.vendors)
     vendor, price = settings.vendors[vendor_of(model)], Catalogue(settings.prices).model(model)
     context = vendor.context or price.context
     small = vendor.is_server and context < SMALL_CONTEXT

@@ -18,7 +18,7 @@ SEATED: tuple[Role, ...] = ("member", "debate")
 
 def vendors_for(provider: str, settings: Settings, *, alone: bool = False) -> tuple[str, ...]:
     """Everyone who would read a session. With `alone`, the roles' settings add nobody to the one that is named."""
-    refuse_unknown(provider, settings.providers, _("Its provider"))
+    refuse_unknown(provider, settings.providers)
     if provider == LOCAL:
         return ()
     if alone:
@@ -62,7 +62,7 @@ def role_model(role: Role, provider: str, vendors: Sequence[str], settings: Sett
 
 def default_model(name: str, role: Role, settings: Settings) -> str:
     """A server with no `model` has the first of its models that the settings mention."""
-    refuse_unknown(name, settings.vendors, _("This session"))
+    refuse_unknown(name, settings.vendors)
     vendor = settings.vendors[name]
     special = {"scribe": vendor.cheap_model, "researcher": vendor.able_model}
     special |= dict.fromkeys(("debate", "synthesizer", "auditor"), vendor.strong_model)

@@ -43,11 +43,11 @@ def load_settings(**overrides: Any) -> Settings:
 
 
 def _refuse_unknown_vendors(settings: Settings) -> None:
-    refuse_unknown(settings.provider, settings.providers, "The setting provider")
+    refuse_unknown(settings.provider, settings.providers, setting="provider")
     for name in ROLE_MODELS:
-        refuse_unknown(vendor_of(getattr(settings, name)), settings.vendors, f"The setting {name}")
+        refuse_unknown(vendor_of(getattr(settings, name)), settings.vendors, setting=name)
     for model in settings.member_models:
-        refuse_unknown(vendor_of(model), settings.vendors, "The setting member_models")
+        refuse_unknown(vendor_of(model), settings.vendors, setting="member_models")
     if settings.provider == MIXED:
         refuse_unmixed(settings.member_models)
 

@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from council_daemon.faults import Fault
+from council_daemon.language import _
 from council_daemon.settings import values
 from council_daemon.settings.vendors import NAME, RESERVED, Vendor
 
@@ -18,6 +19,7 @@ _READERS: dict[str, tuple[str, Any]] = {
     "parallel_calls": ("parallel_calls", values.read_count),
 }
 _EXAMPLE = 'a name and a url for each server, such as {work: {url: "https://llm.example.org/v1", context: 128000}}'
+_MIXED_EXAMPLE = "member_models: [claude-sonnet-5-6, openai:gpt-6.2-sol]"
 _SYNONYMS = {"anthropic": "claude", "gemini": "google", "grok": "xai", "gpt": "openai"}
 
 
@@ -46,22 +48,29 @@ def _server(name: str, typed: object) -> Vendor:
     return Vendor(name=name, title=name, **parts)
 
 
-def refuse_unknown(name: str, known: Iterable[str], where: str) -> None:
-    """`where` begins the sentence, as in "The setting provider"."""
+def refuse_unknown(name: str, known: Iterable[str], *, setting: str = "") -> None:
+    """`setting` is the one that holds the name, if any does. What is not like a name may be a key, and is not shown."""
     choices = list(known)
-    if name not in choices:
-        near = [_SYNONYMS[name]] if name in _SYNONYMS else get_close_matches(name, choices, 1)
-        shown = f'"{name}", which' if NAME.fullmatch(name) else "something that"
-        guess = f"Did you mean {near[0]}? " if near else ""
-        raise Fault(
-            f"{where} names {shown} is neither a vendor nor one of your servers.",
-            f"{guess}Make it one of: {', '.join(choices)}. Or add it to the setting servers.",
+    if name in choices:
+        return
+    shown = name if NAME.fullmatch(name) else "…"
+    if setting:
+        cause = _(
+            'The setting %(setting)s names "%(name)s", which is neither a vendor nor one of your servers.',
+            setting=setting,
+            name=shown,
         )
+    else:
+        cause = _('The provider "%(name)s" is neither a vendor nor one of your servers.', name=shown)
+    near = [_SYNONYMS[name]] if name in _SYNONYMS else get_close_matches(name, choices, 1)
+    remedy = _("Make it one of: %(choices)s. Or add it to the setting servers.", choices=", ".join(choices))
+    guesses = [_("Did you mean %(near)s?", near=each) for each in near]
+    raise Fault(cause, " ".join((*guesses, remedy)))
 
 
 def refuse_unmixed(models: Iterable[str]) -> None:
     if len({model.removeprefix("claude:") for model in models}) < 2:
         raise Fault(
-            "The provider mixed needs two different models or more in the setting member_models.",
-            "List them, as in member_models: [claude-sonnet-5-6, openai:gpt-6.2-sol]. Or name one vendor as provider.",
+            _("The provider mixed needs two different models or more in the setting member_models."),
+            _("List them, as in %(example)s. Or name one vendor as provider.", example=_MIXED_EXAMPLE),
         )

@@ -23,12 +23,11 @@ from council_daemon.reports.render import lay_out
 from council_daemon.settings.places import state_dir
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.reserved_names import refuse_users_own
-from council_daemon.vault.session.session_folders import original_id
+from council_daemon.vault.session.session_folders import SESSION_ID, original_id
 
 NOTES = ("journal", "on-the-user", "revisit")
 FORGOTTEN = "Forgotten"
 
-_SESSION_ID = re.compile(r"\d{4}-\d\d-\d\d_[\w-]+")
 _LOCK_SECONDS = 30
 _PROPERTIES = re.compile(r"\ufeff?(?:\s*+---+[ \t]*\r?\n(?:.*\n)*?---+[ \t]*(?:\r?\n|\Z))?")
 # A formatter may demote an entry's heading. It must not then pass for a part of the entry above.
@@ -174,7 +173,7 @@ def forgotten(vault: Vault) -> frozenset[str]:
     names: set[str] = set()
     for path in placeholders.glob(vault.council, f"{FORGOTTEN}*.md"):
         placeholders.require(path)
-        names.update(_SESSION_ID.findall(path.read_text(encoding="utf-8", errors="replace").replace("\\", "")))
+        names.update(SESSION_ID.findall(path.read_text(encoding="utf-8", errors="replace").replace("\\", "")))
     return frozenset(names)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from council_daemon import placeholders
 from council_daemon.engine.served import Served
-from council_daemon.faults import Fault, Waiting
+from council_daemon.faults import Fault, Postponed, Waiting
 from council_daemon.host.git import Git
 from council_daemon.language import later
 from council_daemon.vault.paths import Vault
@@ -40,7 +40,10 @@ _AWAITS_SYNC = Fault(
     later("The vault is an empty Syncthing folder, so the daemon waits for the first sync."),
     later("If there is nothing to come, run `council-daemon init` on it."),
 )
-_AWAITS_DOWNLOAD = placeholders.not_downloaded("The council's folder, its Daemon.md or its Requests.md").fault
+_AWAITS_DOWNLOAD = Postponed(
+    later("The council's folder, its Daemon.md or its Requests.md has not been downloaded from the cloud yet."),
+    placeholders.GO_ONLINE,
+)
 FOR_THE_USER = (_REBASING, OLDER_COMMIT, _AWAITS_SYNC, _AWAITS_DOWNLOAD)
 """These do not pass by themselves."""
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import count, takewhile
 from typing import TypeVar
 
-from council_daemon.language import ENGLISH
+from council_daemon.language import ENGLISH, _, speaking
 from council_daemon.protocol.ballot.tally import Tally
 from council_daemon.protocol.debate.convergence import Position, Standing
 from council_daemon.protocol.gates.gate import Answer, Answered, Item, Offered
@@ -325,7 +325,8 @@ class Session:
         if turn.stance != SOMETHING_ELSE:
             return turn.stance
         proposals = (self.merge(round.number) or Merge()).proposals
-        own = f"{SOMETHING_ELSE} ({self.members[member].name})"
+        with speaking(self.language):  # Stances are compared, so every reader must get the same words.
+            own = _("something else (%(member)s)", member=self.members[member].name)
         return next((proposal.option for proposal in proposals if proposal.member == member), own)
 
     @property

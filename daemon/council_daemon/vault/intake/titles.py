@@ -1,7 +1,10 @@
 """A request's question on one line. It names the session's folder, so it is chosen before any model has read it."""
 
+import datetime as dt
 import re
+from collections.abc import Collection
 
+from council_daemon.language.slugs import readable_slug
 from council_daemon.obsidian.markdown import without_links
 
 TITLE_LENGTH = 120
@@ -32,9 +35,10 @@ def title_of(question: str) -> str:
     return title if len(title) <= TITLE_LENGTH else f"{title[: TITLE_LENGTH - 1].rstrip()}…"
 
 
-def without_apostrophes(title: str) -> str:
-    """Prepare a title for a file's name, so that "What's wrong" becomes whats-wrong, and not what-s-wrong."""
-    return re.sub(r"['’‘ʼ]", "", title)
+def dated_name(date: dt.date, title: str, limit: int, *, without: Collection[str] = ()) -> str:
+    """For a request's note or a session's folder. "What's wrong" becomes whats-wrong, and not what-s-wrong."""
+    slug = readable_slug(re.sub(r"['’‘ʼ]", "", title), limit, without=without)
+    return f"{date}_{slug or 'question'}"
 
 
 def _says_something(asked: str) -> bool:

@@ -1,6 +1,6 @@
 """Where each session's folder is. People sort them into sub-folders, rename them and copy them.
 
-A session's id is the name of its folder, at whatever depth. Its first name, which receipts, memory and other sessions
+A session's id is the name of its folder, at whatever depth. Its original id, which receipts, memory and other sessions
 know it by, stays in its first record.
 """
 
@@ -16,11 +16,12 @@ from council_daemon import placeholders
 
 TURNS, RECORD = "turns", "record.md"
 CONTROLS = ("steer.md", "talk.md")
+SESSION_ID = re.compile(r"\d{4}-\d\d-\d\d_[\w-]+")
 
 _DATED = re.compile(r"\d{4}-\d\d-\d\d_.")
 _SIGNS = (TURNS, "status.md", "steer.md")
 _PACKED = re.compile(rb"""\A(?:\xef\xbb\xbf)?---\r?\n(?:(?!---).*\n)*?packed_steps:[ \t]*["']?(\d+)""")
-_SLUG = re.compile(rb"""^slug:[ \t]*["']?([\w-]+)""", re.MULTILINE)
+_SLUG = re.compile(rb"""^slug:[ \t]*["']?([\w\x80-\xff-]+)""", re.MULTILINE)
 _HEAD_BYTES = 4096
 _COARSEST_SECONDS = 2
 
@@ -50,7 +51,7 @@ class SessionFolders:
         return Path(self._by_id[id][0]) if id in self._by_id else self._root / id
 
     def find(self, name: str) -> Path:
-        """As `of`, but for a name that may be a session's first."""
+        """As `of`, but for a name that may be a session's original id."""
         folder = self.of(name)
         if has_records(folder):
             return folder
@@ -140,7 +141,7 @@ def original_id(folder: Path) -> str:
         found = _SLUG.search(_head(first_record(folder)))
     except OSError:
         return ""
-    return found[1].decode() if found else ""
+    return found[1].decode(errors="replace") if found else ""
 
 
 def _head(path: Path | str) -> bytes:

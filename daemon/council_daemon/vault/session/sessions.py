@@ -6,9 +6,8 @@ from itertools import count
 
 from council_daemon import placeholders
 from council_daemon.faults import Fault
-from council_daemon.language.slugs import slug_of
 from council_daemon.protocol.records.session import Controls, Session
-from council_daemon.vault.intake.titles import without_apostrophes
+from council_daemon.vault.intake.titles import dated_name
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.session.records import RecordFolder
 from council_daemon.vault.session.session_folders import has_records
@@ -19,8 +18,7 @@ _FILLER = ("should", "i", "we", "my", "our", "the", "a", "an", "how", "do", "to"
 
 def new_id(vault: Vault, date: dt.date, problem: str, was_used: Callable[[str], bool]) -> str:
     """An unused name for a session's folder. An empty folder counts as unused: a crash left it behind."""
-    slug = slug_of(without_apostrophes(problem), 40, without=_FILLER)
-    stem = f"{date}_{slug or 'question'}"
+    stem = dated_name(date, problem, 40, without=_FILLER)
     ids = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
     unused = (id for id in ids if not was_used(id))
     return next(id for id in unused if not any(placeholders.glob(vault.session_folders.of(id), "**/*.md")))
