@@ -86,6 +86,12 @@ def test_the_question_cannot_tick_send_or_set_a_property(cli, desk, forgery):
     assert (desk.run(), desk.calls()) == (None, [])
 
 
+@pytest.mark.parametrize("flags", [(), ("--private",)])
+def test_the_date_in_its_name_does_not_make_the_note_a_diary(cli, flags):
+    question = "I earn 40,000 and have two children.\n\nShould I move?"
+    assert read_request(asked(cli, *flags, question)).question == question
+
+
 def test_standard_input_is_read_as_people_save_it(cli):
     path = asked(cli, "-", stdin="\ufeff引っ越すべき？\r\n\r\nهل أنتقل؟\r\n".encode())
     assert read_request(path).question == "引っ越すべき？\n\nهل أنتقل؟"

@@ -34,6 +34,7 @@ _FOR_THE_COUNCIL = re.compile(r"\b(?:question|ask|council|decision|frage|pregunt
 _ASKS = re.compile(r"\?(?!\w)|[？؟]")
 _TEMPLATE = "council-chamber.base"
 """The template and `ask` embed it, so a note that has it was made for its question."""
+_NAMED_BY_ASK = re.compile(r"\d{4}-\d\d-\d\d_[^\sA-Z]+")
 
 
 def question_in(note: Note, name: str, text: str) -> str:
@@ -67,7 +68,9 @@ def _question_in_log(body: markdown.Outline, last: int) -> str:
 def _is_log(note: Note, name: str, body: markdown.Outline) -> bool:
     """Whether its name, a heading, a tag or a second type says that it is a diary, a log or the like."""
     kinds = (*tags_of(note.text("tags"), ""), *note.values("type"))
-    titles = (name, *(heading.text for heading in body.headings))
+    titles = [heading.text for heading in body.headings]
+    if not (_TEMPLATE in note.body and _NAMED_BY_ASK.fullmatch(name)):
+        titles.append(name)
     return any(_NAMES_A_LOG.fullmatch(each) for each in (*titles, *kinds) if not _ASKS.search(each))
 
 
