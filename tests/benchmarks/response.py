@@ -8,7 +8,9 @@ from tests.benchmarks.lifelike import Lifelike
 from tests.benchmarks.rig import fresh_rig
 from tests.benchmarks.vaults import large_vault, vault_with_history, write_notes
 from tests.council import task_of
-from tests.desk import save
+from tests.desk import QUESTION, save
+
+GERMAN = "Soll ich meine E-Mail selbst hosten oder Fastmail nutzen?"
 
 
 def tick(repeats):
@@ -33,20 +35,29 @@ def tick(repeats):
 
 
 def opinion(repeats):
-    """From the tick on a request to `first-opinion.md`, less the time that the model took."""
-    over = []
+    """The first question that is not plainly English has the classifier of languages loaded, and it then stays."""
     with fresh_rig(Lifelike(), latency=1) as rig, rig.running():
-        for _ in range(repeats):
-            request = rig.ask(box=" ")
-            rig.settle()
-            before, ticked = len(rig.api.calls), time.monotonic()
-            rig.tick_to_call(request)
-            rig.session_of(request, reaching="first-opinion")
-            took = time.monotonic() - ticked
-            [call] = (call for call in rig.api.calls[before:] if task_of(call) == "first-opinion")
-            over.append(1000 * (took - (call.ended - call.received)))
-            rig.session_of(request, reaching="questions-1")
-    yield Figure("Request to first opinion, over the model's own time", over, "ms", 300)
+        english = [_wait_for_opinion(rig, QUESTION) for _ in range(repeats)]
+        before = rig.megabytes
+        first, *later = (_wait_for_opinion(rig, GERMAN) for _ in range(1 + repeats))
+        grown = rig.megabytes - before
+    yield Figure("Request to first opinion, over the model's own time", english, "ms", 300)
+    yield Figure("… in German, the first after start-up", [first], "ms", 300)
+    yield Figure("… a later one", later, "ms", 300)
+    yield Figure("… the memory that German added", [grown], "MB")
+
+
+def _wait_for_opinion(rig, question):
+    """Milliseconds from the tick on a request to `first-opinion.md`, less the time that the model took."""
+    request = rig.ask(question, box=" ")
+    rig.settle()
+    before, ticked = len(rig.api.calls), time.monotonic()
+    rig.tick_to_call(request)
+    rig.session_of(request, reaching="first-opinion")
+    took = time.monotonic() - ticked
+    [call] = (call for call in rig.api.calls[before:] if task_of(call) == "first-opinion")
+    rig.session_of(request, reaching="questions-1")
+    return 1000 * (took - (call.ended - call.received))
 
 
 def line(repeats):
@@ -54,7 +65,10 @@ def line(repeats):
     ticked, arrived = [], []
     with large_vault() as rig, rig.running(suggest=False):
         for number in range(repeats):
-            note, text = rig.council / "Asked" / f"Day {number}.md", f"- [ ] Take offer {number}? #ask-council\n"
+            note, text = (
+                rig.council / "Asked" / f"Day {number}.md",
+                f"- [ ] Should I take offer {number}? #ask-council\n",
+            )
             rig.settle()
             save(note, text)
             time.sleep(Settings.settle_seconds)
@@ -62,7 +76,7 @@ def line(repeats):
             ticked.append(rig.tick_to_call(note, "offer"))
             rig.settle()
             before, saved = len(rig.api.calls), time.monotonic()
-            save(note, f"{note.read_text()}- [x] Is flat {number} too dear? [[Note {number}]] #ask-council\n")
+            save(note, f"{note.read_text()}- [x] Is this flat too dear? [[Note {number}]] #ask-council\n")
             call = rig.until(lambda before=before: rig.api.calls[before:])[0]
             arrived.append(1000 * (call.received - saved - Settings.settle_seconds))
     yield Figure("A line with #ask-council among 50,000 notes: tick to call", ticked, "ms", 500)

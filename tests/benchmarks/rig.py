@@ -85,12 +85,12 @@ class Rig:
         self.until((self.council / "Daemon.md").exists)
         self.until(rests)
 
-    def ask(self, *, box="x", more="", **options):
+    def ask(self, question=QUESTION, *, box="x", more="", **options):
         """Write a request with a question of its own, whose number leads so that it is in the session's name."""
         self._asked += 1
         header = "".join(f"{name}: {value}\n" for name, value in options.items())
         note = self.council / "Asked" / f"q{self._asked}.md"
-        save(note, f"---\ntype: council-request\n{header}---\n{note.stem}: {QUESTION}{more}\n\n- [{box}] {SEND}\n")
+        save(note, f"---\ntype: council-request\n{header}---\n{note.stem}: {question}{more}\n\n- [{box}] {SEND}\n")
         return note
 
     def session_of(self, request, *, reaching):

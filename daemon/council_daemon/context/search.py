@@ -62,7 +62,7 @@ def terms(question: str, keywords: str = "") -> Mapping[str, str]:
     """The keywords and the question's telling words, each with the query that finds it in SQLite's full-text syntax."""
     asked, given = list(words(question)), list(words(keywords))
     telling = [word for word in dict.fromkeys(given + asked) if word not in _common_words()][:_MAX_TERMS]
-    language = language_of(f"{question} {keywords}")
+    language = language_of(question) or language_of(f"{question} {keywords}")
     if language == ENGLISH:  # SQLite stems it, in the notes as in the query.
         return {word: f'"{word}"' for word in telling}
     typed = as_typed(f"{keywords} {question}")

@@ -15,9 +15,13 @@ if TYPE_CHECKING:
 _RECOGNISED = "ar ca cs da de el en es fi fr he hi hu id it ja ko nl no pl pt ro ru sv th tr uk vi zh"
 """With more to choose from, a short question is too often taken for a small language that is close to its own."""
 _SURE_ENOUGH = 0.6
-_ONLY_ENGLISH = re.compile(r"\b(?:should|shall|the|what|which|how|would|with|and|this|that|worth)\b", re.IGNORECASE)
+_ONLY_ENGLISH = re.compile(
+    r"\b(?:should|shall|would|could|does|what|which|how|when|where|why|whether|the|this|that|and|with|from|about|than"
+    r"|if|you|your|our|they|their|worth)\b",
+    re.IGNORECASE,
+)
 _PLAINLY_ENGLISH = 0.08
-"""The share of such words at which the classifier, which takes most of a second to load, need not be asked."""
+"""The share of such words at which the classifier, which takes a second and 95 MB to load, need not be asked."""
 
 
 def named(typed: str) -> str:

@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -196,8 +197,13 @@ def _section(start: int, end: int, heading: str) -> Section:
     dated = _DATED.match(heading)
     if not dated or not (link := links.LINK.match(heading, dated.end())):
         return Section(start, end, heading)
-    target = next((found.target for found in links.find(link[0])), "")
-    return Section(start, end, heading, dated[1], target, without_links(link[0]))
+    return Section(start, end, heading, dated[1], _target_of(link[0]), without_links(link[0]))
+
+
+@lru_cache(maxsize=4096)
+def _target_of(link: str) -> str:
+    """Every note of every member has the same link to a session."""
+    return next((found.target for found in links.find(link)), "")
 
 
 def _newline(text: str) -> str:

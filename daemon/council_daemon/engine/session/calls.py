@@ -43,6 +43,8 @@ from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.step_names import FIRST_OPINION
 from council_daemon.protocol.records.steps import Call
 from council_daemon.protocol.rehearsal import rehearse
+from council_daemon.protocol.sums.sums import worked_out
+from council_daemon.protocol.sums.worksheet import Worksheet
 from council_daemon.protocol.talk import talk
 from council_daemon.reports.review.journal import Entry
 from council_daemon.roles.casting import profile_for
@@ -108,6 +110,8 @@ class Caller:
                 reply, reworded = screened(reply, session, taken)
                 notices = (*completion.notices, *lost, *prepared.notices, *memory.problems, *reworded)
                 notices += () if call.message else tuple(allowed.notices)  # A message has its own.
+                if isinstance(reply, Worksheet):  # Its odds take a while, and the loop is about to ask for them.
+                    await self._workers.run(worked_out, reply)
                 return Result(call.name, reply, _bill(model, completion.usage), notices, taken)
         except (WriteFailed, Postponed):
             raise
