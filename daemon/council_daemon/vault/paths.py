@@ -46,7 +46,7 @@ class Vault:
         return self.session_folders.ids()
 
     def session_path(self, name: str) -> str:
-        """The way from `sessions` to a session's folder, for a link. `name` is its id, or its first name."""
+        """The way from `sessions` to a session's folder, for a link. `name` is its id, or its original id."""
         return self.session_folders.find(name).relative_to(self.sessions).as_posix()
 
     def decision(self, session: str) -> Path:

@@ -15,7 +15,7 @@ import yaml
 
 from council_daemon import files
 from council_daemon.obsidian import notes
-from council_daemon.vault import members, setup
+from council_daemon.vault import members, setup, upgrade
 from council_daemon.vault.paths import Vault
 
 _YAML_COMMENT = re.compile(r"(?<!\S)#.*")
@@ -33,7 +33,9 @@ class Update:
 
 def update(vault: Vault, *, example: bool = False) -> Update:
     """Add what is missing, and replace the unedited files of earlier releases. A dismissed member stays away."""
-    done = Update(added=setup.set_up(vault, example=example) + _add_auditor(vault), replaced=[], kept=[])
+    added = setup.set_up(vault, example=example)
+    added += upgrade.add_auditor(vault, members.AUDITOR, setup.shipped_persona(members.AUDITOR))
+    done = Update(added=added, replaced=[], kept=[])
     for path, shipped in _differing(vault).items():
         renew = partial(_renewed, vault, path, shipped)  # It looks again, in case the user has saved meanwhile.
         if _is_as_released(vault, path, _text(path)) and files.edit(path, renew, within=vault.root):
@@ -90,15 +92,6 @@ def _is_as_released(vault: Vault, path: Path, text: str) -> bool:
 
 def _renewed(vault: Vault, path: Path, shipped: str, present: bytes) -> bytes:
     return shipped.encode() if _is_as_released(vault, path, present.decode("utf-8-sig", "replace")) else present
-
-
-def _add_auditor(vault: Vault) -> list[Path]:
-    """Release 1 had none. The shipped one serves anyway, but only as a note can it be read and edited."""
-    folders = {path.parent.name.lower() for path in vault.members.glob("*/*")}
-    if not folders or members.AUDITOR in folders:
-        return []
-    path = vault.members / members.AUDITOR / "persona.md"
-    return [path] if files.create(path, setup.shipped_persona(members.AUDITOR), within=vault.council) else []
 
 
 def _text(path: Path) -> str:

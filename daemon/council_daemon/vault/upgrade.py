@@ -6,8 +6,10 @@ The files stay as their release wrote them.
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
+from council_daemon import files
 from council_daemon.faults import Fault
 from council_daemon.protocol.audit.audit import Check, flaws
 from council_daemon.protocol.opening.criteria import read_criteria
@@ -61,6 +63,15 @@ def _as_a_reply(plan: Synthesis) -> Synthesis:
 def add_what_is_missing(vault: Vault, blank_about_me: str) -> None:
     """Format 1 set its vaults up without `About me.md`."""
     about_me.offer(vault, blank_about_me)
+
+
+def add_auditor(vault: Vault, slug: str, persona: str) -> list[Path]:
+    """Format 1 had none. The shipped one serves anyway, but only as a note can it be read and edited."""
+    folders = {path.parent.name.lower() for path in vault.members.glob("*/*")}
+    if not folders or slug in folders:
+        return []
+    path = vault.members / slug / "persona.md"
+    return [path] if files.create(path, persona, within=vault.council) else []
 
 
 def keeps_its_notes(request: Request) -> bool:

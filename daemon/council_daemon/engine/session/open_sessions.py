@@ -67,8 +67,8 @@ class OpenSessions:
         self._served, self._state, self._caller, self._announcer = served, state, caller, announcer
         self._new_runner, self._on_change = new_runner, on_change
         self._open: dict[str, _Open] = {}
-        self._homeless: dict[str, Runner] = {}
-        """By first name: sessions whose folder went while replies were on their way."""
+        self._awaiting_folder: dict[str, Runner] = {}
+        """By original id: sessions whose folder went while replies were on their way."""
         self.troubles: dict[str, Entry] = {}
         self._looking_at_all = False
         self.namesakes: list[Entry] = []
@@ -166,7 +166,7 @@ class OpenSessions:
         vault = self._served.vault
         folder = vault.session_folders.of(id)
         if id in self._open and not has_records(folder):
-            self._evict(id)
+            self._folder_went(id)
         if folder.is_symlink() or not folder.is_dir():
             self._drop(id)
             self._served.summaries.drop(id)
@@ -195,7 +195,7 @@ class OpenSessions:
             self._show(each)
 
     async def close(self, *, publish: bool) -> None:
-        runners = [*(each.runner for each in self._open.values()), *self._homeless.values()]
+        runners = [*(each.runner for each in self._open.values()), *self._awaiting_folder.values()]
         tasks = [task for runner in runners for task in runner.close()]
         await asyncio.gather(*tasks, return_exceptions=True)
         for each in list(self._open.values()):
@@ -215,7 +215,7 @@ class OpenSessions:
     @staticmethod
     def _show(each: _Open) -> None:
         """Not in the middle of a step: the status would name a gate whose note is not there yet, or was answered."""
-        each.writer.cancel() if each.runner.is_in_the_vault else each.writer.soon()
+        each.writer.cancel() if each.runner.is_reading_or_filing else each.writer.soon()
 
     def _drop(self, id: str) -> None:
         if each := self._open.pop(id, None):
@@ -225,19 +225,19 @@ class OpenSessions:
         self.troubles.pop(id, None)
         self._on_change()
 
-    def _evict(self, id: str) -> None:
-        """A session's folder has gone. If replies are on their way, they get a while to learn where it went."""
+    def _folder_went(self, id: str) -> None:
+        """If replies are on their way, they get a while to learn where it went."""
         runner = self._open[id].runner
         if not runner.awaits_replies:
             self._drop(id)
             return
         self._open.pop(id).writer.cancel()
         name, runner.folder_is_gone = runner.session.request.session, True
-        self._homeless[name] = runner
+        self._awaiting_folder[name] = runner
 
         def give_up() -> None:
-            if self._homeless.get(name) is runner:
-                self._homeless.pop(name).close()
+            if self._awaiting_folder.get(name) is runner:
+                self._awaiting_folder.pop(name).close()
 
         asyncio.get_running_loop().call_later(_MOVE_SECONDS, give_up)
 
@@ -250,11 +250,11 @@ class OpenSessions:
                 if has_records(vault.session_folders.of(id)):
                     original = vault.session_folders.of(id)
                 else:
-                    self._evict(id)
+                    self._folder_went(id)
         if original != folder and original_id(original) == name:
             self._served.summaries.drop(folder.name)
             raise _copy_of(original.relative_to(vault.sessions).as_posix())
-        runner = self._homeless.pop(name, None) or self._new_runner(folder.name, self._changed)
+        runner = self._awaiting_folder.pop(name, None) or self._new_runner(folder.name, self._changed)
         runner.id, runner.folder_is_gone = folder.name, False
         return runner
 
@@ -327,7 +327,9 @@ class OpenSessions:
     def _announce_reviews(self) -> None:
         """Raise one alert for the reviews that have opened, once no session can be about to add another."""
         decided = (each for each in self._open.values() if each.runner.session.decided)
-        if not (self._looking_at_all or any(each.runner.is_in_the_vault or each.writer.is_pending for each in decided)):
+        if not (
+            self._looking_at_all or any(each.runner.is_reading_or_filing or each.writer.is_pending for each in decided)
+        ):
             self._announcer.send_reviews()
 
     def _summarise(self, each: _Open, status: Status) -> None:

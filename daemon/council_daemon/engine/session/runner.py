@@ -92,8 +92,7 @@ class Runner:
         return [step for step in self._running.values() if isinstance(step, Call)]
 
     @property
-    def is_in_the_vault(self) -> bool:
-        """Whether a step that needs no model is under way."""
+    def is_reading_or_filing(self) -> bool:
         return len(self._running) > len(self.in_flight)
 
     @property
@@ -213,10 +212,10 @@ class Runner:
         if self._timer:
             self._timer.cancel()
         if self.faults.keys() - {"outcome"}:
-            self._setbacks += not self.is_in_the_vault
+            self._setbacks += not self.is_reading_or_filing
             pause = min(self._served.settings.retry_seconds * 2 ** min(self._setbacks, 20), _LONGEST_PAUSE)
             self._timer = asyncio.get_running_loop().call_later(pause, self._schedule.look_at, self.id)
-        elif not self.is_in_the_vault:  # The step that is under way may be the one that keeps failing.
+        elif not self.is_reading_or_filing:  # The step that is under way may be the one that keeps failing.
             self._setbacks = 0
         self._on_change(self.id)
 
@@ -265,7 +264,7 @@ class Runner:
                 return False  # Turns already sent are paid for. If they complete the round, it counts.
             case Ask(waits=True) if step.name in self._read_gates:
                 return False
-        return not self.is_in_the_vault
+        return not self.is_reading_or_filing
 
     def _begin(self, step: Step) -> None:
         if isinstance(step, Call):

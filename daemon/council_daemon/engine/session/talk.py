@@ -1,4 +1,4 @@
-"""The talk's steps in the vault: hearing a message, and marking the verdicts that a later session has replaced."""
+"""The talk's steps in the vault: reading new messages, and marking the verdicts that a later session has replaced."""
 
 from contextlib import suppress
 

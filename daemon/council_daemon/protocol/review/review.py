@@ -22,7 +22,7 @@ def review(session: Session) -> Stages:
     """Ask on the day, or when a tripwire is ticked, until the answer is not "not yet". Then only a tripwire asks."""
     if session.superseded:  # The verdict that replaced it has a review of its own.
         return
-    settled = session.reviewed  # Release 1 did not remember what was said up to there.
+    settled = session.reviewed  # Nothing new comes due for the gates before a review that is filed.
     for number in count(1):
         name = step_names.numbered("review", number)
         if not session.has(name):

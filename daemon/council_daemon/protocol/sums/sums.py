@@ -27,10 +27,7 @@ def faults(worksheet: Worksheet) -> list[Problem]:
 
 
 def mended(session: Session, flaws: Sequence[str]) -> Stages:
-    """The worksheet is written again, once, if the check of the reply found flaws in it.
-
-    A session from an earlier release may have filed its note already, and that note is never written again.
-    """
+    """The worksheet is written again, once, if the check of the reply found flaws before it was filed."""
     if flaws and sheet(session) and not session.has(step_names.filed("worksheet")):
         yield attempts(session, [Call(MENDED, "worksheet", subject="\n".join(flaws), dispensable=True)])
 
