@@ -15,7 +15,10 @@ WINDOWS = 3
 
 
 def idle(repeats):
-    """A rescan comes too seldom to wait for. A second daemon does one in each window, and its cost is spread out."""
+    """A rescan comes too seldom to wait for. A second daemon does one in each window, and its cost is spread out.
+
+    The index is built by a process of its own, which has ended by then.
+    """
     with large_vault() as rig:
         rig.api.responder = Lifelike()
         with rig.running():

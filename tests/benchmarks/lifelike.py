@@ -1,4 +1,9 @@
-"""The scripted council, at the lengths that real replies are assumed to have. Nobody has measured those lengths."""
+"""The scripted council, at the lengths that real replies are assumed to have. Nobody has measured those lengths.
+
+Research makes as many notes as the depth allows, each with every search and fetch that it may. A search's results are
+fitted to the real calls in pydantic-ai's test cassettes, and each later step of the call reads them again. There is no
+follow-up round, no linked note and no memory.
+"""
 
 import random
 import re

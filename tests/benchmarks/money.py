@@ -1,4 +1,8 @@
-"""What each depth costs by role, by the stand-in's own price table, beside the interview's estimate."""
+"""What each depth costs by role, by the stand-in's own price table, beside the interview's estimate.
+
+The interview prices every planned round at much the same lengths as `lifelike`, so this checks its arithmetic and not
+those lengths. Wordier replies check how it is corrected from earlier bills.
+"""
 
 import re
 from collections import defaultdict

@@ -1,4 +1,8 @@
-"""Two other councils beside this one: ten members, three waves, the same latency and the same material to read."""
+"""Two other councils beside this one: ten members, three waves, the same latency and the same material to read.
+
+Each has the same research notes and answers of the same length. A peer's third wave is one judge, where ours is ten
+ballots. All input is priced as Sonnet's.
+"""
 
 import json
 import shutil
@@ -11,7 +15,7 @@ from pathlib import Path
 
 from council_daemon.protocol.records.depth import DEPTHS
 from tests.benchmarks import waves
-from tests.benchmarks.figures import Table
+from tests.benchmarks.figures import Figure, Table
 from tests.benchmarks.lifelike import Lifelike, prose
 from tests.benchmarks.peer_api import MODEL, RATE_LIMITED, PeerAPI
 from tests.benchmarks.rig import BUILD, scratch
@@ -34,7 +38,11 @@ SWITCHES = {
 
 
 def peers(repeats):
-    rows = [row for latency in LATENCIES for row in _compared(latency, min(repeats, 3))]
+    rows = []
+    for latency in LATENCIES:
+        behind, compared = _compared(latency, min(repeats, 3))
+        yield Figure(f"Three waves at {latency:g} s a call: our time less the fastest peer's", [behind], "s", 0)
+        rows += compared
     yield Table(["Council", "A call", "Calls", "Time", "Against ours", "Input bill", "Over uncached"], rows)
 
     script = Lifelike()
@@ -47,14 +55,17 @@ def peers(repeats):
 
 
 def _compared(latency, repeats):
+    """How many seconds we are behind the fastest peer, and a row for each council."""
     runs = {US: [list(chain(*waves.usual_session(latency, number).waves)) for number in range(repeats)]}
     runs |= {name: [_run(name, latency)[0] for _ in range(repeats)] for name in PEERS}
     seconds = {name: statistics.median(waves.wall([calls]) for calls in each) for name, each in runs.items()}
+    rows = []
     for name, (calls, *_) in runs.items():
         at_one_price = [replace(call, body=call.body | {"model": MODEL}) for call in calls]
         times = [f"{seconds[name]:.2f} s", f"{seconds[name] - seconds[US]:+.2f} s"]
         bill = [f"${waves.input_bill(at_one_price):.3f}", f"{waves.cached_share(at_one_price):.2f}×"]
-        yield [name, f"{latency:g} s", len(calls), *times, *bill]
+        rows.append([name, f"{latency:g} s", len(calls), *times, *bill])
+    return seconds[US] - min(seconds[name] for name in PEERS), rows
 
 
 def _run(name, latency, refuse=None):

@@ -39,7 +39,7 @@ def write_notes(root, count, per_folder):
 
 @contextmanager
 def large_vault():
-    """50,000 notes in 5,000 folders, which the daemon has never seen."""
+    """50,000 notes of 50 to 450 made-up words in 5,000 folders, which the daemon has never seen."""
     with _kept("linked-notes", lambda rig: write_notes(rig.vault, 50_000, per_folder=10)) as rig:
         for folder in (rig.council, rig.home):
             shutil.rmtree(folder, ignore_errors=True)

@@ -1,4 +1,8 @@
-"""A standard session with every step and ten members: its time over the model's own, and its waves' input bill."""
+"""A standard session with every step and ten members: its time over the model's own, and its waves' input bill.
+
+A reply begins after `FIRST_BYTE` and ends at `LATENCY`. A wave sends one call, and the other nine once that reply has
+begun and the cache can be read, so its floor is the sum of the two.
+"""
 
 import time
 from dataclasses import dataclass, replace

@@ -49,7 +49,11 @@ class Hosted(ABC):
     async def complete(self, prompt: Prompt, began: Progress) -> Completion:
         began.is_sent = False
         await self._connect()
-        return await self._attempt(exchange.Exchange(prompt, began))
+        attempt = exchange.Exchange(prompt, began)
+        try:
+            return await self._attempt(attempt)
+        finally:
+            attempt.files.clear()  # The response and the exchange hold each other until a full collection.
 
     def warm(self) -> None:
         """Do the slow imports and load the certificates. This sends nothing, and may run in any thread."""
