@@ -17,10 +17,11 @@ _DATE = (
     r"\d{4}[-_. ]?(?:w\d\d?|q\d|\d\d(?:[-_. ]?\d\d)?)|\d\d?[-_./]\d\d?[-_./]\d{2,4}"
     r"|\d\d?\S*?[-_ ](?:de )?\w+\.?[-_ ](?:de )?\d{4}|\w+\.?[-_ ]\d\d?\w*,?[-_ ]\d{4}|\d{4}[-_ ]\w+[-_ ]\d\d?"
     r"|(?:\d{4}[年년] ?)?\d\d?[月월] ?\d\d?[日일]"
-    rf"|(?:{_MONTH})\.? \d\d?(?:st|nd|rd|th)?|\d\d?(?:st|nd|rd|th)? (?:{_MONTH})"
 )
+_DAY_ALONE = rf"(?:\w+day,? )?(?:(?:{_MONTH})\.? \d\d?(?:st|nd|rd|th)?|\d\d?(?:st|nd|rd|th)? (?:{_MONTH}))"
 _NAMES_A_LOG = re.compile(
-    rf"(?:[\w-]+[,. _-]+)?(?:{_DATE})(?:[, _(（-]*[^\W\d][\w-]*[)）]?)?|(?:\w+ )?(?:{_LOG})s?(?: notes?)?(?:[ /].*)?",
+    rf"(?:[\w-]+[,. _-]+)?(?:{_DATE})(?:[, _(（-]*[^\W\d][\w-]*[)）]?)?|(?:\w+ )?(?:{_LOG})s?(?: notes?)?(?:[ /].*)?"
+    f"|{_DAY_ALONE}",
     re.IGNORECASE,
 )
 _PART_OF_A_QUESTION = re.compile(
