@@ -84,16 +84,28 @@ def watched(desk):
 
 
 @pytest.fixture(scope="session")
-def first_decision(tmp_path_factory):
-    return Snapshot(tmp_path_factory.mktemp("decided"))
+def snapshots():
+    return {}
 
 
 @pytest.fixture
-def decided(desk, first_decision):
-    """The session of `desk.decide(**SMALL)`, with its calls and its spend. It is held once, and then copied."""
-    if first_decision.is_taken:
-        first_decision.restore(desk)
-    else:
-        desk.decide(**SMALL)
-        first_decision.take(desk)
-    return desk.sessions[0]
+def played_once(desk, snapshots, tmp_path_factory):
+    """Given a function that takes a fresh desk to some point: the first test calls it, and later ones get a copy.
+
+    The function returns a list of sessions, and so does this. The script and the settings are not copied.
+    """
+
+    def play(opening):
+        if snapshot := snapshots.get(opening.__code__):
+            return snapshot.restore(desk)
+        sessions = opening()
+        snapshots[opening.__code__] = Snapshot(desk, sessions, tmp_path_factory.mktemp("snapshot"))
+        return sessions
+
+    return play
+
+
+@pytest.fixture
+def decided(desk, played_once):
+    """The session of `desk.decide(**SMALL)`, with its calls and its spend."""
+    return played_once(lambda: [desk.decide(**SMALL)])[0]

@@ -28,20 +28,21 @@ SMALL_CALLS = 13
 class Snapshot:
     """A desk as it stood: its vault, what the machine kept about it, and the calls that it had made."""
 
-    def __init__(self, folder):
-        self.folder, self.calls, self.is_taken = folder, [], False
-
-    def take(self, desk):
-        shutil.copytree(desk.root, self.folder / "vault")
-        shutil.copytree(vault_state_dir(desk.root), self.folder / "state")
-        shutil.copy(state_dir() / "ledger.sqlite", self.folder)
-        self.calls, self.is_taken = desk.calls(), True
+    def __init__(self, desk, sessions, folder):
+        shutil.copytree(desk.root, folder / "vault")
+        shutil.copytree(vault_state_dir(desk.root), folder / "state")
+        shutil.copy(state_dir() / "ledger.sqlite", folder)
+        self.folder, self.calls, self.today = folder, desk.calls(), desk.today
+        self.ids = [session.id for session in sessions]
 
     def restore(self, desk):
         shutil.copytree(self.folder / "vault", desk.root, dirs_exist_ok=True)
         shutil.copytree(self.folder / "state", vault_state_dir(desk.root))
         shutil.copy(self.folder / "ledger.sqlite", state_dir())
         desk.api.calls += self.calls
+        desk.today = self.today
+        by_id = {session.id: session for session in desk.sessions}
+        return [by_id[id] for id in self.ids]
 
 
 def records(session):

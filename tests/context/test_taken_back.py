@@ -16,14 +16,34 @@ LATER = "Which email plan is right?"
 OFFLINE = SMALL | {"web": False}
 
 
-@pytest.fixture
-def first(desk, script):
-    models_repeat_everything(desk, script)
+def decide_and_talk(desk):
     desk.write("Bills", "I owe CANARY_note.")
     session = desk.decide(FIRST, **OFFLINE)
     session.say("I work at CANARY_talk.")
     desk.run()
     return session
+
+
+@pytest.fixture
+def first(desk, script, played_once):
+    models_repeat_everything(desk, script)
+    return played_once(lambda: [decide_and_talk(desk)])[0]
+
+
+@pytest.fixture
+def spread(desk, script, played_once):
+    """The first session, one that follows it and one that recalls it."""
+
+    def opening():
+        first = decide_and_talk(desk)
+        follows = f"[[{first.id}/outcome]]"
+        follower, calls = asked_next(desk, "Is email CANARY_own worth it?", follows=follows, web=False)
+        recaller, more = asked_next(desk, "Is my email safe?", name="Recalls", web=False)
+        assert sent(calls) >= sent(more) >= {"question", "note"}
+        return [first, follower, recaller]
+
+    models_repeat_everything(desk, script)
+    return played_once(opening)
 
 
 def heard_next(desk, question=LATER, name="Last", **options):
@@ -50,11 +70,8 @@ TAKING_BACK = {
 
 
 @pytest.mark.parametrize("how", TAKING_BACK)
-def test_a_session_is_gone_from_memory_from_those_that_followed_it_and_from_those_that_recalled_it(desk, first, how):
-    follower, calls = asked_next(desk, "Is email CANARY_own worth it?", follows=f"[[{first.id}/outcome]]", web=False)
-    recaller, more = asked_next(desk, "Is my email safe?", name="Recalls", web=False)
-    assert sent(calls) >= sent(more) >= {"question", "note"}
-
+def test_a_session_is_gone_from_memory_from_those_that_followed_it_and_from_those_that_recalled_it(desk, spread, how):
+    first, follower, recaller = spread
     TAKING_BACK[how](desk, first)
     links = f"[[{first.id}/outcome]] [[{follower.id}/outcome]] [[{recaller.id}/outcome]]"
     assert heard_next(desk, f"{LATER} {links}") == {"own"}

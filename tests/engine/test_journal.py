@@ -43,8 +43,9 @@ def test_the_track_record_opens_with_what_was_decided_what_was_done_and_how_it_w
 
 
 @pytest.mark.parametrize("watches", [False, True])
-def test_reviews_that_open_together_raise_one_alert_and_never_a_second(desk, decide, phone, watches):
-    first, _, _, later = (decide(f"Move CANARY_{word}?") for word in ("mail", "photos", "files", "notes"))
+def test_reviews_that_open_together_raise_one_alert_and_never_a_second(desk, decide, played_once, phone, watches):
+    words = ("mail", "photos", "files", "notes")
+    first, _, _, later = played_once(lambda: [decide(f"Move CANARY_{word}?") for word in words])
     set_date(later, DUE + days(1))
     desk.settings["notify"], desk.watches = phone.url, watches
     on(desk, DUE)

@@ -113,8 +113,8 @@ class TestASession:
             wait_for(lambda: session.state == "done" and "moved out" not in desk.daemon_note)
         assert len(desk.calls()) == SMALL_CALLS
 
-    def test_a_copy_or_one_with_nothing_to_come_may_lie_anywhere(self, desk):
-        session = desk.decide(**SMALL)
+    def test_a_copy_or_one_with_nothing_to_come_may_lie_anywhere(self, desk, decided):
+        session = decided
         away = SessionFolder(shutil.copytree(session.path, desk.root / "Archive"))
         desk.run()
         assert "moved out" not in desk.daemon_note
@@ -177,8 +177,8 @@ class TestASession:
         desk.run()
         assert ("need a fix" in desk.daemon_note, len(desk.calls())) == (False, calls)
 
-    def test_whichever_record_is_lost_it_is_named_and_not_bought_again(self, desk):
-        session = desk.decide(**SMALL).unpack()
+    def test_whichever_record_is_lost_it_is_named_and_not_bought_again(self, desk, decided):
+        session = decided.unpack()
         for step in sorted(records(session) - {"done", "progress-1"}):
             record = session / "turns" / f"{step}.md"
             whole = record.read_text()
@@ -225,8 +225,8 @@ class TestABackup:
         self.restore(desk, newer)
         assert (desk.run().state, len(desk.calls())) == ("done", SMALL_CALLS)
 
-    def test_another_machine_knows_that_from_the_outcome(self, desk):
-        session = desk.decide(**SMALL).unpack()
+    def test_another_machine_knows_that_from_the_outcome(self, desk, decided):
+        session = decided.unpack()
         for step in records(session) - {"request"}:
             (session / "turns" / f"{step}.md").unlink()
         wipe_state()

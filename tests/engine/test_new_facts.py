@@ -16,10 +16,10 @@ from tests.trials import SMALL, changes_nothing
 
 
 @pytest.fixture
-def session(desk, script):
+def session(desk, script, played_once):
     """Fastmail, at a guessed $5 a month, against self-hosting at about $24."""
     script.on("audit", numbers_matter=True)
-    return desk.decide(**SMALL)
+    return played_once(lambda: [desk.decide(**SMALL)])[0]
 
 
 def read(session, note):

@@ -55,8 +55,8 @@ def test_reconsider_is_one_round_and_a_ballot_on_all_that_the_session_had(desk, 
     assert changes_nothing(desk)
 
 
-def test_everything_leads_to_the_verdict_that_stands(desk, script):
-    first = desk.decide(**SMALL)
+def test_everything_leads_to_the_verdict_that_stands(desk, decided, script):
+    first = decided
     first.order("Promote")
     desk.run()
     outcome, embed = first.read("outcome"), f"![[Council/sessions/{first.id}/standing]]"
@@ -84,8 +84,8 @@ def test_everything_leads_to_the_verdict_that_stands(desk, script):
 
 
 @pytest.mark.parametrize("replaces", [False, True])
-def test_a_follow_up_replaces_the_verdict_only_if_it_decides_the_same_matter(desk, script, replaces):
-    first = desk.decide(**SMALL)
+def test_a_follow_up_replaces_the_verdict_only_if_it_decides_the_same_matter(desk, decided, script, replaces):
+    first = decided
     script.on("synthesis", replaces_earlier=replaces)
     desk.decide("How do I move the old folders?", **SMALL, **follows(first))
     assert ("superseded_by" in first.status, "review_on" in first.status) == (replaces, not replaces)

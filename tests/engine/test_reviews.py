@@ -29,11 +29,14 @@ def decide(desk, script):
 
 
 @pytest.fixture
-def due(desk, decide):
+def due(desk, decide, played_once):
     """A session whose review has just opened."""
-    session = decide()
-    on(desk, DUE)
-    return session
+
+    def opening():
+        decide()
+        return [on(desk, DUE)]
+
+    return played_once(opening)[0]
 
 
 def on(desk, day):

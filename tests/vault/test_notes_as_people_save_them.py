@@ -71,9 +71,8 @@ def test_a_request(desk, how):
 
 
 @pytest.fixture
-def interview(desk):
-    desk.ask(web=False)
-    session = desk.run()
+def interview(desk, played_once):
+    (session,) = played_once(lambda: [desk.decide(web=False, interrupt="needed")])
     tick(session.steer, "Call the vote")
     return session
 

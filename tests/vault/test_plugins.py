@@ -85,8 +85,8 @@ def test_steer_obeys_a_synced_pause_keeps_comments_back_and_names_what_it_cannot
     assert (interview.state, sent(desk.calls())) == ("done", {"said"})
 
 
-def test_a_tripwire_that_a_plugin_rewrites_opens_no_second_review(desk):
-    session = desk.decide(**SMALL)
+def test_a_tripwire_that_a_plugin_rewrites_opens_no_second_review(desk, decided):
+    session = decided
     session.say("Happened: price")
     desk.run()
     session.send("Not yet")
