@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run demo test test-platforms test-sync test-service test-obsidian test-install test-model test-ollama test-llamacpp test-litellm ollama catalogues bench eval
+.PHONY: run demo test test-process test-platforms test-sync test-service test-obsidian test-install test-model test-ollama test-llamacpp test-litellm ollama catalogues bench eval
 
 # With no VAULT, a vault is made in ./vault with an example request in it.
 run: .venv/.run
@@ -19,6 +19,9 @@ test: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/pytest -q -n auto --dist worksteal
+
+test-process: .venv/.dev
+	$(BIN)/pytest -q -n auto --dist worksteal -m process
 
 test-platforms: .venv/.dev
 	$(BIN)/mypy --platform darwin --cache-dir .mypy_cache/darwin

@@ -32,6 +32,7 @@ from tests.trials import (
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="Needs POSIX signals")
 
 
+@pytest.mark.process
 def test_kill_9_at_a_hundred_moments(desk, script):
     chance, forks, kills = random.Random(4), multiprocessing.get_context("forkserver"), Counter()
     forks.set_forkserver_preload([victim.__name__])
@@ -84,6 +85,7 @@ def test_kill_9_at_a_hundred_moments(desk, script):
     assert changes_nothing(desk)
 
 
+@pytest.mark.process
 def test_systemd_hears_a_heartbeat_during_a_long_call_and_a_second_sigterm_ends_it(desk, script, tmp_path_factory):
     address = str(tmp_path_factory.mktemp("sd") / "notify")
     desk.ask(**SMALL)

@@ -45,6 +45,7 @@ def test_a_flood_of_requests_waits_its_turn(desk):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Needs a memory cap that is enforced")
+@pytest.mark.process
 def test_a_100_mb_note_is_refused_under_a_600_mb_memory_cap(desk):
     import resource
 

@@ -145,6 +145,7 @@ def test_a_vault_that_vanishes_in_mid_call_is_not_rebuilt_and_goes_on_when_it_is
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Needs Linux's capabilities")
+@pytest.mark.process
 def test_what_cannot_be_read_is_named_and_the_rest_goes_on(desk):
     desk.decide(name="Inbox/Served", **SMALL)
     fresh = desk.ask("Should I move abroad?", name="Fresh", **ASKS)

@@ -24,6 +24,7 @@ RESEARCHED = SMALL | {"web": True}
 
 
 @pytest.mark.parametrize("sign", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.process
 def test_a_stop_says_that_it_waits_keeps_the_replies_and_sends_nothing_more(desk, script, sign):
     desk.ask(**RESEARCHED)
     with command(desk) as daemon:
@@ -43,6 +44,7 @@ def test_a_stop_says_that_it_waits_keeps_the_replies_and_sends_nothing_more(desk
 
 
 @pytest.mark.parametrize("how", ["twice", "crash"])
+@pytest.mark.process
 def test_calls_that_are_cut_off_cost_the_same_fair_estimate_everywhere(desk, script, how):
     desk.ask(**RESEARCHED)
     with in_mid_call(script, "research", times=2), command(desk) as daemon:

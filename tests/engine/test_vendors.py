@@ -172,6 +172,7 @@ def test_naming_a_vendor_after_sending_stops_a_session_that_has_others(desk, api
     assert "provider property was set after" in desk.run().read("status")
 
 
+@pytest.mark.process
 def test_the_libraries_load_only_when_used_and_talk_to_nobody_else(desk, apis):
     """Any other address would be reached through the proxy, which here only listens."""
     desk.settings["member_models"] = f"{SOL}, {NEON}"

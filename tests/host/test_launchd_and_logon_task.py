@@ -53,6 +53,7 @@ def service(*arguments):
     return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
 
 
+@pytest.mark.process
 def test_a_service_from_install_through_a_crash_to_uninstall(system, vault):
     assert str(log_file()) in service("install", vault).output
     assert is_served(vault) and (vault / "Council" / "Council.md").exists()
@@ -74,6 +75,7 @@ def test_a_service_from_install_through_a_crash_to_uninstall(system, vault):
     assert "not installed" in service("status").output and "not installed" in service("uninstall").output
 
 
+@pytest.mark.process
 def test_a_service_that_finds_a_bare_mount_point_fails_and_writes_nothing_there(system, tmp_path):
     (tmp_path / "drive").mkdir()
     (tmp_path / "drive" / ".DS_Store").touch()

@@ -20,6 +20,7 @@ def reloading(desk):
     return desk.watching(reload=partial(load_settings, **desk.settings))
 
 
+@pytest.mark.process
 def test_the_command_follows_the_file_keeps_the_old_on_a_bad_edit_and_lets_the_environment_override(desk):
     desk.settings["member_model"] = "claude-sonnet-5-5"
     edit("monthly_cap: 0")
