@@ -149,10 +149,9 @@ def test_nor_is_it_bought_again_by_every_single_pass(desk, script):
 
 
 def test_what_was_billed_before_an_outage_is_recorded(desk, script):
-    for task in ("first-opinion", "interview"):
-        script.on(task, reply=HttpError(402, "billing_error"))
-    script.on("interview", times=2, reply=EarlyClose())
-    session = desk.decide(**SMALL)
+    script.on("first-opinion", reply=HttpError(402, "billing_error"))
+    script.on("first-opinion", times=2, reply=EarlyClose())
+    session = desk.decide(depth="instant")  # One call, so no other can meet the outage first.
     assert (session.state, session.gates) == ("waiting", [])
     paid = spent(desk)
     wipe_state()
