@@ -19,9 +19,9 @@ TICKS = {
     "failure": [],
     "budget": ["Raise"],
     "review": ["followed", "came true"],
-    "outage": ["Reseat"],
+    "outage": ["the other vendors"],
 }
-SESSIONS = {"format-1": set(TICKS) - {"outage"}, "format-2": {*TICKS, "talk"}}
+SESSIONS = {"format-1": set(TICKS) - {"outage"}, "format-2": {*TICKS, "talk"}, "format-3": {*TICKS, "talk"}}
 """Each session is named for its gate. The one named talk has had one reply, and is owed another."""
 
 
@@ -54,6 +54,7 @@ def test_opening_it_buys_only_what_is_owed_and_leaves_each_session_at_its_gate(r
 
 def test_every_session_can_be_finished(released):
     kept = {path: path.read_bytes() for path in [*released.root.glob("*.md"), *released.root.rglob("turns/**/*.md")]}
+    steps = {session.id: {step: session.record(step) for step in session.steps} for session in released.sessions}
     for name, session in waiting(released).items():
         session.send(*TICKS[name])
     released.run()
@@ -64,6 +65,9 @@ def test_every_session_can_be_finished(released):
         assert released.memory("holt").count(f"{session.id}/outcome") == 1
     assert properties(released.council / "Track record.md")["forecasts"] == 1
     assert not released.calls("interview")
+    for session in released.sessions:
+        assert {step: session.record(step) for step in steps[session.id]} == steps[session.id]
+        kept = {path: was for path, was in kept.items() if not (session.is_packed and session.path in path.parents)}
     assert {path: path.read_bytes() for path in kept} == kept
 
 

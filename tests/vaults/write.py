@@ -1,6 +1,6 @@
 """Writes a vault with a session waiting at each kind of gate, and one in mid-talk. Run it once for each new format.
 
-python -m tests.vaults.write tests/vaults/format-2
+python -m tests.vaults.write tests/vaults/format-3
 """
 
 import os
@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from tests.council import FASTMAIL, SELF_HOST, Script
-from tests.desk import Desk, save, tick
+from tests.desk import Desk, save
 from tests.fake_api import FakeAPI, HttpError, Reply
 from tests.fake_vendors import serving
 
@@ -41,7 +41,7 @@ def fill(desk, script):
     desk.write("Mail setup", "One mailbox, on my own domain.\n")
 
     ask("review", interrupt="never", hunch=SELF_HOST)
-    tick(desk.run() / "outcome.md", "price")
+    desk.run().say("Happened: price")
     ask("interview")
     desk.run()
     ask("clarify", depth="standard", web=True)
@@ -53,7 +53,7 @@ def fill(desk, script):
     script.stances = {"holt": SELF_HOST, "vale": FASTMAIL}
     past_the_interview()
     ask("tie", interrupt="never", cast=["holt", "vaasa"])
-    script.votes = {"holt": "holt"}
+    script.stances, script.votes = {"holt": SELF_HOST}, {"holt": "holt"}
     desk.run()
     ask("failure", interrupt="never")
     script.on("turn", member="vale", reply=Reply("{"))
