@@ -123,6 +123,7 @@ def question_of(name, text, properties=""):
         ("Team", "Private.\n## Salaries\nSam earns less.\n\n", "## Background\nIt pays less.\n## Next\nShould I quit?"),
         ("Job", "", "It pays less.\n\nI am tired.\n\nShould I quit?"),
         ("Move 15 May", "", "It costs more.\n\nShould I move?"),
+        ("2026-12-25-job-offer", "", "It pays less.\n\nShould I quit?"),
         ("2026-12-25 Should I quit", "", "It pays less.\n\nShould I quit?"),
         ("Job", "", "# Job\n## Situation\nIt pays less.\n## Question\nShould I quit?"),
         ("Job", "", "Should I quit?\n## Money\nIt pays less.\n## Health\nIs it the job?"),

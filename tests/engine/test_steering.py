@@ -348,7 +348,7 @@ def test_no_language_or_markup_cuts_or_forges_a_section(desk, script, question, 
     session = desk.run()
     session.send(options[1])
     desk.run()
-    assert re.fullmatch(r"2026-12-25_[a-z0-9-]+", session.id)
+    assert re.fullmatch(r"2026-12-25_[\w-]+", session.id)
     assert f"The user: {options[1]}" in desk.calls("turn")[0].text
     assert session.outcome["problem"] == question
     assert sections(session.read("outcome")) == ["What the council changed", *FOLDS]

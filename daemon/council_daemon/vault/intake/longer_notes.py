@@ -20,8 +20,8 @@ _DATE = (
 )
 _DAY_ALONE = rf"(?:\w+day,? )?(?:(?:{_MONTH})\.? \d\d?(?:st|nd|rd|th)?|\d\d?(?:st|nd|rd|th)? (?:{_MONTH}))"
 _NAMES_A_LOG = re.compile(
-    rf"(?:[\w-]+[,. _-]+)?(?:{_DATE})(?:[, _(（-]*[^\W\d][\w-]*[)）]?)?|(?:\w+ )?(?:{_LOG})s?(?: notes?)?(?:[ /].*)?"
-    f"|{_DAY_ALONE}",
+    rf"(?:[\w-]+[,. _-]+)?(?:{_DATE})(?:[, _(（-]*[^\W\d_]+(?:-feira)?[)）]?)?"
+    rf"|(?:\w+ )?(?:{_LOG})s?(?: notes?)?(?:[ /].*)?|{_DAY_ALONE}",
     re.IGNORECASE,
 )
 _PART_OF_A_QUESTION = re.compile(
