@@ -134,11 +134,11 @@ def test_a_single_pass_leaves_an_outage_for_the_next(desk, outage):
 
 
 def test_a_stream_that_always_breaks_is_not_probed_and_paid_for_forever(desk, script):
-    script.on("interview", reply=EarlyClose())
-    desk.ask(**SMALL)
+    script.on("first-opinion", reply=EarlyClose())
+    desk.ask(depth="instant")
     with desk.watching():
         wait_for(lambda: desk.sessions[0].gate_kinds == ["failure"])
-    assert len(desk.calls("interview")) == ATTEMPTS + PAID_PROBES
+    assert len(desk.calls()) == ATTEMPTS + PAID_PROBES
     assert changes_nothing(desk)
 
 

@@ -31,6 +31,7 @@ def test_a_prompt_over_the_accounts_tokens_a_minute_names_the_largest_link(desk,
         assert (len(desk.calls("interview")), billed(desk)) == (1, 0)
 
         desk.ask("Should I move? [[Rent]]", **SMALL)
+        wait_for(desk.sessions[0].steer.exists)
         tick(desk.sessions[0].steer, "Cancel", "Ask again")
         again = wait_for(lambda: next((each for each in desk.sessions if each.gate_kinds == ["interview"]), None))
         again.send()

@@ -183,7 +183,7 @@ class TestASession:
             record = session / "turns" / f"{step}.md"
             whole = record.read_text()
             record.unlink()
-            session.steer.touch()
+            session.talk.touch()
             desk.run(once=True)
             assert f"turns/{step}.md is missing" in desk.daemon_note
             record.write_text(whole)
