@@ -1,5 +1,6 @@
 """Finding the notes that may be requests, among tens of thousands, without parsing any."""
 
+import heapq
 import json
 import os
 import re
@@ -33,21 +34,26 @@ class Scan:
 
         Only the `newest` to have changed are opened, if that is given.
         """
-        found, passed, unread = [], set(), []
-        for entry in self._notes(str(folder)):
-            if entry.name in CONTROLS:
-                self.steered |= {Path(entry.path).parent}
-            try:
-                status = entry.stat()
-            except OSError:
-                found.append(Path(entry.path))
-                continue
-            stamp = hash((entry.path, status.st_mtime_ns, status.st_ctime_ns, status.st_size))
-            if stamp in self._passed:
-                passed.add(stamp)
-            else:
-                unread.append((max(status.st_mtime, status.st_ctime), entry.path, stamp))
-        for _, path, stamp in sorted(unread, reverse=True)[:newest]:
+        found: list[Path] = []
+        passed: set[int] = set()
+
+        def unread() -> Iterator[tuple[float, str, int]]:
+            """One at a time: a list of them all would leave a large vault's daemon megabytes larger."""
+            for entry in self._notes(str(folder)):
+                if entry.name in CONTROLS:
+                    self.steered |= {Path(entry.path).parent}
+                try:
+                    status = entry.stat()
+                except OSError:
+                    found.append(Path(entry.path))
+                    continue
+                stamp = hash((entry.path, status.st_mtime_ns, status.st_ctime_ns, status.st_size))
+                if stamp in self._passed:
+                    passed.add(stamp)
+                else:
+                    yield max(status.st_mtime, status.st_ctime), entry.path, stamp
+
+        for _, path, stamp in unread() if newest is None else heapq.nlargest(newest, unread()):
             if _may_ask(path):
                 found.append(Path(path))
             else:
