@@ -15,7 +15,7 @@ import pytest
 from council_daemon.host.lock import vault_state_dir
 from council_daemon.settings.places import state_dir
 from tests.council import member_of, round_of, task_of
-from tests.desk import properties
+from tests.desk import properties, wait_for
 
 SMALL = {"depth": "quick", "cast": ["holt", "vaasa"], "web": False, "interrupt": "never"}
 THREE = SMALL | {"cast": ["holt", "vaasa", "koskela"]}
@@ -108,6 +108,11 @@ def in_mid_call(script, task, **which):
         yield asked
     finally:
         released.set()
+
+
+def wait_for_first_opinion(desk):
+    """It runs beside the first steps, and would otherwise be on its way at whatever moment a test picks."""
+    wait_for(lambda: "filed/first-opinion" in records(desk.sessions[0]))
 
 
 def as_ordinary_user():

@@ -23,6 +23,7 @@ from tests.trials import (
     command,
     in_mid_call,
     records,
+    wait_for_first_opinion,
 )
 
 pytestmark = pytest.mark.usefixtures("watched")
@@ -135,6 +136,7 @@ def test_a_vault_that_vanishes_in_mid_call_is_not_rebuilt_and_goes_on_when_it_is
     with desk.watching():
         with in_mid_call(script, "interview") as asked:
             assert asked.wait(60)
+            wait_for_first_opinion(desk)
             desk.root.rename(tmp_path / "unmounted")
             desk.root.mkdir()
         wait_for(lambda: "is gone" in caplog.text and desk.calls()[0].ended)
@@ -184,6 +186,7 @@ def test_a_stop_in_mid_round_is_told_in_the_status(desk, script):
     with in_mid_call(script, "turn") as asked, desk.watching() as daemon:
         desk.ask(**SMALL)
         assert asked.wait(60)
+        wait_for_first_opinion(desk)
         session = desk.sessions[0]
         wait_for(lambda: "thinking" in session.read("status"))
     assert daemon.done()

@@ -14,7 +14,16 @@ from council_daemon.faults import Fault
 from council_daemon.host.doctor import examine
 from council_daemon.settings.loading import load_settings
 from tests.desk import SEND, Desk, SessionFolder, properties, save, tick, untick, wait_for
-from tests.trials import OPENING_CALLS, SMALL, SMALL_CALLS, changes_nothing, in_mid_call, records, wipe_state
+from tests.trials import (
+    OPENING_CALLS,
+    SMALL,
+    SMALL_CALLS,
+    changes_nothing,
+    in_mid_call,
+    records,
+    wait_for_first_opinion,
+    wipe_state,
+)
 
 pytestmark = pytest.mark.usefixtures("watched")
 
@@ -28,8 +37,8 @@ def move(old, new):
 
 
 def move_by_sync(old, new):
-    """File by file, and leaving the empty folders behind."""
-    for path in sorted(path for path in old.rglob("*") if path.is_file()):
+    """File by file, and leaving behind the empty folders and what is half written."""
+    for path in sorted(path for path in old.rglob("*") if path.is_file() and path.suffix != ".tmp"):
         move(path, new / path.relative_to(old))
     return new
 
@@ -59,10 +68,11 @@ class TestTheCouncil:
 
     @pytest.mark.parametrize("how", [move, move_by_sync])
     def test_it_is_followed_in_mid_call(self, desk, script, how):
-        desk.settings["settle_seconds"] = 0.5
+        desk.settings["settle_seconds"] = 2
         desk.ask(**SMALL)
         with desk.watching():
             with in_mid_call(script, "turn"):
+                wait_for_first_opinion(desk)
                 wait_for(lambda: len(desk.calls("turn")) and "thinking" in desk.sessions[0].read("status"))
                 id = desk.sessions[0].id
                 council = how(desk.council, desk.root / "90 Council")
@@ -141,10 +151,11 @@ class TestASession:
     @pytest.mark.parametrize("how", [move, move_by_sync])
     @pytest.mark.parametrize("place", ["Mail", "2026/{}"])
     def test_it_is_followed_in_mid_call(self, desk, script, how, place):
-        desk.settings["settle_seconds"] = 0.5
+        desk.settings["settle_seconds"] = 2
         desk.ask(**SMALL)
         with desk.watching():
             with in_mid_call(script, "turn"):
+                wait_for_first_opinion(desk)
                 wait_for(lambda: len(desk.calls("turn")) and "thinking" in desk.sessions[0].read("status"))
                 old = desk.sessions[0]
                 session = SessionFolder(how(old.path, desk.vault.sessions / place.format(old.id)))

@@ -18,6 +18,7 @@ from tests.trials import (
     money_adds_up,
     records,
     spent,
+    wait_for_first_opinion,
 )
 
 RESEARCHED = SMALL | {"web": True}
@@ -29,6 +30,7 @@ def test_a_stop_says_that_it_waits_keeps_the_replies_and_sends_nothing_more(desk
     desk.ask(**RESEARCHED)
     with command(desk) as daemon:
         with in_mid_call(script, "research"):
+            wait_for_first_opinion(desk)
             wait_for(lambda: len(desk.calls("research")) == 2)
             daemon.send_signal(sign)
             said = "waiting up to 60 seconds for 2 replies"
@@ -49,6 +51,7 @@ def test_calls_that_are_cut_off_cost_the_same_fair_estimate_everywhere(desk, scr
     desk.ask(**RESEARCHED)
     with in_mid_call(script, "research", times=2), command(desk) as daemon:
         wait_for(lambda: len(desk.calls("research")) == 2)
+        wait_for_first_opinion(desk)
         before = billed(desk)
         if how == "twice":
             daemon.send_signal(signal.SIGINT)
@@ -73,6 +76,7 @@ def test_a_reply_that_takes_too_long_is_abandoned(desk, script):
     desk.ask(**SMALL)
     with in_mid_call(script, "brief") as asked, desk.watching(stop=stop) as task:
         asked.wait(60)
+        wait_for_first_opinion(desk)
         task.get_loop().call_soon_threadsafe(stop.ask)
         wait_for(task.done)
     assert not task.cancelled()
@@ -85,7 +89,7 @@ def test_a_program_that_cancels_does_not_wait(desk, script):
     with in_mid_call(script, "interview", times=1) as asked:
         with desk.watching() as task:
             asked.wait(60)
-            wait_for(lambda: desk.sessions[0].read("first-opinion"))
+            wait_for_first_opinion(desk)
         assert task.cancelled()
         assert money_adds_up(desk)
     assert (desk.run().state, len(desk.calls())) == ("done", SMALL_CALLS + 1)

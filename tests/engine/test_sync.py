@@ -5,7 +5,16 @@ import shutil
 import pytest
 
 from tests.desk import QUESTION, SEND, save, tick, type_under, untick, wait_for
-from tests.trials import OPENING_CALLS, SMALL, SMALL_CALLS, changes_nothing, in_mid_call, records, wipe_state
+from tests.trials import (
+    OPENING_CALLS,
+    SMALL,
+    SMALL_CALLS,
+    changes_nothing,
+    in_mid_call,
+    records,
+    wait_for_first_opinion,
+    wipe_state,
+)
 
 pytestmark = pytest.mark.usefixtures("watched")
 
@@ -162,7 +171,7 @@ def test_a_session_deleted_in_mid_call_stays_deleted(desk, script):
     desk.ask(**SMALL)
     with in_mid_call(script, "interview") as asked, desk.watching():
         assert asked.wait(60)
-        wait_for(lambda: desk.sessions[0].read("first-opinion"))
+        wait_for_first_opinion(desk)
         shutil.rmtree(desk.sessions[0].path)
         let_it_look(desk)
     wipe_state()
