@@ -7,67 +7,40 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from council_daemon.api.asking import Asked, ask
-    from council_daemon.api.calendar import Calendar, calendar
-    from council_daemon.api.keeping import Forgotten, Promoted, forget, promote, share
-    from council_daemon.api.listing import SessionSummary, list_sessions
-    from council_daemon.api.reading import Outcome, SessionReport, read_session
-    from council_daemon.api.serving import serve
-    from council_daemon.api.talking import Replied, Said, say
-    from council_daemon.engine.stopping import Stop
-    from council_daemon.faults import Fault
-    from council_daemon.models.call import (
-        Attachment,
-        CallFailed,
-        Completion,
-        Page,
-        Prompt,
-        Provider,
-        ProviderDown,
-        Transient,
-        Usage,
-    )
-    from council_daemon.protocol.records.replies import Synthesis
-    from council_daemon.reports.debate.board import Board, Place
-    from council_daemon.settings import Settings
-    from council_daemon.settings.loading import load_settings
-
-__all__ = [
-    "Asked",
-    "Attachment",
-    "Board",
-    "Calendar",
-    "CallFailed",
-    "Completion",
-    "Fault",
-    "Forgotten",
-    "Outcome",
-    "Page",
-    "Place",
-    "Promoted",
-    "Prompt",
-    "Provider",
-    "ProviderDown",
-    "Replied",
-    "Said",
-    "SessionReport",
-    "SessionSummary",
-    "Settings",
-    "Stop",
-    "Synthesis",
-    "Transient",
-    "Usage",
-    "ask",
-    "calendar",
-    "forget",
-    "list_sessions",
-    "load_settings",
-    "promote",
-    "read_session",
-    "say",
-    "serve",
-    "share",
-]
+    from council_daemon.api.asking import Asked as Asked
+    from council_daemon.api.asking import ask as ask
+    from council_daemon.api.calendar import Calendar as Calendar
+    from council_daemon.api.calendar import calendar as calendar
+    from council_daemon.api.keeping import Forgotten as Forgotten
+    from council_daemon.api.keeping import Promoted as Promoted
+    from council_daemon.api.keeping import forget as forget
+    from council_daemon.api.keeping import promote as promote
+    from council_daemon.api.keeping import share as share
+    from council_daemon.api.listing import SessionSummary as SessionSummary
+    from council_daemon.api.listing import list_sessions as list_sessions
+    from council_daemon.api.reading import Outcome as Outcome
+    from council_daemon.api.reading import SessionReport as SessionReport
+    from council_daemon.api.reading import read_session as read_session
+    from council_daemon.api.serving import serve as serve
+    from council_daemon.api.talking import Replied as Replied
+    from council_daemon.api.talking import Said as Said
+    from council_daemon.api.talking import say as say
+    from council_daemon.engine.stopping import Stop as Stop
+    from council_daemon.faults import Fault as Fault
+    from council_daemon.models.call import Attachment as Attachment
+    from council_daemon.models.call import CallFailed as CallFailed
+    from council_daemon.models.call import Completion as Completion
+    from council_daemon.models.call import Page as Page
+    from council_daemon.models.call import Prompt as Prompt
+    from council_daemon.models.call import Provider as Provider
+    from council_daemon.models.call import ProviderDown as ProviderDown
+    from council_daemon.models.call import Transient as Transient
+    from council_daemon.models.call import Usage as Usage
+    from council_daemon.protocol.records.replies import Synthesis as Synthesis
+    from council_daemon.reports.debate.board import Board as Board
+    from council_daemon.reports.debate.board import Place as Place
+    from council_daemon.settings import Settings as Settings
+    from council_daemon.settings.loading import load_settings as load_settings
 
 _NAMES_IN = {
     "api.asking": ("Asked", "ask"),
@@ -97,6 +70,7 @@ _NAMES_IN = {
 }
 
 if not TYPE_CHECKING:  # Or a type checker would take any misspelt name for a lazy one.
+    __all__ = sorted(name for names in _NAMES_IN.values() for name in names)
 
     def __getattr__(name):
         for module, names in _NAMES_IN.items():
@@ -104,6 +78,5 @@ if not TYPE_CHECKING:  # Or a type checker would take any misspelt name for a la
                 return getattr(import_module(f"{__name__}.{module}"), name)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
-
-def __dir__() -> list[str]:
-    return __all__
+    def __dir__():
+        return __all__

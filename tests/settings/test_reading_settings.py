@@ -1,4 +1,5 @@
 import dataclasses
+import inspect
 import re
 import subprocess
 import sys
@@ -173,7 +174,7 @@ def test_loading_settings_imports_nothing_heavy():
 
 
 def test_the_manual_lists_every_setting_as_the_code_has_it():
-    rows = []
+    rows, described = [], dict(re.findall(r'(\w+): Annotated.*\n +"""(.*)"""', inspect.getsource(Settings)))
     for setting in dataclasses.fields(Settings):
         default = getattr(Settings(), setting.name)
         shown = (
@@ -181,7 +182,7 @@ def test_the_manual_lists_every_setting_as_the_code_has_it():
             if default in (None, [], {})
             else f"`{str(default).lower() if isinstance(default, bool) else default}`"
         )
-        rows.append(f"| `{setting.name}` | {shown} | {setting.metadata['description']} |")
+        rows.append(f"| `{setting.name}` | {shown} | {described[setting.name]} |")
     table = "|---|---|---|\n" + "\n".join(rows) + "\n\n"
     manual = (Path(__file__).parents[2] / "docs" / "settings.md").read_text()
     assert table in manual, f"Put this in docs/settings.md:\n{table}"

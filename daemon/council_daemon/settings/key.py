@@ -20,13 +20,16 @@ def key_variables(vendor: str) -> tuple[str, ...]:
     return _VARIABLES.get(vendor, (f"{vendor.upper().replace('-', '_')}_API_KEY",))
 
 
+def variable_with_key(vendor: str) -> str | None:
+    return next((name for name in key_variables(vendor) if os.environ.get(name, "").strip()), None)
+
+
 def load_key(vendor: str = CLAUDE) -> str | None:
     """The key as it is now, so that one stored while the daemon waits needs no restart."""
     if vendor == CHATGPT:
         return read_sign_in().get("access_token")
-    for variable in key_variables(vendor):
-        if key := os.environ.get(variable, "").strip():
-            return bare_key(key, vendor, variable)
+    if variable := variable_with_key(vendor):
+        return bare_key(os.environ[variable].strip(), vendor, variable)
     key = read_if_there(key_file(vendor)).strip()
     return bare_key(key, vendor, str(key_file(vendor))) if key else None
 

@@ -6,21 +6,22 @@ No message here repeats a value, because people paste keys and tokens into the w
 import os
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import fields, replace
+from dataclasses import replace
+from difflib import get_close_matches
 from typing import Any
 
 import yaml
 
 from council_daemon.faults import Fault
-from council_daemon.settings import ROLE_MODELS, Settings
+from council_daemon.settings import READERS, ROLE_MODELS, Settings
 from council_daemon.settings.places import key_file, read_if_there, settings_file
 from council_daemon.settings.servers import refuse_unknown, refuse_unmixed
 from council_daemon.settings.values import is_empty, plain_name
 from council_daemon.settings.vendors import MIXED, vendor_of
 
 _PREFIX = "COUNCIL_"
+_COLLECTIONS = ("exclude", "notify", "prices", "servers", "member_models")
 _KEY_REMEDY = "Remove it. The key goes in ANTHROPIC_API_KEY, or alone in the file {}."
-_READERS = {setting.name: setting.metadata["read"] for setting in fields(Settings)}
 
 _Entry = tuple[str, Any, str]
 """A name as typed, its value as typed, and where they were found."""
@@ -64,12 +65,8 @@ def _environment_entries() -> Iterator[_Entry]:
     for variable, text in os.environ.items():
         if variable.upper().startswith(_PREFIX):
             name, typed = variable[len(_PREFIX) :], text.strip()
-            if plain_name(name) in ("exclude", "notify", "prices", "servers", "member_models") and typed.startswith(
-                ("[", "{")
-            ):
-                yield name, _yaml(typed, variable, object), "in the environment"
-            else:
-                yield name, typed, "in the environment"
+            is_yaml = plain_name(name) in _COLLECTIONS and typed.startswith(("[", "{"))
+            yield name, _yaml(typed, variable, object) if is_yaml else typed, "in the environment"
 
 
 def _checked(entries: Iterable[_Entry]) -> Iterator[tuple[str, Any]]:
@@ -77,11 +74,11 @@ def _checked(entries: Iterable[_Entry]) -> Iterator[tuple[str, Any]]:
         name = plain_name(typed_name)
         if "sk-ant-" in f"{typed_name} {typed}" or (name.endswith("key") and not is_empty(typed)):
             raise Fault(f"There is a key among the settings {where}.", _KEY_REMEDY.format(key_file()))
-        if name not in _READERS:
+        if name not in READERS:
             raise _unknown(name, where)
         if not is_empty(typed):
             try:
-                yield name, _READERS[name](typed.strip() if isinstance(typed, str) else typed)
+                yield name, READERS[name](typed.strip() if isinstance(typed, str) else typed)
             except ValueError as error:
                 raise Fault(
                     f"The setting {_spelled(name, where)} {where} cannot be read.", f"Make it {error}."
@@ -89,9 +86,7 @@ def _checked(entries: Iterable[_Entry]) -> Iterator[tuple[str, Any]]:
 
 
 def _unknown(name: str, where: str) -> Fault:
-    from difflib import get_close_matches
-
-    nearest = _spelled(get_close_matches(name[:40], _READERS, n=1, cutoff=0)[0], where)
+    nearest = _spelled(get_close_matches(name[:40], READERS, n=1, cutoff=0)[0], where)
     shown = _spelled(name, where) if re.fullmatch(r"[a-z_]{1,30}\d?", name) else "A name"
     return Fault(f"{shown} {where} is not a setting.", f"Remove it, or correct it: the nearest is {nearest}.")
 

@@ -3,10 +3,10 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import fields, replace
+from dataclasses import replace
 
 from council_daemon.faults import Fault
-from council_daemon.settings import ROLE_MODELS, Settings
+from council_daemon.settings import READERS, ROLE_MODELS, Settings
 from council_daemon.settings.key import load_key
 from council_daemon.settings.places import read_if_there, settings_file
 
@@ -94,7 +94,7 @@ def needs_new_parts(old: Settings, new: Settings) -> bool:
 
 
 def _differences(old: Settings, new: Settings) -> list[str]:
-    return [each.name for each in fields(Settings) if getattr(old, each.name) != getattr(new, each.name)]
+    return [name for name in READERS if getattr(old, name) != getattr(new, name)]
 
 
 def _stamps() -> object:
