@@ -8,9 +8,11 @@ from pathlib import Path
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from council_daemon import CallFailed, Prompt, Settings, Usage
-from council_daemon.models.dispatch import Account, Dispatcher, OverBudget
+from council_daemon.models.call import OverBudget
+from council_daemon.models.dispatch import Dispatcher
 from council_daemon.models.profile import Profile, hosted_profile, local_profile
 from council_daemon.models.providers.roster import providers_for
+from council_daemon.models.spend.budget import Account
 from council_daemon.models.spend.prices import estimate_tokens
 from council_daemon.protocol.records.replies import SOMETHING_ELSE
 from council_daemon.protocol.stages import TRIES

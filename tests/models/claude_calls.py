@@ -8,8 +8,9 @@ from datetime import date
 from unittest import mock
 
 from council_daemon.models.call import Prompt
-from council_daemon.models.dispatch import Account, Dispatcher
+from council_daemon.models.dispatch import Dispatcher
 from council_daemon.models.providers.claude import Claude
+from council_daemon.models.spend.budget import Account
 from council_daemon.models.spend.ledger import Ledger
 from council_daemon.settings import Settings
 from tests.fake_api import FakeAPI

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from council_daemon.models.call import CallFailed, ProviderDown
-from council_daemon.models.dispatch import ATTEMPTS, Account, OverBudget, Withdrawn
+from council_daemon.models.call import CallFailed, OverBudget, ProviderDown, Withdrawn
+from council_daemon.models.dispatch import ATTEMPTS
+from council_daemon.models.spend.budget import Account
 from tests.fake_api import Drop, EarlyClose, HttpError, Reply, Stall, StreamError
 from tests.models.claude_calls import ANSWER, TURN, WAVE, in_turn, rigged, until
 

@@ -77,7 +77,7 @@ def test_a_paste_from_another_sign_in_stores_nothing(either):
 
 
 def test_a_port_that_another_sign_in_holds_is_not_needed(either):
-    with WayBack(Proof.new()) as other:
+    with WayBack(Proof()) as other:
         either.sign_in(User(True))
     assert load_key(either.vendor) == either.key and f":{other.server_port}/" not in str(either.pages)
 

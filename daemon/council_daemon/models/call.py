@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Protocol, runtime_checkable
+from typing import Any, Literal, Protocol
 
 from council_daemon.faults import Fault
 from council_daemon.language import _, later
@@ -193,7 +193,7 @@ class Progress:
 
 
 class Provider(Protocol):
-    """What sends prompts to models. The protocols below it are abilities that a provider may add."""
+    """What sends prompts to models."""
 
     async def complete(self, prompt: Prompt, began: Progress) -> Completion:
         """Make one attempt, with no retries. Call `began` when the reply starts: its cache is readable from then."""
@@ -202,27 +202,3 @@ class Provider(Protocol):
         """The most, in dollars, that one attempt can cost."""
 
     async def close(self) -> None: ...
-
-
-@runtime_checkable
-class Caching(Protocol):
-    """A provider whose prompt cache makes it worth holding a wave back for its first call."""
-
-    def caches(self, prompt: Prompt) -> bool:
-        """Whether this prompt's shared part will be cached."""
-
-
-@runtime_checkable
-class Estimating(Protocol):
-    """A provider that can do better than the worst case for an attempt whose bill never came."""
-
-    def cost_if_cut_off(self, prompt: Prompt, *, cached: bool) -> float:
-        """Dollars for an attempt that is stopped halfway. `cached` says that another call has cached its prefix."""
-
-
-@runtime_checkable
-class Verifying(Protocol):
-    """A provider that can find out, for free, that a model will refuse its calls."""
-
-    async def verify(self, model: str) -> None:
-        """Raise CallFailed if the model is unusable, or ProviderDown or Transient if that cannot be told now."""

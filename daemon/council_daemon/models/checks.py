@@ -5,7 +5,8 @@ import time
 from collections.abc import Iterable
 
 from council_daemon.language import _
-from council_daemon.models.call import CallFailed, Prompt, Provider, ProviderDown, Transient, Verifying
+from council_daemon.models.call import CallFailed, Prompt, Provider, ProviderDown, Transient
+from council_daemon.models.providers.hosted import Hosted
 
 _TRUSTED_SECONDS = 3600
 _PING_SCHEMA = {
@@ -40,7 +41,7 @@ class FreeChecks:
             raise CallFailed(cause, " ".join(remedies), final=True)
 
     async def _refusal(self, provider: Provider, model: str) -> CallFailed | None:
-        if isinstance(provider, Verifying) and self._trusted_until.get(model, 0) < time.time():
+        if isinstance(provider, Hosted) and self._trusted_until.get(model, 0) < time.time():
             try:
                 await provider.verify(model)
             except CallFailed as refusal:

@@ -17,11 +17,8 @@ from council_daemon.faults import Fault, unexpected
 from council_daemon.language import _
 from council_daemon.models.call import (
     ANOTHER_MODEL,
-    Caching,
     CallFailed,
     Completion,
-    Estimating,
-    OverBudget,
     Progress,
     Prompt,
     Provider,
@@ -34,14 +31,13 @@ from council_daemon.models.call import (
 from council_daemon.models.checks import FreeChecks, ping
 from council_daemon.models.hold import Hold
 from council_daemon.models.profile import calls_at_once, models_to_ping
+from council_daemon.models.providers.hosted import Hosted
 from council_daemon.models.slots import Slots
 from council_daemon.models.spend.budget import Account, Charge, SpendLimits
 from council_daemon.models.spend.ledger import Ledger
 from council_daemon.models.wakeup import Wakeup
 from council_daemon.models.waves import Waves
 from council_daemon.settings import Settings
-
-__all__ = ["Account", "Dispatcher", "OverBudget", "Withdrawn"]
 
 ATTEMPTS = 5
 PAID_PROBES = 2
@@ -248,17 +244,15 @@ class Dispatcher:
     @staticmethod
     def _wave(call: _Call) -> AbstractAsyncContextManager[Callable[[], None]]:
         provider = call.lane.provider
-        if call.prompt.wave and isinstance(provider, Caching) and provider.caches(call.prompt):
+        if call.prompt.wave and isinstance(provider, Hosted) and provider.caches(call.prompt):
             return call.lane.waves.join(call.prompt)
         return nullcontext(lambda: None)
 
     @staticmethod
     def _cost_if_cut_off(call: _Call) -> float:
-        lane = call.lane
-        if isinstance(lane.provider, Estimating):
-            return min(
-                call.worst_case, lane.provider.cost_if_cut_off(call.prompt, cached=lane.waves.is_warm(call.prompt))
-            )
+        if isinstance(provider := call.lane.provider, Hosted):
+            estimate = provider.cost_if_cut_off(call.prompt, cached=call.lane.waves.is_warm(call.prompt))
+            return min(call.worst_case, estimate)
         return call.worst_case
 
     @staticmethod

@@ -8,15 +8,17 @@ from datetime import date
 
 import pytest
 
+from council_daemon.language import speaking
 from council_daemon.models.call import Attachment, CallFailed, OverBudget, Progress, Prompt, ProviderDown, Transient
-from council_daemon.models.dispatch import Account, Dispatcher
+from council_daemon.models.dispatch import Dispatcher
 from council_daemon.models.providers.faults import Faults
 from council_daemon.models.providers.roster import hosted_provider
+from council_daemon.models.spend.budget import Account
 from council_daemon.models.spend.ledger import Ledger
 from council_daemon.settings import Settings
 from council_daemon.settings.servers import read_servers
 from council_daemon.settings.values import Price
-from council_daemon.settings.vendors import VENDORS, model_name
+from council_daemon.settings.vendors import VENDORS, Vendor, model_name
 from tests.fake_api import Drop, EarlyClose, FakeAPI, HttpError, Reply, Stall, StreamError
 from tests.fake_vendors import FakeVendor, gemini
 from tests.fake_vendors.wire import Events, Refusal, openai_error
@@ -294,3 +296,17 @@ def test_a_mac_that_cannot_reach_a_server_on_its_network_is_told_of_the_permissi
     faults = Faults(Settings(local_url=f"http://{host}:11434").local_server)
     monkeypatch.setattr(sys, "platform", "darwin")
     assert ("Local Network" in faults.unreachable().remedy) == is_told
+
+
+@pytest.mark.parametrize(
+    ("server", "named"),
+    [
+        (Settings(local_url="http://127.0.0.1:11434").local_server, "Der lokale Server"),
+        (Vendor(name="work", title="work", url="http://127.0.0.1:11434/v1"), "Der Server work"),
+    ],
+)
+def test_a_fault_names_a_server_in_the_language_of_the_call(server, named):
+    faults = Faults(server)  # A provider outlives the sessions that it serves.
+    with speaking("de"):
+        assert faults.unreachable().cause == f"{named} ist nicht erreichbar."
+        assert " its " not in faults.unreachable().remedy + faults.too_long().remedy

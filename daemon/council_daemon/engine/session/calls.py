@@ -31,8 +31,9 @@ from council_daemon.models.call import (
     Usage,
     Withdrawn,
 )
-from council_daemon.models.dispatch import Account, Dispatcher
+from council_daemon.models.dispatch import Dispatcher
 from council_daemon.models.profile import Profile
+from council_daemon.models.spend.budget import Account
 from council_daemon.models.spend.ledger import Ledger
 from council_daemon.protocol.citations.evidence import checked
 from council_daemon.protocol.gates import outage

@@ -6,7 +6,6 @@ from base64 import b64encode
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any
 
 import httpx2
@@ -65,20 +64,18 @@ class Claude(Hosted):
 
         try:
             return await self._client.models.retrieve(model, extra_headers=self._headers())
-        except anthropic.NotFoundError as error:
-            if "workspace" not in str(error.api_message).lower():
-                raise self._faults.unknown_model(model, await self._nearest(model)) from None
-            raise self._explained(error, model) from None
         except anthropic.APIError as error:
+            if isinstance(error, anthropic.NotFoundError) and "workspace" not in str(error.api_message).lower():
+                raise self._faults.unknown_model(model, await self._offered()) from None
             raise self._explained(error, model) from None
 
-    async def _nearest(self, model: str) -> str:
+    async def _offered(self) -> list[str]:
         import anthropic
 
         with suppress(anthropic.APIError):
             listing = await self._client.models.list(limit=1000, extra_headers=self._headers())
-            return "".join(get_close_matches(model, [each.id for each in listing.data], n=1, cutoff=0))
-        return ""
+            return [each.id for each in listing.data]
+        return []
 
     async def verify(self, model: str) -> None:
         """Ask for the model's record, and have a prompt counted, which meets the account's limits on the model."""

@@ -2,11 +2,14 @@
 
 import re
 import sys
+from collections.abc import Iterable
+from difflib import get_close_matches
+from functools import partial
 
 from council_daemon.language import _, later
 from council_daemon.models.call import ANOTHER_MODEL, CallFailed, ProviderDown, TooLong, Transient, Unanswered
 from council_daemon.models.providers import proxy
-from council_daemon.settings.key import no_key, where_key_goes
+from council_daemon.settings.key import where_key_goes
 from council_daemon.settings.vendors import LOCAL, Vendor
 
 _WAIT = later("The daemon keeps trying by itself.")
@@ -26,14 +29,22 @@ class KeyRefused(ProviderDown):
 class Faults:
     def __init__(self, vendor: Vendor) -> None:
         self._vendor = vendor
-        self.who = _("The server %(name)s", name=vendor.name) if vendor.is_server else vendor.title
-        self._address = _("its `url` in `servers`") if vendor.is_server else f"`{vendor.url_variable}`"
-        self.context_setting = _("its `context` in `servers`")
-        if vendor.name == LOCAL:
-            self.who, self._address, self.context_setting = _("The local server"), "`local_url`", "`local_context`"
 
-    def no_key(self) -> ProviderDown:
-        return ProviderDown(no_key(self._vendor.name), where_key_goes(self._vendor.name))
+    @property
+    def who(self) -> str:
+        if self._vendor.name == LOCAL:
+            return _("The local server")
+        return _("The server %(name)s", name=self._vendor.name) if self._vendor.is_server else self._vendor.title
+
+    @property
+    def context_setting(self) -> str:
+        return "`local_context`" if self._vendor.name == LOCAL else _("its `context` in `servers`")
+
+    @property
+    def _address(self) -> str:
+        if self._vendor.name == LOCAL:
+            return "`local_url`"
+        return _("its `url` in `servers`") if self._vendor.is_server else f"`{self._vendor.url_variable}`"
 
     def bad_key(self, cause: str = later("%(who)s does not accept the API key.")) -> KeyRefused:
         return KeyRefused(_(cause, who=self.who), where_key_goes(self._vendor.name))
@@ -65,8 +76,9 @@ class Faults:
             _("Correct %(address)s.", address=self._address),
         )
 
-    def unknown_model(self, model: str, near: str = "") -> Unanswered:
-        guess = (_("Did you mean %(near)s?", near=near) + " ") if near else ""
+    def unknown_model(self, model: str, offered: Iterable[str] = ()) -> Unanswered:
+        near = get_close_matches(model, offered, n=1, cutoff=0)
+        guess = (_("Did you mean %(near)s?", near=near[0]) + " ") if near else ""
         if self._vendor.name == LOCAL:
             return self.unusable(
                 _("%(who)s has no model %(model)s.", who=self.who, model=model),
@@ -92,21 +104,21 @@ class Faults:
         """Why a reply that ended for this reason is of no use, if it is not."""
         match reason:
             case "stop" | "end_turn" | "stop_sequence" | "pause_turn" | None:
-                return (
-                    None if text.strip() else CallFailed(_("%(who)s's reply was empty.", who=self.who), ANOTHER_MODEL)
-                )
+                if text.strip():
+                    return None
+                cause = _("%(who)s's reply was empty.", who=self.who)
             case "length" | "max_tokens":
-                return CallFailed(_("%(who)s's reply was cut off at its length limit.", who=self.who), ANOTHER_MODEL)
+                cause = _("%(who)s's reply was cut off at its length limit.", who=self.who)
             case "content_filter" | "refusal":
                 cause = _("%(who)s declined to answer. %(explanation)s", who=self.who, explanation=explanation).strip()
                 return CallFailed(cause, _("Reword the question, or choose another model."))
             case "model_context_window_exceeded":
                 return self.too_long()
             case "schema_enforcement_failed":
-                return CallFailed(_("%(who)s could not keep to the form of the reply.", who=self.who), ANOTHER_MODEL)
-        return CallFailed(
-            _("%(who)s stopped for an unexpected reason (%(reason)s).", who=self.who, reason=reason), ANOTHER_MODEL
-        )
+                cause = _("%(who)s could not keep to the form of the reply.", who=self.who)
+            case _:
+                cause = _("%(who)s stopped for an unexpected reason (%(reason)s).", who=self.who, reason=reason)
+        return CallFailed(cause, ANOTHER_MODEL)
 
     def of_status(
         self, status: int, said: str, *, code: str = "", model: str = "", key: str, retry_after: float | None = None
@@ -137,23 +149,13 @@ class Faults:
             return self.wrong_address(status)
         if status == 404:
             return self.unknown_model(model)
+        try_again = partial(Transient, remedy=_WAIT, retry_after=retry_after)
         if status == 429:
-            return Transient(
-                _("The %(title)s account is at its rate limit.", title=title),
-                _WAIT,
-                retry_after=retry_after,
-                outage=True,
-            )
+            return try_again(_("The %(title)s account is at its rate limit.", title=title), outage=True)
         if status in (503, 529):
-            return Transient(
-                _("%(who)s is overloaded.", who=self.who), _WAIT, retry_after=retry_after, outage=True, overloaded=True
-            )
+            return try_again(_("%(who)s is overloaded.", who=self.who), outage=True, overloaded=True)
         if status >= 500 or status in (408, 409):
-            return Transient(
-                _("%(who)s had a server error (HTTP %(status)s).", who=self.who, status=status),
-                _WAIT,
-                retry_after=retry_after,
-            )
+            return try_again(_("%(who)s had a server error (HTTP %(status)s).", who=self.who, status=status))
         # A server's words are never passed on, since some quote the prompt. A proxy may quote the key.
         shown = "" if self._vendor.is_server else " ".join(said.replace(key, "[key]").split())[:300].rstrip(".")
         return CallFailed(

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import re
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -17,6 +16,7 @@ from council_daemon.models.providers.faults import Faults
 from council_daemon.models.spend import costs
 from council_daemon.models.spend.prices import Catalogue, Model
 from council_daemon.settings import Settings
+from council_daemon.settings.key import no_key, where_key_goes
 from council_daemon.settings.vendors import LOCAL, Vendor
 
 CHECK_SECONDS = 10
@@ -41,9 +41,11 @@ class Hosted(ABC):
         return costs.worst_case(prompt, self._price(prompt.model), self.billing)
 
     def cost_if_cut_off(self, prompt: Prompt, *, cached: bool) -> float:
+        """Dollars for an attempt that is stopped halfway. `cached` says that another call has cached its prefix."""
         return costs.cost_if_cut_off(prompt, self._price(prompt.model), cached=cached)
 
     def caches(self, prompt: Prompt) -> bool:
+        """Whether the shared part will be cached, which makes it worth holding a wave back for its first call."""
         return costs.is_cacheable(prompt, self._price(prompt.model))
 
     async def complete(self, prompt: Prompt, began: Progress) -> Completion:
@@ -63,6 +65,10 @@ class Hosted(ABC):
     async def close(self) -> None:
         if self._http:
             await self._http.aclose()
+
+    @abstractmethod
+    async def verify(self, model: str) -> None:
+        """Raise CallFailed if the model is unusable, or ProviderDown or Transient if unsure. This is free."""
 
     @abstractmethod
     async def _attempt(self, exchange: exchange.Exchange) -> Completion: ...
@@ -86,7 +92,7 @@ class Hosted(ABC):
         except Fault as fault:  # A key file that cannot be read holds every call, as a missing key does.
             raise ProviderDown(fault.cause, fault.remedy) from None
         if not self._key and not self._vendor.is_server:
-            raise self._faults.no_key()
+            raise ProviderDown(no_key(self._vendor.name), where_key_goes(self._vendor.name))
         if not (self._key.isascii() and self._key.isprintable()):  # The HTTP library would quote it in its complaint.
             raise self._faults.bad_key()
         if not self._http:
@@ -107,22 +113,6 @@ class Hosted(ABC):
 def texts(text: str) -> list[str]:
     """The text as a part of a message. Some APIs refuse a blank one, and UTF-8 cannot hold half a surrogate pair."""
     return [text.encode(errors="replace").decode()] if text.strip() else []
-
-
-def json_in(text: str) -> str:
-    """The last JSON object in a reply, without the thinking, the code fence or the chat around it.
-
-    A text that holds none comes back as it is, for the caller to refuse.
-    """
-    answer = re.sub(r"(?s)^\s*<think>.*?</think>", "", text)
-    decoder, found, at = json.JSONDecoder(), text, 0
-    while (start := answer.find("{", at)) >= 0:
-        try:
-            at = decoder.raw_decode(answer, start)[1]
-            found = answer[start:at]
-        except json.JSONDecodeError as error:
-            at = max(error.pos, start + 1)
-    return found
 
 
 def is_whole_json(text: str, prompt: Prompt) -> bool:

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
 import httpx2
@@ -38,7 +37,7 @@ class VendorProvider(Hosted):
         # llama.cpp serves its one model under any name, and OpenRouter lists no variants such as `:nitro`.
         spellings = {ollama.plain_name(name), name.partition(":")[0] if self._vendor.name == "openrouter" else ""}
         if offered and "llamacpp" not in offered.values() and not spellings & set(map(ollama.plain_name, offered)):
-            raise self._faults.unknown_model(name, *get_close_matches(name, offered, n=1, cutoff=0))
+            raise self._faults.unknown_model(name, offered)
         return bool(offered)
 
     def _name(self, model: str) -> str:
@@ -84,9 +83,9 @@ class VendorProvider(Hosted):
         if failure:
             failure.paid = completion
             raise failure
-        return (
-            await vendor_reply.with_plain_addresses(completion, self._wire.real_address) if prompt.web else completion
-        )
+        if prompt.web:
+            return await vendor_reply.with_plain_addresses(completion, self._wire.real_address)
+        return completion
 
     async def _stream(
         self, exchange: Exchange, name: str, *, may_adapt: bool = True

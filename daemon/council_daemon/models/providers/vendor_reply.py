@@ -1,14 +1,14 @@
 """A vendor's reply, whole or not, read for its text, pages and cost."""
 
 import asyncio
+import json
 import re
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from council_daemon.language import _
 from council_daemon.models.call import Completion, Page, Prompt, Usage
-from council_daemon.models.providers.hosted import json_in
 from council_daemon.models.spend.costs import usual_tokens
 from council_daemon.models.spend.prices import Model, estimate_tokens
 from council_daemon.settings.vendors import vendor_of
@@ -63,7 +63,7 @@ def completion_of(response: "ModelResponse", prompt: Prompt, model: Model) -> Co
     """Some servers put a reply's JSON in the field that is meant for a model's thoughts."""
     text = (response.text or "").strip()
     return Completion(
-        text=json_in(text or response.thinking or "") if prompt.schema else text,
+        text=_json_in(text or response.thinking or "") if prompt.schema else text,
         usage=_usage(response, prompt, model),
         pages=_pages(response),
         notices=(_("A web search failed."),) if any(_status(each) == "failed" for each in _results(response)) else (),
@@ -80,17 +80,32 @@ async def with_plain_addresses(completion: Completion, real: Callable[[str], Awa
     return replace(completion, text=_TRACKING.sub("", text), pages=tuple(pages.values()))
 
 
+def _json_in(text: str) -> str:
+    """The last JSON object in a reply, without the thinking, the code fence or the chat around it.
+
+    A text that holds none comes back as it is, for the caller to refuse.
+    """
+    answer = re.sub(r"(?s)^\s*<think>.*?</think>", "", text)
+    decoder, found, at = json.JSONDecoder(), text, 0
+    while (start := answer.find("{", at)) >= 0:
+        try:
+            at = decoder.raw_decode(answer, start)[1]
+            found = answer[start:at]
+        except json.JSONDecodeError as error:
+            at = max(error.pos, start + 1)
+    return found
+
+
 def _usage(response: "ModelResponse", prompt: Prompt, model: Model) -> Usage:
     """Where the vendor gave no counts, as in a stream that was cut, they are estimated from what came."""
     told, details = response.usage, response.provider_details or {}
     written = estimate_tokens((response.text or "") + (response.thinking or ""))
+    is_counted = has_ended(response) and told.output_tokens
     cached = told.cache_read_tokens + told.cache_write_tokens  # Unlike Claude's, `input_tokens` includes these.
     searches = getattr(told, "web_searches", 0) or details.get("server_tool_use", {}).get("web_search_requests")
     counts = {
         "input_tokens": max(0, (told.input_tokens or usual_tokens(prompt)) - cached),
-        "output_tokens": told.output_tokens
-        if has_ended(response) and told.output_tokens
-        else max(told.output_tokens, written),
+        "output_tokens": told.output_tokens if is_counted else max(told.output_tokens, written),
         "cache_write_tokens": told.cache_write_tokens,
         "cache_read_tokens": told.cache_read_tokens,
         "searches": searches or (0 if has_ended(response) else len(_results(response))),
@@ -107,7 +122,11 @@ def _usage(response: "ModelResponse", prompt: Prompt, model: Model) -> Usage:
 
 def _pages(response: "ModelResponse") -> tuple[Page, ...]:
     """Those that a search returned, and those that the vendor marked as cited. Never an address from the text."""
-    found = {each["url"]: each.get("title") for each in _sources(response) if each.get("url")}
+    found: dict[str, str | None] = {}
+    for result in _results(response):
+        for each in (result.get("sources") if isinstance(result, dict) else result) or ():
+            if url := each.get("url") or each.get("uri"):
+                found[url] = each.get("title")
     citations = (citation for part in response.parts for citation in getattr(part, "citations", None) or ())
     cited = {source.url: source.title for citation in citations for source in citation.sources if source.kind == "web"}
     return tuple(Page(url, cited.get(url) or found.get(url) or url, cited=url in cited) for url in found | cited)
@@ -119,9 +138,3 @@ def _results(response: "ModelResponse") -> list[Any]:
 
 def _status(result: Any) -> str:
     return result.get("status", "") if isinstance(result, dict) else ""
-
-
-def _sources(response: "ModelResponse") -> Iterator[dict[str, Any]]:
-    for result in _results(response):
-        for source in (result.get("sources") if isinstance(result, dict) else result) or ():
-            yield {"url": source.get("url") or source.get("uri"), "title": source.get("title")}

@@ -37,7 +37,7 @@ _MARGIN_SECONDS = 120
 def sign_in(user: User) -> None:
     with _changing() as kept:
         kept.setdefault("host_id", uuid.uuid4().urn)
-    proof, nonce = Proof.new(), secrets.token_urlsafe(24)
+    proof, nonce = Proof(), secrets.token_urlsafe(24)
     with WayBack(proof) as way_back:
         back = {"redirect_uri": f"http://127.0.0.1:{way_back.server_port}/auth/callback", "resource": _RESOURCE}
         user.visit(_page(kept, {**back, **proof.challenge, "state": proof.state, "nonce": nonce}))

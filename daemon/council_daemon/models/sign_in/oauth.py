@@ -5,7 +5,7 @@ import secrets
 import time
 from base64 import urlsafe_b64encode
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, Protocol
 from urllib.parse import parse_qsl, urlsplit
@@ -37,12 +37,8 @@ class User(Protocol):
 class Proof:
     """Fresh secrets for one sign-in."""
 
-    state: str
-    verifier: str
-
-    @classmethod
-    def new(cls) -> "Proof":
-        return cls(secrets.token_urlsafe(24), secrets.token_urlsafe(48))
+    state: str = field(default_factory=lambda: secrets.token_urlsafe(24))
+    verifier: str = field(default_factory=lambda: secrets.token_urlsafe(48))
 
     @property
     def challenge(self) -> dict[str, str]:

@@ -11,7 +11,7 @@ _VENDOR = VENDORS["openrouter"]
 
 
 def sign_in(user: User) -> None:
-    proof, page = Proof.new(), urljoin(_VENDOR.address, "/auth")
+    proof, page = Proof(), urljoin(_VENDOR.address, "/auth")
     fields = {**proof.challenge, "key_label": APP_NAME}
     if user.has_browser:
         with WayBack(proof) as way_back:

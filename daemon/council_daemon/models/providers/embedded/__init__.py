@@ -17,15 +17,7 @@ from council_daemon.children import DEAF_TO_CTRL_C
 from council_daemon.faults import Fault, install_extra
 from council_daemon.language import _, later
 from council_daemon.language.numbers import number
-from council_daemon.models.call import (
-    CallFailed,
-    Completion,
-    Progress,
-    Prompt,
-    ProviderDown,
-    Transient,
-    Usage,
-)
+from council_daemon.models.call import CallFailed, Completion, Progress, Prompt, ProviderDown, Transient, Usage
 from council_daemon.models.providers import proxy
 from council_daemon.models.providers.embedded import weights
 from council_daemon.models.providers.embedded.grammar import Schema, closed, shortened, without_blanks

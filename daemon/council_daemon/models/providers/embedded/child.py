@@ -67,7 +67,8 @@ def _load(model: str, folder: Path, cache: Path, report: weights.Report) -> Any:
     try:
         from mistralrs import ModelDType
 
-        with weights.Quantised(model, folder, cache) as quantised:
+        quantised = weights.Quantised(model, folder, cache)
+        with quantised.lock:
             if shards := quantised.shards():
                 report(f"Loading {model}")
                 with suppress(Exception):  # A copy that does not load is made anew.

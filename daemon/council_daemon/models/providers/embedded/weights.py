@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from filelock import FileLock
 
@@ -135,7 +135,7 @@ def _progress_bar(model: str, size: int, report: Report) -> Any:
 
 
 class Quantised:
-    """A model's quantised copy, locked against other daemons while it is open.
+    """A model's quantised copy. Hold its `lock` while using it, since other daemons share it.
 
     The runtime writes the files, and not atomically. They count only while a receipt beside them, written last,
     describes them, the weights they came from and the runtime that made them.
@@ -148,15 +148,8 @@ class Quantised:
         """A small model saves little memory at four bits, and the smallest run several times slower there."""
         self._folder = cache / f"{Path(model).name}-{hashlib.sha256(os.fsencode(model)).hexdigest()[:8]}"
         self._receipt = self._folder / "receipt.txt"
-        self._lock = FileLock(f"{self._folder}.lock")
-
-    def __enter__(self) -> Self:
+        self.lock = FileLock(f"{self._folder}.lock")
         files.make_folder(self._folder)
-        self._lock.acquire()
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self._lock.release()
 
     def shards(self) -> list[str]:
         """The files to load, or none if they must be made."""
