@@ -9,7 +9,7 @@ import sys
 import mcp
 import pytest
 
-from council_daemon.api.asking import serving_host
+from council_daemon.host.ownership import serving_host
 from tests.canaries import SMALL
 from tests.council import ADVICE, FIRST_OPINION
 from tests.desk import QUESTION, SEND, properties, save, tick, wait_for

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from council_daemon.api.asking import serving_host
 from council_daemon.api.following import answer_as_it_grows
 from council_daemon.host.listening import listening, telling
 from council_daemon.host.lock import vault_state_dir
+from council_daemon.host.ownership import serving_host
 from council_daemon.settings import Settings
 from council_daemon.vault.intake.requests import read_request
 from tests.council import FIRST_OPINION

@@ -48,7 +48,7 @@ def test_a_newcomer_gets_a_first_answer_with_one_command_and_one_sign_in(kind, n
         page = re.search(r"http://\S+", terminal.read_until("not shown): "))[0]
         terminal.answer("not shown): ", approve(page))
         terminal.answer("[Y/n]: ", "n")
-        terminal.answer("Enter to skip)", "Should I self-host my email?")
+        terminal.answer("Enter to skip)", "Should I self-host my email at <%5 spam?")  # The note respells that.
         screen = terminal.read_until("council-daemon run")
         assert terminal.process.wait(60) == 0
     assert "Keep Fastmail." in screen and len(api.calls) == 1

@@ -3,7 +3,7 @@
 import pytest
 
 import council_daemon
-from council_daemon.api.asking import serving_host
+from council_daemon.host.ownership import serving_host
 from tests.canaries import sent
 from tests.desk import tick, wait_for
 from tests.fake_api import HttpError

@@ -21,6 +21,7 @@ from council_daemon.api.vaults import NeedsAnEdit, VaultPath, open_vault, read_s
 from council_daemon.context.privacy import Access
 from council_daemon.context.taken_back import TakenBack
 from council_daemon.faults import Fault, Waiting, not_waiting
+from council_daemon.host.ownership import serving_host
 from council_daemon.obsidian import inert, notes
 from council_daemon.obsidian.markdown import links
 from council_daemon.obsidian.markdown.comments import as_shown
@@ -116,7 +117,7 @@ class Agent:
         deadline = time.monotonic() + min(wait, MOST_SECONDS)
         while True:
             view = _View(self._vault)
-            is_served, answer = asking.serving_host(view.vault), view.answer(id)
+            is_served, answer = serving_host(view.vault), view.answer(id)
             if answer.status not in ("queued", "running"):
                 return answer
             if not is_served:

@@ -1,6 +1,5 @@
 """Asking a question: write a request note, and say whether a daemon is there to read it."""
 
-import socket
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,12 +8,9 @@ from council_daemon.api.drafting import AGENT, ASKED_BY, write_request
 from council_daemon.api.naming import open_session
 from council_daemon.api.vaults import VaultPath, open_vault, read_settings
 from council_daemon.faults import not_waiting
-from council_daemon.host.lock import is_served
-from council_daemon.obsidian import inert
+from council_daemon.host.ownership import serving_host
 from council_daemon.protocol.opening.lists import items_of
 from council_daemon.settings import Settings
-from council_daemon.vault.daemon_note import read_owner
-from council_daemon.vault.paths import Vault
 
 
 @dataclass(frozen=True)
@@ -73,12 +69,3 @@ def ask(
 def _listed(values: Sequence[str]) -> list[str]:
     """A lone string is one value, not a list of letters."""
     return [values] if isinstance(values, str) else list(values)
-
-
-def serving_host(vault: Vault) -> str | None:
-    """`Daemon.md` still says "serving" after a crash, so a daemon on this machine is also checked for."""
-    owner = read_owner(vault)
-    if not owner or not owner.serving:
-        return None
-    is_here = owner.host == inert.value(socket.gethostname())
-    return None if is_here and not is_served(vault.root) else owner.host

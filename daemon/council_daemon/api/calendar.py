@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from council_daemon.api.listing import newest_first
-from council_daemon.api.vaults import NeedsAnEdit, VaultPath, open_vault, read_settings
+from council_daemon.api.vaults import NeedsAnEdit, VaultPath, open_vault
 from council_daemon.faults import Fault, Waiting
 from council_daemon.protocol.records.rulings import Record
 from council_daemon.protocol.review.review import date_in_force
@@ -26,7 +26,7 @@ class Calendar:
 
 def calendar(vault: VaultPath, to: Path | str | None = None, *, settings: Settings | None = None) -> Calendar:
     """Write the steps and reviews of all open decisions to an iCalendar file: by default, the council's own."""
-    opened = open_vault(vault, settings or read_settings())
+    opened = open_vault(vault, settings)
     path = Path(to).expanduser().resolve() if to else opened.council / "calendar.ics"
     if path.suffix.lower() != ".ics" or not path.parent.is_dir():
         raise NeedsAnEdit(f"{path} cannot be the calendar.", "Name a file that ends in .ics, in a folder that exists.")

@@ -17,9 +17,8 @@ from council_daemon.protocol.intake.admission import read_cast, refuse_over_cap
 from council_daemon.protocol.intake.receipts import Receipts, question_hash
 from council_daemon.reports.opening.request import NewRequest
 from council_daemon.reports.render import lay_out
+from council_daemon.roles.lineup import vendors_for
 from council_daemon.settings import Settings
-from council_daemon.settings.servers import refuse_unknown, refuse_unmixed
-from council_daemon.settings.vendors import LOCAL, MIXED
 from council_daemon.vault.intake.receipts import read_receipts
 from council_daemon.vault.intake.requests import RequestNote, parse_request
 from council_daemon.vault.intake.titles import dated_name
@@ -83,10 +82,7 @@ def _read_back(text: str) -> RequestNote:
 
 def _refuse_inadmissible(vault: Vault, settings: Settings, options: dict[str, Any]) -> None:
     provider = options.get("provider", settings.provider)
-    refuse_unknown(provider, settings.providers)
-    if provider == MIXED:
-        refuse_unmixed(settings.member_models)
-    if provider != LOCAL:
+    if vendors_for(provider, settings):  # A local session has none, and costs nothing.
         refuse_over_cap(options.get("budget", 0), settings.session_cap)
     if vault.members.is_dir():  # If not, the daemon has yet to seed it.
         read_cast(options.get("cast", ()), [persona for persona in read_members(vault)[0] if persona.voting])
@@ -94,9 +90,7 @@ def _refuse_inadmissible(vault: Vault, settings: Settings, options: dict[str, An
 
 def _refuse_repeat(note: RequestNote, receipts: Receipts) -> None:
     hash = receipts.first_hash(question_hash(note.question))
-    if earlier := next(
-        (receipt.session for receipt in receipts.rows if receipt.hash == hash and not receipt.line), None
-    ):
-        raise AlreadyAsked(
-            f"This question has had its session, {earlier}.", "Reword it, or use Ask again in that session."
-        )
+    for receipt in receipts.rows:
+        if receipt.hash == hash and not receipt.line:
+            cause = f"This question has had its session, {receipt.session}."
+            raise AlreadyAsked(cause, "Reword it, or use Ask again in that session.")

@@ -2,17 +2,17 @@
 
 import datetime as dt
 import re
-import unicodedata
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from council_daemon.api.vaults import VaultPath, open_vault, read_settings
+from council_daemon.api.vaults import VaultPath, open_vault
 from council_daemon.faults import Fault, Waiting
+from council_daemon.language.typed import folded
+from council_daemon.settings import Settings
 from council_daemon.vault.paths import Vault
 
 if TYPE_CHECKING:
     from council_daemon.obsidian.notes import Note
-    from council_daemon.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -42,32 +42,28 @@ def list_sessions(
     *,
     unpromoted: bool = False,
     due: bool = False,
-    settings: "Settings | None" = None,
+    settings: Settings | None = None,
 ) -> list[SessionSummary]:
     """List the sessions, newest first.
 
     `words` keeps those that have them all in their id, question, verdict or tags, `unpromoted` those that can be
     promoted, and `due` those to review.
     """
-    rows = with_words(open_vault(vault, settings or read_settings()), words)
+    rows = with_words(open_vault(vault, settings), words)
     return [row for row in rows if (row.promotable or not unpromoted) and (row.review_due or not due)]
 
 
 def with_words(vault: Vault, words: str) -> list[SessionSummary]:
     """A word may be part of a longer one, in any letter case and with or without accents."""
-    wanted = _folded(words.replace("#", " ")).split()
+    wanted = folded(words.replace("#", " ")).split()
 
     def has_them(row: SessionSummary) -> bool:
-        text = _folded(f"{row.id} {row.problem} {row.verdict or ''}")
+        text = folded(f"{row.id} {row.problem} {row.verdict or ''}")
         missing = [word for word in wanted if word not in text]
-        tags = _folded(" ".join(_note(vault, row.id, "outcome").values("tags"))) if missing else ""
+        tags = folded(" ".join(_note(vault, row.id, "outcome").values("tags"))) if missing else ""
         return all(word in tags for word in missing)
 
     return list(filter(has_them, newest_first(vault)))
-
-
-def _folded(text: str) -> str:
-    return "".join(each for each in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(each))
 
 
 def newest_first(vault: Vault) -> list[SessionSummary]:

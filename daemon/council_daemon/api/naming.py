@@ -4,25 +4,21 @@ import datetime as dt
 import os
 from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from council_daemon.api.vaults import NeedsAnEdit, VaultPath, open_vault, read_settings, vault_around
+from council_daemon.api.listing import newest_first, with_words
+from council_daemon.api.vaults import NeedsAnEdit, VaultPath, open_vault, vault_around
 from council_daemon.faults import Fault
+from council_daemon.settings import Settings
 from council_daemon.vault.paths import Vault
+from council_daemon.vault.session import sessions
 from council_daemon.vault.session.session_folders import original_id
-
-if TYPE_CHECKING:
-    from council_daemon.settings import Settings
-    from council_daemon.vault.session.stored import StoredSession
+from council_daemon.vault.session.stored import StoredSession
 
 _MOST_NAMED = 5
 
 
-def open_session(name: str | None, vault_path: VaultPath, settings: "Settings | None") -> "StoredSession":
+def open_session(name: str | None, vault_path: VaultPath, settings: Settings | None) -> StoredSession:
     """Load the session with this name, or the latest if there is no name."""
-    from council_daemon.api.listing import newest_first, with_words
-    from council_daemon.vault.session import sessions
-
     vault = vault_of(name, vault_path, settings)
 
     def by_words(words: str) -> list[str]:
@@ -43,11 +39,11 @@ def is_original_id(vault: Vault, name: str) -> bool:
     return bool(name) and original_id(vault.session_folders.find(name)) == name
 
 
-def vault_of(name: str | None, vault_path: VaultPath, settings: "Settings | None") -> Vault:
+def vault_of(name: str | None, vault_path: VaultPath, settings: Settings | None) -> Vault:
     """Open the vault that was given or, if the session was named by a path, the vault around that path."""
     if name and vault_path is None and os.path.exists(name):  # noqa: PTH110  Path.exists raises on a long name.
         vault_path = vault_around(Path(name).resolve())
-    return open_vault(vault_path, settings or read_settings())
+    return open_vault(vault_path, settings)
 
 
 def session_named(name: str, ids: Collection[str], by_words: Callable[[str], list[str]] | None = None) -> str:

@@ -4,10 +4,10 @@ import time
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from council_daemon.api.asking import serving_host
 from council_daemon.api.naming import open_session
 from council_daemon.api.vaults import NeedsAnEdit, VaultPath
 from council_daemon.faults import Fault, not_waiting
+from council_daemon.host.ownership import serving_host
 from council_daemon.protocol.records.replies import Evidence
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Ask

@@ -2,16 +2,12 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from council_daemon.faults import Fault
 from council_daemon.host.spelling import as_in_the_vault, as_on_disk
+from council_daemon.settings import Settings
 from council_daemon.vault.council_folder import find_council, is_blank
 from council_daemon.vault.paths import Vault
-
-if TYPE_CHECKING:
-    from council_daemon.settings import Settings
-
 
 VaultPath = str | os.PathLike[str] | None
 """None means the `vault` setting, or else the vault around the current folder."""
@@ -21,7 +17,7 @@ class NeedsAnEdit(Fault):
     """An argument or a setting is wrong. Trying again cannot help, so a command exits 2 and systemd gives up."""
 
 
-def read_settings(*, provider: str | None = None) -> "Settings":
+def read_settings(*, provider: str | None = None) -> Settings:
     from council_daemon.settings.loading import load_settings
 
     try:
@@ -30,7 +26,8 @@ def read_settings(*, provider: str | None = None) -> "Settings":
         raise NeedsAnEdit(fault.cause, fault.remedy) from None
 
 
-def open_vault(path: VaultPath, settings: "Settings") -> Vault:
+def open_vault(path: VaultPath, settings: Settings | None = None) -> Vault:
+    settings = settings or read_settings()
     root = Path(path) if path else settings.vault or vault_around(Path.cwd())
     if root is None:
         raise NeedsAnEdit(
@@ -47,7 +44,7 @@ def open_vault(path: VaultPath, settings: "Settings") -> Vault:
     return vault_at(root, settings)
 
 
-def vault_at(root: Path, settings: "Settings") -> Vault:
+def vault_at(root: Path, settings: Settings) -> Vault:
     """With its council in the folder that the settings name, or wherever that folder went."""
     return find_council(Vault(root, as_in_the_vault(root, settings.folder)))
 

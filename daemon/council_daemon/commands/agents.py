@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, ParamSpec, TypeVar
 import typer
 
 from council_daemon import files
-from council_daemon.api.vaults import NeedsAnEdit, open_vault, read_settings
+from council_daemon.api.vaults import NeedsAnEdit, open_vault
 from council_daemon.commands.ask import from_stdin
 from council_daemon.commands.options import VaultOption
 from council_daemon.commands.terminal import say, say_json
@@ -40,7 +40,7 @@ def skill(
     Example:
       council-daemon skill --home
     """
-    root = open_vault(vault, read_settings()).root
+    root = open_vault(vault).root
     program = ["council-daemon"] if shutil.which("council-daemon") else [sys.executable, "-m", "council_daemon"]
     template = Template(resources(__package__).joinpath("SKILL.md").read_text(encoding="utf-8"))
     text = template.substitute(agent=shlex.join([*program, "agent"]), vault=shlex.quote(str(root)))
@@ -82,7 +82,7 @@ def mcp(vault: VaultOption = None) -> None:
 
         return tool
 
-    agent = _agent(open_vault(vault, read_settings()).root)
+    agent = _agent(open_vault(vault).root)
     server = MCPServer(
         "council", instructions="A council of advisers for the user's hard decisions.", log_level="ERROR"
     )

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from council_daemon import files
 from council_daemon.commands.reading import board_text
 from council_daemon.commands.terminal import say, wrapped
 from council_daemon.faults import Fault
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Iterable
 
     from council_daemon.demo.play import Play
     from council_daemon.protocol.records.replies import Synthesis
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
     from council_daemon.vault.session.stored import StoredSession
 
 _REPLY_SECONDS = 2.6
-_FRAME_SECONDS = 0.25
 
 
 def demo(
@@ -37,16 +37,14 @@ def demo(
       council-daemon demo
       council-daemon demo --fast --folder ~/council-demo
     """
-    import asyncio
-
     from council_daemon.demo.play import FOUND_NOTE, GUIDE, OWN_WORDS, TICKS, Play
     from council_daemon.demo.provider import NOTICE
 
     root = _empty_folder(folder)
     play = Play(root, 0 if fast else _REPLY_SECONDS)
     _tell(NOTICE)
-    asyncio.run(play.ask())
-    _tell(f"The request: {_load(play).session.request.question}")
+    play.ask()
+    _tell(f"The request: {play.stored().session.request.question}")
     play.answer_interview()
     _tell(f"In the interview note, the asker types “{OWN_WORDS}” and ticks: {' · '.join(TICKS)}.")
     _tell(f"Under “Also read?” it offers a note that they had not linked, “{FOUND_NOTE}”. They tick that, and Send.")
@@ -57,16 +55,13 @@ def demo(
     say("")
     _tell_outcome(session, session.synthesis)
     play.talk_back()
-    asyncio.run(play.run())
-    _tell_talk(_load(play).session)
+    _tell_talk(play.stored().session)
     _tell(f"Those replies were scripted. Open this folder as a vault in Obsidian, and read “{GUIDE}”:")
     say(str(root))
 
 
 def _empty_folder(folder: Path | None) -> Path:
     from tempfile import mkdtemp
-
-    from council_daemon import files
 
     root = (folder or Path(mkdtemp(prefix="council-demo-"))).expanduser().resolve()
     if root.exists() and (not root.is_dir() or any(root.iterdir())):
@@ -86,7 +81,7 @@ def _watch_live(play: "Play") -> "StoredSession":
         live.update(Text("\n".join(lines)), refresh=True)
 
     with Live(auto_refresh=False) as live:
-        stored = _watch(play, draw)
+        stored = play.debate(draw)
         live.update(Text(_board(stored)))
     return stored
 
@@ -102,30 +97,9 @@ def _watch_in_lines(play: "Play") -> "StoredSession":
                     told.add((round.number, member))
                     say(f"Round {round.number} · {session.members[member].name}: {turn.headline}")
 
-    stored = _watch(play, tell_news)
+    stored = play.debate(tell_news)
     say(f"\n{_board(stored)}")
     return stored
-
-
-def _watch(play: "Play", show: "Callable[[StoredSession], None]") -> "StoredSession":
-    import asyncio
-
-    async def follow() -> None:
-        playing = asyncio.create_task(play.run())
-        while not playing.done():
-            await asyncio.wait([playing], timeout=_FRAME_SECONDS)
-            show(_load(play))
-        await playing
-
-    asyncio.run(follow())
-    return _load(play)
-
-
-def _load(play: "Play") -> "StoredSession":
-    from council_daemon.engine.served import local_time
-    from council_daemon.vault.session.sessions import load
-
-    return load(play.vault, play.folder.name, local_time().date())
 
 
 def _board(stored: "StoredSession") -> str:

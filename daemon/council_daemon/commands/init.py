@@ -5,20 +5,19 @@ import re
 import sys
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 import council_daemon
+from council_daemon import files
 from council_daemon.api.vaults import NeedsAnEdit, full_path, open_vault, read_settings, vault_around, vault_at
 from council_daemon.commands import login, service
 from council_daemon.commands.terminal import pick, say, wrapped
 from council_daemon.faults import Fault
+from council_daemon.settings import Settings
 from council_daemon.settings.vendors import LOCAL, VENDORS
 from council_daemon.vault.paths import Vault
-
-if TYPE_CHECKING:
-    from council_daemon.settings import Settings
 
 _PATIENCE_SECONDS = 300
 
@@ -53,7 +52,7 @@ def init(
         raise NeedsAnEdit("No vault was named, and nobody is at the terminal to ask.", "Give the vault's path.")
 
 
-def _converse(settings: "Settings", *, example: bool) -> None:
+def _converse(settings: Settings, *, example: bool) -> None:
     from council_daemon.settings.saving import save_setting
 
     vault = _set_up(_choose_vault(settings), settings, example=example)
@@ -73,7 +72,7 @@ def _converse(settings: "Settings", *, example: bool) -> None:
         say("To have the council answer in your notes, start it: council-daemon run")
 
 
-def _choose_vault(settings: "Settings") -> Path:
+def _choose_vault(settings: Settings) -> Path:
     from council_daemon.host.known_vaults import known_vaults
 
     found = [str(path) for path in (settings.vault, vault_around(Path.cwd()), *known_vaults()) if path]
@@ -110,21 +109,20 @@ def _answer(vault: Vault, question: str) -> None:
     """Have the service answer it or, if there is none, answer it here."""
     import asyncio
 
-    known = {each.id for each in council_daemon.list_sessions(vault.root)}
-    council_daemon.ask(vault.root, question, depth="instant")
+    from council_daemon.api.following import session_of
+
+    request = council_daemon.ask(vault.root, question, depth="instant").path
     say("Asking. The answer will also be in the vault.")
     if not (is_served := _is_served(vault)):
         asyncio.run(council_daemon.serve(vault.root, once=True))
     deadline = time.monotonic() + (_PATIENCE_SECONDS if is_served else 0)
     while True:
-        for new in (each for each in council_daemon.list_sessions(vault.root) if each.id not in known):
-            report = council_daemon.read_session(vault.root, new.id)
-            if report.outcome and report.question == question:
-                say(f"\n{wrapped(report.outcome.reply)}")
-                return
-            if report.waiting_on or new.status == "waiting":
-                deadline = 0
-        if time.monotonic() > deadline:
+        report = session_of(vault, request)
+        if report and report.outcome:
+            say(f"\n{wrapped(report.outcome.reply)}")
+            return
+        is_stuck = report and (report.waiting_on or report.summary.status == "waiting")
+        if is_stuck or time.monotonic() > deadline:
             say(f"There is no answer yet. {vault.relative(vault.daemon_note)} says why.")
             return
         time.sleep(0.2)
@@ -132,14 +130,13 @@ def _answer(vault: Vault, question: str) -> None:
 
 def _is_served(vault: Vault) -> bool:
     """A service that has only just started holds the lock, and has not yet said so in `Daemon.md`."""
-    from council_daemon.api.asking import serving_host
     from council_daemon.host.lock import is_served
+    from council_daemon.host.ownership import serving_host
 
     return is_served(vault.root) or bool(serving_host(vault))
 
 
-def _set_up(root: Path, settings: "Settings", *, example: bool) -> Vault:
-    from council_daemon import files
+def _set_up(root: Path, settings: Settings, *, example: bool) -> Vault:
     from council_daemon.vault.setup import set_up
 
     if full_path(root).is_file():

@@ -7,12 +7,13 @@ from typing import Annotated
 
 import typer
 
+from council_daemon import files
 from council_daemon.api.vaults import NeedsAnEdit, read_settings
 from council_daemon.commands.terminal import pick, say
 from council_daemon.faults import Fault
-from council_daemon.settings.key import bare_key, is_stored, key_variables, load_key, read_sign_in, store_key
+from council_daemon.settings.key import bare_key, is_stored, load_key, read_sign_in, store_key, variable_with_key
 from council_daemon.settings.places import key_file
-from council_daemon.settings.vendors import CHATGPT, LOCAL, VENDORS, title_of
+from council_daemon.settings.vendors import CHATGPT, LOCAL, VENDORS, model_name, title_of
 
 _PLAN_TERMS = """\
 Your questions, and the notes that you link, will go to OpenAI and draw on your ChatGPT Plus or Pro plan. The sign-in is
@@ -58,7 +59,6 @@ def logout(vendor: VendorArgument = None) -> None:
     Example:
       council-daemon logout chatgpt
     """
-    from council_daemon import files
     from council_daemon.models.sign_in import chatgpt
 
     names = [_known(vendor)] if vendor else [CHATGPT, "openrouter"]
@@ -73,7 +73,7 @@ def logout(vendor: VendorArgument = None) -> None:
             say("Signed out here, but ChatGPT could not be told. Disconnect council-daemon in its settings.")
     if not stored:
         say("Nothing was stored." if vendor else "Nobody is signed in. To remove a key, name its vendor.")
-    for variable in filter(None, map(_variable_with_key, names)):
+    for variable in filter(None, map(variable_with_key, names)):
         say(f"{variable} still holds a key.")
 
 
@@ -107,7 +107,7 @@ def choose_provider(user: "_AtTheTerminal | None" = None, *, default: str | None
 
 def offer_to_store_for_service(vendor: str, *, needed: bool) -> None:
     """Offer to put a key in its file: the service cannot see the shell's, and a unit must not hold one."""
-    file, variable = key_file(vendor), _variable_with_key(vendor)
+    file, variable = key_file(vendor), variable_with_key(vendor)
     if is_stored(vendor):
         say(f"The service will use {file}.")
     elif variable and sys.stdin.isatty() and typer.confirm(f"Store {variable} in {file} for the service?", True):
@@ -164,7 +164,7 @@ def _connect(vendor: str, user: _AtTheTerminal, *, paste: bool) -> None:
         _check(vendor, key)
         store_key(key, vendor)
     say(f"Stored the {title_of(vendor)} key in {key_file(vendor)}, which only you can read.")
-    if variable := _variable_with_key(vendor):
+    if variable := variable_with_key(vendor):
         say(f"{variable} is set, and is used in its place until you unset it.")
 
 
@@ -176,7 +176,6 @@ def _check(name: str, key: str | None) -> None:
     from council_daemon.models.providers.claude import Claude
     from council_daemon.models.providers.faults import KeyRefused
     from council_daemon.models.providers.roster import hosted_provider
-    from council_daemon.settings.vendors import model_name
 
     async def ask() -> None:
         provider = hosted_provider(VENDORS[name], read_settings(), lambda _: key)
@@ -198,7 +197,3 @@ def _known(typed: str) -> str:
     if typed.lower() not in VENDORS:  # It is not repeated: it may be a key.
         raise NeedsAnEdit("That is no vendor's name.", f"Name one of: {', '.join(VENDORS)}.")
     return typed.lower()
-
-
-def _variable_with_key(vendor: str) -> str | None:
-    return next((name for name in key_variables(vendor) if os.environ.get(name, "").strip()), None)

@@ -1,8 +1,9 @@
 """The demo's plot: a fictional user asks, answers the interview, gets a verdict, and talks back."""
 
+import asyncio
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import resources
 from pathlib import Path
@@ -11,12 +12,15 @@ from tempfile import TemporaryDirectory
 
 from council_daemon import files
 from council_daemon.demo.provider import Scripted
+from council_daemon.engine.served import local_time
 from council_daemon.engine.serving import serve
 from council_daemon.faults import Fault
 from council_daemon.roles.lineup import ROLES
 from council_daemon.settings import Settings
 from council_daemon.settings.values import Price
 from council_daemon.vault.paths import Vault
+from council_daemon.vault.session import sessions
+from council_daemon.vault.session.stored import StoredSession
 from council_daemon.vault.setup import set_up
 
 GUIDE = "Start here.md"
@@ -27,6 +31,7 @@ FOUND_NOTE = "One-to-one with Marta"
 MESSAGE = "Dad said yes, and so did Marta. What if work takes only 10% of my Friday?"
 
 _MODEL = "scripted"
+_FRAME_SECONDS = 0.25
 _NOTES = resources.files(__package__) / "notes"
 _STATE_VARIABLES = ("XDG_STATE_HOME", "XDG_CACHE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA")
 
@@ -43,14 +48,14 @@ class Play:
             return self.vault.sessions / id
         raise Fault("The demo's request started no session.", f"{self.vault.daemon_note} says why.")
 
-    async def ask(self) -> None:
+    def ask(self) -> None:
         """Write the request, and run until the council waits at its interview."""
         set_up(self.vault)
         self._add(".obsidian/appearance.json", json.dumps({"enabledCssSnippets": ["council"]}))
         for note in _NOTES.iterdir():
             if note.name != GUIDE:
                 self._add(note.name, _shipped(note.name))
-        await self.run()
+        asyncio.run(self._run())
         self._add(GUIDE, Template(_shipped(GUIDE)).substitute(session=self.vault.relative(self.folder)))
 
     def answer_interview(self) -> None:
@@ -58,8 +63,25 @@ class Play:
 
     def talk_back(self) -> None:
         files.edit(self.folder / "talk.md", _with_message, within=self.vault.root)
+        asyncio.run(self._run())
 
-    async def run(self) -> None:
+    def stored(self) -> StoredSession:
+        return sessions.load(self.vault, self.folder.name, local_time().date())
+
+    def debate(self, show: Callable[[StoredSession], None]) -> StoredSession:
+        """Run until the verdict, and `show` the session as it moves."""
+
+        async def follow() -> None:
+            running = asyncio.create_task(self._run())
+            while not running.done():
+                await asyncio.wait([running], timeout=_FRAME_SECONDS)
+                show(self.stored())
+            await running
+
+        asyncio.run(follow())
+        return self.stored()
+
+    async def _run(self) -> None:
         """Do all that can be done, under the demo's own settings: the user's are never loaded."""
         models = dict.fromkeys((f"{role}_model" for role in ROLES), _MODEL)
         settings = Settings(prices={_MODEL: Price(0, 0)}, settle_seconds=0, **models)  # type: ignore[arg-type]

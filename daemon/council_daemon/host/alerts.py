@@ -114,11 +114,9 @@ class Alerts:
                 for alert, url in due:
                     if not self._deliver(alert, url, channels[url]):
                         owed.append((alert, url))
+                        entry = self._urls.index(url) + 1
                         self.notice = Fault(
-                            _(
-                                "An alert could not be delivered to entry %(url)s of notify.",
-                                url=self._urls.index(url) + 1,
-                            ),
+                            _("An alert could not be delivered to entry %(url)s of notify.", url=entry),
                             _("It will be tried again. If this lasts, check that URL in the settings."),
                         )
             except files.WriteFailed as fault:

@@ -20,14 +20,15 @@ from council_daemon.models.providers.vendor import VendorProvider
 from council_daemon.models.spend.prices import Catalogue, newest
 from council_daemon.roles import lineup
 from council_daemon.settings import Settings
-from council_daemon.settings.key import is_stored, key_variables, load_key
+from council_daemon.settings.key import is_stored, load_key, variable_with_key
 from council_daemon.settings.places import key_file, settings_file, state_dir
 from council_daemon.settings.values import read_model
-from council_daemon.settings.vendors import CHATGPT, VENDORS, Vendor, split_model, title_of, vendor_of
+from council_daemon.settings.vendors import CHATGPT, LOCAL, VENDORS, Vendor, split_model, title_of, vendor_of
 from council_daemon.vault import members, setup, template_updates
 from council_daemon.vault.paths import Vault
 
 _RETIREMENT_WARNING = timedelta(days=90)
+_MAKE_WRITABLE = "Make it a folder that you may write in."
 
 
 @dataclass(frozen=True)
@@ -54,32 +55,27 @@ async def examine(settings: Settings, vault: Vault | None) -> AsyncIterator[Find
     for name in dict.fromkeys((*lineup.vendors_in_use(settings), *stored)):
         async for finding in _vendor(settings.vendors[name], settings, vault):
             yield finding
-    if settings.provider == "local" or settings.local_url or settings.local_model:
+    if settings.provider == LOCAL or settings.local_url or settings.local_model:
         yield await _local(settings)
 
 
 def _settings(settings: Settings) -> Iterator[Finding]:
-    source = (
-        f"Read {settings_file()}."
-        if settings_file().exists()
-        else f"There is no {settings_file()}, and none is needed."
-    )
+    file = settings_file()
+    source = f"Read {file}." if file.exists() else f"There is no {file}, and none is needed."
     caps = f"The caps are ${settings.session_cap:.2f} a session and ${settings.monthly_cap:.2f} a month."
     yield Finding("ok", "settings", f"{source} {caps}")
 
 
 def _state_folder() -> Iterator[Finding]:
     if not _is_writable(state_dir()):
-        yield Finding("fault", "state", f"{state_dir()} cannot be written.", "Make it a folder that you may write in.")
+        yield Finding("fault", "state", f"{state_dir()} cannot be written.", _MAKE_WRITABLE)
 
 
 def _vault(vault: Vault) -> Iterator[Finding]:
     if not vault.council.resolve().is_relative_to(vault.root):
         yield Finding("fault", "vault", f"{vault.council} leads out of the vault.", "Put a real folder in its place.")
     elif not _is_writable(vault.council):
-        yield Finding(
-            "fault", "vault", f"{vault.council} cannot be written.", "Make it a folder that you may write in."
-        )
+        yield Finding("fault", "vault", f"{vault.council} cannot be written.", _MAKE_WRITABLE)
     elif not setup.is_set_up(vault):
         yield Finding("warning", "vault", f"{vault.root} has no council yet.", "`council-daemon run` sets it up.")
     else:
@@ -149,12 +145,8 @@ def _service(settings: Settings) -> Iterator[Finding]:
     for name in lineup.vendors_in_use(settings):
         if name not in (*settings.servers, CHATGPT) and not is_stored(name):
             text = f"No key is stored for {title_of(name)}, and the service cannot see your shell's."
-            yield Finding(
-                "warning",
-                "service",
-                text,
-                "Run `council-daemon service install` on a terminal, which offers to store it.",
-            )
+            remedy = "Run `council-daemon service install` on a terminal, which offers to store it."
+            yield Finding("warning", "service", text, remedy)
     if advice := service.lingering_advice():
         yield Finding.of("service", advice, "warning")
 
@@ -172,13 +164,11 @@ async def _vendor(vendor: Vendor, settings: Settings, vault: Vault | None) -> As
             except Fault as fault:
                 yield Finding.of("model", fault)
         for model in priced:
-            yield (
-                finding := await (_model(provider, model) if isinstance(provider, Claude) else _listed(provider, model))
-            )
+            yield (finding := await _model(provider, model))
             if finding.level != "fault":
                 usable.append(model)
         if usable and load_key(vendor.name):
-            source = next((name for name in key_variables(vendor.name) if os.environ.get(name, "").strip()), file)
+            source = variable_with_key(vendor.name) or file
             kind = "sign-in" if vendor.name == CHATGPT else "key"
             yield Finding("ok", "key", f"{vendor.title} accepts the {kind} in {source}.")
         researcher = lineup.plain(settings.researcher_model)
@@ -193,11 +183,8 @@ async def _vendor(vendor: Vendor, settings: Settings, vault: Vault | None) -> As
 
 def _models(vendor: Vendor, settings: Settings, vault: Vault | None) -> list[str]:
     """The vendor's models in the settings, and any that a persona names in full and not just by its line."""
-    usual = (
-        lineup.models_for(settings.provider, vendors, settings)
-        if (vendors := lineup.vendors_for(settings.provider, settings))
-        else []
-    )
+    vendors = lineup.vendors_for(settings.provider, settings)
+    usual = lineup.models_for(settings.provider, vendors, settings) if vendors else []
     personas = members.read_members(vault)[0] if vault else ()
     wishes = (
         name
@@ -213,34 +200,28 @@ def _models(vendor: Vendor, settings: Settings, vault: Vault | None) -> list[str
     return sorted(models or lineup.models_for(vendor.name, (vendor.name,), settings))
 
 
-async def _listed(provider: VendorProvider, model: str) -> Finding:
+async def _model(provider: Claude | VendorProvider, model: str) -> Finding:
     try:
-        is_listed = await provider.lists(model)
+        if isinstance(provider, Claude):
+            if ending := await _ending(provider, model):
+                return Finding("warning", "model", ending, "Name a newer model in the settings or the persona.")
+        elif not await provider.lists(model):
+            text = f"{model} could not be looked up: its address gave no list of models."
+            return Finding("warning", "model", text, "Check the address.")
     except CallFailed as fault:
         return Finding.of("model", fault)
-    if is_listed:
-        return Finding("ok", "model", f"{model} is available, and has a price.")
-    return Finding(
-        "warning", "model", f"{model} could not be looked up: its address gave no list of models.", "Check the address."
-    )
-
-
-async def _model(claude: Claude, model: str) -> Finding:
-    try:
-        status = await claude.check_model(model)
-        with suppress(Transient):
-            await claude.verify(model)
-    except CallFailed as fault:
-        return Finding.of("model", fault)
-    remedy, retires = (
-        "Name a newer model in the settings or the persona.",
-        status.retires_at and status.retires_at.date(),
-    )
-    if retires and (status.lifecycle == "deprecated" or retires < date.today() + _RETIREMENT_WARNING):
-        return Finding("warning", "model", f"{model} retires on {retires}.", remedy)
-    if status.lifecycle == "deprecated":
-        return Finding("warning", "model", f"{model} is deprecated.", remedy)
     return Finding("ok", "model", f"{model} is available, and has a price.")
+
+
+async def _ending(claude: Claude, model: str) -> str:
+    """A sentence, if the model is on its way out. Raises CallFailed if it cannot be used at all."""
+    status = await claude.check_model(model)
+    with suppress(Transient):
+        await claude.verify(model)
+    retires, is_deprecated = status.retires_at and status.retires_at.date(), status.lifecycle == "deprecated"
+    if retires and (is_deprecated or retires < date.today() + _RETIREMENT_WARNING):
+        return f"{model} retires on {retires}."
+    return f"{model} is deprecated." if is_deprecated else ""
 
 
 async def _web(claude: Claude, model: str) -> Finding:
@@ -257,7 +238,7 @@ async def _web(claude: Claude, model: str) -> Finding:
 
 async def _local(settings: Settings) -> Finding:
     server, model = settings.local_server, settings.local_model or ""
-    provider = VendorProvider(server, settings, lambda: load_key("local")) if server else Embedded(settings, print)
+    provider = VendorProvider(server, settings, lambda: load_key(LOCAL)) if server else Embedded(settings, print)
     try:
         if isinstance(provider, Embedded):
             return Finding("ok", "local", await provider.check())

@@ -5,6 +5,7 @@ import logging
 import socket
 
 from council_daemon.faults import Fault
+from council_daemon.host.lock import is_served
 from council_daemon.obsidian import inert
 from council_daemon.vault.council_folder import find_council
 from council_daemon.vault.daemon_note import Owner, read_owner
@@ -20,7 +21,7 @@ class ServedElsewhere(Fault):
 
 
 def claim(vault: Vault, *, take_over: bool) -> Owner:
-    host, owner = inert.value(socket.gethostname()), read_owner(vault)
+    host, owner = _this_host(), read_owner(vault)
     if owner is None:
         return Owner(host, since=1, serving=True)
     if owner.host != host and owner.serving and not take_over:
@@ -37,3 +38,15 @@ async def stand_by(vault: Vault, told: ServedElsewhere, pause: float) -> None:
         if owner and not owner.serving:
             await asyncio.sleep(pause)  # Sync may still be bringing its last records, or it may only be restarting.
             return
+
+
+def serving_host(vault: Vault) -> str | None:
+    """`Daemon.md` still says "serving" after a crash, so a daemon on this machine is also checked for."""
+    owner = read_owner(vault)
+    if not owner or not owner.serving:
+        return None
+    return None if owner.host == _this_host() and not is_served(vault.root) else owner.host
+
+
+def _this_host() -> str:
+    return inert.value(socket.gethostname())

@@ -24,7 +24,7 @@ class Service(Protocol):
         """Raise, with what to do instead, unless this user can have a service."""
 
     def install(self, vault_root: Path) -> None:
-        """Replace any earlier service. Returns once the daemon has said that it is ready."""
+        """Replace any earlier service, after `require`. Returns once the daemon has said that it is ready."""
 
     def uninstall(self) -> bool:
         """Stop the service and remove it. Return False if there was none."""

@@ -47,13 +47,11 @@ def require() -> None:
 
 def install(vault_root: Path) -> None:
     text = unit_text(vault_root)
-    require()
     _unload()
     files.make_folder(log_file().parent)
     files.make_folder(unit_file().parent)
-    files.replace(
-        unit_file(), text, within=unit_file().parent, mode=0o644
-    )  # launchd refuses one that others may write.
+    # launchd refuses one that others may write.
+    files.replace(unit_file(), text, within=unit_file().parent, mode=0o644)
     common.run("launchctl", "enable", f"{_domain()}/{LABEL}", remedy=_AT_THE_MAC)
     Retrying(
         retry=retry_if_exception_type(Fault),

@@ -44,7 +44,6 @@ def require(platform: str = sys.platform) -> None:
 
 def install(vault_root: Path) -> None:
     text = unit_text(vault_root)
-    require()
     files.make_folder(unit_file().parent)
     files.replace(unit_file(), text, within=unit_file().parent)
     _systemctl("daemon-reload")
