@@ -110,8 +110,9 @@ def test_a_link_that_cannot_be_followed_says_why(vault, link, cause):
     assert cause in source.problem and not source.text
 
 
-def test_an_alias_counts_only_when_no_file_has_the_name_and_opens_nothing_forbidden(vault):
-    write(vault, "People/Margaret.md", "\ufeff---\r\nAliases:\r\n  - Mum\r\n  - Plan\r\n---\r\nby alias")
+@pytest.mark.parametrize("end", ["\r\n", "\r"])
+def test_an_alias_counts_only_when_no_file_has_the_name_and_opens_nothing_forbidden(vault, end):
+    write(vault, "People/Margaret.md", "\ufeff---\nAliases:\n  - Mum\n  - Plan\n---\nby alias".replace("\n", end))
     write(vault, "Plan.md", "by name")
     write(vault, "Diagnosis.md", "---\naliases: That thing\ncouncil: never\n---\nCANARY")
     mum, plan, banned = gather(vault.root, "[[mum]] [[Plan]] [[That thing]] [[Margaret]]")

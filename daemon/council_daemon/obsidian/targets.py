@@ -10,6 +10,7 @@ from pathlib import Path
 from council_daemon import placeholders
 from council_daemon.faults import Fault
 from council_daemon.obsidian import notes
+from council_daemon.obsidian.line_ends import with_plain_line_ends
 from council_daemon.obsidian.markdown.links import Link, folded
 
 
@@ -72,7 +73,7 @@ def _aliases(file: Path) -> set[str]:
             head = opened.read(notes.MAX_PROPERTY_BYTES)
         if b"alias" not in head.lower():
             return set()
-        note = notes.parse(head.decode("utf-8-sig", errors="replace").replace("\r\n", "\n"))
+        note = notes.parse(with_plain_line_ends(head.decode("utf-8-sig", errors="replace")))
     except (OSError, Fault):
         return set()
     aliases = note.values("aliases") + note.values("alias")

@@ -5,6 +5,7 @@ import re
 
 from council_daemon.faults import Fault
 from council_daemon.language import _
+from council_daemon.obsidian.line_ends import with_plain_line_ends
 
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -39,4 +40,4 @@ def decode(content: bytes) -> str:
             _("It is not text in %(encoding)s. Older encodings, such as Windows-1252, are not guessed.", encoding=name),
             _("Save it again as UTF-8. In Excel, choose Save As and then CSV UTF-8."),
         )
-    return re.sub(r"\r\n?", "\n", text)
+    return with_plain_line_ends(text)

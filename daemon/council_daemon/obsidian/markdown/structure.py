@@ -6,6 +6,7 @@ from functools import cache
 from textwrap import dedent
 from typing import TYPE_CHECKING
 
+from council_daemon.obsidian.line_ends import with_plain_line_ends
 from council_daemon.obsidian.markdown.comments import comments_blanked
 from council_daemon.obsidian.markdown.task_plugins import without_stamps
 
@@ -56,7 +57,7 @@ class Outline:
 
 
 def outline(body: str) -> Outline:
-    body = re.sub(r"\r\n?", "\n", body)  # The parser counts these as line ends too.
+    body = with_plain_line_ends(body)  # So that our line numbers are the parser's.
     shown = comments_blanked(body)
     tokens = parser().parse(shown.replace("\u00a0", " "))  # Phone keyboards type these.
     headings, tasks = [], []

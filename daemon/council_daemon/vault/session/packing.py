@@ -5,13 +5,13 @@ nothing, and a note that sync brings back is simply removed again.
 """
 
 import json
-import re
 from contextlib import suppress
 from pathlib import Path
 
 from council_daemon import files
 from council_daemon.faults import Fault, Waiting
 from council_daemon.obsidian import notes
+from council_daemon.obsidian.line_ends import with_plain_line_ends
 from council_daemon.protocol.gates.gate import Offered
 from council_daemon.reports import packing
 from council_daemon.vault import upgrade
@@ -77,7 +77,7 @@ def _spent_notes(stored: StoredSession, open_gate: Offered | None) -> dict[Path,
 
 
 def _plain(text: str) -> str:
-    return re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+    return with_plain_line_ends(text.removeprefix("\ufeff"))
 
 
 def _text(path: Path) -> str:
