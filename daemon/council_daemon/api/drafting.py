@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from council_daemon import files
 from council_daemon.api.vaults import NeedsAnEdit
-from council_daemon.context import privacy
+from council_daemon.context.places import refuse_by_place
 from council_daemon.faults import Fault
 from council_daemon.obsidian import inert, markdown
 from council_daemon.obsidian.markdown import without_links
@@ -48,7 +48,7 @@ def write_request(vault: Vault, settings: Settings, question: str, options: dict
         note = _read_back(text)
         _refuse_inadmissible(vault, settings, note.options())
         _refuse_repeat(note, receipts)
-        privacy.refuse_by_place(vault, vault.relative(folder), settings.exclude)
+        refuse_by_place(vault, vault.relative(folder), settings.exclude)
     except files.WriteFailed:
         raise
     except Fault as fault:

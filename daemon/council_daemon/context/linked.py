@@ -7,6 +7,7 @@ from pathlib import Path
 
 from council_daemon.context import privacy, sources
 from council_daemon.context.origins import FOLLOWED
+from council_daemon.context.places import session_at
 from council_daemon.context.privacy import Access
 from council_daemon.context.taken_back import TakenBack
 from council_daemon.faults import Fault
@@ -116,7 +117,7 @@ def followed_session(vault: Vault, receipts: Receipts, value: str, origin: str) 
                 _("Its follows link fits several sessions."), _("Pick the note again, so that the link has its folder.")
             )
         receipt = receipts.at(path)
-        return privacy.session_at(vault, path) or (receipt.session if receipt else None)
+        return session_at(vault, path) or (receipt.session if receipt else None)
 
     meant = {session_of(link) or privacy.session_named(link.target) for link in found}
     if len(meant) > 1:  # Taking the first would drop the privacy of the others.

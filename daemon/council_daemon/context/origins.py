@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from council_daemon.context.places import COPY_WHAT_MATTERS
 from council_daemon.context.telling_words import keys_of
 from council_daemon.faults import Fault
 from council_daemon.language import _
@@ -60,10 +61,7 @@ def origins_of(vault: Vault, session: str) -> Origins:
     """Raises Fault if the session is not in the vault just now."""
     folder = vault.session_folders.find(session)
     if not folder.is_dir():
-        raise Fault(
-            _("It belongs to a session that was deleted or moved out of sessions."),
-            _("Copy what the council should know into a note of your own, and link that."),
-        )
+        raise Fault(_("It belongs to a session that was deleted or moved out of sessions."), COPY_WHAT_MATTERS)
     with os.scandir(folder) as entries:  # A new record changes the time of the folder or file that holds it.
         stamp = tuple((entry.name, entry.stat(follow_symlinks=False).st_mtime_ns) for entry in entries)
     return _loaded(vault, folder, stamp)

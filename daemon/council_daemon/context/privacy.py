@@ -1,17 +1,16 @@
 """The one privacy check: `Access.check` decides what a session may read. Whatever is unclear counts as forbidden."""
 
 import datetime as dt
-import os
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from council_daemon import placeholders
+from council_daemon.context import places
 from council_daemon.context.origins import origins_of
 from council_daemon.faults import Fault, cannot_open
-from council_daemon.language import _, later
+from council_daemon.language import _
 from council_daemon.obsidian import notes
 from council_daemon.obsidian.markdown.links import folded
 from council_daemon.obsidian.notes import Note
@@ -33,13 +32,9 @@ MAX_NOTE_FILE_BYTES = 16 * 2**20
 MOST_GUARDED = Reach(frozenset(), web=False, private=True)
 """What is closed to a session with this reach is closed to every session."""
 
-_COPY = r"(?: \d+| \(.*\)|\.sync-conflict-.*)?\.md"
-_LISTS_EVERY_SESSION = re.compile(rf"(?:daemon|requests|forgotten|track record){_COPY}")
-_MEMORY = re.compile(rf"members/([^/]+)/(?:journal|on-the-user|revisit){_COPY}")
 _TYPES_WITHOUT_SESSIONS = {"council-request", "council-member", "council-persona", "council-home", about_me.TYPE}
 _OPENS_WITH_A_PROPERTY = re.compile(r"---\s*\n[^\n:]+:(?:\s|$)")
 _MAY_GUARD = re.compile(r"""\b(?:council|hunch|private)["' ]*:|council-""", re.IGNORECASE)
-_COPY_WHAT_MATTERS = later("Copy what the council should know into a note of your own, and link that.")
 
 
 @dataclass(frozen=True)
@@ -88,11 +83,6 @@ class Access:
         name = session.request.session
         self._refuse_withdrawn(name, self.vault.session_folders.find(name), session.request.path, is_own=True)
 
-    def started_by(self, path: str) -> str | None:
-        """The latest session that the request at a vault path has started."""
-        receipt = self.receipts.at(path)
-        return receipt.session if receipt else None
-
     def load(self, session: str) -> StoredSession:
         return sessions.load(self.vault, session, dt.date.today())
 
@@ -102,35 +92,36 @@ class Access:
 
     @cached_property
     def _unmatched_exclusion(self) -> Fault | None:
-        return unmatched_exclusion(self.vault, self.settings.exclude)
+        return places.unmatched_exclusion(self.vault, self.settings.exclude)
 
     def _check_file(self, path: str, limit: int) -> Readable:
         if fault := self._unmatched_exclusion:
             raise Fault(fault.cause, fault.remedy)
-        file = ordinary_file(self.vault, path)
+        file = places.ordinary_file(self.vault, path)
         real = self.vault.relative(file)
         for place in {path, real}:
-            refuse_by_place(self.vault, place, self.settings.exclude, self.member)
-        session = session_at(self.vault, real)
+            places.refuse_by_place(self.vault, place, self.settings.exclude, self.member)
+        session = places.session_at(self.vault, real)
         if file.suffix.lower() != ".md":
             return self._check_session(session) if session else Readable(file)
 
         text = notes.read_text(file, limit)
         notes.refuse_conflict_markers(text)
         note = _parse(text)
-        refuse_by_mark(note)
-        if self.member and _memory_of(self.vault, path) == folded(self.member):
+        _refuse_by_mark(note)
+        if self.member and places.memory_of(self.vault, path) == folded(self.member):
             return Readable(file, text, note)
-        if session := session or session_of_copy(note):
+        if session := session or _session_of_copy(note):
             return self._check_session(session)
         _refuse_by_type(note, self.reach)
-        if is_request(note) and path != self.request:
+        if _is_request(note) and path != self.request:
             self._check_request(real, note)
         return Readable(file, text, note)
 
     def _check_request(self, path: str, request: Note) -> None:
         """A request is as private, and as local, as the session that it started or would start."""
-        started, followed = self.started_by(path), session_named(request.text("follows"))
+        receipt = self.receipts.at(path)
+        started, followed = receipt.session if receipt else None, session_named(request.text("follows"))
         for session in filter(None, (started, followed)):
             self._check_session(session)
         if started:
@@ -179,8 +170,8 @@ class Access:
             placeholders.require(file)
             try:
                 if file.is_file():
-                    refuse_by_place(vault, vault.relative(file), self.settings.exclude)
-                    refuse_by_mark(note := notes.read(file))
+                    places.refuse_by_place(vault, vault.relative(file), self.settings.exclude)
+                    _refuse_by_mark(note := notes.read(file))
                     if not (name == "request" and (is_own or asks_another_question)):
                         _refuse_by_reach(note, self.reach)
             except Fault as fault:
@@ -189,53 +180,7 @@ class Access:
                 ) from None
 
 
-def ordinary_file(vault: Vault, path: str) -> Path:
-    file = vault.root / real_path(vault, path)
-    placeholders.require(file)
-    if not file.exists():
-        raise Fault(_("It was moved, renamed or deleted."), _("Link it again where it is now."))
-    if not file.is_file():
-        raise Fault(_("It is not an ordinary file."), _("Put a copy of the file in the vault."))
-    return file
-
-
-def real_path(vault: Vault, path: str) -> str:
-    """Where a vault path really leads. Raises Fault if that is outside the vault, or hidden in it."""
-    real = Path(os.path.realpath(vault.root / path))
-    if not real.is_relative_to(vault.root) or any(part[0] == "." for part in real.relative_to(vault.root).parts):
-        raise Fault(_("It leads out of the vault, or into a hidden folder."), _("Put a copy of the file in the vault."))
-    return vault.relative(real)
-
-
-def refuse_by_place(vault: Vault, path: str, exclude: Sequence[str], member: str = "") -> None:
-    for folder in exclude:
-        prefix = folded(folder).strip("/")
-        if prefix in ("", ".") or f"{folded(path)}/".startswith(f"{prefix}/"):
-            raise Fault(_("It is in a folder that the settings exclude."), _("Move it, or change the setting exclude."))
-    if _memory_of(vault, path) not in (None, folded(member)):
-        raise Fault(_("It is a member's memory, which only that member reads."), _COPY_WHAT_MATTERS)
-    if _LISTS_EVERY_SESSION.fullmatch(folded(_in_council(vault, path))):
-        raise Fault(_("It tells of every session, including private and local ones."), _COPY_WHAT_MATTERS)
-
-
-def unmatched_exclusion(vault: Vault, exclude: Sequence[str]) -> Fault | None:
-    """A folder that was misspelt, or renamed since, would protect nothing."""
-    for number, folder in enumerate(exclude, start=1):
-        places = [vault.root]
-        for part in PurePosixPath(folded(folder).strip("/")).parts:
-            places = [child for place in places for child in place.glob("*") if folded(child.name) == part]
-        if not places:
-            return Fault(
-                _(
-                    "Entry %(number)s of the setting exclude names no folder of this vault, so no link is read.",
-                    number=number,
-                ),
-                _("Make that folder, or give its whole path from the vault's root, with no wildcard."),
-            )
-    return None
-
-
-def refuse_by_mark(note: Note) -> None:
+def _refuse_by_mark(note: Note) -> None:
     if note.text("council").lower() == "never":
         raise Fault(_("It is marked council: never."), _("Remove that property if the council may read it."))
     if note.values("council"):
@@ -248,7 +193,9 @@ def refuse_by_mark(note: Note) -> None:
 def _refuse_by_type(note: Note, reach: Reach) -> None:
     """For a note that belongs to no session."""
     if _council_types(note) - _TYPES_WITHOUT_SESSIONS:
-        raise Fault(_("It is one of the council's own notes, and may tell of private sessions."), _COPY_WHAT_MATTERS)
+        raise Fault(
+            _("It is one of the council's own notes, and may tell of private sessions."), places.COPY_WHAT_MATTERS
+        )
     _refuse_by_reach(note, reach)
 
 
@@ -256,7 +203,7 @@ def _refuse_by_reach(note: Note, reach: Reach) -> None:
     """Any note can be marked private. Only a request names a provider."""
     if not reach.private and any(YES_NO.get(value.lower(), True) for value in note.values("private")):
         raise Fault(_("It is marked private."), _("Link it from a request that has private: true."))
-    for provider in map(str.lower, note.values("provider") if is_request(note) else ()):
+    for provider in map(str.lower, note.values("provider") if _is_request(note) else ()):
         if provider != MIXED and not reach.vendors <= {provider}:
             remedy = _("Link it from a request that has provider: %(provider)s.", provider=provider[:40])
             if provider == LOCAL:
@@ -264,22 +211,11 @@ def _refuse_by_reach(note: Note, reach: Reach) -> None:
             raise Fault(_("It is a request for %(provider)s alone.", provider=provider[:40]), remedy)
 
 
-def is_request(note: Note) -> bool:
+def _is_request(note: Note) -> bool:
     return "council-request" in _council_types(note)
 
 
-def session_at(vault: Vault, path: str) -> str | None:
-    """The session that a file belongs to by where it is."""
-    file = vault.root / path
-    if file.is_relative_to(vault.sessions) and (folder := vault.session_folders.holding(file.parent)):
-        return folder.name
-    found = re.match(
-        r"sessions/([^/]+)/|decisions/decision-([\w-]+)[^/]*\.md$", _in_council(vault, path), re.IGNORECASE
-    )
-    return found[1] or found[2] if found else None
-
-
-def session_of_copy(note: Note) -> str | None:
+def _session_of_copy(note: Note) -> str | None:
     """The session that one of the council's notes names, wherever it was copied to."""
     return session_named(f"{note.text('session')} {note.text('slug')}") if _council_types(note) else None
 
@@ -302,18 +238,5 @@ def _parse(text: str) -> Note:
     return Note({}, text) if is_heading else note
 
 
-def _memory_of(vault: Vault, path: str) -> str | None:
-    """The member whose memory a file is, if it is anyone's."""
-    found = _MEMORY.fullmatch(folded(_in_council(vault, path)))
-    return found[1] if found else None
-
-
 def _council_types(note: Note) -> set[str]:
     return {kind.lower() for kind in note.values("type") if kind.lower().startswith("council-")}
-
-
-def _in_council(vault: Vault, path: str) -> str:
-    """The path from the council's folder, or nothing if it is elsewhere."""
-    depth = len(Path(vault.folder).parts)
-    parts = path.split("/")
-    return "/".join(parts[depth:]) if not depth or folded("/".join(parts[:depth])) == folded(vault.folder) else ""

@@ -12,6 +12,7 @@ import yaml
 
 from council_daemon.context import credentials, privacy
 from council_daemon.context.documents import reading as documents
+from council_daemon.context.places import ordinary_file
 from council_daemon.faults import Fault, Waiting, cannot_open
 from council_daemon.language import _
 from council_daemon.obsidian import notes, targets
@@ -208,7 +209,7 @@ def load_attachment(vault: Vault, source: Source) -> tuple[bytes, ...]:
     remedy = _("Put the original file back, or ask again.")
     try:
         moved = None if (vault.root / source.path).exists() else targets.Files(vault.root).moved(source.path)
-        file = privacy.ordinary_file(vault, moved or source.path)
+        file = ordinary_file(vault, moved or source.path)
         content = _content(file)
     except (Fault, OSError):
         raise Fault(_("%(name)s was moved, changed or deleted after it was sent.", name=source.name), remedy) from None

@@ -9,7 +9,7 @@ from datetime import date, timedelta
 from pathlib import Path
 from typing import Literal
 
-from council_daemon.context import privacy
+from council_daemon.context.places import unmatched_exclusion
 from council_daemon.faults import Fault
 from council_daemon.host import alerts, autostart, watcher
 from council_daemon.models.call import CallFailed, Transient
@@ -104,7 +104,7 @@ def _folder(vault: Vault, settings: Settings) -> Iterator[Finding]:
 
 
 def _exclusions(vault: Vault, settings: Settings) -> Iterator[Finding]:
-    if fault := privacy.unmatched_exclusion(vault, settings.exclude):
+    if fault := unmatched_exclusion(vault, settings.exclude):
         yield Finding.of("settings", fault)
 
 

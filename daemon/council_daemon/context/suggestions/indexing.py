@@ -12,6 +12,7 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from council_daemon.context import privacy
+from council_daemon.context.places import refuse_by_place
 from council_daemon.context.search import words
 from council_daemon.context.suggestions import note_index
 from council_daemon.context.suggestions.note_index import Entry, NoteIndex
@@ -91,7 +92,7 @@ class Update:
         def is_open(folder: str) -> bool:
             note = f"{folder}/note.md".lstrip("/")
             try:
-                privacy.refuse_by_place(self.vault, note, self.settings.exclude)
+                refuse_by_place(self.vault, note, self.settings.exclude)
             except Fault:
                 return False
             return not scan.is_off_limits(root / note, templates) and not is_the_councils(self.vault, note)

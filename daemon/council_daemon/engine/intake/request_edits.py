@@ -1,7 +1,7 @@
 """Edits to a request after it was sent. Only its language reaches the session, and the user must not think more did."""
 
 from council_daemon import placeholders
-from council_daemon.context.privacy import refuse_by_place
+from council_daemon.context.places import refuse_by_place
 from council_daemon.engine.served import Served
 from council_daemon.faults import Fault
 from council_daemon.language import _

@@ -11,6 +11,7 @@ from typing import Any
 
 from council_daemon import files
 from council_daemon.context import carrying, linked, privacy
+from council_daemon.context.places import refuse_by_place
 from council_daemon.engine.intake import readers
 from council_daemon.engine.served import Served
 from council_daemon.faults import Fault
@@ -44,7 +45,7 @@ def from_note(
     served: Served, path: str, note: RequestNote, *, confirmed: bool, origin: str = "", like: Request | None = None
 ) -> Prepared:
     """Raises Fault if the note cannot start a session. By default it is kept to whatever `like` was kept to."""
-    privacy.refuse_by_place(served.vault, path, served.settings.exclude)
+    refuse_by_place(served.vault, path, served.settings.exclude)
     if not note.question:
         raise Fault(_("It has no question."), _("Write the question above the Send box."))
     options: dict[str, Any] = (

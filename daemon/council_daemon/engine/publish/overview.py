@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterable, Iterator
 
-from council_daemon.context.privacy import unmatched_exclusion
+from council_daemon.context.places import unmatched_exclusion
 from council_daemon.engine.intake.intake import Intake
 from council_daemon.engine.served import Served
 from council_daemon.engine.session.calls import Caller
