@@ -58,6 +58,26 @@ def test_a_private_word_is_known_in_another_form(told, private):
     assert words.removed_from(f"{private} court rulings") == "court rulings"
 
 
+@pytest.mark.parametrize(
+    ("told", "line", "sent"),
+    [
+        ("My boss maria kowalski shouts.", "Tribunal claims against maria kowalski", "Tribunal claims against"),
+        ("My boss maria kowalski shouts.", "Maria Kowalski tribunal record", "tribunal record"),
+        ("Ask my new landlord, jan de vries.", "Court rulings on jan de vries", "Court rulings de"),
+        ("I work at initech and see dr. okoye.", "Staff reviews of initech and okoye", "Staff reviews"),
+        ("Meine Chefin maria schreit.", "Urteile gegen maria", "Urteile gegen"),
+        ("Notes\n\nkowalski shouts", "Kowalski tribunal record", "tribunal record"),
+        ("Notes\n\nkowalski shouts", "kowalski tribunal record", "tribunal record"),
+        ("My landlord raised rent.", "Rent limits for tenants", None),
+        ("the lease has a break clause", "How a break clause in a lease works", None),
+        ("The lease sets an average rise.", "Average rise in 2027", None),
+    ],
+)
+def test_a_name_without_its_capitals_is_taken_out_and_an_ordinary_word_is_not(told, line, sent):
+    prose = "Does your boss maria kowalski know? How high is the rent?"
+    assert PrivateWords(told, prose=prose).removed_from(line) == (line if sent is None else sent)
+
+
 def test_a_name_may_go_once_the_user_has_ticked_it():
     private = PrivateWords(TOLD, ticked="Layoffs at Brightwave")
     assert private.removed_from("Brightwave layoffs by Marta") == "Brightwave layoffs"
@@ -70,11 +90,12 @@ def test_beside_a_pdf_or_picture_any_name_or_figure_may_be_private():
 def test_topics_and_gaps_are_checked_and_the_outcome_lists_every_line_that_went_out(desk, script):
     desk.write("Job", TOLD)
     script.stances = {"holt": SELF_HOST}
-    script.on("topics", topics=["Brightwave layoffs", "Income tax on £61,500"])
+    script.on("topics", topics=["Brightwave layoffs", "Income tax on £61,500", "Globex layoffs", "Jobs at initech"])
+    script.on("brief", question="Should the user quit, or ask Initech?")
     script.on("turn", research_gaps=["Anything"])
     script.on("merge", gaps=["Tribunal claims against Marta Kowalski"])
     script.on("research", reply=lambda call, usual: HttpError(400) if "Income" in call.own else usual)
-    session = desk.decide("Should I quit? [[Job]]", **SMALL | {"depth": "deep"})
+    session = desk.decide("Should I quit for globex, or ask initech? [[Job]]", **SMALL | {"depth": "deep"})
 
     lines = {call.own.partition("\n")[0].removeprefix("Topic: ") for call in desk.calls("research")}
     assert lines == {"Income tax", "Tribunal claims against"}

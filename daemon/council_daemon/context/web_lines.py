@@ -23,6 +23,23 @@ _AFTER_A_GERMAN_ARTICLE = re.compile(
 """German gives every noun a capital."""
 _NAMED_WITH_AN_ARTICLE = re.compile(r"\b(?:[Bb]ei de[mr] [A-ZÄÖÜ]\w++|[A-ZÄÖÜ]\w+(?:stra(?:ß|ss)e|gasse|allee)\b)")
 """An employer or a street, in German."""
+_PERSON = """
+    boss|manager|supervisor|employer|company|client|colleague|co-?worker|co-?founder|landlord|landlady|tenant|neighbou?r
+    |wife|husband|partner|ex|fianc[eé]e?|(?:girl|boy)?friend|(?:room|flat)mate|mother|father|mum|mom|dad|son|daughter
+    |sister|brother|aunt|uncle|cousin|niece|nephew|doctor|therapist|lawyer|accountant|teacher
+    |(?:chef|vermieter|freund|partner|nachbar)(?:in)?|kolleg(?:e|in)|mann|frau|mutter|vater|sohn|tochter|schwester|bruder
+    |patron(?:ne)?|cheffe|collègue|propriétaire|mari|femme|amie?|mère|père|fils|fille|sœur|frère
+    |jef[ea]|caser[oa]|espos[oa]|marido|mujer|amig[oa]|madre|padre|hij[oa]|herman[oa]|chefe|colega|mãe|pai|filh[oa]|irmão?
+"""
+_INTRODUCED = re.compile(
+    rf"""\b(?: (?:my|y?our|his|her|their|meine?[mnr]?|m[oe]n|ma|mi|meu|minha) (?:[ -]\w++)?? [ -] (?:{_PERSON})
+               (?:-in-law)? (?:['’]s[ ]name[ ]is | [ ]is | [,:])?
+             | (?:dr|mrs?|ms|prof|herrn?|mme|sra?)\.? | named | called | namens | heißt | s['’]appelle | se[ ]llama
+             | (?:work(?:s|ed|ing)?|job)[ ](?:at|for) | arbeite[ ]bei | chez )
+          [ ] \(? (?P<name> [\w'’-]++ (?:[ ](?:v[ao]n|de[lr]?|d[aio]))*+ (?:[ ][\w'’-]++)? )""",
+    re.VERBOSE | re.IGNORECASE,
+)
+"""Where a name stands, with or without its capitals: "my boss maria kowalski"."""
 _IN_PIECES = re.compile(r"\d++(?:[ ()./-]++\d++)++|\b[A-Z]\w++(?:[ -][A-Z]\w++)++")
 """A telephone number or a name, which a search may write as one word."""
 _FIGURE = re.compile(r"\d++(?:[.,'’]\d++)*+(?: ?[^\W\d_]++)?")
@@ -50,8 +67,13 @@ def screened(reply: Data, session: Session, borrowed: Mapping[str, Sequence[str]
 
 
 class PrivateWords:
-    def __init__(self, told: str, *, ticked: str = "", prose: str = "", year: int = 0, has_files: bool = False) -> None:
-        """The models' `prose` shows which words are ordinary. A PDF or a picture may hold any name or figure."""
+    def __init__(
+        self, told: str, *, typed: str = "", ticked: str = "", prose: str = "", year: int = 0, has_files: bool = False
+    ) -> None:
+        """Of all that was `told`, the user `typed` some to the council, perhaps without troubling with capitals.
+
+        The models' `prose` shows which words are ordinary. A PDF or a picture may hold any name or figure.
+        """
         joined = " ".join(re.sub(r"\W", "", each) for each in _IN_PIECES.findall(told))
         self._told = set(map(_plain, keys_of(told) | keys_of(joined)))
         self._text = told
@@ -59,21 +81,22 @@ class PrivateWords:
         self._has_files = has_files
         self._names = set(map(_plain, keys_of(" ".join(_ADDRESS.findall(told) + _NAMED_WITH_AN_ARTICLE.findall(told)))))
         self._names |= set(map(_plain, keys_of(joined)))
-        self._openers: set[str] = set()
-        """Capitalised, but only where any word would be."""
+        self._unclear: set[str] = set()
+        """Their letter case says nothing. They go only where a line that has capitals writes them without."""
         self._nouns: set[str] = set()
         for word in _capitalised(told):
             if _AFTER_A_GERMAN_ARTICLE.search(_before(told, word)):
                 self._nouns.add(_plain(word.key))
             else:
-                (self._openers if _opens_a_sentence(told, word) else self._names).add(_plain(word.key))
-        typed_small = {_plain(word.key) for word in words_in(told) if told[word.start].islower()} - self._nouns
+                (self._unclear if _opens_a_sentence(told, word) else self._names).add(_plain(word.key))
+        self._unclear -= _in_lower_case(f"{told}\n{prose}")
+
+        ordinary = _in_lower_case(_INTRODUCED.sub(" ", prose))
         named = {_plain(word.key) for word in _capitalised(prose) if not _opens_a_sentence(prose, word)}
-        self._names |= (typed_small & named) - {
-            _plain(word.key) for word in words_in(prose) if prose[word.start].islower()
-        }
-        both = f"{told}\n{prose}"
-        self._openers -= {_plain(word.key) for word in words_in(both) if both[word.start].islower()}
+        named |= _in_lower_case(" ".join(found["name"] for found in _INTRODUCED.finditer(told)))
+        self._names |= (named & _in_lower_case(told)) - self._nouns - ordinary
+        without_capitals = filter(str.islower, told.split("\n\n"))
+        self._unclear |= _in_lower_case("\n".join((typed, *without_capitals))) - ordinary
 
     def found_in(self, line: str) -> list[str]:
         """The private words of a line, with those that stand side by side as one."""
@@ -104,7 +127,7 @@ class PrivateWords:
         looks_named = first.isupper() and not _opens_a_sentence(line, word)
         if looks_named or _has_no_case(first) or any(map(str.isdigit, key)):
             return self._has_files or key in self._told
-        return key in self._names or (key in self._openers and (first.isupper() or line.islower()))
+        return key in self._names or (key in self._unclear and (first.isupper() or line.islower()))
 
     def _is_declined_name(self, key: str) -> bool:
         """Russian and Greek change a name's ending with its case."""
@@ -124,9 +147,10 @@ def _private_words(session: Session, borrowed: Mapping[str, Sequence[str]]) -> P
     recalled = (
         f"and {word}" for each in so_far for words in each.values() for word in words
     )  # So it opens no sentence.
-    told = (*briefing.users_words(session), *(f"{source.name}\n{source.text}" for source in read), *recalled)
+    typed = "\n".join(briefing.users_words(session))
     return PrivateWords(
-        "\n".join(told),
+        "\n\n".join((typed, *(f"{source.name}\n\n{source.text}" for source in read), *recalled)),
+        typed=typed,
         ticked="\n".join(session.agenda.threads) if "interview" in session.gates else "",
         prose="\n".join(_prose(session)),
         year=session.request.date.year,
@@ -136,12 +160,16 @@ def _private_words(session: Session, borrowed: Mapping[str, Sequence[str]]) -> P
 
 def _prose(session: Session) -> Iterable[str]:
     yield from (question.text for question in session.interview.questions)
-    yield from (*session.assumptions, *session.options, session.brief.good_answer)
+    yield from (*session.assumptions, *session.options, session.brief.question, session.brief.good_answer)
     yield from (turn.answer for turn in session.turns(1).values())
 
 
 def _capitalised(text: str) -> Iterator[Word]:
     return (word for word in words_in(text) if any(map(str.isupper, text[word.start : word.end])))
+
+
+def _in_lower_case(text: str) -> set[str]:
+    return {_plain(word.key) for word in words_in(text) if text[word.start].islower()}
 
 
 def _before(text: str, word: Word) -> str:
