@@ -7,8 +7,10 @@ import pypdf
 import pytest
 from PIL import Image
 
+from council_daemon.context.credentials import without_credentials
 from council_daemon.context.documents import child
 from council_daemon.faults import Fault
+from tests.context.test_sources import linked, vault  # noqa: F401
 from tests.documents import photograph, scanned
 
 
@@ -84,6 +86,33 @@ def test_a_scanned_page_among_others_is_a_picture_for_a_model_that_sees_and_is_n
     seeing, blind = (child.read(content.getvalue(), format) for format in ("pdf-pictures", "pdf-text"))
     assert (len(seeing.copies), seeing.caveats) == (1, ()) and "Cover" in seeing.text
     assert blind.caveats == ("These pages are scans, and are not read: 2. Run OCR on it.",)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        [at(50, 700, "Password: CANARY_1")],
+        [at(50, 700, "Account number") + at(300, 700, "CANARY_1")],
+        [at(50, 700, "Site") + at(300, 700, "Password") + at(50, 685, "Bank") + at(300, 685, "CANARY_1")],
+        [at(50, 700, "PIN:"), "<< /Subtype /Widget /Rect [150 697 250 710] /FT /Tx /V (CANARY_1) >>"],
+        [at(50, 700, "Log in"), "<< /Subtype /Widget /Rect [150 697 250 710] /FT /Tx /Ff 8192 /V (CANARY_1) >>"],
+        [at(50, 700, "Log in"), "<< /Subtype /Text /Rect [150 697 250 710] /Contents (Password: CANARY_1) >>"],
+    ],
+)
+def test_a_pdf_with_a_credential_goes_as_text_without_it(content):
+    converted = child.read(pdf(content[0] + at(50, 600, "Rent 900"), *content[1:]), "pdf")
+    sent = without_credentials(converted.text)
+    assert not converted.media_type and "Rent 900" in sent and "CANARY" not in sent
+
+
+def test_a_page_with_a_credential_is_not_drawn_and_the_scan_beside_it_is(vault):  # noqa: F811
+    stamped = pdf(at(50, 700, "Password: CANARY_1"), "<< /Subtype /Stamp /Rect [50 50 90 90] >>")
+    writer = pypdf.PdfWriter(clone_from=io.BytesIO(stamped))
+    writer.append(io.BytesIO(scanned(1)))
+    writer.write(vault.root / "Bank.pdf")
+    [source] = linked(vault, "[[Bank.pdf]]")
+    assert source.pictures == 1 and "of these pages: 2]" in source.text
+    assert "CANARY" not in source.text and "Passwords, keys and account numbers in it are left out" in source.caveat
 
 
 def saved(picture, kind, **options):

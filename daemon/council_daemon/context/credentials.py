@@ -53,6 +53,8 @@ _CARD = re.compile(
     r"(?<![\w.,])(?:[3-6]\d{3}([ -]?)\d{4}\1\d{4}\1\d{4}|3[47]\d\d[ -]?\d{6}[ -]?\d{5})(?!\w|[.,]\d)", re.ASCII
 )
 _CELLS = {mark: re.compile(rf'(?:^|(?<=[{mark}]))(?:"(?:[^"]|"")*+"|\\.|[^{mark}])*+') for mark in "|\t;,"}
+_SPACED_CELLS = re.compile(r"\S++(?: \S++)*+")
+"""As the columns of a PDF are laid out."""
 _RULE = re.compile(r"[\s|:-]*+")
 
 
@@ -101,7 +103,7 @@ def _without_secret_cells(lines: list[str]) -> Iterator[str]:
         hidden = [] if _RULE.fullmatch(line) else [number for number in secret if number in filled]
         if len(filled) == 2 and labels == filled[:1] and _is_a_value(cells[filled[1]][0]):
             hidden = filled[1:]
-        elif labels and not re.search(r"\d\d", line) and len(_cells(following)) == width:
+        elif labels and width > 1 and not re.search(r"\d\d", line) and len(_cells(following)) == width:
             secret = sorted({*secret, *labels})
         for number in reversed(hidden):
             line = line[: cells[number].start()] + LEFT_OUT + line[cells[number].end() :]
@@ -109,9 +111,9 @@ def _without_secret_cells(lines: list[str]) -> Iterator[str]:
 
 
 def _cells(line: str) -> list[re.Match[str]]:
-    """None in prose, where a space follows each comma."""
+    """Prose, where a space follows each comma, is one cell."""
     mark = next((mark for mark in _CELLS if re.search(rf"[{mark}]" + r"(?! )" * (mark in ";,"), line)), "")
-    return list(_CELLS[mark].finditer(line)) if mark else []
+    return list(_CELLS.get(mark, _SPACED_CELLS).finditer(line))
 
 
 def _is_a_value(cell: str) -> bool:

@@ -1,4 +1,7 @@
-"""PDFs: whole for a model that takes them, and otherwise as text, with pictures of the pages that have none."""
+"""PDFs: whole for a model that takes them, and otherwise as text, with pictures of the pages that have none.
+
+A credential can be taken out of text alone, so a file that holds one never goes whole, nor its page as a picture.
+"""
 
 import io
 import math
@@ -10,6 +13,7 @@ import pypdf
 import pypdfium2
 from pypdfium2 import raw
 
+from council_daemon.context.credentials import without_credentials
 from council_daemon.context.documents import caveats, looks, pdf_layout, pictures
 from council_daemon.context.documents.reading import MAX_PDF_PAGES, MAX_PICTURES, Converted, encrypted, too_large
 from council_daemon.faults import Fault
@@ -28,13 +32,16 @@ class _Page:
     """Its words are in a picture, or in a font that does not say which letters it draws."""
     has_pictures: bool
     """Or signs that its text does not give."""
+    has_credential: bool
 
 
 def whole(content: bytes) -> Converted:
     """Vendors may drop what was filled in or struck out on top of a page, so such a page goes as text too."""
     reader = _open(content)
-    marked = [number for number, page in enumerate(reader.pages, 1) if any(_marks(page))]
-    text = _text(_pages(content, reader, marked)) if marked else ""
+    pages = _pages(content, reader)
+    if any(page.has_credential for page in pages):
+        return _with_pictures(content, reader, pages)
+    text = _text([page for page in pages if any(_marks(reader.pages[page.number - 1]))])
     copies = []
     if reader.is_encrypted:  # One that only restricts printing or copying opens for anyone, but no vendor takes it.
         pypdf.PdfWriter(clone_from=reader).write(decrypted := io.BytesIO())
@@ -50,10 +57,14 @@ def whole(content: bytes) -> Converted:
 
 def text_and_pictures(content: bytes) -> Converted:
     reader = _open(content)
-    pages = _pages(content, reader)
-    if not (wanted := [page for page in pages if page.is_scan or page.has_pictures]):
-        return Converted(text=_text(pages), caveats=_left_out(reader, []))
-    shown = sorted(sorted(wanted, key=lambda page: not page.is_scan)[:MAX_PICTURES], key=lambda page: page.number)
+    return _with_pictures(content, reader, _pages(content, reader))
+
+
+def _with_pictures(content: bytes, reader: pypdf.PdfReader, pages: list[_Page]) -> Converted:
+    wanted = [page for page in pages if page.is_scan or page.has_pictures]
+    if not (safe := [page for page in wanted if not page.has_credential]):
+        return Converted(text=_text(pages), caveats=_left_out(reader, wanted))
+    shown = sorted(sorted(safe, key=lambda page: not page.is_scan)[:MAX_PICTURES], key=lambda page: page.number)
     document = pypdfium2.PdfDocument(content)
     document.init_forms()
     drawn = (piece for page in shown for piece in pictures.slices(_drawn(document[page.number - 1])))
@@ -81,9 +92,9 @@ def _open(content: bytes) -> pypdf.PdfReader:
     return reader
 
 
-def _pages(content: bytes, reader: pypdf.PdfReader, numbers: list[int] | None = None) -> list[_Page]:
+def _pages(content: bytes, reader: pypdf.PdfReader) -> list[_Page]:
     document, pages = pypdfium2.PdfDocument(content), []
-    for number in numbers or range(1, len(reader.pages) + 1):
+    for number in range(1, len(reader.pages) + 1):
         page = document[number - 1]
         drawn = list(page.get_objects(filter=(raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH)))
         marks = list(_marks(reader.pages[number - 1]))
@@ -96,7 +107,8 @@ def _pages(content: bytes, reader: pypdf.PdfReader, numbers: list[int] | None = 
         is_garbled = text.count(looks.UNREADABLE) > letters / 5
         is_scan = is_garbled or (bool(drawn) and not letters) or (covered > 0.5 and letters < 200)
         has_pictures = covered > 0.04 or looks.UNREADABLE in text or _has(reader.pages[number - 1], "/Ink", "/Stamp")
-        pages.append(_Page(number, "" if is_garbled else text, is_scan, has_pictures))
+        has_credential = without_credentials(text) != text or _hides_credential(reader.pages[number - 1])
+        pages.append(_Page(number, "" if is_garbled else text, is_scan, has_pictures, has_credential))
         page.close()
     return pages
 
@@ -110,6 +122,16 @@ def _annotations(page: pypdf.PageObject) -> Iterator[Any]:
 
 def _has(page: pypdf.PageObject, *kinds: str) -> bool:
     return any(annotation.get("/Subtype") in kinds for annotation in _annotations(page))
+
+
+def _hides_credential(page: pypdf.PageObject) -> bool:
+    """In a comment, or in a field that shows only dots."""
+    for annotation in _annotations(page):
+        comment = str(_get(annotation, "/Contents", ""))
+        is_masked = _get(annotation, "/Ff", 0) & _PASSWORD and _get(annotation, "/V", "")
+        if is_masked or without_credentials(comment) != comment:
+            return True
+    return False
 
 
 def _has_files(reader: pypdf.PdfReader) -> bool:
