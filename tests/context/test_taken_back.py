@@ -8,7 +8,7 @@ import pytest
 
 import council_daemon
 from tests.canaries import SMALL, asked_next, canaries, mark, models_repeat_everything, sent
-from tests.council import task_of
+from tests.council import FASTMAIL, task_of
 from tests.desk import tick, wait_for
 
 FIRST = "Should I move my email? It is CANARY_question. [[Bills]]"
@@ -90,6 +90,29 @@ def test_a_note_is_gone_from_memory_talk_and_reconsider_but_the_rest_of_its_sess
     assert "note" not in heard_next(desk)
     assert sent(calls_of(desk, lambda: first.say("@holt Why?"))) == {"question", "talk"}
     assert sent(calls_of(desk, lambda: first.say("Reconsider: prices rose."))) == {"question", "talk"}
+
+
+def test_a_note_is_gone_from_its_sessions_talk_even_as_the_models_retold_it(desk, script):
+    retold = "You are in CANARY_retold trouble"
+    script.on("interview", questions=[{"text": retold, "choices": ["Yes", "No"]}], assumptions=[retold])
+    script.on("brief", question=retold, good_answer=retold, limits=[retold])
+    script.on("turn", answer=f"{retold}. " * 9, concession=retold)
+    script.on("ballot", rationale=retold)
+    script.on("advice", times=1, reply=f"{retold}. " * 9)
+    script.on("reply", answer="It is as CANARY_since says. " * 3)
+    note = desk.write("Bills", "I owe CANARY_note.")
+    desk.ask(FIRST, **OFFLINE)
+    session = desk.run()
+    session.send()
+    desk.run()
+    assert "retold" in sent(calls_of(desk, lambda: session.say("Why?")))
+
+    mark(note)
+    script.rules = script.rules[-1:]
+    [call] = calls_of(desk, lambda: session.say("And now?"))
+    assert sent([call]) == {"question"} and FASTMAIL in call.text
+    assert sent(calls_of(desk, lambda: session.say("@holt And then?"))) == {"question", "since"}
+    assert sent(calls_of(desk, lambda: session.say("Reconsider: prices rose."))) == {"question", "since"}
 
 
 def test_a_note_that_is_marked_in_mid_session_is_not_sent_again_and_the_outcome_says_so(desk, script):

@@ -1,4 +1,4 @@
-"""A session's records with a blank for some words, wherever its models echoed them. The notes stay as they are."""
+"""A session's records with a blank wherever its models echoed or retold what is taken back. No note changes."""
 
 import re
 from collections.abc import Callable
@@ -6,10 +6,17 @@ from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any, TypeVar
 
 from council_daemon.context.telling_words import keys_of, words_in
-from council_daemon.language import _
+from council_daemon.language import _, typed
+from council_daemon.protocol.gates.gate import Item
 from council_daemon.protocol.records.material import Data, Persona, Source
+from council_daemon.protocol.records.replies import Research, Topics
+from council_daemon.protocol.records.rulings import Agenda, Record, Seats
 from council_daemon.protocol.records.session import Session
+from council_daemon.protocol.steps.todos import Todo
 from council_daemon.protocol.sums.worksheet import Worksheet
+from council_daemon.protocol.talk import talk
+from council_daemon.protocol.talk.messages import Fact
+from council_daemon.protocol.talk.reconsidering import Carried
 
 T = TypeVar("T")
 
@@ -32,7 +39,8 @@ class Blanked:
     def session(self) -> Session:
         if not (self.words or self.reasons):
             return self.whole
-        return Session(self.blanked(self.whole.records), self.blanked(self.whole.controls))
+        records = _without_retellings(self.whole, set(self.reasons)) if self.whole.decided else self.whole.records
+        return Session(self.blanked(records), self.blanked(self.whole.controls))
 
     @property
     def notices(self) -> list[str]:
@@ -77,6 +85,52 @@ class Blanked:
                 )
                 return Worksheet() if any(is_theirs) else None
         return None
+
+
+def _without_retellings(session: Session, gone: set[str]) -> dict[str, Record]:
+    """Once a model has read a source, whatever it writes may retell it, in words that code cannot recognise.
+
+    What stays is what the user wrote, what went to or came from the web, the options and the sums.
+    """
+    options = {*session.options, *(position.stance for position in session.final.positions.values())}
+
+    def is_kept(text: str) -> bool:
+        return text in options or len(typed.split(text)) < 2
+
+    def emptied(part: Any) -> Any:
+        return _with_texts(part, lambda text: text if is_kept(text) else BLANK, by_a_model)
+
+    def by_a_model(part: Any) -> Any:
+        match part:
+            case Topics() | Research() | Worksheet() | Fact() | Persona(expert=False):
+                return part
+            case (str(), *_):
+                return tuple(filter(is_kept, part))
+        return None
+
+    def copied_from_a_model(part: Any) -> Any:
+        match part:
+            case Item() | Todo():
+                name = "text" if isinstance(part, Item) else "action"
+                return part.model_copy(update={name: getattr(part, name) and BLANK})
+            case Agenda():
+                return part.model_copy(update={"assumptions": ()})
+            case Carried():
+                return part.model_copy(update={"brief": emptied(part.brief), "answers": emptied(part.answers)})
+            case Source(kind="session") if session.request.reconsiders:  # That session read the same sources.
+                return part.model_copy(update={"text": BLANK})
+            case Seats():
+                return emptied(part)
+        return None
+
+    withheld = {call.name: each.withheld for each in session.messages for call in talk.calls(each)}
+    records, read = dict(session.records), set[str]()
+    for step, record in session.records.items():
+        read |= gone & {source.name for source in getattr(record.data, "sources", ()) if not source.problem}
+        if read.difference(withheld.get(step, ())):
+            data = emptied(record.data) if record.bill else _with_texts(record.data, str, copied_from_a_model)
+            records[step] = replace(record, data=data)
+    return records
 
 
 def text_of(reply: Data) -> str:
