@@ -2,6 +2,7 @@
 
 import pytest
 
+from council_daemon.protocol.opening.lists import options_of
 from council_daemon.vault.intake.requests import parse_request
 
 
@@ -21,6 +22,15 @@ def read(name, typed):
         ("Sell on March 3, 2027, Keep", ("Sell on March 3, 2027", "Keep")),
         ("Portland, Oregon; Austin, Texas", ("Portland, Oregon", "Austin, Texas")),
         ("Rent, Buy, or Wait", ("Rent", "Buy", "Wait")),
+        ("Rent, Buy or Wait", ("Rent", "Buy", "Wait")),
+        ("Rent at $1,200 or buy", ("Rent at $1,200", "buy")),
+        ("Mieten, kaufen oder warten", ("Mieten", "kaufen", "warten")),
+        ("Louer, acheter, ou attendre", ("Louer", "acheter", "attendre")),
+        ("借りる、買うまたは待つ", ("借りる", "買う", "待つ")),
+        ("Keep, Sell for 900 or more", ("Keep", "Sell for 900 or more")),
+        ("Stay, Move (Leeds or York)", ("Stay", "Move (Leeds or York)")),
+        ("Stay, or move to Leeds or York", ("Stay", "move to Leeds or York")),
+        ("Stay; Move to Leeds or York", ("Stay", "Move to Leeds or York")),
         ("借りる、買う", ("借りる", "買う")),
         ("月1，200円、買う", ("月1，200円", "買う")),
         ("Say 'no, thanks', Don't, Ann's way", ("Say 'no, thanks'", "Don't", "Ann's way")),
@@ -34,6 +44,11 @@ def read(name, typed):
 )
 def test_options(typed, options):
     assert read("options", typed) == options
+
+
+@pytest.mark.parametrize(("language", "count"), [("es", 3), ("pt", 2)])
+def test_o_parts_options_in_spanish_and_not_in_portuguese(language, count):
+    assert len(options_of("Esperar, vender o carro", language)) == count
 
 
 @pytest.mark.parametrize("typed", ["rent under $1,200, commute", "[rent under $1,200, commute]"])

@@ -9,6 +9,10 @@ _KEPT_WHOLE = (
 )
 _SEMICOLON = "[;；؛\n]"
 _COMMA = r"[、،]|(?<!\d)[,，]|,(?!\d)|，(?!\d{3}(?!\d))"
+_OR = {"es": "o", "it": "o", "fr": "ou"}
+"""Elsewhere "o" may be an article, and in French "or" is gold."""
+_OR_SO = "more|less|so|later|sooner|earlier|above|below|better|two|mehr|weniger|später|plus|moins|más|mais|menos"
+"""What follows an "or" that stays inside an option: "Sell for 900 or more"."""
 
 
 def items_of(typed: str) -> list[str]:
@@ -17,6 +21,15 @@ def items_of(typed: str) -> list[str]:
         if len(items := _split(typed, separator)) > 1:
             return [*items[:-1], items[-1].removeprefix("or ")]
     return _split(typed, ",") if re.fullmatch(r"[\d,]+", typed.strip()) else items  # 100,200,300
+
+
+def options_of(typed: str, language: str) -> list[str]:
+    """As `items_of`, but where commas part them, the last may follow an "or" instead."""
+    items = items_of(typed)
+    if not items or re.search(f"{_SEMICOLON}|, or ", typed):
+        return items
+    word = _OR.get(language, "or|oder|ou")
+    return [*items[:-1], *_split(items[-1], rf"(?i:(?:^| )(?:{word}) (?!(?:{_OR_SO})\b))|または|还是|或者")]
 
 
 def _split(typed: str, separator: str) -> list[str]:

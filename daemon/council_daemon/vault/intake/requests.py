@@ -9,7 +9,7 @@ from typing import Any
 
 from council_daemon.faults import Fault
 from council_daemon.language import _, typed
-from council_daemon.language.choosing import named
+from council_daemon.language.choosing import language_of, named
 from council_daemon.obsidian import markdown, notes
 from council_daemon.obsidian.markdown import without_links
 from council_daemon.obsidian.markdown.links import folded
@@ -17,7 +17,7 @@ from council_daemon.obsidian.markdown.task_plugins import without_fields
 from council_daemon.obsidian.markdown.unseen import without_encoded_data
 from council_daemon.obsidian.notes import Note
 from council_daemon.protocol.opening.criteria import read_criteria
-from council_daemon.protocol.opening.lists import items_of
+from council_daemon.protocol.opening.lists import items_of, options_of
 from council_daemon.protocol.records.replies import SOMETHING_ELSE
 from council_daemon.settings.values import YES_NO
 from council_daemon.vault.intake.longer_notes import question_in
@@ -94,7 +94,7 @@ class RequestNote:
     def _choices(self) -> tuple[str, ...]:
         given = self.note.values("options")
         if len(given) == 1:
-            given = items_of(given[0])
+            given = options_of(given[0], language_of(self.question))
         tidy = (" ".join(without_links(option).split()) for option in given)
         distinct = {folded(option): option for option in tidy if option.casefold() not in ("", SOMETHING_ELSE)}
         if not 2 <= len(distinct) <= MAX_OPTIONS:
