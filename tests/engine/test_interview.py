@@ -49,6 +49,17 @@ def test_it_leaves_out_what_is_settled_or_empty_and_hears_words_typed_anywhere(d
     assert "The user added: I travel a lot." in desk.calls("turn")[0].text
 
 
+def test_an_assumption_that_an_answer_contradicts_is_dropped(desk, script):
+    script.on("interview", assumptions=["You own a domain.", ONE_PERSON])
+    script.on("brief", disproved=[2])
+    session = interviewed(desk, **ASKED)
+    save(session.gate, session.gate.read_text().replace("## Done?", "Five of us use it.\n\n## Done?"))
+    session.send()
+    desk.run()
+    for text in (session.read("brief"), session.read("outcome"), desk.calls("turn")[0].text):
+        assert "You own a domain." in text and ONE_PERSON not in text
+
+
 @pytest.mark.parametrize(
     ("edit", "instead"),
     [

@@ -52,8 +52,10 @@ def brief(session: Session, call: Call, profile: Profile) -> Form:
         fields["unit"] = or_else(line(30), "")
     if session.request.has_auditor:
         fields["limits"] = or_else(several(line(160), 6, keep_all=True), ())
-    if earlier and earlier.assumptions:
-        fields["disproved"] = or_else(several(number(0, 9999), len(earlier.assumptions)), ())
+    # The interview's assumptions were made before its answers.
+    assumed = earlier.assumptions if earlier else plan.assumptions if session.said("interview") else ()
+    if assumed:
+        fields["disproved"] = or_else(several(number(0, 9999), len(assumed)), ())
     # After an interview nothing more is assumed, since the user could no longer strike it out.
     if not (profile.tiny or earlier or session.said("interview")):
         fields["assumptions"] = several(line(200), 2 if profile.small else 5)
@@ -63,13 +65,13 @@ def brief(session: Session, call: Call, profile: Profile) -> Form:
         allowed = (option for option in said.get("options", ()) if option.casefold() not in struck)
         if not (options := fixed or _distinct((*plan.options, *allowed))):
             raise ValueError("options: name the real choices")
+        gone = [each for place, each in enumerate(assumed, 1) if place in said.get("disproved", ())]
         if earlier:
-            gone = [each for place, each in enumerate(earlier.assumptions, 1) if place in said.get("disproved", ())]
-            kept = [each for each in earlier.assumptions if each not in gone]
-            said |= {"unit": earlier.unit, "assumptions": kept, "disproved": gone}
-        return Brief(**said | {"options": options})
+            said |= {"unit": earlier.unit, "assumptions": [each for each in assumed if each not in gone]}
+        return Brief(**said | {"options": options, "disproved": gone})
 
-    return form(shape("brief", **fields), finish, earlier=earlier, retells_all=briefing.is_retold_whole(session))
+    retells_all = briefing.is_retold_whole(session)
+    return form(shape("brief", **fields), finish, earlier=earlier, assumed=assumed, retells_all=retells_all)
 
 
 def experts(session: Session, call: Call, profile: Profile) -> Form:

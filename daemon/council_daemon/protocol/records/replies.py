@@ -54,7 +54,7 @@ class Brief(Data):
     """The hard limits that the user stated. The check is asked about each."""
     assumptions: tuple[str, ...] = ()
     disproved: tuple[str, ...] = ()
-    """What the verdict that is being reconsidered assumed, and the user has since shown to be false."""
+    """What the interview or a reconsidered verdict assumed, and the user has since shown to be false."""
 
 
 @stored_as("experts")

@@ -150,7 +150,8 @@ class Session:
 
     @property
     def assumptions(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys((*(self.agenda.assumptions if self.has("plan") else ()), *self.brief.assumptions)))
+        made = (*(self.agenda.assumptions if self.has("plan") else ()), *self.brief.assumptions)
+        return tuple(each for each in dict.fromkeys(made) if each not in self.brief.disproved)
 
     @property
     def seeks_agreement(self) -> bool:
