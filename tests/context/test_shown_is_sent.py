@@ -6,6 +6,7 @@ import pytest
 
 import council_daemon
 from council_daemon.context.credentials import without_credentials
+from council_daemon.faults import Fault
 from council_daemon.obsidian import notes
 from council_daemon.vault.intake.lines import requests_in
 from council_daemon.vault.intake.requests import parse_request
@@ -115,6 +116,11 @@ def question_of(name, text, properties=""):
         ("2026-W52", "## Log\nSaw the doctor.\n\n", "## For the council\nIt pays less.\n\nShould I quit?"),
         ("Journal", "Saw the doctor.\n\n", "Should I quit my job, or\nstay until June?"),
         ("2026-12-25", "Saw the doctor.\n\n", "Help me to choose a car."),
+        ("2026-12-25", "Why did we fight? I cried.\n\nSaw the doctor.\n\n", "Help me to choose a car.\nAt most $9k."),
+        ("2026-12-25", "- Should I have shouted?\n- Saw the doctor\n", "- I must decide between two flats"),
+        ("2026-12-25", "## What went badly?\nSaw the doctor.\n## Evening\n", "Pick a car for me."),
+        ("Tagebuch", "Warum streiten wir?\n\n", "Hilf mir, ein Auto zu wählen."),
+        ("2026-12-25", "Saw the doctor.\n\n", "Is the Golf any good? It costs\nnine thousand."),
         ("2026年12月25日", "医者に行った。\n\n", "辞めるべき？"),
         ("25 de diciembre de 2026", "Fui al médico.\n\n", "¿Debo dimitir?"),
         ("2026-12-25-Friday", "## What went badly?\nSaw the doctor.\n\n", "Should I quit?"),
@@ -135,6 +141,21 @@ def test_in_a_note_about_other_things_the_question_stands_alone(name, before, qu
 
 def test_a_diary_that_goes_on_below_the_question_stays_home():
     assert question_of("2026-12-25", "Should I quit?\n## Evening\nWe fought.") == "Should I quit?"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Why did we fight? I cried.\n\nThe Golf or the Polo.",
+        "Should I call Mum? I cried.\n\nHelp me to choose a car.",
+        "Why did we fight?\n\nNobody would help me.\n\nThe Golf or the Polo.",
+    ],
+)
+def test_a_diary_in_which_the_question_could_begin_in_two_places_sends_nothing(text):
+    with pytest.raises(Fault, match="unclear where its question begins"):
+        question_of("2026-12-25", text)
+    diary, _, request = text.rpartition("\n")
+    assert question_of("2026-12-25", f"{diary}\n## Question\n{request}") == f"## Question\n{request}"
 
 
 def test_a_tagged_line_keeps_its_notes_ban_on_the_web():

@@ -10,6 +10,7 @@ import pytest
 
 from council_daemon.language import speaking, typed
 from council_daemon.vault.session.session_folders import original_id
+from tests.canaries import mark
 from tests.council import SELF_HOST, Script
 from tests.desk import save, tick
 from tests.language import catalogues
@@ -186,6 +187,16 @@ def test_a_change_of_language_in_mid_session_loses_nothing(desk, where):
     assert "Decision card" in session.read("outcome")
     assert all(words in session.read("brief") for words in ("This week", "Vor allem Ruhe.", GERMAN.fact))
     assert len(desk.calls("interview")) == 1
+
+
+def test_a_change_of_language_after_the_verdict_is_answered_and_asking_again_takes_it(desk, decided):
+    mark(desk.root / "Request.md", "language: de")
+    desk.run()
+    assert "Its language was changed after the verdict" in (desk.council / "Daemon.md").read_text(encoding="utf-8")
+
+    decided.say("Ask again")
+    assert "An den Rat senden" in desk.run().gate.read_text(encoding="utf-8")
+    assert "Its language was changed" not in (desk.council / "Daemon.md").read_text(encoding="utf-8")
 
 
 def test_a_date_that_could_be_two_days_is_asked_about_in_german(desk):

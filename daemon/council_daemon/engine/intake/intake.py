@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from council_daemon import placeholders
-from council_daemon.engine.intake import same_question, start
+from council_daemon.engine.intake import request_edits, same_question, start
 from council_daemon.engine.intake.lines import TaggedLines
 from council_daemon.engine.may_write import POLL_SECONDS, VaultState
 from council_daemon.engine.schedule import Schedule
@@ -78,7 +78,11 @@ class Intake:
         """The notes that hold a request which did not start, in order."""
         lines, today = self._served.receipts.lines, self._served.today
         of_lines = {name: Entry(name, fault) for name in lines.by_note if (fault := lines.refusal(name, today))}
-        return [entry for _, entry in sorted((of_lines | self._refusals).items())]
+        return [entry for _, entry in sorted((of_lines | self._refusals).items()) if not self._was_asked_again(entry)]
+
+    def _was_asked_again(self, entry: Entry) -> bool:
+        receipt = self._served.receipts.at(entry.path) if entry.session else None
+        return receipt is not None and self._served.vault.session_path(receipt.session) != entry.session
 
     def known_below(self, folder: Path) -> list[Path]:
         """The notes worth checking even if a scan does not find them: they may have gone."""
@@ -192,6 +196,9 @@ class Intake:
             case Start(at_once=at_once):
                 ready = 0 if at_once else self._settled_at(path, note, status, settling)
                 return note if self._is_ready(path, note, status, ready) else None
+            case None if receipt and seen.saved_lately:
+                if too_late := request_edits.late_language(served, note, receipt.session):
+                    self._refusals[name] = Entry(name, too_late, served.vault.session_path(receipt.session))
         return None
 
     def _observe(self, name: str, note: RequestNote, status: os.stat_result, *, was_a_draft: bool) -> Seen:

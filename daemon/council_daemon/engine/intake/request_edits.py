@@ -1,9 +1,11 @@
 """Edits to a request after it was sent. Only its language reaches the session, and the user must not think more did."""
 
+from contextlib import suppress
+
 from council_daemon import placeholders
 from council_daemon.context.places import refuse_by_place
 from council_daemon.engine.served import Served
-from council_daemon.faults import Fault
+from council_daemon.faults import Fault, Waiting
 from council_daemon.language import _
 from council_daemon.language.choosing import named
 from council_daemon.protocol.intake.receipts import question_hash
@@ -13,6 +15,7 @@ from council_daemon.settings.values import YES_NO
 from council_daemon.settings.vendors import MIXED
 from council_daemon.vault.intake.lines import requests_in
 from council_daemon.vault.intake.requests import RequestNote, read_request
+from council_daemon.vault.session import sessions
 
 
 def request_path(served: Served, request: Request) -> str:
@@ -55,6 +58,18 @@ def language_now(served: Served, note: RequestNote) -> str | None:
         return named(typed) if (typed := note.note.text("language")) else served.settings.language
     except ValueError:
         return None
+
+
+def late_language(served: Served, note: RequestNote, session: str) -> Fault | None:
+    """Why the language that a request now names does not reach its session, if it came too late."""
+    if not (note.note.text("language") and (language := language_now(served, note))):
+        return None
+    with suppress(Fault, Waiting, OSError):  # A session that cannot be read says so itself.
+        asked = sessions.load(served.vault, session, served.today).session
+        if asked.verdict and language != asked.language:
+            cause = _("Its language was changed after the verdict, whose notes are not written again.")
+            return Fault(cause, _("Change it back."))
+    return None
 
 
 def refuse_if_more_guarded(note: RequestNote, request: Request) -> None:

@@ -2,6 +2,8 @@
 
 import re
 
+from council_daemon.faults import Fault
+from council_daemon.language import _
 from council_daemon.obsidian import markdown
 from council_daemon.obsidian.markdown.tags import tags_of
 from council_daemon.obsidian.notes import Note
@@ -33,6 +35,12 @@ _PART_OF_A_QUESTION = re.compile(
 _FOR_THE_COUNCIL = re.compile(r"\b(?:question|ask|council|decision|frage|pregunta|pergunta)\b|質問|问题", re.IGNORECASE)
 """A diary's own headings may be Goals, or What went well?, so fewer count there."""
 _ASKS = re.compile(r"\?(?!\w)|[？؟]")
+_SEEKS_ADVICE = re.compile(
+    r"\b(?:(?:should|shall) (?:i|we)(?! have)|help (?:me|us)|advise me|(?:decide|choose|pick) (?:between|whether|which)"
+    r"|sollt?e?n? (?:ich|wir)|hilf mir|d(?:ois|evrais)-je|aidez?-moi|debo|debería|ayúdame|devo|deveria"
+    r"|me ajude|ajude-me)\b|べき|应该|帮我|^\W*(?:decide|choose|pick|compare|estimate|which)\b",
+    re.IGNORECASE,
+)
 _TEMPLATE = "council-chamber.base"
 """The template and `ask` embed it, so a note that has it was made for its question."""
 _NAMED_BY_ASK = re.compile(r"\d{4}-\d\d-\d\d_[^\sA-Z]+")
@@ -56,14 +64,27 @@ def question_in(note: Note, name: str, text: str) -> str:
 
 def _question_in_log(body: markdown.Outline, last: int) -> str:
     """From the `last` line that asks, or a heading that is meant for the council, to where the log goes on."""
-    start = _start_of_sentence(body.lines, last)
     above = [heading for heading in body.headings if heading.line <= last]
-    for heading in (*above[-1:], *body.headings[len(above) :]):
-        if _FOR_THE_COUNCIL.search(heading.text):
-            start = heading.line
+    nearby = (*above[-1:], *body.headings[len(above) :])
+    headed = [heading.line for heading in nearby if _FOR_THE_COUNCIL.search(heading.text)]
+    start = headed[-1] if headed else _start_of_request(body.lines, last)
     below = (heading for heading in body.headings if heading.line > max(start, last))
     end = next((heading.line for heading in below if not _PART_OF_A_QUESTION.search(heading.text)), None)
     return "\n".join(body.lines[start:end]).strip()
+
+
+def _start_of_request(lines: list[str], last: int) -> int:
+    """A diary asks questions of its own, so where text follows the `last` one, only the wording can tell."""
+    question = _start_of_sentence(lines, last)
+    if _start_of_sentence(lines, len(lines) - 1) <= last:
+        return question
+    seeking = {_start_of_sentence(lines, at) for at in range(question, len(lines)) if _SEEKS_ADVICE.search(lines[at])}
+    if len(seeking) == 1 and ((start := seeking.pop()) == question or all(map(str.strip, lines[start:]))):
+        return start
+    raise Fault(
+        _("It is a diary or a log, and it is unclear where its question begins."),
+        _('Put the heading "## Question" above what the council should read.'),
+    )
 
 
 def _is_log(note: Note, name: str, body: markdown.Outline) -> bool:
