@@ -118,6 +118,7 @@ def test_a_council_goes_on_without_it_but_an_instant_answer_asks_what_to_do(desk
     [
         ("I am so sorry. **Do not resign this week.** Rest.", "Do not resign this week."),
         ("**Yes.** Pay the 8.9% loan first. Then save.", "Yes. Pay the 8.9% loan first."),
+        ("Talk it over with Dr. Weber first. Then sign.", "Talk it over with Dr. Weber first."),
         ("# Take [[Offer|the offer]] now\n\nIt is good.", "Take the offer now"),
         ("家賃が安いので、引っ越すべきです。理由は二つ。", "家賃が安いので、引っ越すべきです。"),
     ],

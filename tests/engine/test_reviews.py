@@ -3,14 +3,19 @@ import html
 import os
 import re
 import shutil
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 from markdown_it import MarkdownIt
 
+from council_daemon.protocol.council import next_steps
+from council_daemon.protocol.records.session import Session
 from council_daemon.settings.places import state_dir
+from council_daemon.vault.session import sessions
+from council_daemon.vault.upgrade import up_to_date
 from tests.council import FASTMAIL, SELF_HOST
-from tests.desk import properties, save, tick, type_under, wait_for
+from tests.desk import SessionFolder, properties, save, tick, type_under, wait_for
 
 DUE = dt.date(2027, 3, 25)  # 90 days after the desk's first day.
 PRICE, OUTAGES = "The price passes", "Two outages"
@@ -253,6 +258,22 @@ def test_the_users_words_reach_the_review_the_journals_and_later_advice_but_the_
     advice = desk.calls("turn", member="holt")[-1].text
     assert all(fact in advice for fact in ("the result was mixed", "The import took a weekend.", "I gave 80%"))
     assert not any("zebra" in call.text for call in desk.calls())
+
+
+@pytest.mark.parametrize("was_filed", [False, True])
+def test_a_review_that_release_1_filed_is_not_remembered_afterwards(desk, was_filed):
+    shutil.copytree(Path(__file__).parents[1] / "vaults" / "format-1", desk.root, dirs_exist_ok=True)
+    folder = SessionFolder(desk.vault.sessions / "2026-12-25_review")
+    type_under(folder.gate, "How did it go?", "The import took a weekend.")
+    folder.send("I followed")
+    on(desk, DUE)
+
+    session = sessions.load(desk.vault, folder.id, DUE).session
+    remembered = "filed/reported-review-1"
+    left_out = {remembered} if was_filed else {remembered, "filed/review"}
+    records = up_to_date({step: record for step, record in session.records.items() if step not in left_out})
+    due = [step.name for step in next_steps(Session(records, session.controls))]
+    assert due == ([] if was_filed else [remembered])
 
 
 def test_words_that_look_like_markdown_are_shown_as_typed(desk, due):

@@ -129,6 +129,14 @@ def test_deciding_takes_the_users_words_and_sets_the_review(desk, session, line)
     assert said in session.gate.read_text() and "Steps done: 1 of 2." in session.gate.read_text()
 
 
+def test_a_reply_may_quote_what_the_user_decided(desk, script, session):
+    edit(session, "[ ] I have decided: ^decided", "[x] I have decided: stay with Gmail until spring ^decided")
+    script.on("reply", answer='You said "stay with Gmail until spring", and you said "never move at all, ever".')
+    session.say("Was that wise?")
+    desk.run()
+    assert 'until spring", and' in session.read("replies") and session.read("replies").count("(unverified)") == 1
+
+
 def test_a_promoted_decision_is_short_and_leads_to_the_reply(desk, session):
     decision = council_daemon.promote(desk.root, session.id).path.read_text()
     assert "Move to Fastmail on your own domain." in decision and f"{session.id}/outcome|" in decision

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from council_daemon.protocol.citations.marking import Citable, find_quote, marked
+from council_daemon.protocol.citations.marking import Citable, marked
+from council_daemon.protocol.citations.quotations import Wording
 
 seeded = settings(derandomize=True, max_examples=200, deadline=None, database=None)
 OFFER = "The **base salary** is $120,000,\r\nand the bonus isn’t guaranteed. See https://acme.example/terms."
@@ -32,7 +33,7 @@ CITABLE = Citable(
     ],
 )
 def test_a_quotation_is_found_however_it_is_typeset(quote, text):
-    assert find_quote(quote, {"other": "Nothing.", "it": text}) == "it"
+    assert Wording(text).holds(quote) and not Wording("Nothing.").holds(quote)
 
 
 @pytest.mark.parametrize(
@@ -53,7 +54,7 @@ def test_a_quotation_is_found_however_it_is_typeset(quote, text):
     ],
 )
 def test_a_changed_number_or_word_is_not_found(quote, text):
-    assert find_quote(quote, {"it": text}) is None
+    assert not Wording(text).holds(quote)
 
 
 @pytest.mark.parametrize(
@@ -164,4 +165,4 @@ def test_no_word_is_lost_and_no_invention_stays_a_link(text):
 @seeded
 @given(st.lists(st.text(st.characters(categories=["Ll", "Lo"]), min_size=1), min_size=3))
 def test_any_run_of_a_texts_words_is_found(words):
-    assert find_quote(" ".join(words[1:]), {"it": "\n".join(words)}) == "it"
+    assert Wording("\n".join(words)).holds(" ".join(words[1:]))

@@ -17,6 +17,7 @@ from council_daemon.protocol.talk.lasting import lasting
         "もし私が辞めたら。",
         "My sister is pregnant.",
         "Marta has gambling debts.",
+        "My brother is approx. 5,000 in debt.",
         "Between us: Sam is leaving in May. I may get his job.",
         "Meine Schwester hat Krebs.",
         "Mi hermana tiene depresión.",

@@ -65,6 +65,14 @@ def test_an_input_and_its_range_are_labelled_truly(given, origin, has_guessed_ra
     assert (judged(given).origin, judged(given).has_guessed_range) == (origin, has_guessed_range)
 
 
+@pytest.mark.parametrize(
+    ("said", "gives_both_ends"),
+    [("Ca. 800 bis ca. 900.", True), ("It was 800; next year 900.", False), ("“It is 800.” Or 900.", False)],
+)
+def test_a_range_is_the_users_only_if_one_clause_gives_it(said, gives_both_ends):
+    assert judged(number("x", 800, 800, 900, source="user"), said).has_guessed_range != gives_both_ends
+
+
 def test_a_misplaced_figure_and_a_guess_with_no_range_are_sent_back():
     inputs = [number("a", 500, source="Quote"), number("b", 5, source="guess"), number("c", 5, 4, 6, source="guess")]
     assert [doubt.subject for doubt in doubts(sheet(*map(judged, inputs), A="a"))] == ["a", "b"]

@@ -11,15 +11,15 @@ The order guards against known habits of models in debate:
 """
 
 from council_daemon.protocol.audit import audit
+from council_daemon.protocol.ballot import ballot
 from council_daemon.protocol.debate.checkpoint import checkpoint, disengaged
 from council_daemon.protocol.gates.budget_gate import offer_more_budget
-from council_daemon.protocol.gates.gate import Gate, pick
 from council_daemon.protocol.gates.outage import outage_gate
 from council_daemon.protocol.opening import first_opinion, interview, research
 from council_daemon.protocol.outcome import advice
 from council_daemon.protocol.paperwork import paperwork, source_filings
 from council_daemon.protocol.records import step_names
-from council_daemon.protocol.records.rulings import Close, Facts, Mark, Round
+from council_daemon.protocol.records.rulings import Close, Mark, Round
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Act, Action, Ask, Call, Decide, Step
 from council_daemon.protocol.review.review import review
@@ -34,9 +34,9 @@ def next_steps(session: Session) -> list[Step]:
     controls = session.controls
     wishes: list[Step] = []
     if controls.ask_again:
-        wishes.append(Act("ask-again", Action.ASK_AGAIN))
+        wishes.append(orders.ASK_AGAIN)
     if controls.promote and session.decided and not session.request.private:
-        wishes.append(Act("promotion", Action.PROMOTE))
+        wishes.append(orders.PROMOTE)
     if not controls.pause:
         wishes += new_messages.to_record(session)
 
@@ -70,7 +70,7 @@ def _council(session: Session) -> Stages:
     if session.request.reconsiders:
         yield from reconsidering.carry_over(session)
     if session.new_facts and not session.close:
-        yield [Act(step_names.numbered("facts", len(session.series("facts", Facts)) + 1), Action.READ_FACTS)]
+        yield [Act(session.next_in("facts"), Action.READ_FACTS)]
     if session.complete_rounds and not session.close and (session.controls.call_vote or _chose(session, "vote")):
         called = Close(after=session.complete_rounds, reason="called" if session.controls.call_vote else "budget")
         unread = (step for step in session.offers if not session.has(step_names.unsent(step)))
@@ -87,7 +87,7 @@ def _council(session: Session) -> Stages:
             yield from _convene(session)
         if not session.close:
             yield from _debate(session)
-        yield from _vote(session)
+        yield from ballot.vote(session)
         yield from advice.verdict(session)
     yield from _conclude(session)
 
@@ -110,13 +110,8 @@ def _convene(session: Session) -> Stages:
     yield from research.first_run(session)
     yield from audit.worksheet(session)
 
-    options = session.options
-    yield [
-        Decide(
-            step_names.numbered("round", 1),
-            Round(number=1, seats=session.present, options=options, facts=len(session.facts)),
-        )
-    ]
+    blind = Round(number=1, seats=session.present, options=session.options, facts=len(session.facts))
+    yield [Decide(step_names.numbered("round", 1), blind)]
 
 
 def _debate(session: Session) -> Stages:
@@ -131,13 +126,6 @@ def _debate(session: Session) -> Stages:
 
 def _turn(round: Round, member: str, *, fresh: bool = False) -> Call:
     return Call(step_names.turn(round.number, member, fresh=fresh), "turn", member, round.number)
-
-
-def _vote(session: Session) -> Stages:
-    yield from wave(session, "vote", [Call(step_names.ballot(member), "ballot", member) for member in session.present])
-    if not session.verdict and (len(session.tally.leaders) > 1 or "tie" in session.gates):
-        yield attempts(session, [Call("tie", "tie", dispensable=True)])
-        yield from ask(session, "tie", Gate(kind="tie", items=(pick("tie", session.tally.leaders),)))
 
 
 def _conclude(session: Session) -> Stages:

@@ -1,15 +1,11 @@
 """What happens beside the debate and never delays it: the Scribe's digests, and filing notes once they are final."""
 
-from council_daemon.protocol.gates.gate import Answered
 from council_daemon.protocol.opening import research
 from council_daemon.protocol.records import step_names
-from council_daemon.protocol.records.material import Request
-from council_daemon.protocol.records.rulings import Facts
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Act, Action, Call, Step
 from council_daemon.protocol.stages import attempts
 from council_daemon.protocol.sums import sums
-from council_daemon.protocol.talk.messages import Heard
 
 
 def paperwork(session: Session) -> list[Step]:
@@ -27,20 +23,16 @@ def paperwork(session: Session) -> list[Step]:
     if session.verdict and sums.sheet(session):  # The check of the reply may still have it mended.
         filings["worksheet"] = Action.FILE_WORKSHEET
     if ended >= 1:
-        filings["initial-answers"] = Action.FILE_INITIAL_ANSWERS
+        filings["initial-answers"] = Action.FILE_TRANSCRIPT
     if session.close and ended > 1 and not digests:
-        filings["revised-answers"] = Action.FILE_REVISED_ANSWERS
+        filings["revised-answers"] = Action.FILE_TRANSCRIPT
     if session.close and all(session.has(step_names.ballot(member)) for member in session.present):
-        filings["votes"] = Action.FILE_VOTES
-    acts = (Act(step_names.filed(name), action) for name, action in filings.items())
+        filings["votes"] = Action.FILE_TRANSCRIPT
+    acts = (Act(step_names.filed(name), action, about=name) for name, action in filings.items())
     return [*digests, *source_filings(session), *(act for act in acts if not session.has(act.name))]
 
 
 def source_filings(session: Session) -> list[Step]:
     """A copy of each source is filed as soon as it has been read."""
-    acts = (
-        Act(step_names.filed(step_names.sources_of(step)), Action.FILE_RECORD)
-        for step, record in session.records.items()
-        if isinstance(record.data, Request | Answered | Facts | Heard) and record.data.sources
-    )
-    return [act for act in acts if not session.has(act.name)]
+    filed = (step_names.filed(step_names.sources_of(step)) for step in session.sources_by_step)
+    return [Act(name, Action.FILE_RECORD) for name in filed if not session.has(name)]

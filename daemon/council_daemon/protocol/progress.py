@@ -2,7 +2,6 @@
 
 from council_daemon.protocol.opening import first_opinion
 from council_daemon.protocol.records import step_names
-from council_daemon.protocol.records.rulings import Failure
 from council_daemon.protocol.records.session import Session
 
 
@@ -21,13 +20,3 @@ def phase(session: Session) -> str:
         "memory": "done",
     }
     return next((name for name, end in ends.items() if not session.has(end)), "done")
-
-
-def failures(session: Session) -> dict[str, Failure]:
-    """The steps that have no reply, each with its last failure."""
-    failed = ((step_names.failed_call(step), record.data) for step, record in session.records.items())
-    return {step: data for step, data in failed if isinstance(data, Failure) and not session.has(step)}
-
-
-def notices(session: Session) -> list[str]:
-    return list(dict.fromkeys(notice for record in session.records.values() for notice in record.notices))

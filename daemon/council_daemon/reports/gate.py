@@ -18,7 +18,6 @@ from council_daemon.protocol.records.rulings import Estimate, Estimates, Outage,
 from council_daemon.protocol.records.session import Session
 from council_daemon.reports import parts
 from council_daemon.reports.debate import views
-from council_daemon.reports.opening import not_read
 from council_daemon.reports.outcome import verdict
 from council_daemon.reports.render import Phrase, Report
 from council_daemon.reports.review import review
@@ -93,7 +92,7 @@ def report(session: Session, gate: Gate) -> GateNote:
         reading=Phrase(
             "reading",
             question="" if request.question == request.title else request.question,
-            sources=[each for each in (*request.sources, *request.unread) if not each.problem],
+            sources=[each for each in request.linked if not each.problem],
         ),
         folded=[_question(session, item, None) for item in folded],
         closing=_closing(session, counts),
@@ -106,7 +105,7 @@ def _counts(session: Session, gate: Gate) -> dict[str, int]:
     ticked = Counter({item.key: len(item.defaults) for item in gate.items})
     offered = sum(len(item.choices) for item in gate.items if item.key == also_read.KEY)
     return {
-        "notes": sum(not each.problem for each in (*request.sources, *request.unread)) + ticked[also_read.KEY],
+        "notes": sum(not each.problem for each in request.linked) + ticked[also_read.KEY],
         "suggested": offered - ticked[also_read.KEY],
         "topics": ticked["threads"],
         "assumptions": ticked["assumptions"],
@@ -146,8 +145,8 @@ def _opening(session: Session, gate: Gate) -> Phrase:
                 private=request.private,
                 has_read=bool(request.sources),
                 has_links=bool(request.unread),
-                unreadable=[each for each in (*request.sources, *request.unread) if each.problem],
-                not_read=not_read.lines(also_read.not_offered(session)),
+                unreadable=[each for each in request.linked if each.problem],
+                not_read=parts.not_read(also_read.not_offered(session)),
             )
         case "clarify":
             return Phrase("clarify", title=title, from_members=bool(session.rounds))
@@ -169,17 +168,7 @@ def _opening(session: Session, gate: Gate) -> Phrase:
                 others=[title_of(name) for name in session.vendors if all(each.vendor != name for each in outages)],
             )
         case "budget":
-            shortfall = session.need(gate.about[0], Shortfall)
-            if shortfall.limit == "month":
-                return Phrase("monthly_cap", title=title, shortfall=shortfall)
-            if shortfall.message:
-                at_cap = "retry" in gate.items[0].choices
-                return Phrase("talk_budget", title=title, shortfall=shortfall, budget=session.budget, at_cap=at_cap)
-            likely = session.estimated_usd if session.estimated_usd > shortfall.spent else 0
-            at_cap = "retry" in gate.items[0].choices
-            return Phrase(
-                "budget", title=title, shortfall=shortfall, budget=session.budget, likely=likely, at_cap=at_cap
-            )
+            return _budget_opening(session, gate)
         case "review":
             return Phrase(
                 "review",
@@ -192,6 +181,17 @@ def _opening(session: Session, gate: Gate) -> Phrase:
                 so_far=review.so_far(session),
             )
     return Phrase(gate.kind, title=title)
+
+
+def _budget_opening(session: Session, gate: Gate) -> Phrase:
+    title, shortfall = session.request.title, session.need(gate.about[0], Shortfall)
+    if shortfall.limit == "month":
+        return Phrase("monthly_cap", title=title, shortfall=shortfall)
+    at_cap = "retry" in gate.items[0].choices
+    if shortfall.message:
+        return Phrase("talk_budget", title=title, shortfall=shortfall, budget=session.budget, at_cap=at_cap)
+    likely = session.estimated_usd if session.estimated_usd > shortfall.spent else 0
+    return Phrase("budget", title=title, shortfall=shortfall, budget=session.budget, likely=likely, at_cap=at_cap)
 
 
 def _lacks(lacks: tuple[Lack, ...]) -> dict[str, list[str]]:
@@ -243,7 +243,7 @@ def label(session: Session, item: Item, choice: str) -> Phrase:
         case "depth":
             name = next(name for name in DEPTHS if name == choice)
             estimate = session.need("estimates", Estimates).depths[name]
-            over = estimate.usd > request.budget
+            over = interview.is_over_budget(session, name)
             return Phrase("depth_label", depth=name, rounds=DEPTHS[name].rounds, estimate=takes(estimate), over=over)
         case also_read.KEY:
             return Phrase("candidate_label", file=next(each for each in item.candidates if each.target == choice))
@@ -270,8 +270,3 @@ def _details(session: Session, item: Item, choice: str) -> Phrase | None:
 def takes(estimate: Estimate) -> Phrase:
     """The money and time that a depth would take."""
     return Phrase("takes", usd=estimate.usd, minutes=math.ceil(estimate.minutes))
-
-
-def resident_names(session: Session, slugs: tuple[str, ...]) -> list[str]:
-    names = {persona.slug: persona.name for persona in session.request.residents}
-    return [names.get(slug, slug) for slug in slugs]

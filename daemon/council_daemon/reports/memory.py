@@ -47,7 +47,7 @@ def entries(session: Session, member: str) -> dict[str, MemoryEntry]:
             position=positions[member],
             memory=written,
             ballot=tally.ballots.get(member),
-            won=positions[session.winner],
+            won=session.won,
             votes=list(tally.votes.values()),
             tied=len(tally.leaders) > 1,
         )

@@ -20,13 +20,9 @@ from council_daemon.roles import tasks
 
 @dataclass(frozen=True)
 class Researched:
-    topic: str
-    run: int
-    summary: str
-    cited: list[Evidence]
+    topic: research.Topic
     uncited: list[Evidence]
     accessed: dt.date
-    uncertainty: str
     notices: tuple[str, ...]
 
 
@@ -87,13 +83,5 @@ def report(session: Session, json: str = "") -> RecordOfSession:
 
 def _researched(session: Session, topic: research.Topic) -> Researched:
     found, kept = session.need(topic.call.name, Research), session.records[topic.call.name]
-    return Researched(
-        topic=topic.call.subject,
-        run=topic.run,
-        summary=found.summary,
-        cited=[page for page in found.evidence if page.cited],
-        uncited=[page for page in found.evidence if not page.cited],
-        accessed=found.accessed or kept.at.date(),
-        uncertainty=found.uncertainty,
-        notices=kept.notices,
-    )
+    uncited = [page for page in found.evidence if not page.cited]
+    return Researched(topic, uncited, found.accessed or kept.at.date(), kept.notices)

@@ -1,11 +1,13 @@
 """The passages that several notes share. `layouts/parts.md` has a macro for each."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from council_daemon.protocol import progress
 from council_daemon.protocol.gates.gate import Item
 from council_daemon.protocol.opening import briefing
+from council_daemon.protocol.opening.also_read import NotRead, Reason
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.replies import Digest, Turn
 from council_daemon.protocol.records.rulings import Directive, Round
@@ -48,6 +50,16 @@ class Unheard:
     late_facts: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class NotReadLine:
+    """All that was found in one place and left for one reason, so that the list stays short on a phone."""
+
+    names: list[str]
+    where: str
+    reason: Reason
+    problem: str
+
+
 def transcript_frontmatter(type: str, session: Session, to: Links) -> dict[str, Any]:
     request, classes = session.request, ["council", "council-transcript"]
     return {"type": type, "date": request.date, "slug": to.id, "problem": request.problem, "cssclasses": classes}
@@ -74,7 +86,7 @@ def tally(session: Session) -> list[StanceVotes]:
 
 
 def failures(session: Session) -> dict[str, FailedStep]:
-    failed = progress.failures(session).items()
+    failed = session.failures.items()
     return {step: FailedStep(tasks.title(session, step) or step, each.cause, each.remedy) for step, each in failed}
 
 
@@ -86,6 +98,13 @@ def unheard(session: Session) -> Unheard:
     )
 
 
+def not_read(left: Iterable[NotRead]) -> list[NotReadLine]:
+    names = defaultdict(list)
+    for each in left:
+        names[each.candidate.why, each.reason, each.candidate.problem].append(each.candidate.name)
+    return [NotReadLine(alike, *cause) for cause, alike in names.items()]
+
+
 def wording_key(item: Item) -> str:
     """What a gate's item is worded by. Numbered items, such as `forecast-2`, share their wording."""
     return step_names.parse(item.key).family
@@ -93,8 +112,3 @@ def wording_key(item: Item) -> str:
 
 def item_title(item: Item) -> Phrase:
     return Phrase("title", key=wording_key(item), text=item.text)
-
-
-def has_journals(session: Session) -> bool:
-    """Whether anyone who took part keeps a memory. Experts do not, and nobody does of a private session."""
-    return not session.request.private and any(not session.members[m].expert for m in session.final.positions)

@@ -9,9 +9,9 @@ from typing import Any
 from council_daemon.language import typed
 from council_daemon.protocol.gates.gate import Answered, Offered
 from council_daemon.protocol.records import step_names
-from council_daemon.protocol.records.material import Request
+from council_daemon.protocol.records.material import KINDS, Request
 from council_daemon.protocol.records.replies import Merge, Turn
-from council_daemon.protocol.records.rulings import KINDS, Agenda, Estimates, Failure, Mark, Record, Reminder, Round
+from council_daemon.protocol.records.rulings import Agenda, Estimates, Failure, Mark, Record, Reminder, Round
 from council_daemon.protocol.records.session import Session
 from council_daemon.reports import gate, parts
 from council_daemon.reports.links import Links
@@ -64,7 +64,8 @@ def _prose(session: Session, record: Record, title: str) -> Phrase:
             kind = session.offers[step_names.offer_of(record.step)].gate.kind
             return Phrase("answered", kind=kind, said=answers(session, record.step, data))
         case Agenda():
-            residents = gate.resident_names(session, data.residents)
+            names = {persona.slug: persona.name for persona in session.request.residents}
+            residents = [names.get(slug, slug) for slug in data.residents]
             return Phrase("plan", data=data, residents=residents, most_experts=data.experts[1])
         case Turn() if name.member and (round := _round_of(session, record)):
             return Phrase("turn", turn=parts.turn(session, round, name.member, data))

@@ -101,7 +101,7 @@ def page(session: Session, title: str) -> str:
         is_doubted=bool(since and since.standing != "holds"),
         changes=[each for each in (since.receipts if since else ()) if each.change],
         flaws=[flaw.problem for flaw in audit.blocking(session)],
-        reply=session.advice or session.final.positions[session.winner].turn.answer,
+        reply=session.advice or session.won.turn.answer,
         steps=[
             (step, _branches(session, step.id)) for step in steps.current(session) if steps.note_of(step) == "steps"
         ],

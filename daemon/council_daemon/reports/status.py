@@ -104,7 +104,7 @@ def report(session: Session, to: Links, status: Status, format: int) -> StatusNo
         has_a_full_round=session.complete_rounds > 0,
         promotion_waits=goes_on and controls.promote and not session.decided and not request.private,
         board=board.report(session, len(session.rounds), () if session.decided else status.thinking),
-        notices=progress.notices(session),
+        notices=session.notices,
         narration=list(narration.paragraphs(session, None if status.gate else status.review_on)),
     )
 

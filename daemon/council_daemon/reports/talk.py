@@ -16,12 +16,11 @@ from council_daemon.faults import Fault
 from council_daemon.language import _, later
 from council_daemon.obsidian import inert
 from council_daemon.obsidian.markdown.links import without_links
-from council_daemon.protocol import progress
 from council_daemon.protocol.citations.web_addresses import addresses_in
 from council_daemon.protocol.opening import research
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.material import Source
-from council_daemon.protocol.records.replies import Evidence, PlanStep, Research
+from council_daemon.protocol.records.replies import Evidence, PlanStep
 from council_daemon.protocol.records.rulings import Mark
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
@@ -144,7 +143,7 @@ def exchange(session: Session, message: Message) -> Exchange:
         read=[source for source in _linked(session, message) if not source.problem],
         answers=list(_answers(session, message)),
         looked_up=looked_up,
-        pages=_cited(looked_up.research if looked_up else None),
+        pages=looked_up.research.cited if looked_up and looked_up.research else [],
         steps_note=talk.steps_note(message) if session.has(step_names.filed(talk.steps_note(message))) else "",
         receipts=receipts(session, message),
         notices=[*_not_read(session, message), *_not_answered(session, message), *_not_sent(session, message)],
@@ -165,10 +164,6 @@ def _lead(text: str) -> str:
     words = " ".join(without_links(text).replace("*", "").split())
     opening = words[: min(_LONGEST_LEAD, len(words) * 2 // 3)]
     return f"{opening.rpartition(' ')[0] or opening}…" if " " in words or len(words) > 12 else words
-
-
-def _cited(found: Research | None) -> list[Evidence]:
-    return [page for page in found.evidence if page.cited] if found else []
 
 
 def _receipt(session: Session, message: Message) -> Phrase | None:
@@ -217,7 +212,7 @@ def _not_answered(session: Session, message: Message) -> Iterator[Fault]:
     due = {step.name for step in talk.still_due(session, message)}
     calls = (*research.look_ups(message), *talk.calls(message))
     for call in calls:
-        if call.name not in due and (failure := progress.failures(session).get(call.name)):
+        if call.name not in due and (failure := session.failures.get(call.name)):
             yield Fault(f"{_who_failed(session, call)} {failure.cause}", f"{failure.remedy} {again}")
     if talk.is_dropped(session, message):
         yield Fault(_("You left this unanswered when the budget was spent."), again)

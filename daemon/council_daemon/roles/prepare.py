@@ -9,7 +9,6 @@ from council_daemon.language import _, locale_of
 from council_daemon.models.call import Attachment, Completion, Prompt, TooLong
 from council_daemon.models.profile import Profile
 from council_daemon.models.spend.prices import estimate_tokens
-from council_daemon.protocol.progress import failures
 from council_daemon.protocol.records.material import Data
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
@@ -73,7 +72,7 @@ def prepare(
             **form.variables,
         }
     system = _system(session, web=task.web, prose=not form.schema)
-    retry = template("retry").render(failure=failures(session).get(call.name))
+    retry = template("retry").render(failure=session.failures.get(call.name))
 
     schema, labels = None, dict[str, str]()
     if form.schema:
@@ -84,7 +83,7 @@ def prepare(
 
     for limit in _SHORTER_AND_SHORTER:
         quote = Quoting(limit, _subject(session, call))
-        parts = vars(template(task.prompt).make_module(variables | {"quote": quote}))
+        parts = vars(template(call.task).make_module(variables | {"quote": quote}))
         shared, own = _tidy(f"{parts['shared']}\n\n{legend}"), _tidy(f"{parts['own']}\n\n{retry}")
         if sum(map(estimate_tokens, (system, shared, own))) * _SAFETY <= room:
             break

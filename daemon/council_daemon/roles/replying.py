@@ -12,7 +12,7 @@ from council_daemon.protocol.talk import talk
 from council_daemon.protocol.talk.messages import Reply
 from council_daemon.roles.form import Form, form
 from council_daemon.roles.schema import amount, line, number, one_of, or_else, several, shape, text
-from council_daemon.roles.synthesizer import in_order_of_date, step
+from council_daemon.roles.synthesizer import planned, step
 
 _MOST_SUPPOSED = 6
 
@@ -40,7 +40,7 @@ def reply(session: Session, call: Call, profile: Profile) -> Form:
         ]
         facts = [each | {"name": names.get(each.get("name", "").casefold(), "")} for each in said.get("facts", ())]
         answer, in_the_answer = _without_task_lines(said["answer"])
-        steps = in_order_of_date([*said.get("steps", ()), *in_the_answer])
+        steps = planned([*said.get("steps", ()), *in_the_answer])
         return Reply.model_validate(said | {"answer": answer, "steps": steps, "what_if": what_if, "facts": facts})
 
     return form(

@@ -45,13 +45,9 @@ def number(lowest: int, highest: int) -> Any:
     return Annotated[int, Field(ge=lowest, le=highest)]
 
 
-@_cached
 def one_of(*values: str) -> Any:
     """One of our own words, or a member's slug. The API enforces an enum, but not its capitalisation."""
-    spelling = {value.casefold(): value for value in values}
-    respell = BeforeValidator(lambda given: spelling.get(str(given).strip().casefold(), given))
-    schema = Field(json_schema_extra=partial(_as_enum, list(values)))
-    return Annotated[Literal[values], respell, schema]
+    return labelled("", also=values)
 
 
 @_cached
@@ -63,7 +59,7 @@ def labelled(noun: str, *words: str, also: tuple[str, ...] = ()) -> Any:
     labels = {f"{noun}_{number}": each for number, each in enumerate(words, 1)}
     spelling = {each.casefold(): each for each in (*words, *also)} | labels
     respell = BeforeValidator(lambda given: spelling.get(str(given).strip().casefold(), given))
-    schema = Field(json_schema_extra=partial(_as_enum, [*words, *also], labels=labels))
+    schema = Field(json_schema_extra=partial(_as_enum, [*words, *also], labels))
     return Annotated[Literal[(*words, *also)], respell, schema]
 
 
@@ -131,7 +127,7 @@ def _without_room(schema: dict[str, Any]) -> dict[str, Any]:
     return {key: _without_room(value) if isinstance(value, dict) else value for key, value in kept}
 
 
-def _as_enum(values: list[Any], schema: dict[str, Any], labels: dict[str, str] | None = None) -> None:
+def _as_enum(values: list[Any], labels: dict[str, str], schema: dict[str, Any]) -> None:
     schema.pop("const", None)  # Pydantic's spelling of an enum with one value.
     schema["enum"] = values
     if labels:

@@ -1,16 +1,15 @@
 """The Synthesizer: writes the first opinion and the council's reply. The card is then drawn from that reply."""
 
 import datetime as dt
-from itertools import accumulate
 from typing import Any, get_args
 
 from council_daemon.models.profile import Profile
 from council_daemon.protocol.audit import audit
 from council_daemon.protocol.debate import findings
-from council_daemon.protocol.debate.convergence import Position
-from council_daemon.protocol.records.replies import Fate, Synthesis
+from council_daemon.protocol.records.replies import Fate, PlanStep, Synthesis
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
+from council_daemon.protocol.steps.steps import in_order_of_date
 from council_daemon.protocol.talk import reconsidering
 from council_daemon.roles.form import Form, form, prose
 from council_daemon.roles.schema import line, number, one_of, optional_text, or_else, several, shape, text
@@ -53,10 +52,10 @@ def card(session: Session, call: Call, profile: Profile) -> Form:
         fields["replaces_earlier"] = or_else(bool, False)
 
     def finish(said: dict[str, Any]) -> Synthesis:
-        steps = in_order_of_date(said["steps"])
-        return Synthesis(**said | {"steps": steps, "first_step": steps[0]["action"], "text": session.advice})
+        steps = planned(said["steps"])
+        return Synthesis(**said | {"steps": steps, "first_step": steps[0].action, "text": session.advice})
 
-    return form(shape("synthesis", **fields), finish, ruling=ruling, dissenter=next(iter(_dissent(session)), None))
+    return form(shape("synthesis", **fields), finish, ruling=ruling, dissenter=next(iter(session.dissent), None))
 
 
 def _accounts(session: Session, profile: Profile) -> dict[str, Any]:
@@ -74,7 +73,7 @@ def _accounts(session: Session, profile: Profile) -> dict[str, Any]:
         fields["findings"] = several(weighed, min(4, len(raised)) if profile.small else len(raised), keep_all=True)
     if audit.corrections(session):
         fields["doubted_corrections"] = several(shape("doubt", correction=_ANY_NUMBER, because=text(200)), most)
-    if dissent := _dissent(session):
+    if dissent := session.dissent:
         fields["same_advice"] = several(one_of(*(position.member for position in dissent)), len(dissent))
     return fields
 
@@ -91,15 +90,6 @@ def _date(written: str) -> dt.date | None:
         return None
 
 
-def in_order_of_date(written: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """A step with no date stays after the one that it followed."""
-    steps = [each | {"by": _date(each["by"])} for each in written]
-    dates = list(accumulate((step["by"] for step in steps), lambda before, own: own or before, initial=dt.date.min))
-    return [steps[place] for place in sorted(range(len(steps)), key=lambda place: dates[place + 1])]
-
-
-def _dissent(session: Session) -> list[Position]:
-    """Those who ended at another stance than the winner's, the firmest first."""
-    positions = session.final.positions
-    others = (position for position in positions.values() if position.stance != positions[session.winner].stance)
-    return sorted(others, key=lambda position: -position.turn.conviction)
+def planned(written: list[dict[str, Any]]) -> list[PlanStep]:
+    """The steps that a model wrote, in order of date."""
+    return in_order_of_date(PlanStep.model_validate(each | {"by": _date(each["by"])}) for each in written)

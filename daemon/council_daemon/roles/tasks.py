@@ -26,13 +26,13 @@ class Length:
 
 @dataclass(frozen=True)
 class Task:
+    """Its prompt is the template in `prompts/` that is named for the call's task."""
+
     role: Role
     title: str
     """What the notes call it. It may name the %(member)s, the %(number)s of the round, or the %(topic)s."""
     form: Callable[[Session, Call, Profile], Form]
     """Gives the reply's schema, and how to read the reply."""
-    prompt: str
-    """The name of its template in `prompts/`."""
     length: Length
     max_tokens: int
     """Thinking included. It is what a call reserves, not what it is expected to cost."""
@@ -55,7 +55,6 @@ _REPLY = Task(
     role="moderator",
     title=later("%(member)s's reply to message %(number)s"),
     form=replying.reply,
-    prompt="reply",
     length=Length(300, 150),
     max_tokens=6000,
     effort="medium",
@@ -68,7 +67,6 @@ TASKS = {
         "synthesizer",
         later("The first opinion"),
         synthesizer.first_opinion,
-        "first-opinion",
         _PROSE,
         12_000,
         "medium",
@@ -78,7 +76,6 @@ TASKS = {
         "moderator",
         later("The Moderator's interview"),
         moderator.interview,
-        "interview",
         _SHORT,
         6000,
         "medium",
@@ -88,25 +85,19 @@ TASKS = {
         "moderator",
         later("The Moderator's brief"),
         moderator.brief,
-        "brief",
         Length(450, 250),
         6000,
         reads=("sources",),
     ),
     "experts": Task(
-        "moderator", later("The Moderator's choice of experts"), moderator.experts, "experts", Length(1400, 730), 8000
+        "moderator", later("The Moderator's choice of experts"), moderator.experts, Length(1400, 730), 8000
     ),
-    "merge": Task(
-        "moderator", later("The Moderator's summary of what members raised"), moderator.merge, "merge", _SHORT, 4000
-    ),
-    "topics": Task(
-        "researcher", later("The Researcher's plan"), researcher.topics, "topics", _SHORT, 4000, neutral=True
-    ),
+    "merge": Task("moderator", later("The Moderator's summary of what members raised"), moderator.merge, _SHORT, 4000),
+    "topics": Task("researcher", later("The Researcher's plan"), researcher.topics, _SHORT, 4000, neutral=True),
     "research": Task(
         "researcher",
         later("The research on “%(topic)s”"),
         researcher.research,
-        "research",
         Length(650, 0),
         6000,
         web=True,
@@ -115,7 +106,6 @@ TASKS = {
         "auditor",
         later("The Auditor's check of your facts"),
         auditor.audit,
-        "audit",
         Length(300, 200),
         6000,
         "medium",
@@ -125,7 +115,6 @@ TASKS = {
         "auditor",
         later("The Auditor's worksheet"),
         auditor.worksheet,
-        "worksheet",
         Length(800, 400),
         8000,
         "medium",
@@ -135,25 +124,21 @@ TASKS = {
         "member",
         later("%(member)s's turn in round %(number)s"),
         member.turn,
-        "turn",
         Length(850, 300),
         8000,
         "medium",
         _EVIDENCE,
         neutral=True,
     ),
-    "debate": Task("debate", "", member.turn, "turn", Length(900, 400), 10_000, "medium", _DEBATE, neutral=True),
-    "ballot": Task(
-        "member", later("%(member)s's vote"), member.ballot, "ballot", _SHORT, 3000, reads=_DEBATE, neutral=True
-    ),
-    "memory": Task("member", later("%(member)s's memory"), member.memory, "memory", _SHORT, 3000),
-    "digest": Task("scribe", later("The Scribe's digest of round %(number)s"), scribe.digest, "digest", _SHORT, 3000),
-    "tie": Task("scribe", later("The Scribe's summary of the tied answers"), scribe.tie, "tie", _SHORT, 4000),
+    "debate": Task("debate", "", member.turn, Length(900, 400), 10_000, "medium", _DEBATE, neutral=True),
+    "ballot": Task("member", later("%(member)s's vote"), member.ballot, _SHORT, 3000, reads=_DEBATE, neutral=True),
+    "memory": Task("member", later("%(member)s's memory"), member.memory, _SHORT, 3000),
+    "digest": Task("scribe", later("The Scribe's digest of round %(number)s"), scribe.digest, _SHORT, 3000),
+    "tie": Task("scribe", later("The Scribe's summary of the tied answers"), scribe.tie, _SHORT, 4000),
     "advice": Task(
         "synthesizer",
         later("The council's reply"),
         synthesizer.advice,
-        "advice",
         _PROSE,
         12_000,
         "medium",
@@ -163,7 +148,6 @@ TASKS = {
         "auditor",
         later("The Auditor's check of the reply"),
         auditor.check,
-        "check",
         _SHORT,
         6000,
         "medium",
@@ -173,7 +157,6 @@ TASKS = {
         "moderator",
         later("The decision card"),
         synthesizer.card,
-        "card",
         Length(1200, 400),
         8000,
         reads=("first-opinion", "advice"),

@@ -6,6 +6,7 @@ The files stay as their release wrote them.
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +14,10 @@ from council_daemon import files
 from council_daemon.faults import Fault
 from council_daemon.protocol.audit.audit import Check, flaws
 from council_daemon.protocol.opening.criteria import read_criteria
+from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.material import Data, Request
 from council_daemon.protocol.records.replies import PlanStep, Synthesis
-from council_daemon.protocol.records.rulings import Record
+from council_daemon.protocol.records.rulings import Mark, Record
 from council_daemon.protocol.records.session import Controls, Session
 from council_daemon.vault import about_me
 from council_daemon.vault.paths import Vault
@@ -32,7 +34,18 @@ def up_to_date(records: Mapping[str, Record]) -> Mapping[str, Record]:
         mended = {mend.flaw for mend in plan.flaws if mend.mended}
         standing = (flaw for number, flaw in enumerate(flaws(session), start=1) if number not in mended)
         newer |= {} if plan.text else {"synthesis": _as_a_reply(plan), "check": Check(flaws=tuple(standing))}
-    return {step: replace(record, data=newer.get(step, record.data)) for step, record in records.items()}
+    upgraded = {step: replace(record, data=newer.get(step, record.data)) for step, record in records.items()}
+    return upgraded | _past_remembering(session)
+
+
+def _past_remembering(session: Session) -> dict[str, Record]:
+    """Format 1 did not remember the user's words in a review. Once the review is filed, that step counts as done."""
+    if session.request.format > 1 or not session.reviewed:
+        return {}
+    before = takewhile(lambda step: step != step_names.FILED_REVIEW, session.records)
+    steps = (step_names.filed(step_names.reported(step)) for step in before if step in session.series_steps("review"))
+    at = session.records[step_names.FILED_REVIEW].at
+    return {step: Record(step, Mark(), at) for step in steps if not session.has(step)}
 
 
 def _request(session: Session) -> Request:

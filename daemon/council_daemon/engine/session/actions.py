@@ -70,7 +70,7 @@ class Actions:
     async def _with_suggestions(self, session: Session, ask: Ask) -> Ask:
         """The interview, with earlier decisions and the notes that the search finds. They come unticked."""
         request = session.request
-        sources = (*request.sources, *request.unread)
+        sources = request.linked
         offered = (*request.candidates, *(embed for source in sources for embed in source.embeds))
         paths = (
             request_edits.request_path(self._served, request),
@@ -136,12 +136,8 @@ def _perform_in_session(served: Served, stored: StoredSession, act: Act) -> Resu
             return Result(act.name, talk.supersede(served, stored))
         case Action.FILE_RECORD:
             packing.write_prose(stored)
-        case Action.FILE_INITIAL_ANSWERS:
-            filing.transcript(stored, "initial-answers")
-        case Action.FILE_REVISED_ANSWERS:
-            filing.transcript(stored, "revised-answers")
-        case Action.FILE_VOTES:
-            filing.transcript(stored, "votes")
+        case Action.FILE_TRANSCRIPT:
+            filing.transcript(stored, act.about)
         case Action.FILE_WORKSHEET:
             return Result(act.name, Mark(detail=filing.worksheet(stored)))
         case Action.FILE_FIRST_OPINION:

@@ -9,6 +9,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from council_daemon.language.sentences import SENTENCE_END
 from council_daemon.obsidian.markdown.links import WIKILINK, Wikilink
 from council_daemon.obsidian.markdown.structure import opening_callout
 from council_daemon.protocol.citations.quotations import words
@@ -33,7 +34,6 @@ _QUOTED = re.compile(f"{_BLOCK_QUOTE.pattern}|{_QUOTATION.pattern}", re.MULTILIN
 # What may stand between a quotation and a link, or between two links.
 _CITED_AS = re.compile(r"(?i)[\s*_,.;:()—–\-。，、（]*+(?:(?:in|from|per|see|source|according to|says)\b[ :]*+)?")
 _AND = re.compile(r"(?i)[ ,;、]*+(?:(?:and|or) )?")
-_SENTENCE_END = re.compile(r"[.!?](?:\s|$)|[\n。！？]")
 _REPORTS = re.compile(
     r"(?i)\b(?:says|said|states?|stated|reads|writes|wrote|notes|calls|puts it|describes|mentions|lists|promises"
     r"|claims|warns|quotes?|according to"
@@ -75,7 +75,7 @@ def _suggests_wording(lead_in: str) -> bool:
 
 def _sentence_before(text: str) -> str:
     """What there is so far of the sentence that a text ends in."""
-    return _SENTENCE_END.split(text.rstrip())[-1] if text.strip() else ""
+    return SENTENCE_END.split(text.rstrip())[-1] if text.strip() else ""
 
 
 def _leads_into_speech(lead_in: str) -> bool:
@@ -131,7 +131,7 @@ class Attributions:
         links = self._links_from(bare.end)
         if not links or not _CITED_AS.fullmatch(gap := self._prose[bare.end : links[0].start]) or "\n\n" in gap:
             return None
-        after_a_stop = _SENTENCE_END.search(gap) or self._prose[bare.end - 2] in ".!?。"
+        after_a_stop = SENTENCE_END.search(gap) or self._prose[bare.end - 2] in ".!?。"
         opens_a_sentence = after_a_stop and re.match(r" [a-z]|'s|:", self._prose[links[-1].end : links[-1].end + 2])
         is_next_item = re.search(r"\n *[-*] $", gap)
         if opens_a_sentence or is_next_item:
@@ -152,7 +152,7 @@ class Attributions:
         In a language whose verbs are not listed, the link opens the sentence, and a colon follows within two words.
         """
         gap = self._prose[link.end : position].rstrip()
-        if link.start < earliest or _SENTENCE_END.search(gap):
+        if link.start < earliest or SENTENCE_END.search(gap):
             return False
         before = _sentence_before(self._prose[max(earliest, link.start - _NEAR) : link.start])
         if _REPORTS.search(gap):  # Unless another clause follows, as in "[[Offer]] sagt nichts, also frag:".
@@ -167,7 +167,7 @@ class Attributions:
         if not links or not self._is_long(bare):
             return None
         gap = self._prose[bare.end - 2 : links[0].start]
-        is_apart = _SENTENCE_END.search(gap[0] + gap[2:]) or _QUOTATION.search(gap[2:])
+        is_apart = SENTENCE_END.search(gap[0] + gap[2:]) or _QUOTATION.search(gap[2:])
         return None if is_apart or not _REPORTS.search(gap) else replace(bare, links=links, is_loose=True)
 
     def _block(self, start: int, end: int) -> Quotation | None:

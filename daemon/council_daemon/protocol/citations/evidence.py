@@ -6,7 +6,8 @@ Every note, command and later prompt is made from the records, so a mark made he
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
-from council_daemon.protocol.citations.marking import Citable, addresses_in, marked
+from council_daemon.protocol.citations.marking import Citable, marked
+from council_daemon.protocol.citations.web_addresses import addresses_in
 from council_daemon.protocol.opening import briefing, research
 from council_daemon.protocol.records.material import Data
 from council_daemon.protocol.records.replies import Research
@@ -19,20 +20,8 @@ from council_daemon.protocol.talk.messages import Reply
 D = TypeVar("D", bound=Data)
 
 _NOT_PROSE = {
-    *(
-        "member",
-        "full_answer_of",
-        "vote",
-        "stance",
-        "option",
-        "options",
-        "criteria",
-        "name",
-        "formula",
-        "unit",
-        "slug",
-        "quote",
-    ),
+    *("member", "full_answer_of", "vote", "stance", "option", "options", "criteria", "slug"),
+    *("name", "formula", "unit", "quote"),
     *("threads", "topics", "gaps", "search_words", "lasting", "facts", "evidence"),
 }
 """Fields that are matched or searched for, and so must stay as they are."""
@@ -47,7 +36,7 @@ def citable(session: Session) -> Citable:
         | {name: f"{note.summary}\n{note.uncertainty}" for name, note in notes.items()}
         | ({"worksheet": "\n".join(each.label for each in sheet.inputs)} if sheet else {})
     )
-    said = _users_words(session)
+    said = briefing.users_words(session)
     answers = [turn.answer for round in session.rounds for turn in session.turns(round.number).values()]
     found = [page.url for note in notes.values() for page in note.evidence]
     return Citable(
@@ -63,7 +52,7 @@ def checked(reply: D, session: Session) -> D:
     known = citable(session)
     if isinstance(reply, Research):  # It quotes pages, of which code sees only the addresses.
         known = Citable(opaque=["pages"], addresses=[*known.addresses, *(page.url for page in reply.evidence)])
-    result: D = _checked(reply, known, _users_words(session))
+    result: D = _checked(reply, known, briefing.users_words(session))
     return result
 
 
@@ -81,11 +70,6 @@ def _checked(value: Any, known: Citable, said: list[str]) -> Any:
                 changes["verified"] = False
             return value.model_copy(update=changes)
     return value
-
-
-def _users_words(session: Session) -> list[str]:
-    request, answers = session.request, [each.answer for each in briefing.clarifications(session)]
-    return [request.question, *request.options, *answers, *session.facts, *(each.text for each in session.messages)]
 
 
 def _said_since_the_vote(session: Session) -> Iterator[str]:

@@ -11,10 +11,8 @@ from council_daemon.language import _
 from council_daemon.obsidian.markdown.comments import blank, code_blanked
 from council_daemon.obsidian.markdown.links import WIKILINK, note_name
 from council_daemon.protocol.citations.attributions import Attributions, Quotation
-from council_daemon.protocol.citations.quotations import Wording, find_quote, words
+from council_daemon.protocol.citations.quotations import Wording, words
 from council_daemon.protocol.citations.web_addresses import addresses_in, mentions, page
-
-__all__ = ["UNVERIFIED", "Citable", "addresses_in", "find_quote", "marked"]
 
 UNVERIFIED = " (unverified)"
 
@@ -67,13 +65,12 @@ class Citable:
 
     @cached_property
     def _pages(self) -> set[str]:
+        marks = (f"`{UNVERIFIED}", f"`{_mark()}")  # An earlier outcome may be a source.
         in_texts = (
             mention.address
             for text in self.texts.values()
             for mention in mentions(text)
-            if not text.startswith(
-                (f"`{UNVERIFIED}", f"`{_mark()}"), mention.end
-            )  # An earlier outcome may be a source.
+            if not text.startswith(marks, mention.end)
         )
         return {page(address) for address in (*self.addresses, *in_texts)}
 

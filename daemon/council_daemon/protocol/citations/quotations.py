@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
 
 from council_daemon.obsidian.markdown.links import TARGET
 
@@ -37,11 +36,6 @@ _MEANINGFUL = ("L", "M", "Sc")
 """Of the other characters: letters of scripts without spaces, vowel marks, and currency signs."""
 
 
-def find_quote(quote: str, texts: Mapping[str, str]) -> str | None:
-    """The name of the first text that holds the quotation. An ellipsis in it stands for anything left out."""
-    return next((name for name, text in texts.items() if Wording(text).holds(quote)), None)
-
-
 class Wording:
     """A text, made ready to be searched for many quotations."""
 
@@ -49,6 +43,7 @@ class Wording:
         self._words = _spaced(words(text))
 
     def holds(self, quote: str) -> bool:
+        """An ellipsis in the quotation stands for anything left out."""
         parts = [_spaced(part) for part in map(words, _OMISSION.split(quote)) if part]
         position = 0
         for part in parts:

@@ -36,7 +36,5 @@ def outage_gate(session: Session, due: Sequence[Step]) -> list[Step]:
 
 def _held(session: Session) -> dict[str, str]:
     """The calls that met an outage of a vendor which the session still uses, each with the step that records it."""
-    outages = enumerate(session.series("outage", Outage), start=1)
-    return {
-        each.call: step_names.numbered("outage", number) for number, each in outages if each.vendor in session.vendors
-    }
+    outages = {step: session.need(step, Outage) for step in session.series_steps("outage")}
+    return {each.call: step for step, each in outages.items() if each.vendor in session.vendors}

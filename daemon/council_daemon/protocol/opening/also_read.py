@@ -28,8 +28,8 @@ def with_suggestions(
     session: Session, gate: Gate, suggestions: Iterable[Candidate] = (), *, still_indexing: bool = False
 ) -> Gate:
     """The interview with its "Also read?" after the Moderator's questions, if there is anything to offer or say."""
-    linked, sources = offerable(session), _of_request(session)
-    known = {each.path for each in sources} | {each.path for each in _linked(session, sources)}
+    linked, sources = offerable(session), session.request.linked
+    known = {each.path for each in sources} | {each.path for each in _found(session, sources)}
     new = {each.path: each for each in suggestions if each.path not in known and not each.problem}
     offered = _told_apart([*linked, *list(new.values())[: max(0, MAX_WITH_SUGGESTIONS - len(linked))]])
     item = Item(
@@ -62,7 +62,7 @@ def without_unticked(gate: Gate, answered: Answered) -> Answered:
 def not_offered(session: Session) -> list[NotRead]:
     """The links that the interview has no room to offer, or cannot read. It only names them."""
     request, offered = session.request, offerable(session)
-    files = (each for each in _linked(session, _of_request(session)) if each not in offered)
+    files = (each for each in _found(session, session.request.linked) if each not in offered)
     pages = (each for each in request.addresses if each not in pasted.offered(request))
     return [*(_file(each, "not offered") for each in files), *(_page(session, each) for each in pages)]
 
@@ -72,7 +72,7 @@ def not_read(session: Session) -> list[NotRead]:
     said = [(item, answer) for item, answer in session.said("interview") if item.key == KEY]
     offered = {choice: choice in answer.ticked for item, answer in said for choice in item.choices}
     otherwise: Reason = "not offered" if "interview" in session.gates else "hands-off"
-    files = (each for each in _linked(session, session.sources) if not offered.get(each.target))
+    files = (each for each in _found(session, session.sources) if not offered.get(each.target))
     fetched = pasted.find("\n".join(found.call.subject for found in research.topics(session)))
     given = dict.fromkeys((*session.request.addresses, *pasted.find(_typed_later(session))))
     return [
@@ -81,16 +81,12 @@ def not_read(session: Session) -> list[NotRead]:
     ]
 
 
-def _of_request(session: Session) -> tuple[Source, ...]:
-    return (*session.request.sources, *session.request.unread)
-
-
 def offerable(session: Session) -> list[Candidate]:
     """The files that the user linked or embedded, which "Also read?" offers before any suggestion."""
-    return [each for each in _linked(session, _of_request(session)) if not each.problem][:MAX_LINKED]
+    return [each for each in _found(session, session.request.linked) if not each.problem][:MAX_LINKED]
 
 
-def _linked(session: Session, sources: Sequence[Source]) -> list[Candidate]:
+def _found(session: Session, sources: Sequence[Source]) -> list[Candidate]:
     """The request's other links and the embeds of these sources, once each, unless a source stands for them."""
     found: dict[tuple[str, str], Candidate] = {}
     for each in (*session.request.candidates, *(embed for source in sources for embed in source.embeds)):

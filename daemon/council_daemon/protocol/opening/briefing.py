@@ -83,6 +83,6 @@ def open_at_vote(session: Session) -> list[str]:
 
 def unseen_by_winner(session: Session) -> list[str]:
     """What the user said after the winning answer was written, perhaps while its author argued the other side."""
-    written = session.rounds[session.final.positions[session.winner].round - 1]
+    written = session.rounds[session.won.round - 1]
     later = (news for round in session.rounds[written.number :] for news in round.news)
     return list(dict.fromkeys((*later, *session.facts[written.facts :])))

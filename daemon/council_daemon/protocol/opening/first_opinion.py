@@ -2,6 +2,7 @@
 
 import re
 
+from council_daemon.language.sentences import SENTENCE_END
 from council_daemon.obsidian.markdown.links import without_links
 from council_daemon.protocol.gates.gate import Gate, Item
 from council_daemon.protocol.opening import also_read, briefing
@@ -17,7 +18,8 @@ ENOUGH = Item(key="enough", kind="checklist", choices=("yes",), sends=True)
 """The interview's box That is enough."""
 
 _BOLD = re.compile(r"\*\*([^*\n]{12,})\*\*")
-_SENTENCE = re.compile(r"[^\s#>*].{10,}?(?:[.!?](?=\s|$)|[。！？])|[^\s#>*].*")
+_SHORTEST_GIST = 11
+"""A bare "Yes." says nothing, so it takes the next sentence with it."""
 
 
 def beside(session: Session) -> list[Step]:
@@ -57,5 +59,10 @@ def as_the_answer(session: Session) -> Stages:
 
 def gist(text: str) -> str:
     """The sentence that its writer was asked to put in bold, or else the first."""
-    bold, first = _BOLD.search(text), _SENTENCE.search(text)
-    return without_links(bold[1] if bold else first[0] if first else "").replace("*", "").strip()
+    if bold := _BOLD.search(text):
+        sentence = bold[1]
+    else:
+        opening = text.lstrip("#>* \t\r\n").partition("\n")[0]
+        end = SENTENCE_END.search(opening, _SHORTEST_GIST)
+        sentence = opening[: end.end()] if end else opening
+    return without_links(sentence).replace("*", "").strip()

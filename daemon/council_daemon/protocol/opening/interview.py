@@ -54,19 +54,21 @@ def _asks_depth(session: Session) -> bool:
     """A depth that the request names is asked about only if it looks wrong."""
     request, depth = session.request, proposed_depth(session)
     too_shallow = session.interview.irreversible and depth != "deep"
-    over_budget = session.need("estimates", Estimates).depths[depth].usd > request.budget
-    return not request.depth or too_shallow or over_budget
+    return not request.depth or too_shallow or is_over_budget(session, depth)
 
 
 def proposed_depth(session: Session) -> DepthName:
     request, interview = session.request, session.interview
-    if request.embedded:
+    if request.council_depth or request.embedded:
         return request.council_depth or "quick"
-    if is_held(session):
-        return request.council_depth or ("deep" if interview.irreversible else interview.depth)
     wanted: DepthName = "deep" if interview.irreversible else interview.depth
-    affordable = session.need("estimates", Estimates).depths["deep"].usd <= request.budget
-    return request.council_depth or ("standard" if wanted == "deep" and not affordable else wanted)
+    if wanted == "deep" and not is_held(session) and is_over_budget(session, "deep"):
+        return "standard"
+    return wanted
+
+
+def is_over_budget(session: Session, depth: DepthName) -> bool:
+    return session.need("estimates", Estimates).depths[depth].usd > session.request.budget
 
 
 def agenda(session: Session) -> Agenda:

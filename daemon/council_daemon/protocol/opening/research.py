@@ -9,7 +9,6 @@ from council_daemon.protocol.opening import pasted
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.depth import MAX_GAPS
 from council_daemon.protocol.records.replies import Merge, Question, Research, Topics
-from council_daemon.protocol.records.rulings import Failure
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Call
 from council_daemon.protocol.stages import Stages, ask, attempts
@@ -101,10 +100,7 @@ def topics(session: Session) -> list[Topic]:
 
 def sent_in_vain(session: Session) -> list[str]:
     """The lines that went to the web and brought nothing back. The user is told of those too."""
-    failed = {
-        step_names.parse(step).call for step, record in session.records.items() if isinstance(record.data, Failure)
-    }
-    return [each.call.subject for each in topics(session) if not each.research and each.call.name in failed]
+    return [each.call.subject for each in topics(session) if each.call.name in session.failures]
 
 
 @lru_cache(maxsize=256)

@@ -195,6 +195,11 @@ class Request(Data):
         return None if self.depth == "instant" else self.depth
 
     @property
+    def linked(self) -> tuple[Source, ...]:
+        """All that its question links, read or waiting for consent."""
+        return (*self.sources, *self.unread)
+
+    @property
     def has_auditor(self) -> bool:
         """The embedded model would get the Auditor's tasks wrong."""
         return self.audit and not self.embedded

@@ -82,6 +82,10 @@ class Research(Data):
     accessed: dt.date | None = None
     """Set if it was carried over, and so is older than its record."""
 
+    @property
+    def cited(self) -> list[Evidence]:
+        return [page for page in self.evidence if page.cited]
+
 
 class Critique(Data):
     member: str

@@ -5,10 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from council_daemon.protocol.gates import gate  # noqa: F401
-from council_daemon.protocol.records import replies  # noqa: F401  Their shapes belong in KINDS too.
 from council_daemon.protocol.records.depth import Depth
-from council_daemon.protocol.records.material import KINDS as KINDS
 from council_daemon.protocol.records.material import Criterion, Data, DepthName, Interrupt, Persona, Source, stored_as
 
 

@@ -30,6 +30,7 @@ from council_daemon.protocol.records.rulings import (
     Close,
     Estimates,
     Facts,
+    Failure,
     Mark,
     Outage,
     Record,
@@ -85,10 +86,25 @@ class Session:
             raise KeyError(step)
         return data
 
+    def series_steps(self, prefix: str) -> list[str]:
+        """The steps `prefix-1`, `prefix-2` and so on, as far as they are recorded."""
+        return list(takewhile(self.has, (step_names.numbered(prefix, number) for number in count(1))))
+
     def series(self, prefix: str, kind: type[D]) -> list[D]:
-        """The records `prefix-1`, `prefix-2` and so on."""
-        steps = takewhile(self.has, (step_names.numbered(prefix, number) for number in count(1)))
-        return [self.need(step, kind) for step in steps]
+        return [self.need(step, kind) for step in self.series_steps(prefix)]
+
+    def next_in(self, prefix: str) -> str:
+        return step_names.numbered(prefix, len(self.series_steps(prefix)) + 1)
+
+    @cached_property
+    def failures(self) -> dict[str, Failure]:
+        """The steps that have no reply, each with its last failure."""
+        failed = ((step_names.failed_call(step), record.data) for step, record in self.records.items())
+        return {step: data for step, data in failed if isinstance(data, Failure) and not self.has(step)}
+
+    @property
+    def notices(self) -> list[str]:
+        return list(dict.fromkeys(notice for record in self.records.values() for notice in record.notices))
 
     # What was asked, and of whom
 
@@ -202,13 +218,16 @@ class Session:
     @cached_property
     def readings(self) -> tuple[Source, ...]:
         """Every reading of a source, in order. One that was read again is here twice."""
-        carriers = (record.data for record in self.records.values())
-        return tuple(
-            source
-            for data in carriers
-            if isinstance(data, Request | Answered | Facts | Heard)
-            for source in data.sources
-        )
+        return tuple(source for sources in self.sources_by_step.values() for source in sources)
+
+    @property
+    def sources_by_step(self) -> dict[str, tuple[Source, ...]]:
+        """What each step read, if it read anything."""
+        return {
+            step: record.data.sources
+            for step, record in self.records.items()
+            if isinstance(record.data, Request | Answered | Facts | Heard) and record.data.sources
+        }
 
     # What the user said
 
@@ -358,6 +377,17 @@ class Session:
     @property
     def winner(self) -> str:
         return self.verdict.winner if self.verdict else self.pick("tie", "tie") or self.tally.leaders[0]
+
+    @property
+    def won(self) -> Position:
+        """The winner's stance and answer. There is none unless the council sat."""
+        return self.final.positions[self.winner]
+
+    @property
+    def dissent(self) -> list[Position]:
+        """Those who ended at another stance than the winner's, the firmest first."""
+        others = (position for position in self.final.positions.values() if position.stance != self.won.stance)
+        return sorted(others, key=lambda position: -position.turn.conviction)
 
     @property
     def first_opinion(self) -> str:

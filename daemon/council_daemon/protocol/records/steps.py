@@ -19,9 +19,7 @@ class Action(Enum):
     FILE_FIRST_OPINION = auto()
     FILE_RECORD = auto()
     FILE_WORKSHEET = auto()
-    FILE_INITIAL_ANSWERS = auto()
-    FILE_REVISED_ANSWERS = auto()
-    FILE_VOTES = auto()
+    FILE_TRANSCRIPT = auto()
     FILE_OUTCOME = auto()
     FILE_STEPS = auto()
     FILE_MEMORY = auto()
@@ -90,7 +88,7 @@ class Act:
     name: str
     action: Action
     about: str = ""
-    """The step that it acts on, if the session alone does not tell."""
+    """The step, note or message that it acts on, if the session alone does not tell."""
 
 
 Step = Call | Ask | Decide | Act

@@ -22,7 +22,6 @@ def review(session: Session) -> Stages:
     """Ask on the day, or when a tripwire is ticked, until the answer is not "not yet". Then only a tripwire asks."""
     if session.superseded:  # The verdict that replaced it has a review of its own.
         return
-    settled = session.reviewed  # Nothing new comes due for the gates before a review that is filed.
     for number in count(1):
         name = step_names.numbered("review", number)
         if not session.has(name):
@@ -31,9 +30,8 @@ def review(session: Session) -> Stages:
             yield [Decide(name, _reminder(session))]
         if question := _question(session, name):
             yield [question, *_changes(session, name)]
-        yield [] if settled else reported.to_remember(session, name)
+        yield reported.to_remember(session, name)
         if name == concluding_gate(session):
-            settled = False
             yield [] if session.reviewed else _changes(session, name)
             yield [Act(step_names.FILED_REVIEW, Action.FILE_REVIEW)]
         if session.answer(name, "reconvene").ticked:
@@ -42,20 +40,22 @@ def review(session: Session) -> Stages:
 
 def concluding_gate(session: Session) -> str | None:
     """The review that the user answered with anything but "not yet"."""
-    return next((name for name in _reviews(session) if session.pick(name, "did") not in ("", "not-yet")), None)
+    reviews = session.series_steps("review")
+    return next((name for name in reviews if session.pick(name, "did") not in ("", "not-yet")), None)
 
 
 def latest_pick(session: Session, key: str) -> str:
     """The last choice that the user made for an item of any review."""
-    return next(filter(None, (session.pick(name, key) for name in reversed(_reviews(session)))), "")
+    picks = (session.pick(name, key) for name in reversed(session.series_steps("review")))
+    return next(filter(None, picks), "")
 
 
 def date_in_force(session: Session) -> dt.date | None:
     """The date given with the last "not yet", unless the user has changed the outcome's date since."""
     if not session.decided or session.superseded or session.reviewed:
         return None
-    in_outcome = steps.review_on(session)
-    delays = [n for n in _reviews(session) if session.pick(n, "did") == "not-yet" and not _question(session, n)]
+    in_outcome, reviews = steps.review_on(session), session.series_steps("review")
+    delays = [n for n in reviews if session.pick(n, "did") == "not-yet" and not _question(session, n)]
     if not delays:
         return in_outcome
     when, answered = _when(session, delays[-1])
@@ -68,16 +68,10 @@ def date_in_force(session: Session) -> dt.date | None:
 
 def is_put_off(session: Session) -> bool:
     """Whether the user moved or cleared the date of an open review. Its gate is still read, but no longer due."""
-    reviews = _reviews(session)
+    reviews = session.series_steps("review")
     if not reviews or any(session.askings(reviews[-1])):
         return False
     return not _day_has_come(session) and not any(seen.tripwires for seen in _reminders(session, reviews[-1]))
-
-
-def _reviews(session: Session) -> list[str]:
-    return [
-        step_names.numbered("review", number) for number, _ in enumerate(session.series("review", Reminder), start=1)
-    ]
 
 
 def _day_has_come(session: Session) -> bool:
@@ -86,8 +80,7 @@ def _day_has_come(session: Session) -> bool:
 
 
 def _new_tripwires(session: Session) -> tuple[str, ...]:
-    known = {each for name in _reviews(session) for seen in _reminders(session, name) for each in seen.tripwires}
-    return tuple(tripwire for tripwire in orders.tripwires(session) if tripwire not in known)
+    return tuple(tripwire for tripwire in orders.tripwires(session) if tripwire not in session.tripwires)
 
 
 def _reminder(session: Session) -> Reminder:
@@ -103,7 +96,7 @@ def _changes(session: Session, name: str) -> list[Step]:
     """What is changed in the outcome before the answer belongs to this review, and must not open the next."""
     before, now = _reminders(session, name), _reminder(session)
     changed = now.tripwires or now.review_on != before[-1].review_on
-    return [Decide(step_names.numbered(step_names.changes(name), len(before)), now)] if changed else []
+    return [Decide(session.next_in(step_names.changes(name)), now)] if changed else []
 
 
 def _question(session: Session, name: str) -> Ask | None:

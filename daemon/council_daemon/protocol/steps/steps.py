@@ -2,19 +2,22 @@
 
 import datetime as dt
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
+from typing import TypeVar
 
-from council_daemon.protocol.records import step_names
+from council_daemon.protocol.records.replies import PlanStep
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Decide
 from council_daemon.protocol.steps.todos import Decision, Progress, Todo
+
+Dated = TypeVar("Dated", Todo, PlanStep)
 
 
 def to_record(session: Session) -> list[Decide]:
     recorded, now = session.series("progress", Progress), session.controls.progress
     if now is None or recorded[-1:] == [now]:
         return []
-    return [Decide(step_names.numbered("progress", len(recorded) + 1), now)]
+    return [Decide(session.next_in("progress"), now)]
 
 
 def progress(session: Session) -> Progress:
@@ -23,7 +26,7 @@ def progress(session: Session) -> Progress:
 
 def current(session: Session) -> list[Todo]:
     """Every step, done or not, in order of date."""
-    return _in_order_of_date(progress(session).steps)
+    return in_order_of_date(progress(session).steps)
 
 
 def still_to_do(session: Session) -> list[Todo]:
@@ -52,7 +55,7 @@ def review_on(session: Session) -> dt.date | None:
     return chosen
 
 
-def _in_order_of_date(steps: Sequence[Todo]) -> list[Todo]:
+def in_order_of_date(steps: Iterable[Dated]) -> list[Dated]:
     """A step with no date stays after the one that it followed."""
     date, dated = dt.date.min, []
     for step in steps:

@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.material import Data, stored_as
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Decide, Step
@@ -49,7 +48,7 @@ def to_record(session: Session) -> list[Step]:
     if not has_new_figures(session) or session.superseded:
         return []
     typed = Typed(facts=session.controls.inbox.worksheet.facts or (), after=len(session.messages))
-    return [Decide(step_names.numbered(_SERIES, len(session.series(_SERIES, Typed)) + 1), typed)]
+    return [Decide(session.next_in(_SERIES), typed)]
 
 
 def has_new_figures(session: Session) -> bool:
@@ -94,7 +93,8 @@ def drafts(session: Session) -> list[Rewritten]:
 
 def standing(session: Session, told: list[Told]) -> Standing:
     before, after = sums.at_verdict(session), sums_with(session, told)
-    by_the_sums = compared(before, after, _chosen(session)) if before and after and figures(told) else "holds"
+    chosen = session.won.stance if session.council_sat else ""
+    by_the_sums = compared(before, after, chosen) if before and after and figures(told) else "holds"
     return "doubted" if by_the_sums == "holds" and any(each.fact.casts_doubt for each in told) else by_the_sums
 
 
@@ -125,10 +125,6 @@ def _behind(row: Row, option: str) -> float:
     return abs((max if row.higher_is_better else min)(values.values()) - values[option])
 
 
-def _chosen(session: Session) -> str:
-    return session.final.positions[session.winner].stance if session.council_sat else ""
-
-
 def _all(session: Session) -> list[Told]:
     return sorted((*_from_talk(session), *_typed(session)), key=lambda each: each.after)
 
@@ -153,7 +149,7 @@ def _from_talk(session: Session) -> Iterator[Told]:
 def _typed(session: Session) -> Iterable[Told]:
     """Each dates from when it was typed. One that was put back as it had been is gone."""
     standing: dict[Fact, Told] = {}
-    for number, typed in enumerate(session.series(_SERIES, Typed), start=1):
-        date = session.records[step_names.numbered(_SERIES, number)].at.date()
+    for step in session.series_steps(_SERIES):
+        typed, date = session.need(step, Typed), session.records[step].at.date()
         standing = {fact: standing.get(fact, Told(fact, date, typed.after)) for fact in typed.facts}
     return standing.values()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from council_daemon.language import _
+from council_daemon.language.sentences import sentences
 from council_daemon.protocol.citations.marking import UNVERIFIED, Citable
 from council_daemon.protocol.citations.quotations import Wording
 from council_daemon.protocol.sums.formulas import BadFormula, Formula
@@ -14,7 +15,7 @@ from council_daemon.protocol.sums.worksheet import Problem, Worksheet
 
 _CALENDAR = "1 2 4 5 7 12 24 26 52 60 100 365 1000"
 """Numbers that a formula may use without anyone's having stated them."""
-_SENTENCE_END = re.compile(r"\n|(?<=[.!?;])\s+(?![\d\s])|。")
+_BETWEEN_CLAUSES = re.compile(r";\s++(?!\d)")
 
 
 def with_true_origin(given: Input, known: Citable, said: Sequence[str]) -> Input:
@@ -65,8 +66,9 @@ def _gives_value(text: str, given: Input) -> bool:
 
 
 def _gives_range(text: str, given: Input) -> bool:
-    """Both ends must be in one sentence: a long note holds most small numbers somewhere."""
+    """Both ends must be in one clause: a long note holds most small numbers somewhere."""
     ends = (given.low, given.high)
     if not (given.has_range and all(states(text, end, given.unit) for end in ends)):
         return False
-    return any(all(states(part, end, given.unit) for end in ends) for part in _SENTENCE_END.split(text))
+    clauses = (clause for sentence in sentences(text) for clause in _BETWEEN_CLAUSES.split(sentence))
+    return any(all(states(clause, end, given.unit) for end in ends) for clause in clauses)

@@ -6,15 +6,14 @@ call is made, as in a review. They would rather lose a fact than keep a secret.
 
 import re
 
+from council_daemon.language.sentences import sentences
+
 
 def _any_of(*words: str) -> str:
     """A pattern for any of these whole words. An underscore stands for a space."""
     return rf"(?<!\w)(?:{'|'.join(' '.join(words).split()).replace('_', ' ')})(?!\w)"
 
 
-_SENTENCE = re.compile(
-    r"(?:[^.!?。！？\n]|[.!?](?=[^\s\"”’)*])|(?<=\b(?:Dr|Mr|Ms|St))\.|(?<=\bMrs)\.)++[.!?。！？\"”’)*]*+"
-)
 _MENTION = re.compile(r"(?<!\S)@[\w-]++[,:]?")
 _ASKS = re.compile(r"[?？؟¿]|^\W*" + _any_of("why how what should can could do does is are will"), re.IGNORECASE)
 _SUPPOSES = re.compile(
@@ -74,8 +73,7 @@ def lasting(text: str) -> list[str]:
     """The sentences of a text that may be remembered, in the user's own words."""
     if is_confided(text):
         return []
-    sentences = (found.strip() for found in _SENTENCE.findall(_MENTION.sub("", text)))
-    return [each for each in sentences if _states(each) and not tells_of_another(each)]
+    return [each for each in sentences(_MENTION.sub("", text)) if _states(each) and not tells_of_another(each)]
 
 
 def is_confided(text: str) -> bool:

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from council_daemon.language import typed
-from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Act, Action, Step
 from council_daemon.protocol.talk.messages import Heard, Line, Message, Ticked
@@ -23,7 +22,7 @@ def to_record(session: Session) -> list[Step]:
     """The step that records a change to what the user has written, if there is one."""
     now, before = news(session), latest(session)
     changed = now.messages or (now.ticked, now.unticked) != (before.ticked, before.unticked)
-    return [Act(step_names.numbered("talk", len(session.heard) + 1), Action.READ_MESSAGES)] if changed else []
+    return [Act(session.next_in("talk"), Action.READ_MESSAGES)] if changed else []
 
 
 def latest(session: Session) -> Heard:

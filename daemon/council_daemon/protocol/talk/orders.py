@@ -4,7 +4,8 @@ from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Act, Action, Step
 from council_daemon.protocol.talk.recipients import what_happened
 
-_ACTS = {"promote": Act("promotion", Action.PROMOTE), "ask_again": Act("ask-again", Action.ASK_AGAIN)}
+PROMOTE, ASK_AGAIN = Act("promotion", Action.PROMOTE), Act("ask-again", Action.ASK_AGAIN)
+_ACTS = {"promote": PROMOTE, "ask_again": ASK_AGAIN}
 
 
 def due(session: Session) -> list[Step]:

@@ -47,8 +47,7 @@ class Ruling:
 def carried_from(earlier: Session) -> Carried | Mark:
     if not earlier.council_sat:
         return Mark()
-    seated, final = seated_members(earlier), earlier.final.positions
-    won = final[earlier.winner]
+    seated, final, won = seated_members(earlier), earlier.final.positions, earlier.won
     options = tuple(dict.fromkeys((*earlier.options, won.stance)))
     notes = {
         each.call.subject: each.research.model_copy(
@@ -102,7 +101,7 @@ def ruling(session: Session) -> Ruling | None:
     """Whether a reconsidered verdict stands. The vote decides that, and the Synthesizer only says why."""
     if (carried := session.get("carried", Carried)) is None:
         return None
-    won = session.final.positions[session.winner]
+    won = session.won
     stands = won.stance == carried.stance and carried.figure in (None, won.turn.figure)
     because = session.synthesis.because if session.synthesis else ""
     figures = None if carried.figure is None or won.turn.figure is None else (carried.figure, won.turn.figure)

@@ -36,7 +36,7 @@ def paragraphs(session: Session, next_review: dt.date | None) -> Iterator[Phrase
     if session.has(step_names.FILED_VOTES):
         leaders, votes = tally.leaders, max(tally.by_stance.values())
         yield Phrase("ballot", leaders=leaders, tied=len(leaders) > 1, votes=votes, ballots=len(tally.ballots))
-    if session.has(step_names.FILED_MEMORY) and parts.has_journals(session):
+    if session.has(step_names.FILED_MEMORY) and session.residents and not session.request.private:
         yield Phrase("memory")
     if decided := steps.decision(session):
         yield Phrase("decided", decision=decided)

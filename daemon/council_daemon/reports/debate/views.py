@@ -21,7 +21,7 @@ def head_count(session: Session, number: int) -> dict[str, int]:
 def letters(session: Session) -> dict[str, str]:
     """A letter for every stance that was ever held, so that a table need not repeat long options. A is the winner's."""
     held = (stance for round in reversed(session.rounds) for stance in head_count(session, round.number))
-    stances = dict.fromkeys((session.final.positions[session.winner].stance, *held))
+    stances = dict.fromkeys((session.won.stance, *held))
     return {stance: ascii_uppercase[index % 26] * (index // 26 + 1) for index, stance in enumerate(stances)}
 
 
@@ -31,20 +31,19 @@ def moves(session: Session, number: int) -> list[tuple[Position, Position]]:
     return [(before[m], after[m]) for m in after if m in before and before[m].stance != after[m].stance]
 
 
-def allies(session: Session) -> list[str]:
-    """The winner, those who share its stance, and those who the Synthesizer says advise the same under another."""
-    same = session.synthesis.same_advice if session.synthesis else ()
-    return list(dict.fromkeys((*session.final.holders(session.final.positions[session.winner].stance), *same)))
-
-
 def is_split(session: Session) -> bool:
-    """Whether the council ended deadlocked, with the winner's allies counted as one side."""
-    positions, side = session.final.positions, allies(session)
-    stance = positions[session.winner].stance
-    merged = {member: replace(each, stance=stance) if member in side else each for member, each in positions.items()}
+    """Whether the council ended deadlocked, with those who advise the same as the winner counted on its side."""
+    merged = dict(session.final.positions)
+    for member in _same_advice(session):
+        merged[member] = replace(merged[member], stance=session.won.stance)
     return session.seeks_agreement and Standing(merged).deadlocked
 
 
 def firmest_dissent(session: Session) -> Position | None:
-    dissent = (position for member, position in session.final.positions.items() if member not in allies(session))
-    return max(dissent, key=lambda position: position.turn.conviction, default=None)
+    return next((position for position in session.dissent if position.member not in _same_advice(session)), None)
+
+
+def _same_advice(session: Session) -> list[str]:
+    """Those who the Synthesizer says advise the same as the winner, under another stance."""
+    named = session.synthesis.same_advice if session.synthesis else ()
+    return [member for member in session.final.positions if member in named]

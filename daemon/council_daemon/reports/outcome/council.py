@@ -13,6 +13,7 @@ from council_daemon.protocol.records.rulings import Round
 from council_daemon.protocol.records.session import Session
 from council_daemon.reports import parts
 from council_daemon.reports.debate import timeline, views, voices
+from council_daemon.reports.outcome.verdict import VerdictReport
 from council_daemon.reports.sums import sums
 from council_daemon.reports.sums.sums import MatrixReport, SumsReport
 
@@ -52,7 +53,6 @@ class CouncilReport:
     small_flaws: list[Flaw]
     """Those that are still in the reply, and do not block."""
     findings: list[findings.Group]
-    finding_count: int
     overlooked: int
     spread: Spread | None
     sums: SumsReport | None
@@ -77,17 +77,17 @@ class CouncilReport:
     """By round and member. None stands for a turn that argued the other side."""
 
 
-def report(session: Session) -> CouncilReport:
-    card, won, dissent = session.synthesis, session.final.positions[session.winner], views.firmest_dissent(session)
+def report(session: Session, verdict: VerdictReport) -> CouncilReport:
+    card, won, dissent = session.synthesis, session.won, views.firmest_dissent(session)
     doubts = {each.correction: each.because for each in card.doubted_corrections} if card else {}
     groups, unasked, standing = findings.groups(session), briefing.unasked(session), audit.standing(session)
     seats = [(round, member) for round in session.rounds for member in round.seats]
     compared = session.first_opinion and not (session.request.embedded or session.request.reconsiders)
-    unity, unchecked = _unity(session), audit.unchecked(session)
+    unity, unchecked = _unity(session, verdict), audit.unchecked(session)
     return CouncilReport(
         changed=card.changed if card and compared else None,
         unity=unity,
-        is_in_doubt=unity in ("split", "tie") or bool(unchecked) or len(session.tally.ballots) < len(session.members),
+        is_in_doubt=unity in ("split", "tie") or bool(unchecked or verdict.did_not_vote),
         against=(card.minority_view if card else "") or (dissent.turn.headline if dissent else won.turn.concession),
         unchecked=unchecked,
         won=won,
@@ -100,7 +100,6 @@ def report(session: Session) -> CouncilReport:
         mended=() if standing == audit.flaws(session) else audit.flaws(session),
         small_flaws=[flaw for flaw in standing if not flaw.blocking],
         findings=groups,
-        finding_count=sum(len(group.raised) for group in groups),
         overlooked=sum(group.fate == "overlooked" for group in groups),
         spread=spread(session),
         sums=sums.in_outcome(session),
@@ -128,10 +127,10 @@ def report(session: Session) -> CouncilReport:
     )
 
 
-def _unity(session: Session) -> Unity:
+def _unity(session: Session, verdict: VerdictReport) -> Unity:
     if session.pick("tie", "tie"):
         return "tie"
-    if views.is_split(session):
+    if verdict.split:
         return "split"
     if views.firmest_dissent(session):
         return "most"

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from council_daemon.obsidian import inert
-from council_daemon.protocol import progress
 from council_daemon.protocol.audit import audit
 from council_daemon.protocol.audit.audit import Flaw
 from council_daemon.protocol.opening import also_read, briefing, research
@@ -16,7 +15,6 @@ from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.talk import reconsidering
 from council_daemon.reports import parts
 from council_daemon.reports.links import Links, copies
-from council_daemon.reports.opening import not_read
 from council_daemon.reports.outcome import council, verdict
 from council_daemon.reports.outcome.council import CouncilReport
 from council_daemon.reports.render import Report
@@ -50,7 +48,7 @@ class Outcome(Report):
     copies: dict[str, str]
     """The session's copy of each source that is cited by its original, by the source's name."""
     unread: list[Source]
-    left_out: list[not_read.Line]
+    left_out: list[parts.NotReadLine]
     """The embeds, web addresses and other links that were never tried."""
     links_not_read: int
     web: bool
@@ -63,10 +61,10 @@ class Outcome(Report):
 
 def report(session: Session, to: Links, *, request_path: str = "") -> Outcome:
     """`request_path` is where the request is now, if it has moved since it was sent."""
-    request = session.request
+    request, found = session.request, verdict.report(session)
     unread, left_out = [source for source in session.sources if source.problem], also_read.not_read(session)
     return Outcome(
-        frontmatter=_frontmatter(session, to),
+        frontmatter=_frontmatter(session, to, is_split=found.split),
         title=request.title,
         request_path=request_path or request.path,
         ruling=reconsidering.ruling(session),
@@ -75,27 +73,27 @@ def report(session: Session, to: Links, *, request_path: str = "") -> Outcome:
         blocking=audit.blocking(session),
         reply=session.advice,
         small_model=request.embedded,
-        verdict=verdict.report(session),
+        verdict=found,
         card=session.synthesis,
-        council=council.report(session) if session.council_sat else None,
+        council=council.report(session, found) if session.council_sat else None,
         answered_in_vain=not session.council_sat and any(each.answer for each in briefing.clarifications(session)),
         hunch=request.hunch,
         review_on=session.need("verdict", Verdict).review_on,
         sources=session.sources,
         copies={name: note for name, note in copies(session).items() if name in to.originals},
         unread=unread,
-        left_out=not_read.lines(left_out),
+        left_out=parts.not_read(left_out),
         links_not_read=len(unread) + len(left_out),
         web=request.reach.web,
         failures=list(parts.failures(session).values()),
         unheard=parts.unheard(session),
-        notices=progress.notices(session),
+        notices=session.notices,
         local=request.reach.local,
         cost_usd=session.cost_usd,
     )
 
 
-def _frontmatter(session: Session, to: Links) -> dict[str, Any]:
+def _frontmatter(session: Session, to: Links, *, is_split: bool) -> dict[str, Any]:
     request, tied = session.request, bool(session.pick("tie", "tie"))
     phases = {clarification.phase for clarification in briefing.clarifications(session)}
     return {
@@ -115,7 +113,7 @@ def _frontmatter(session: Session, to: Links) -> dict[str, Any]:
         "shape": session.shape,
         "tags": tags(session),
         "review_on": session.need("verdict", Verdict).review_on,
-        "split": verdict.report(session).split,
+        "split": is_split,
         "cssclasses": ["council", "council-outcome"],
     }
 

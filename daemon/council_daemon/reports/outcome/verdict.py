@@ -23,7 +23,7 @@ def sentence(session: Session) -> str:
     """The card's one sentence. If there is no card it is the reply's, and with no reply the winning answer's."""
     if session.synthesis:
         return session.synthesis.verdict
-    return gist(session.advice) or session.final.positions[session.winner].turn.headline
+    return gist(session.advice) or session.won.turn.headline
 
 
 def report(session: Session) -> VerdictReport:

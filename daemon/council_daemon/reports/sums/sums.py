@@ -83,9 +83,9 @@ def scores(session: Session) -> MatrixReport | None:
     labels = [f"{each.name} ({each.weight:.0%})" for each in found.criteria]
     cells = [[(f"{found.scores[option][index]:g}", False) for option in options] for index in range(len(labels))]
     totals = [(f"{total:.1f}", option in found.leaders) for option, total in found.totals.items()]
-    won = session.final.positions[session.winner].stance
+    differs = session.won.stance not in found.leaders
     table = _table([*labels, _(_TOTAL)], options, [*cells, totals])
-    return MatrixReport(table, found.voters, found.leaders, won not in found.leaders, found.tippings[:2])
+    return MatrixReport(table, found.voters, found.leaders, differs, found.tippings[:2])
 
 
 def _table(labels: list[str], options: list[str], cells: list[list[tuple[str, bool]]]) -> Table:

@@ -22,7 +22,8 @@ from council_daemon import files, placeholders
 from council_daemon.faults import Fault
 from council_daemon.language import _, later
 from council_daemon.obsidian import markdown, notes
-from council_daemon.protocol.records.rulings import KINDS, Bill, Record
+from council_daemon.protocol.records.material import KINDS
+from council_daemon.protocol.records.rulings import Bill, Record
 from council_daemon.reports.record import BareRecord, kind_of, report
 from council_daemon.reports.render import lay_out
 from council_daemon.vault.session.session_folders import RECORD, TURNS, packed_steps
