@@ -97,6 +97,16 @@ def remove(path: Path) -> None:
         path.unlink(missing_ok=True)
 
 
+def move_missing(old: Path, new: Path) -> None:
+    """Move to `new` each file below `old` that it lacks. Hidden files and links stay."""
+    for parent, folders, names in os.walk(old):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        for path in (Path(parent, name) for name in names if not name.startswith(".")):
+            is_plain = path.is_file() and not path.is_symlink()
+            if is_plain and create(new / path.relative_to(old), path.read_bytes(), within=new):
+                remove(path)
+
+
 def remove_empty_folders(folder: Path) -> None:
     """Delete a folder and those in it, as far as they hold no file."""
     for parent, _folders, _names in os.walk(folder, topdown=False):
@@ -121,6 +131,15 @@ def add_if_there(path: Path, text: str) -> bool:
         file.write(_encoded(text))
         return True
     return False
+
+
+def stamp(path: Path | str) -> int:
+    """A number that changes when the file is written, from its time and size. A missing file has 0."""
+    try:
+        status = os.stat(path)  # noqa: PTH116  Thousands of these run at start-up.
+    except OSError:
+        return 0
+    return status.st_mtime_ns + status.st_size
 
 
 def check_room(path: Path, *, within: Path) -> None:

@@ -36,10 +36,16 @@ def move(old, new):
     return old.rename(new)
 
 
-def move_by_sync(old, new):
-    """File by file, and leaving behind the empty folders and what is half written."""
-    for path in sorted(path for path in old.rglob("*") if path.is_file() and path.suffix != ".tmp"):
+def synced_files(folder):
+    return sorted(path for path in folder.rglob("*") if path.is_file() and path.suffix != ".tmp")
+
+
+def move_by_sync(old, new, known=()):
+    """File by file, and leaving behind the empty folders. It moves the files that the other device has `known`."""
+    for path in known or synced_files(old):
         move(path, new / path.relative_to(old))
+        if path.name == "steer.md":
+            time.sleep(0.02)  # So that the daemon looks at a session whose records have yet to follow.
     return new
 
 
@@ -79,6 +85,22 @@ class TestTheCouncil:
             wait_for(lambda: SessionFolder(council / "sessions" / id).state == "done")
         assert len(desk.calls()) == SMALL_CALLS
         assert f"90 Council/sessions/{id}" in (council / "members/holt/journal.md").read_text()
+
+    def test_what_was_written_before_sync_brought_the_move_follows(self, desk, script):
+        desk.settings["settle_seconds"] = 0.5
+        desk.ask(**SMALL)
+        with desk.watching():
+            with in_mid_call(script, "memory") as is_remembering:
+                with in_mid_call(script, "turn") as is_debating:
+                    assert is_debating.wait(60)
+                    wait_for_first_opinion(desk)
+                    known, id = synced_files(desk.council), desk.sessions[0].id
+                assert is_remembering.wait(60)
+                council = move_by_sync(desk.council, desk.root / "90 Council", known)
+            session = SessionFolder(council / "sessions" / id)
+            wait_for(lambda: session.state in ("done", "paused"))
+        assert (session.state, len(desk.calls())) == ("done", SMALL_CALLS)
+        assert session.outcome["winner"] and not list(desk.council.glob("sessions/*/turns/**/*.md"))
 
     def test_of_two_it_does_not_guess(self, desk):
         desk.run()
@@ -162,6 +184,35 @@ class TestASession:
             wait_for(lambda: session.state == "done")
         assert len(desk.calls()) == SMALL_CALLS
         assert "need a fix" not in desk.daemon_note
+
+    def test_one_whose_notes_come_back_before_its_records_keeps_the_call_that_is_under_way(self, desk, script):
+        desk.settings["settle_seconds"] = 0.5
+        desk.ask(**ASKS)
+        with desk.watching():
+            with in_mid_call(script, "interview"):
+                wait_for_first_opinion(desk)
+                session = desk.sessions[0]
+                wait_for(lambda: session.steer.exists() and (session / "status.md").exists())
+                away = move_by_sync(session.path, desk.root / "Archive")
+                wait_for(lambda: "It was moved out of Council/sessions" in desk.daemon_note)
+                move_by_sync(away, session.path)
+            wait_for(lambda: session.gates)
+        assert len(desk.calls()) == OPENING_CALLS
+
+    def test_a_reply_that_a_move_left_behind_follows_though_no_call_is_under_way(self, desk, script):
+        desk.settings["settle_seconds"] = 0.5
+        desk.ask(**ASKS)
+        with desk.watching():
+            with in_mid_call(script, "interview"):
+                wait_for_first_opinion(desk)
+                old = desk.sessions[0]
+                known = synced_files(old.path)
+            wait_for(lambda: old.gates)
+            session = SessionFolder(move_by_sync(old.path, desk.vault.sessions / "Mail", known))
+            wait_for(lambda: session.gates)
+            session.send()
+            wait_for(lambda: session.state == "done")
+        assert len(desk.calls()) == SMALL_CALLS
 
     @pytest.mark.parametrize("place", ["Mail", "2026/{}"])
     def test_the_new_half_of_a_move_waits_for_the_old_to_go(self, desk, place):

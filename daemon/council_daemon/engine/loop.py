@@ -86,7 +86,7 @@ class Loop:
         self._dispatcher = Dispatcher(settings, self._providers, ledger, self._show, wait_for_provider=not once)
         self._caller = caller = Caller(served, self._dispatcher, ledger, workers, once=once)
         announcer = Announcer(served, alerts)
-        actions = Actions(served, schedule, workers, indexer, announcer)
+        actions = Actions(served, workers, indexer, announcer, self._look_at)
         new_runner = partial(Runner, served, state, schedule, caller, actions)
 
         self._intake = intake = Intake(served, state, schedule, workers, self._changed, once=once)
@@ -270,6 +270,10 @@ class Loop:
         # A single pass that gets nowhere leaves no trace.
         if not self._once or self._caller.activity or (self._sessions.busy and self._sessions.has_progressed):
             self._notes.soon()
+
+    def _look_at(self, session: str) -> None:
+        self._sessions.look_at(session)
+        self._schedule.wake()
 
     def _show(self) -> None:
         self._sessions.show_all()

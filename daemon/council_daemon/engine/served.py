@@ -5,9 +5,10 @@ import datetime as dt
 from collections.abc import Callable
 from importlib.metadata import version
 
+from council_daemon import files
 from council_daemon.context.privacy import Access
 from council_daemon.engine.session.history import History
-from council_daemon.engine.session.summaries import Summaries, stamp_of
+from council_daemon.engine.session.summaries import Summaries
 from council_daemon.host.lock import vault_state_dir
 from council_daemon.protocol.intake.receipts import Receipts
 from council_daemon.protocol.records.material import Request
@@ -55,13 +56,13 @@ class Served:
 
     def load_receipts(self) -> bool:
         """Return False if `Requests.md` is missing or damaged."""
-        self._receipts_taken_in, stored = self._receipts_stamp(), read_receipts(self.vault)
+        self._receipts_taken_in, stored = files.stamp(self.vault.receipts_note), read_receipts(self.vault)
         self.receipts = stored or Receipts()
         return stored is not None
 
     def take_in_receipts(self) -> None:
         """Sync may have brought a `Requests.md` that knows of sessions which this machine never saw."""
-        if (stamp := self._receipts_stamp()) != self._receipts_taken_in:
+        if (stamp := files.stamp(self.vault.receipts_note)) != self._receipts_taken_in:
             for row in (read_receipts(self.vault) or Receipts()).rows:
                 if row.started:
                     self.receipts.restore(row)
@@ -72,10 +73,10 @@ class Served:
         self.take_in_receipts()
         if self.receipts.revision != self._receipts_written:
             write_receipts(self.vault, self.receipts)
-            self._receipts_taken_in, self._receipts_written = self._receipts_stamp(), self.receipts.revision
-
-    def _receipts_stamp(self) -> int:
-        return stamp_of(str(self.vault.receipts_note))
+            self._receipts_taken_in, self._receipts_written = (
+                files.stamp(self.vault.receipts_note),
+                self.receipts.revision,
+            )
 
     def move_to(self, vault: Vault) -> None:
         """The council's folder was renamed or moved."""

@@ -1,5 +1,6 @@
-"""The steps that need no model: reading a gate, and each action in the vault. They run beside the loop."""
+"""The steps that need no model: reading a gate, and each action in the vault. Slow ones run in a thread."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import assert_never
@@ -10,7 +11,6 @@ from council_daemon.context.suggestions.suggestions import Suggestion, suggest
 from council_daemon.context.taken_back import TakenBack
 from council_daemon.engine.intake import request_edits, start
 from council_daemon.engine.publish.announcing import Announcer
-from council_daemon.engine.schedule import Schedule
 from council_daemon.engine.served import Served
 from council_daemon.engine.session import talk
 from council_daemon.engine.session.estimate import estimates
@@ -26,7 +26,6 @@ from council_daemon.protocol.records.rulings import Facts, Mark
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.records.steps import Act, Action, Ask
 from council_daemon.protocol.talk import reconsidering
-from council_daemon.protocol.talk.messages import Replaced
 from council_daemon.vault.memory import forgotten
 from council_daemon.vault.session import filing, gates, packing, sessions
 from council_daemon.vault.session.stored import StoredSession
@@ -34,9 +33,10 @@ from council_daemon.vault.session.stored import StoredSession
 
 class Actions:
     def __init__(
-        self, served: Served, schedule: Schedule, workers: Workers, indexer: Indexer, announcer: Announcer
+        self, served: Served, workers: Workers, indexer: Indexer, announcer: Announcer, look_at: Callable[[str], None]
     ) -> None:
-        self._served, self._schedule, self._workers = served, schedule, workers
+        """`look_at` is called with the id of another session that has been given a record."""
+        self._served, self._workers, self._look_at = served, workers, look_at
         self._indexer, self._announcer = indexer, announcer
 
     async def ask(self, stored: StoredSession, ask: Ask) -> Result | None:
@@ -48,11 +48,11 @@ class Actions:
     async def perform(self, stored: StoredSession, act: Act) -> Result:
         if act.action in (Action.ASK_AGAIN, Action.RECONVENE, Action.RECONSIDER):
             return Result(act.name, Mark(detail=await self._start_another(stored, act)))
+        if act.action == Action.SUPERSEDE:
+            return Result(act.name, talk.supersede(self._served, stored, self._look_at))
         result = await self._workers.run(_perform_in_session, self._served, stored, act)
         if act.action == Action.FILE_OUTCOME:
             self._announcer.alert("decided", stored.id, stored.session.request, stored.path("outcome"))
-        for name in result.data.sessions if isinstance(result.data, Replaced) else ():
-            self._schedule.look_at(self._served.vault.session_folders.find(name).name)
         return result
 
     async def _start_another(self, stored: StoredSession, act: Act) -> str:
@@ -64,7 +64,7 @@ class Actions:
             id = start.open_session(served, await self._workers.run(_prepare_another, served, stored, act, origin))
         except Fault as fault:
             raise Fault(_("The request cannot be asked again. %(cause)s", cause=fault.cause), fault.remedy) from None
-        self._schedule.look_at(id)
+        self._look_at(id)
         return id
 
     async def _with_suggestions(self, session: Session, ask: Ask) -> Ask:
@@ -114,7 +114,7 @@ def _offer_or_read_gate(served: Served, stored: StoredSession, ask: Ask) -> Resu
 
 
 def _perform_in_session(served: Served, stored: StoredSession, act: Act) -> Result:
-    assert act.action not in (Action.ASK_AGAIN, Action.RECONVENE, Action.RECONSIDER)
+    assert act.action not in (Action.ASK_AGAIN, Action.RECONVENE, Action.RECONSIDER, Action.SUPERSEDE)
     session, notices = stored.session, []
     match act.action:
         case Action.ESTIMATE:
@@ -132,8 +132,6 @@ def _perform_in_session(served: Served, stored: StoredSession, act: Act) -> Resu
             earlier = sessions.load(served.vault, session.request.follows, served.today)
             allowed = TakenBack(served.access(session.request)).without(earlier.session).session
             return Result(act.name, reconsidering.carried_from(allowed))
-        case Action.SUPERSEDE:
-            return Result(act.name, talk.supersede(served, stored))
         case Action.FILE_RECORD:
             packing.write_prose(stored)
         case Action.FILE_TRANSCRIPT:

@@ -68,7 +68,7 @@ class OpenSessions:
         self._new_runner, self._on_change = new_runner, on_change
         self._open: dict[str, _Open] = {}
         self._awaiting_folder: dict[str, Runner] = {}
-        """By original id: sessions whose folder went while replies were on their way."""
+        """By original id: open sessions whose folder went a moment ago."""
         self.troubles: dict[str, Entry] = {}
         self._looking_at_all = False
         self.namesakes: list[Entry] = []
@@ -85,7 +85,7 @@ class OpenSessions:
         """Whether an event in a session's folder comes from the daemon's own write."""
         served, id = self._served, folder.name
         each = self._open.get(id)
-        if each and each.runner.records.folder.parent != folder:
+        if each and each.runner.records.session_folder != folder:
             return False
         if path.name in KEPT:
             if each:
@@ -165,6 +165,8 @@ class OpenSessions:
     def _look_at(self, id: str) -> None:
         vault = self._served.vault
         folder = vault.session_folders.of(id)
+        if id in self._open and not self._open[id].runner.session.has("request"):
+            self._drop(id)  # What has arrived since may be a moved session, which has its own runner, or a copy.
         if id in self._open and not has_records(folder):
             self._folder_went(id)
         if folder.is_symlink() or not folder.is_dir():
@@ -226,11 +228,8 @@ class OpenSessions:
         self._on_change()
 
     def _folder_went(self, id: str) -> None:
-        """If replies are on their way, they get a while to learn where it went."""
+        """It may only have been moved. Its runner, which has its records and the replies to come, waits a while."""
         runner = self._open[id].runner
-        if not runner.awaits_replies:
-            self._drop(id)
-            return
         self._open.pop(id).writer.cancel()
         name, runner.folder_is_gone = runner.session.request.session, True
         self._awaiting_folder[name] = runner
@@ -311,7 +310,7 @@ class OpenSessions:
 
     def _report_unreadable(self, runner: Runner) -> None:
         """A folder with no notes is no fault, and neither is what a move has left behind."""
-        folder, vault = runner.records.folder.parent, self._served.vault
+        folder, vault = runner.records.session_folder, self._served.vault
         self._drop(runner.id)
         fault = runner.halt or (_RECORDS_GONE if has_controls(folder) else None)
         if fault and vault.session_folders.find(runner.id) == folder:

@@ -100,11 +100,6 @@ class Runner:
         """The gate that is waiting for the user."""
         return next((self.session.get(step.offer_name, Offered) for step in self.due if isinstance(step, Ask)), None)
 
-    @property
-    def awaits_replies(self) -> bool:
-        """Whether anything that is paid for has yet to be recorded."""
-        return bool(self.in_flight or self._unsaved)
-
     def may_write(self) -> bool:
         """Ask the vault's state, which may not have heard yet that this session's records are being moved."""
         if self.folder_is_gone:
@@ -115,12 +110,12 @@ class Runner:
 
     def look(self) -> None:
         """Something in the session's folder may have changed, and the folder may have moved."""
-        if self.records.folder.parent != self.stored.folder:
-            self.records = RecordFolder(self.stored.folder)
         self.faults, self.halt, self._read_gates = {}, None, set()
         known, self._settings = len(self.records.records), self._served.settings
         try:
             with as_fault(), speaking(self.session.language):
+                if self.records.session_folder != self.stored.folder:
+                    self.records.move_to(self.stored.folder)
                 self.records.refresh()
                 self.session = Session(self.records.unbroken, replace(self.session.controls, today=self._served.today))
             with as_fault(), speaking(self.session.language):  # At the first look, it is only now known.
@@ -318,6 +313,8 @@ class Runner:
         self.records.write(record, self.stored)
         self.session = Session(self.records.unbroken, session.controls)
         self.records_written += 1
+        if result.bill and not self.halt:  # Now, since a move may leave the record behind before the status is written.
+            self._served.history.note(self.session)
         if result.bill:
             with suppress(WriteFailed):  # The record is what counts. The next reservation reports the ledger's fault.
                 self._caller.ledger.note_recorded(calls.account_name(session), result.bill.cost_usd)

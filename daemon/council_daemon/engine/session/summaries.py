@@ -105,9 +105,9 @@ def stamps(vault: Vault, id: str) -> Stamps:
     notes = (decision, *_users_notes(folder))
     return Stamps(
         folder,
-        tuple(map(stamp_of, notes)),
-        sum(stamp_of(f"{folder}/{name}") for name in (RECORD, TURNS, f"{TURNS}/request.md")),
-        sum(stamp_of(f"{folder}/{name}") for name in KEPT),
+        tuple(map(files.stamp, notes)),
+        sum(files.stamp(f"{folder}/{name}") for name in (RECORD, TURNS, f"{TURNS}/request.md")),
+        sum(files.stamp(f"{folder}/{name}") for name in KEPT),
     )
 
 
@@ -122,14 +122,6 @@ def _users_notes(folder: str) -> list[str]:
         for name in sorted(names)
         if name.startswith(("steer.md", "outcome.md", "worksheet.md", "steps.md", "steps-", "questions-", "talk", SAID))
     ]
-
-
-def stamp_of(path: str) -> int:
-    try:
-        stat = os.stat(path)  # noqa: PTH116  Thousands of these run at start-up.
-    except OSError:
-        return 0
-    return stat.st_mtime_ns + stat.st_size
 
 
 @dataclass(frozen=True)

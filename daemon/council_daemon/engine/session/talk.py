@@ -1,5 +1,6 @@
 """The talk's steps in the vault: reading new messages, and marking the verdicts that a later session has replaced."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 from council_daemon.context import carrying
@@ -56,8 +57,11 @@ def _unless_withdrawn(served: Served, access: Access, stored: StoredSession, mes
     return message
 
 
-def supersede(served: Served, stored: StoredSession) -> Replaced:
-    """Point the followed session at this one, and with it all that led to the verdict which stood until now."""
+def supersede(served: Served, stored: StoredSession, look_at: Callable[[str], None]) -> Replaced:
+    """Point the followed session at this one, and with it all that led to the verdict which stood until now.
+
+    It runs on the loop, and has each of them looked at straight away, so that its records stay one chain.
+    """
     session, replaced = stored.session, []
     ruling = reconsidering.ruling(session)
     for earlier in _to_replace(served, stored):
@@ -67,6 +71,7 @@ def supersede(served: Served, stored: StoredSession) -> Replaced:
             step = step_names.numbered("superseded", len(earlier.session.series("superseded", Superseded)) + 1)
             data, last = Superseded(by=session.request.session, stands=stands), list(earlier.session.records)[-1]
             turns.write(Record(step, data, served.now(), last), earlier)
+        look_at(earlier.id)
         replaced.append(earlier.session.request.session)
     return Replaced(sessions=tuple(replaced))
 

@@ -26,7 +26,7 @@ from council_daemon.protocol.records.material import KINDS
 from council_daemon.protocol.records.rulings import Bill, Record
 from council_daemon.reports.record import BareRecord, kind_of, report
 from council_daemon.reports.render import lay_out
-from council_daemon.vault.session.session_folders import RECORD, TURNS, packed_steps
+from council_daemon.vault.session.session_folders import RECORD, TURNS, has_records, packed_steps
 from council_daemon.vault.session.stored import StoredSession
 from council_daemon.vault.upgrade import up_to_date
 
@@ -51,32 +51,48 @@ class RecordFolder:
     """One session's records, read again only where a file has changed."""
 
     def __init__(self, session_folder: Path) -> None:
-        self._session_folder = session_folder
-        self.folder = session_folder / TURNS
+        self.session_folder = session_folder
         self.records: Mapping[str, Record] = {}
         self.damage: Damaged | None = None
         self.packed: Mapping[str, Record] = {}
         """Those in `record.md`. Where `turns/` has the same step, as a crash or a late sync leaves it, these count."""
         self.packed_notes: list[dict[str, str]] = []
         """The `name` and `text` of each note that was packed with them."""
-        self._note = session_folder / RECORD
-        self._stamps: dict[str, tuple[int, int]] = {}
-        self._note_stamp: tuple[int, int] | None = None
+        self._stamps: dict[str, int] = {}
+        self._note_stamp = 0
+
+    @property
+    def folder(self) -> Path:
+        return self.session_folder / TURNS
+
+    @property
+    def _note(self) -> Path:
+        return self.session_folder / RECORD
+
+    def move_to(self, session_folder: Path) -> None:
+        """Go on in the folder's new place. The records that were known are expected there, so none is bought again.
+
+        Sync moves only the files that the other device knew of. Those that were written since are brought along.
+        """
+        old, self.session_folder = self.session_folder, session_folder
+        self._stamps, self._note_stamp = {}, 0
+        if old.resolve() == old and not has_records(old):  # A link in its place may lead anywhere.
+            files.move_missing(old, session_folder)
 
     def refresh(self) -> None:
         if self.folder.is_symlink():
             raise Damaged(_("Its turns folder is a symbolic link."), _("Put the real folder in its place."))
         found, damage, stamps = dict(self.records), dict[str, Damaged](), {}
-        for step, stat in _notes_below(self.folder):
-            stamps[step] = stat.st_mtime_ns, stat.st_size
-            if self._stamps.get(step) == stamps[step]:
+        for step, stamp in _notes_below(self.folder):
+            stamps[step] = stamp
+            if self._stamps.get(step) == stamp:
                 continue
             try:
                 record = _read(self.folder / f"{step}.md")
             except (Fault, FileNotFoundError) as fault:
                 remedy = fault.remedy if isinstance(fault, _Newer) else _remedy(step)
                 damage[step] = Damaged(_("The record turns/%(step)s.md is empty or cannot be read.", step=step), remedy)
-                stamps[step] = 0, -1
+                stamps[step] = -1  # It is read again each time.
             else:
                 if record and record.step == step:  # Anything else is a copy, or a note of the user's.
                     found.setdefault(step, record)
@@ -91,10 +107,10 @@ class RecordFolder:
 
     def _read_packed(self, *, is_needed: bool) -> Damaged | None:
         """Until the session ends, `record.md` is only prose, and is not needed."""
-        stamp = _stamp(self._note)
+        stamp = files.stamp(self._note)
         if stamp and stamp == self._note_stamp:
             return None
-        was_packed, self.packed, self._note_stamp = bool(self.packed), {}, None
+        was_packed, self.packed, self._note_stamp = bool(self.packed), {}, 0
         try:
             text = notes.read_text(self._note, MAX_RECORD_BYTES)
             if count := packed_steps(text.encode()):
@@ -138,9 +154,8 @@ class RecordFolder:
     def is_current(self, path: Path) -> bool:
         """Whether this file is just as it was when last read or written."""
         if path == self._note:
-            return _stamp(path) == self._note_stamp
-        stamp = self._stamps.get(path.relative_to(self.folder).as_posix().removesuffix(".md"))
-        return stamp is not None and stamp == _stamp(path)
+            return files.stamp(path) == self._note_stamp
+        return self._stamps.get(path.relative_to(self.folder).as_posix().removesuffix(".md")) == files.stamp(path)
 
     @property
     def last(self) -> str:
@@ -149,16 +164,15 @@ class RecordFolder:
     def check_room(self, step: str) -> None:
         """Raise if the step could not be recorded, before it is paid for."""
         path = self.folder / f"{step}.md"
-        files.check_room(path, within=self._session_folder)
+        files.check_room(path, within=self.session_folder)
         if os.path.lexists(path):
             raise _in_the_way(step)
 
     def write(self, record: Record, stored: StoredSession) -> None:
         note = _note(record, stored, as_json(record))
         path = self.folder / f"{record.step}.md"
-        if files.create(path, note, within=self._session_folder):
-            stat = path.stat()
-            self._stamps[record.step] = stat.st_mtime_ns, stat.st_size
+        if files.create(path, note, within=self.session_folder):
+            self._stamps[record.step] = files.stamp(path)
             self.records = {**self.records, record.step: record}
             return
         self.refresh()  # Sync brought the same step from another machine. Theirs stands.
@@ -227,15 +241,8 @@ def _record(stored: dict[str, Any]) -> Record:
     )
 
 
-def _stamp(path: Path) -> tuple[int, int] | None:
-    try:
-        stat = path.stat()
-    except OSError:
-        return None
-    return stat.st_mtime_ns, stat.st_size
-
-
-def _notes_below(folder: Path | str, prefix: str = "") -> Iterator[tuple[str, os.stat_result]]:
+def _notes_below(folder: Path | str, prefix: str = "") -> Iterator[tuple[str, int]]:
+    """Each note's step, and its stamp."""
     try:
         with os.scandir(folder) as entries:
             for entry in entries:
@@ -245,7 +252,7 @@ def _notes_below(folder: Path | str, prefix: str = "") -> Iterator[tuple[str, os
                 if entry.is_dir(follow_symlinks=False):
                     yield from _notes_below(entry.path, f"{prefix}{entry.name}/")
                 elif name.endswith(".md") and entry.is_file(follow_symlinks=False):
-                    yield prefix + name.removesuffix(".md"), entry.stat()
+                    yield prefix + name.removesuffix(".md"), files.stamp(entry.path)
     except (FileNotFoundError, NotADirectoryError):
         return
 
