@@ -42,10 +42,15 @@ def test_the_protocol_does_no_io_and_reads_no_clock():
     assert [call for call in calls if re.fullmatch(r"open|print|input|.*\.(now|today)", call[1])] == []
 
 
-def test_only_the_markdown_package_has_a_pattern_for_wikilinks():
-    """A vendor's `[[1]](url)` is no wikilink."""
-    patterns = (file for file, node in nodes(ast.Constant) if isinstance(node.value, str) and r"\[\[" in node.value)
-    assert [file for file in patterns if not file.startswith(("obsidian/markdown/", "models/providers/"))] == []
+def test_only_the_markdown_package_has_a_pattern_for_links_boxes_tags_or_callouts():
+    signs = (r"\[\[", r"\]\(", r"\[ \]", r"\[x", r"\[[ xX]", r"\[!", r"(?<!\S)#[", r"(?<!\S)#\w")
+    texts = ((file, node.value) for file, node in nodes(ast.Constant) if isinstance(node.value, str))
+    files = {file for file, text in texts if any(sign in text for sign in signs)}
+    assert {file for file in files if not file.startswith(("obsidian/markdown/", "models/providers/"))} == {
+        "obsidian/inert/spans.py",  # The narrower kind of link that untrusted text may keep.
+        "context/documents/markdown.py",  # A converter's output, like a vendor's `[[1]](url)`, is no note.
+        "reports/render.py",  # A placeholder in a translated sentence.
+    }
 
 
 def writes(call):

@@ -53,6 +53,7 @@ def judged(given, said="I pay 1,200 a month. The roof will be 8,000 to 12,000. W
         (number("x", 4, source="user", in_words="vier Jahre"), "guessed", False),
         (number("x", 200, source="user", in_words="1,200 a month"), "guessed", False),
         (number("x", 14500, 14000, 16000, source="Quote"), "source", True),
+        (number("x", 14500, source="[[Quote|the quote]]"), "source", False),
         (number("x", 500, source="Quote"), "guessed", False),
         (number("x", 7.65, source="Rule: US payroll tax"), "rule", False),
         (number("x", 0, source="guess", formula="12 * rent"), "worked_out", False),

@@ -25,7 +25,6 @@ from council_daemon.reports.sums.worksheet import InputLine, input_line
 _TRAILING_LINKS = re.compile(
     rf"(?:(?<=[.!?。:”\"])|^)(?:[ ,;]*\(?{WIKILINK.pattern}\)?)+(?=\.?[ \t]*$| +[A-Z])", re.MULTILINE
 )
-_WEB_ADDRESS = re.compile(r"\]\((https?://\S+)\)$")
 
 _markdown = MarkdownIt("js-default").disable(["link", "image", "autolink", "reference"])
 _environment = Environment(
@@ -62,11 +61,11 @@ class Nameless:
         return self._mention.sub(lambda found: _("[a note]"), text)
 
     def _words_of(self, link: re.Match[str]) -> str:
-        if address := _WEB_ADDRESS.search(link[0]):
-            return f"{link['shown']} ({address[1]})"
-        words, target = link["shown"], link[0].partition("](")[2].rstrip(")")
+        words, target = link["shown"], link["address"]
         if link["inside"]:
             words, target = Wikilink.of(link).alias, Wikilink.of(link).target
+        elif re.fullmatch(r"https?://\S+", target):
+            return f"{words} ({target})"
         return words if words and note_name(words) not in (*self._names, note_name(target)) else _("[a note]")
 
 

@@ -16,7 +16,7 @@ from council_daemon.faults import Fault
 from council_daemon.language import _, later
 from council_daemon.obsidian import inert
 from council_daemon.obsidian.markdown.links import without_links
-from council_daemon.protocol.citations.web_addresses import addresses_in
+from council_daemon.obsidian.markdown.web_links import addresses_in
 from council_daemon.protocol.opening import research
 from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.material import Source

@@ -10,10 +10,12 @@ from urllib.parse import parse_qs, unquote
 from council_daemon.obsidian.markdown import structure
 
 WIKILINK = re.compile(r"!?\[\[(?P<inside>[^\[\]\n]++)\]\]")
-LINK = re.compile(rf"{WIKILINK.pattern}|!?\[(?P<shown>[^\[\]\n]*+)\]\((?:[^()\n]|\([^()\n]*+\))*+\)")
+LINK = re.compile(rf"{WIKILINK.pattern}|!?\[(?P<shown>[^\[\]\n]*+)\]\((?P<address>(?:[^()\n]|\([^()\n]*+\))*+)\)")
 """A link of either kind, wherever it stands."""
 TARGET = r"(?<=\[\[)[^\[\]|\n]*+\|"
 """The part of a wikilink that its alias hides, for use in a longer pattern."""
+ADDRESS = r"\]\([^\s\[)]*+\)"
+"""The same for a Markdown link: all that follows its words."""
 
 _UNLINKABLE = re.compile(r"[#^\[\]|`<\\\x00-\x1f]|%%|::")
 _INLINE = re.compile(

@@ -6,8 +6,8 @@ Every note, command and later prompt is made from the records, so a mark made he
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
+from council_daemon.obsidian.markdown.web_links import addresses_in
 from council_daemon.protocol.citations.marking import Citable, marked
-from council_daemon.protocol.citations.web_addresses import addresses_in
 from council_daemon.protocol.opening import briefing, research
 from council_daemon.protocol.records.material import Data
 from council_daemon.protocol.records.replies import Research

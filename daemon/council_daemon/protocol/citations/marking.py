@@ -10,9 +10,10 @@ from functools import cached_property
 from council_daemon.language import _
 from council_daemon.obsidian.markdown.comments import blank, code_blanked
 from council_daemon.obsidian.markdown.links import WIKILINK, note_name
+from council_daemon.obsidian.markdown.web_links import addresses_in, mentions
 from council_daemon.protocol.citations.attributions import Attributions, Quotation
 from council_daemon.protocol.citations.quotations import Wording, words
-from council_daemon.protocol.citations.web_addresses import addresses_in, mentions, page
+from council_daemon.protocol.citations.web_addresses import page
 
 UNVERIFIED = " (unverified)"
 

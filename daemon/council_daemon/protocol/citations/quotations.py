@@ -3,13 +3,13 @@
 import re
 import unicodedata
 
-from council_daemon.obsidian.markdown.links import TARGET
+from council_daemon.obsidian.markdown.links import ADDRESS, TARGET
 
 _OMISSION = re.compile(r"\[?(?:…|\. ?\. ?\.)\]?|\[sic\]")
 _TYPESETTING = re.compile(
     rf"""
       ^[ \t>]++                                   # A block quote's margin.
-    | \]\([^\s\[)]*+\) | {TARGET}                 # Where a link leads.
+    | {ADDRESS} | {TARGET}                        # Where a link leads.
     | (?<!\d)[*`\[\]\\] | [*`\[\]\\](?!\d)        # Emphasis. 2*3 is not 23.
     | (?<=[^\W\d])-(?:[ \t]*+\r?\n[ \t]*+)?(?=[^\W\d])   # A hyphen, which a line wrap may have added.
     | [\u00ad\u200b-\u200f\u2060\ufeff\ufe0f]

@@ -2,7 +2,8 @@
 
 from functools import lru_cache
 
-from council_daemon.protocol.citations.web_addresses import mentions, page
+from council_daemon.obsidian.markdown.web_links import mentions
+from council_daemon.protocol.citations.web_addresses import page
 from council_daemon.protocol.records.material import Request
 
 MAX_OFFERED = 5

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from council_daemon.language import _
 from council_daemon.language.sentences import sentences
+from council_daemon.obsidian.markdown.links import target_of
 from council_daemon.protocol.citations.marking import UNVERIFIED, Citable
 from council_daemon.protocol.citations.quotations import Wording
 from council_daemon.protocol.sums.formulas import BadFormula, Formula
@@ -20,7 +21,7 @@ _BETWEEN_CLAUSES = re.compile(r";\s++(?!\d)")
 
 def with_true_origin(given: Input, known: Citable, said: Sequence[str]) -> Input:
     """An input is guessed unless the source that it names gives its value, and so is its range."""
-    source = given.source.strip().removeprefix("[[").removesuffix("]]")
+    source = target_of(given.source)
     everything = [*said, *known.texts.values()]
     if _is_worked_out(given.formula, everything):
         return given.model_copy(update={"source": ""})

@@ -8,7 +8,7 @@ from council_daemon.language import _, typed
 from council_daemon.language.numbers import listed, number
 from council_daemon.obsidian.markdown.comments import blank, code_blanked
 from council_daemon.obsidian.markdown.links import LINK, WIKILINK
-from council_daemon.protocol.citations.web_addresses import addresses_in
+from council_daemon.obsidian.markdown.web_links import addresses_in
 from council_daemon.protocol.records.material import Persona
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.talk.messages import MODERATOR, Message

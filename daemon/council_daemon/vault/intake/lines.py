@@ -8,7 +8,7 @@ from textwrap import dedent
 
 from council_daemon.obsidian import markdown
 from council_daemon.obsidian.markdown import links
-from council_daemon.obsidian.markdown.tags import tags_of
+from council_daemon.obsidian.markdown.tags import tags_of, without_tag
 from council_daemon.obsidian.markdown.task_plugins import without_fields, without_stamps
 from council_daemon.obsidian.markdown.unseen import without_encoded_data
 from council_daemon.obsidian.markdown.wording import wording
@@ -21,7 +21,6 @@ from council_daemon.vault.intake.requests import RequestNote
 
 TAG = "ask-council"
 
-_TAGGED = re.compile(rf"[ \t]*(?<!\S)#{TAG}(?:/[\w/-]*)?(?![\w-])", re.IGNORECASE)
 _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]|\w+")  # Some scripts have no spaces between words.
 _MOST_WORDS = 40
 
@@ -42,7 +41,7 @@ def requests_in(note: Note) -> Iterator[tuple[Line, RequestNote]]:
         tags = sorted(tag for tag in tags_of("", own) if tag.partition("/")[0] == TAG)
         if not tags or ">" in margin:
             continue
-        own = without_stamps(_TAGGED.sub("", own))
+        own = without_stamps(without_tag(TAG, own))
         question = without_encoded_data(without_stamps("\n".join((own, dedent("\n".join(rest))))))
         if not question or re.search(r"\{\{|<%", own):  # That is a template, kept outside the template folder.
             continue
