@@ -8,6 +8,7 @@ from council_daemon.faults import Fault
 from council_daemon.protocol.records.reach import Reach
 from council_daemon.vault.memory import annotate, forget, remember
 from council_daemon.vault.paths import Vault
+from tests.context.test_shown_is_sent import HIDDEN
 
 BLANK = "---\ntype: council-journal\n---\n# Journal\n\n> [!info]\n> One entry for each session.\n"
 MAIL = "2026-12-25_mail"
@@ -172,3 +173,10 @@ def test_an_entry_longer_than_the_budget_is_cut_and_says_so(vault, journal):
     add(vault, journal, MAIL, body="çok " * 10_000)
     [text] = recalled(vault, "email").journal
     assert text.endswith("did not fit]")
+
+
+@pytest.mark.parametrize("hidden", HIDDEN)
+def test_what_reading_view_hides_is_not_recalled(vault, journal, hidden):
+    add(vault, journal, MAIL, body=f"Against it.\n\n{hidden}")
+    [text] = recalled(vault, "Should I self-host my email?").journal
+    assert "Against it." in text and "CANARY" not in text

@@ -249,7 +249,7 @@ def _ranked(note: _MemoryNote, question: str) -> list[_Memory]:
 
 @lru_cache(maxsize=_CACHED_NOTES)
 def _memory_note(vault: Vault, name: str, text: str) -> _MemoryNote:
-    return _MemoryNote(vault, name, as_shown(text) if "%%" in text or "<!--" in text else text)
+    return _MemoryNote(vault, name, as_shown(text))
 
 
 def _memories(vault: Vault, text: str, name: str, holding: str = "") -> Iterator[_Memory]:

@@ -49,6 +49,8 @@ def without_comments(text: str) -> str:
 
 def as_shown(text: str) -> str:
     """Text without all that reading view hides, which is the whole rest after a comment that is never closed."""
+    if not any(sign in text for sign in ("%%", "<", "]:")):  # A member's memory can be megabytes, with none of these.
+        return text
     return _CODE_OR_COMMENT.sub(lambda found: "" if found["comment"] or found["endless"] else found[0], text)
 
 
