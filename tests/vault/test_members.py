@@ -134,6 +134,7 @@ def test_what_is_not_a_member_is_passed_over_in_silence(vault):
         ("vera", "---\nseat: front\n---\nText.", "seat"),
         pytest.param("vera", f"---\nname: {'a' * 400}\n---\nText.", "name", id="long name"),
         ("vera", "<<<<<<< mine\nA.\n=======\nB.\n>>>>>>> theirs\n", "conflict"),
+        ("vera", "Git writes <<<<<<< there.\n<<<<<<< mine\nA.\n=======\nB.\n>>>>>>> theirs\n", "conflict"),
     ],
 )
 def test_a_broken_persona_is_reported_and_the_rest_go_on(vault, slug, text, cause):

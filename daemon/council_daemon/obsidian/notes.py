@@ -96,7 +96,7 @@ def is_conflict_copy(path: Path) -> bool:
 
 
 def refuse_conflict_markers(text: str) -> None:
-    first = text.find("<<<<<<<")
+    first = f"\n{text}".find("\n<<<<<<<")  # The first that opens a line.
     if first >= 0 and _CONFLICT_MARKER.match(text, first):
         raise Unreadable(
             _("It holds two versions, between sync conflict markers."),
