@@ -41,7 +41,8 @@ def to_offer(access: Access, earlier: str) -> tuple[Candidate, ...]:
 
 def of_message(access: Access, request: Request, text: str, origin: str, read: Sequence[Source]) -> tuple[Source, ...]:
     """What a message's links bring. A file that has changed since the session read it is read again."""
-    as_they_are = linked.gather(access, request, text, origin, ())
+    reader = linked.reader_for(access, request)
+    as_they_are = reader.gather(text, origin)
     contents = {(each.path, each.text, each.sha256) for each in read}
     changed = {each.path for each in as_they_are if (each.path, each.text, each.sha256) not in contents}
     used = [
@@ -49,4 +50,4 @@ def of_message(access: Access, request: Request, text: str, origin: str, read: S
         for each in read
     ]
     refused = tuple(each for each in as_they_are if each.problem and each in read)
-    return (*linked.gather(access, request, text, origin, used), *refused) if as_they_are else ()
+    return (*reader.gather(text, origin, used), *refused) if as_they_are else ()

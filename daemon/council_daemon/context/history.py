@@ -33,7 +33,7 @@ def history(taken_back: TakenBack, session: Session, decisions: Sequence[Entry],
     lines = ((each.names[1], template("earlier-decision").render(decision=each).strip()) for each in remembered)
     for name, line in islice(((name, line) for name, line in lines if left_of(name, line, False)), _MOST_TOLD):
         recalled.decided.append(line)
-        recalled.by_session[name] = f"{recalled.by_session.get(name, '')}\n{line}"
+        recalled.credit(name, line)
     return recalled
 
 
@@ -58,13 +58,8 @@ def _on_the_subject(session: Session, decisions: Sequence[Entry]) -> Iterator[En
     known = {request.session, request.follows, *(session_told_of(session, source) for source in linked)}
     standing = [each for each in decisions if not (each.private or each.superseded_by)]
     standing.sort(key=lambda each: each.date, reverse=True)
-    closest = _ranked(tuple((each.question, each.verdict) for each in standing), request.title)
+    closest = _index(tuple((each.question, each.verdict) for each in standing)).relevant(request.title)
     return (standing[n] for n in closest if not known & {*standing[n].names})
-
-
-@lru_cache(maxsize=1)
-def _ranked(texts: tuple[tuple[str, str], ...], question: str) -> list[int]:
-    return _index(texts).relevant(question)
 
 
 _index = lru_cache(maxsize=1)(Index)

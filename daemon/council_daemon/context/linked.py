@@ -33,14 +33,19 @@ _NOT_OFFERED = ("hunch", "follows")
 _THE_REST = later("the whole note, of which only the question is sent")
 
 
-def gather(access: Access, request: Request, text: str, origin: str, used: Sequence[Source]) -> tuple[Source, ...]:
-    """`origin` is the vault path of the note that holds `text`."""
-    return _reader(access, request).gather(text, origin, used)
+def reader_for(access: Access, request: Request) -> sources.Reader:
+    """Follows links as this session may, and brings files in a form that its models take."""
+    lacked = {lack.of for lack in request.lacks}
+    pdfs, images = "pdfs" not in lacked, "images" not in lacked
+    if request.reach.local:
+        model = local_profile(access.settings, embedded=request.embedded)
+        pdfs, images = model.pdfs, model.images
+    return sources.Reader(access, partial(_account_of, access), takes_pdfs=pdfs, takes_images=images)
 
 
 def of_request(access: Access, request: Request) -> tuple[Source, ...]:
     """The session that it follows, the links in its question, and the user's profile."""
-    return _of_request(_reader(access, request), request, ())
+    return _of_request(reader_for(access, request), request, ())
 
 
 def with_other_links(access: Access, request: Request, note: Note) -> Request:
@@ -53,7 +58,7 @@ def with_other_links(access: Access, request: Request, note: Note) -> Request:
         if name not in _NOT_OFFERED
     }
     places[_("below the Send box")] = "\n".join(body.shown[sends[0].line :]) if sends else ""
-    reader = _reader(access, request)
+    reader = reader_for(access, request)
     found = [reader.candidates(links.find(text), request.path, why) for why, text in places.items()]
     above = markdown.without_comments("\n".join(body.lines[: sends[0].line if sends else None])).strip()
     if question_in(note, Path(request.path).stem, above) != above:
@@ -66,7 +71,7 @@ def with_other_links(access: Access, request: Request, note: Note) -> Request:
 def at_send(access: Access, session: Session, gate: Gate, answered: Answered, origin: str) -> Answered:
     """A gate's answer with the sources that it brings. At the interview the request's links are read again too."""
     request, known = session.request, session.sources
-    reader, answered = _reader(access, request), also_read.without_unticked(gate, answered)
+    reader, answered = reader_for(access, request), also_read.without_unticked(gate, answered)
     if gate.kind == "interview" and not gate.again:
         from_facts = tuple(source for source in known if source not in request.sources)
         known = (*from_facts, *(_or_as_it_was(now, request) for now in _of_request(reader, request, from_facts)))
@@ -128,15 +133,6 @@ def followed_session(vault: Vault, receipts: Receipts, value: str, origin: str) 
             _("Its follows property leads to no session."), _("Make it a link to an earlier session's outcome.")
         )
     return session
-
-
-def _reader(access: Access, request: Request) -> sources.Reader:
-    lacked = {lack.of for lack in request.lacks}
-    pdfs, images = "pdfs" not in lacked, "images" not in lacked
-    if request.reach.local:
-        model = local_profile(access.settings, embedded=request.embedded)
-        pdfs, images = model.pdfs, model.images
-    return sources.Reader(access, partial(_account_of, access), takes_pdfs=pdfs, takes_images=images)
 
 
 def _account_of(access: Access, session: str) -> str:

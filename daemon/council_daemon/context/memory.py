@@ -57,13 +57,16 @@ class Recall:
     by_session: dict[str, str] = field(default_factory=dict, compare=False)
     """The same texts, by the session that each came from."""
 
+    def credit(self, session: str, text: str) -> None:
+        self.by_session[session] = f"{self.by_session.get(session, '')}\n{text}"
+
     def take(self, memories: Iterable["_Memory"], left_of: LeftOf) -> Iterator[str]:
         """What is left of each, if anything. A memory is checked only when there is still room for it."""
         for each in memories:
             body = left_of(each.session, each.body, bool(each.reported_on)) if each.session else each.body
             if body or (each.session and not each.body and left_of(each.session, each.title, False)):
                 if each.session:
-                    self.by_session[each.session] = f"{self.by_session.get(each.session, '')}\n{each.title}\n{body}"
+                    self.credit(each.session, f"{each.title}\n{body}")
                 yield f"{each.title}\n{body}".strip()
 
 

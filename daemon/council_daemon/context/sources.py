@@ -14,7 +14,7 @@ from council_daemon.context import credentials, privacy
 from council_daemon.context.documents import reading as documents
 from council_daemon.context.places import ordinary_file
 from council_daemon.faults import Fault, Waiting, cannot_open
-from council_daemon.language import _
+from council_daemon.language import _, later
 from council_daemon.obsidian import notes, targets
 from council_daemon.obsidian.markdown import comments, links, unseen
 from council_daemon.protocol.records.material import Candidate, Source
@@ -33,6 +33,10 @@ MAX_TOTAL_PAGES = 100
 
 _OWN_BASE = re.compile(r"(.*/)?council-(chamber|members|sessions)\.base", re.IGNORECASE)
 """Every request that is made from the template embeds one."""
+_ONLY_COMMENTS = (
+    later("It holds only comments, which are not read."),
+    later("Write outside the comments' percent signs."),
+)
 
 
 @dataclass(frozen=True)
@@ -169,9 +173,7 @@ class Reader:
         if about_me.is_profile(note):
             named, note = named.model_copy(update={"about_user": True}), about_me.own_words(note)
             if not note.body and not note.properties:
-                raise Fault(
-                    _("It holds only comments, which are not read."), _("Write outside the comments' percent signs.")
-                )
+                raise Fault(*_ONLY_COMMENTS)
         body = unseen.without_encoded_data(comments.as_shown(note.body))
         header, about_header = ("", "") if part else _header(note)
         text = links.excerpt(body, part) if part else f"{header}{body.strip()}".strip()
@@ -181,9 +183,7 @@ class Reader:
                 _("Correct the link."),
             )
         if not text and note.body.strip():
-            raise Fault(
-                _("It holds only comments, which are not read."), _("Write outside the comments' percent signs.")
-            )
+            raise Fault(*_ONLY_COMMENTS)
         if not text:
             raise Fault(_("The note is empty."), _("Write in it, or wait until it has synced."))
         queries = _("Its queries are read, but not their results.") * unseen.has_query(text)
@@ -247,30 +247,22 @@ def _with_unique_name(source: Source, known: Sequence[Source]) -> Source:
 def _refuse_excess(sources: Sequence[Source]) -> None:
     read = [source for source in sources if not source.problem]
     files = [source for source in read if source.sha256]
-    for total, limit, wording in (
-        (len(read), MAX_SOURCES, f"{MAX_SOURCES} sources"),
-        (sum(s.pictures for s in files), MAX_IMAGES, f"{MAX_IMAGES} images"),
-        (
-            sum(len(s.text.encode()) for s in read),
-            MAX_TOTAL_TEXT_BYTES,
-            _("%(total_text_bytes)s of text", total_text_bytes=_size(MAX_TOTAL_TEXT_BYTES)),
-        ),
-        (
-            sum(s.size for s in files),
-            MAX_TOTAL_ATTACHMENT_BYTES,
-            _("%(total_attachment_bytes)s of attachments", total_attachment_bytes=_size(MAX_TOTAL_ATTACHMENT_BYTES)),
-        ),
-        (
-            sum(s.pages for s in files if not s.pictures),
-            MAX_TOTAL_PAGES,
-            _("%(total_pages)s PDF pages", total_pages=MAX_TOTAL_PAGES),
-        ),
-    ):
-        if total > limit:
-            raise Fault(
-                _("It would take the session past its limit of %(wording)s.", wording=wording),
-                _("Link less, and what matters first."),
-            )
+    if len(read) > MAX_SOURCES:
+        limit = _("%(number)s sources", number=MAX_SOURCES)
+    elif sum(file.pictures for file in files) > MAX_IMAGES:
+        limit = _("%(number)s images", number=MAX_IMAGES)
+    elif sum(len(source.text.encode()) for source in read) > MAX_TOTAL_TEXT_BYTES:
+        limit = _("%(total_text_bytes)s of text", total_text_bytes=_size(MAX_TOTAL_TEXT_BYTES))
+    elif sum(file.size for file in files) > MAX_TOTAL_ATTACHMENT_BYTES:
+        limit = _("%(total_attachment_bytes)s of attachments", total_attachment_bytes=_size(MAX_TOTAL_ATTACHMENT_BYTES))
+    elif sum(file.pages for file in files if not file.pictures) > MAX_TOTAL_PAGES:
+        limit = _("%(total_pages)s PDF pages", total_pages=MAX_TOTAL_PAGES)
+    else:
+        return
+    raise Fault(
+        _("It would take the session past its limit of %(wording)s.", wording=limit),
+        _("Link less, and what matters first."),
+    )
 
 
 def _content(file: Path) -> bytes:

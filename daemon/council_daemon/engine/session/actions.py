@@ -122,9 +122,8 @@ def _perform_in_session(served: Served, stored: StoredSession, act: Act) -> Resu
             return Result(act.name, estimates(session, served.settings, (summary.cost_ratio for summary in past)))
         case Action.READ_FACTS:
             steer = served.vault.relative(stored.path("steer"))
-            sources = linked.gather(
-                served.access(session.request), session.request, "\n\n".join(session.new_facts), steer, session.sources
-            )
+            reader = linked.reader_for(served.access(session.request), session.request)
+            sources = reader.gather("\n\n".join(session.new_facts), steer, session.sources)
             return Result(act.name, Facts(lines=session.new_facts, sources=sources))
         case Action.READ_MESSAGES:
             return Result(act.name, talk.read_messages(served, stored))

@@ -33,12 +33,12 @@ class Box:
     """Only x and X count. Themes use the other marks for cancelled, unsure and the like."""
     label: str
     """Its first line, without what task plugins add."""
-    mark: str = " "
-    paragraph: str = ""
+    mark: str
+    paragraph: str
     """The label and the lines that run on from it, over which a formatter may have wrapped it."""
-    text: str = ""
+    text: str
     """The paragraph and what is indented under it, except other boxes: each answers for itself."""
-    lines: range = range(0)
+    lines: range
     """Where the paragraph stands."""
 
 
