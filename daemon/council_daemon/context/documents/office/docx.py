@@ -30,9 +30,9 @@ _ALPHABETS = ("russian", "aiueo", "iroha", "ganada", "chosung", "arabicA", "hebr
 def mend(package: Package, seen: Seen) -> None:
     [main] = package.related("", "officeDocument")
     document = package.xml(main)
-    sheets = [package.xml(part) for part in package.related(main, "styles")]
+    sheets = package.related_xml(main, "styles")
     styles = {attribute(style, "styleId"): style for sheet in sheets for style in every(sheet, "style")}
-    notes = [package.xml(part) for part in package.related(main, "footnotes", "endnotes")]
+    notes = package.related_xml(main, "footnotes", "endnotes")
     margins = _margins(package, main)
 
     for root in (document, *notes, *margins):
@@ -45,8 +45,8 @@ def mend(package: Package, seen: Seen) -> None:
     for root in (document, *notes, *sheets):  # The converter would mark them again.
         remove(*every(root, "strike", "dstrike"))
 
-    for part in package.related(main, "numbering"):
-        _mend_lists(package.xml(part), [document, *sheets], seen)
+    for numbering in package.related_xml(main, "numbering"):
+        _mend_lists(numbering, [document, *sheets], seen)
 
     cited = {
         (name_of(mark), attribute(mark, "id")) for mark in every(document, "footnoteReference", "endnoteReference")
@@ -64,7 +64,7 @@ def mend(package: Package, seen: Seen) -> None:
 
 def _margins(package: Package, main: str) -> dict[Element, str]:
     """The headers and footers that are shown. Word keeps those for first and even pages when they are switched off."""
-    settings = [package.xml(part) for part in package.related(main, "settings")]
+    settings = package.related_xml(main, "settings")
     document, relations = package.xml(main), package.relations(main)
     shown = {
         "first": any(map(is_on, every(document, "titlePg"))),

@@ -19,7 +19,7 @@ _EARLY_EXCEL = (b"\x09\x00", b"\x09\x02", b"\x09\x04", b"\x09\x08")
 def read(content: bytes) -> Converted:
     """The content decides, and not the suffix: a bank's .xls is often a web page or plain text."""
     if content.startswith(b"PK"):
-        return _read_package(Package.of(content))
+        return _read_package(Package(content))
     if content.startswith(_COMPOUND_FILE) and "EncryptedPackage".encode("utf-16-le") in content:
         raise encrypted()
     if content.startswith(_COMPOUND_FILE) and _is_word(content):

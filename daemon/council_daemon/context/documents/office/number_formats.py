@@ -18,9 +18,11 @@ BUILT_IN = {
     48: "##0.0E+0",
 }
 """Those that a file need not spell out. Their currency and order of day and month are the reader's own."""
+SCALES = {"1000": " thousand", "1000000": " million", "1000000000": " billion"}
+"""What is put after a figure that shows divided by this much."""
+LOSS_SIGN = re.compile(r"[-−–(▲△]")
 
 _TOKEN = re.compile(r'"[^"]*"|[\\_*].|\[[^]]*\]|General|E[-+]|.', re.DOTALL | re.IGNORECASE)
-_SCALES = {1: "thousand", 2: "million", 3: "billion"}
 
 
 @dataclass(frozen=True)
@@ -76,9 +78,9 @@ def _explicit(tokens: list[str], is_negative: bool, struck: bool) -> str:
     shown = "".join(token for token in tokens if token[0] not in "[_*")
     if "@" in bare or not body:
         return condition + body
-    if is_negative and re.search(r"(?i)[0#?]|General", bare) and not re.search(r"[-−–(▲△]", shown):
+    if is_negative and re.search(r"(?i)[0#?]|General", bare) and not LOSS_SIGN.search(shown):
         body = f"-{body}"
     commas = re.search(r"[0#?](,+)(?![,0#?])", bare)
     if commas and not re.search(r"(?i)(?<![a-z])([kmb]\b|bn|mi[lo]|mn|thous|tsd)|[千万億]", shown):
-        body += f'" {_SCALES.get(len(commas[1]), "trillion")}"'
+        body += f'"{SCALES.get(str(1000 ** len(commas[1])), " trillion")}"'
     return condition + (f'"~~"{body}"~~"' if struck else body)

@@ -9,6 +9,7 @@ from lxml import etree
 from council_daemon.context.documents import caveats, looks
 from council_daemon.context.documents.looks import Look
 from council_daemon.context.documents.markdown import Seen
+from council_daemon.context.documents.office.number_formats import LOSS_SIGN, SCALES
 from council_daemon.context.documents.office.package import (
     Element,
     Package,
@@ -25,7 +26,6 @@ from council_daemon.context.documents.reading import encrypted
 _TEXT = "urn:oasis:names:tc:opendocument:xmlns:text:1.0"
 _FAMILIES = {"p": "paragraph", "h": "paragraph", "span": "text", "a": "text", "table-cell": "table-cell"}
 _SHAPES = ("custom-shape", "rect", "ellipse", "caption", "line", "connector", "polygon", "path", "frame")
-_SCALES = {"1000": " thousand", "1000000": " million", "1000000000": " billion"}
 
 
 class _Styles:
@@ -164,12 +164,12 @@ def _mend_cell(cell: Element, styles: _Styles, seen: Seen) -> None:
     seen.caveats += [caveats.formatting() for style in chain for rule in every(style, "map") if _strikes(rule, styles)]
     if not re.search(r"\d", shown):
         return
-    if attribute(cell, "value").startswith("-") and not re.search(r"[-−–(▲△]", shown):
+    if attribute(cell, "value").startswith("-") and not LOSS_SIGN.search(shown):
         paragraph.text = f"-{paragraph.text or ''}"
     format = next(filter(None, (attribute(style, "data-style-name") for style in chain)), "")
     factors = [attribute(child(style, "number"), "display-factor") for style in styles.chain("", format)]
     if attribute(cell, "value") and factors and not re.search(r"[^\W\d]", shown):
-        etree.SubElement(paragraph, f"{{{_TEXT}}}span").text = _SCALES.get(factors[0], "")
+        etree.SubElement(paragraph, f"{{{_TEXT}}}span").text = SCALES.get(factors[0], "")
 
 
 def _strikes(rule: Element, styles: _Styles) -> bool:

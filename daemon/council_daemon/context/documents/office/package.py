@@ -6,8 +6,7 @@ Elements and attributes are known by their local names, because "strict" files h
 import io
 import posixpath
 import zipfile
-from collections.abc import Iterator
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from lxml import etree
@@ -28,19 +27,15 @@ class Relation(NamedTuple):
 class Package:
     """Letter case does not count in the name of a part."""
 
-    def __init__(self, parts: dict[str, bytes]) -> None:
-        self._parts = parts
-        self._trees: dict[str, Element] = {}
-        self.names = {name.lower(): name for name in parts}
-
-    @classmethod
-    def of(cls, content: bytes) -> Self:
+    def __init__(self, content: bytes) -> None:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise too_large(
                     _("It unpacks to more than the limit of %(number)s MB.", number=MAX_UNPACKED_BYTES >> 20)
                 )
-            return cls({name.replace("\\", "/"): archive.read(name) for name in archive.namelist()})
+            self._parts = {name.replace("\\", "/"): archive.read(name) for name in archive.namelist()}
+        self._trees: dict[str, Element] = {}
+        self.names = {name.lower(): name for name in self._parts}
 
     def read(self, name: str) -> bytes:
         return self._parts[self.names[name.lower()]]
@@ -72,6 +67,9 @@ class Package:
     def related(self, name: str, *kinds: str) -> list[str]:
         return [relation.part for relation in self.relations(name).values() if relation.kind in kinds]
 
+    def related_xml(self, name: str, *kinds: str) -> list[Element]:
+        return [self.xml(part) for part in self.related(name, *kinds)]
+
     def content(self) -> bytes:
         return markdown.zipped(self._parts | {name: etree.tostring(tree) for name, tree in self._trees.items()})
 
@@ -95,10 +93,9 @@ def ancestors(element: Element, *names: str) -> list[Element]:
 
 
 def attribute(element: Element, name: str, default: str = "") -> str:
-    values: Iterator[str] = (
-        value for key, value in ([] if element is None else element.items()) if key.rpartition("}")[2] == name
-    )
-    return next(values, default)
+    if element is None:
+        return default
+    return next((value for key, value in element.items() if key.rpartition("}")[2] == name), default)
 
 
 def relation_id(element: Element) -> str:

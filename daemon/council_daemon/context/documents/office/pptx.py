@@ -35,8 +35,8 @@ def mend(package: Package, seen: Seen) -> None:
             remove(footer)
         remove(*(fallback for fallback in every(slide, "Fallback") if every(fallback, "t")))
         seen.paragraphs += paragraphs(slide)
-        for notes in package.related(relation.part, "notesSlide"):
-            mend_drawing(package.xml(notes))
+        for notes in package.related_xml(relation.part, "notesSlide"):
+            mend_drawing(notes)
         for layout in package.related(relation.part, "slideLayout"):
             for background in map(package.xml, (layout, *package.related(layout, "slideMaster"))):
                 fixed = (shape for shape in every(background, "sp") if _placeholder(shape) is None)

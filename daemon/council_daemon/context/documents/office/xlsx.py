@@ -164,9 +164,9 @@ def _read_around(package: Package, part: str, name: str, seen: Seen) -> None:
     """What a sheet shows outside its cells."""
     for margin in package.xml(part).iterfind("{*}headerFooter/*"):
         seen.beside(f"Header or footer of {name}", [margin_text(margin.text or "")])
-    for drawing in map(package.xml, package.related(part, "drawing")):
+    for drawing in package.related_xml(part, "drawing"):
         seen.beside(f"Text box on {name}", paragraphs(pptx.mend_drawing(drawing)))
-    for drawing in map(package.xml, package.related(part, "vmlDrawing")):
+    for drawing in package.related_xml(part, "vmlDrawing"):
         kinds = {attribute(control, "ObjectType") for control in every(drawing, "ClientData")}
         seen.caveats += [caveats.formatting()] * bool(kinds & {"Radio", "Drop", "List"})
     seen.caveats += [caveats.comments()] * bool(package.related(part, "comments"))
