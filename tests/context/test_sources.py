@@ -13,6 +13,7 @@ from council_daemon.context import sources
 from council_daemon.context.privacy import Access
 from council_daemon.context.sources import load_attachment
 from council_daemon.faults import Fault
+from council_daemon.language import speaking
 from council_daemon.protocol.records.reach import Reach
 from council_daemon.settings import Settings
 from council_daemon.vault.paths import Vault
@@ -255,3 +256,9 @@ def test_a_file_that_no_model_would_take_says_why(vault, name, content, cause):
     [source] = linked(vault, f"[[{name}]]")
     assert cause in source.problem
     assert not source.text + source.sha256
+
+
+def test_a_limit_is_named_in_the_sessions_language(vault):
+    names = [write(vault, f"n{number}.md", "x").stem for number in range(sources.MAX_SOURCES + 1)]
+    with speaking("de"):
+        assert "Grenze von 50 Quellen" in linked(vault, " ".join(f"[[{name}]]" for name in names))[-1].problem
