@@ -10,7 +10,7 @@ import yaml
 from frontmatter.default_handlers import YAMLHandler
 
 from council_daemon import placeholders
-from council_daemon.faults import Fault
+from council_daemon.faults import Fault, cannot_open
 from council_daemon.language import _
 from council_daemon.language.numbers import number
 
@@ -64,9 +64,8 @@ def read_text(path: Path, limit: int = MAX_NOTE_BYTES) -> str:
     except OSError as error:
         placeholders.require(path)
         if isinstance(error, PermissionError | IsADirectoryError):
-            raise Unreadable(
-                _("It cannot be opened: %(strerror)s.", strerror=error.strerror), _("Let the daemon's user read it.")
-            ) from None
+            fault = cannot_open(error)
+            raise Unreadable(fault.cause, fault.remedy) from None
         raise
 
 
