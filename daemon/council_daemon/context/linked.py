@@ -15,10 +15,11 @@ from council_daemon.language import _, later
 from council_daemon.models.profile import local_profile
 from council_daemon.obsidian import markdown, targets
 from council_daemon.obsidian.markdown import links
+from council_daemon.obsidian.markdown.web_links import addresses_in
 from council_daemon.obsidian.notes import Note
 from council_daemon.protocol.gates.gate import Answered, Gate
 from council_daemon.protocol.intake.receipts import Receipts
-from council_daemon.protocol.opening import also_read, pasted
+from council_daemon.protocol.opening import also_read
 from council_daemon.protocol.records.material import Request, Source
 from council_daemon.protocol.records.session import Session
 from council_daemon.roles.templates import template
@@ -64,7 +65,7 @@ def with_other_links(access: Access, request: Request, note: Note) -> Request:
     if question_in(note, Path(request.path).stem, above) != above:
         rest = sources.candidate_at(request.path).model_copy(update={"why": _(_THE_REST), "size": len(above)})
         found.insert(0, (rest,))
-    addresses = pasted.find("\n".join((request.question, *places.values())))
+    addresses = addresses_in("\n".join((request.question, *places.values())))
     return request.model_copy(update={"candidates": tuple(chain.from_iterable(found)), "addresses": addresses})
 
 

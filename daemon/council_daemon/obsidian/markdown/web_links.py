@@ -42,5 +42,6 @@ def mentions(text: str) -> Iterator[Mention]:
             yield Mention(*found.span(), found["linked"] or found["angled"], words)
 
 
-def addresses_in(text: str) -> set[str]:
-    return {mention.address for mention in mentions(text)}
+def addresses_in(text: str) -> tuple[str, ...]:
+    """In order, and once each."""
+    return tuple(dict.fromkeys(mention.address for mention in mentions(text)))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from council_daemon.obsidian.markdown.links import folded, folded_part
+from council_daemon.obsidian.markdown.web_links import addresses_in
 from council_daemon.protocol.gates.gate import Answer, Answered, Gate, Item
 from council_daemon.protocol.opening import pasted, research
 from council_daemon.protocol.records.material import Candidate, Source
@@ -73,8 +74,8 @@ def not_read(session: Session) -> list[NotRead]:
     offered = {choice: choice in answer.ticked for item, answer in said for choice in item.choices}
     otherwise: Reason = "not offered" if "interview" in session.gates else "hands-off"
     files = (each for each in _found(session, session.sources) if not offered.get(each.target))
-    fetched = pasted.find("\n".join(found.call.subject for found in research.topics(session)))
-    given = dict.fromkeys((*session.request.addresses, *pasted.find(_typed_later(session))))
+    fetched = addresses_in("\n".join(found.call.subject for found in research.topics(session)))
+    given = dict.fromkeys((*session.request.addresses, *addresses_in(_typed_later(session))))
     return [
         *(_file(each, "unticked" if each.target in offered else otherwise) for each in files),
         *(_page(session, each) for each in given if each not in fetched),

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from council_daemon.language.slugs import slug_of
+from council_daemon.obsidian.markdown.web_links import addresses_in
 from council_daemon.protocol.gates.gate import Gate, open_questions
 from council_daemon.protocol.opening import pasted
 from council_daemon.protocol.records import step_names
@@ -69,7 +70,7 @@ def calls(session: Session, run: int) -> list[Call]:
     else:  # Members have read the user's notes, so only the Moderator's rewording of a gap goes to the web.
         subjects = (session.merge(GAPS_AFTER_ROUND) or Merge()).gaps[:MAX_GAPS]
     declined = {thread.casefold() for thread in session.agenda.declined}
-    allowed = pasted.find("\n".join(session.agenda.threads))
+    allowed = addresses_in("\n".join(session.agenda.threads))
     return [
         Call(step_names.topic(run, number), "research", subject=topic)
         for number, topic in enumerate(subjects, start=1)
