@@ -190,10 +190,9 @@ def _confine(path: Path, within: Path) -> None:
     if not Path(os.path.realpath(path)).is_relative_to(within.resolve(strict=True)):
         raise LeadsOut(
             _(
-                "%(name)s/%(other_name)s leads out of %(other_other_name)s, through a symbolic link or '..'.",
-                name=path.parent.name,
-                other_name=path.name,
-                other_other_name=within.name,
+                "%(path)s leads out of %(folder)s, through a symbolic link or '..'.",
+                path=_short_name(path),
+                folder=within.name,
             ),
             _("Put a real file or folder in its place."),
         )
@@ -212,6 +211,10 @@ def _sync_folder(folder: Path) -> None:
             raise
 
 
+def _short_name(path: Path) -> str:
+    return f"{path.parent.name}/{path.name}"
+
+
 def _encoded(content: str | bytes) -> bytes:
     return content.encode(errors="replace") if isinstance(content, str) else content
 
@@ -223,12 +226,5 @@ def _explained(path: Path) -> Iterator[None]:
     except OSError as error:
         placeholders.require(path)
         remedy = _REMEDIES.get(error.errno or 0, _("Check that the daemon's user may write there."))
-        raise WriteFailed(
-            _(
-                "Could not write %(name)s/%(other_name)s: %(strerror)s.",
-                name=path.parent.name,
-                other_name=path.name,
-                strerror=error.strerror,
-            ),
-            remedy,
-        ) from error
+        cause = _("Could not write %(path)s: %(strerror)s.", path=_short_name(path), strerror=error.strerror)
+        raise WriteFailed(cause, remedy) from error

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from council_daemon.api.vaults import VaultPath, open_vault
-from council_daemon.faults import Fault, Waiting
 from council_daemon.language.typed import folded
 from council_daemon.settings import Settings
 from council_daemon.vault.paths import Vault
@@ -79,10 +78,7 @@ def read_summary(vault: Vault, id: str) -> SessionSummary:
 def _note(vault: Vault, id: str, name: str) -> "Note":
     from council_daemon.obsidian import notes
 
-    try:
-        return notes.read(vault.session_folders.find(id) / f"{name}.md")
-    except (OSError, Fault, Waiting):
-        return notes.Note({}, "")
+    return notes.read_or_blank(vault.session_folders.find(id) / f"{name}.md")
 
 
 def _summary(vault: Vault, id: str, note: "Note") -> SessionSummary:

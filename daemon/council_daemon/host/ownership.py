@@ -7,8 +7,9 @@ import socket
 from council_daemon.faults import Fault
 from council_daemon.host.lock import is_served
 from council_daemon.obsidian import inert
+from council_daemon.reports.daemon import Owner
 from council_daemon.vault.council_folder import find_council
-from council_daemon.vault.daemon_note import Owner, read_owner
+from council_daemon.vault.daemon_note import read_owner
 from council_daemon.vault.paths import Vault
 
 log = logging.getLogger(__name__)

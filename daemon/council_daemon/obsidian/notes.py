@@ -10,7 +10,7 @@ import yaml
 from frontmatter.default_handlers import YAMLHandler
 
 from council_daemon import placeholders
-from council_daemon.faults import Fault, cannot_open
+from council_daemon.faults import Fault, Waiting, cannot_open
 from council_daemon.language import _
 from council_daemon.language.numbers import number
 
@@ -71,6 +71,31 @@ def read_text(path: Path, limit: int = MAX_NOTE_BYTES) -> str:
 
 def read(path: Path, limit: int = MAX_NOTE_BYTES) -> Note:
     return parse(read_text(path, limit))
+
+
+def read_or_blank(path: Path) -> Note:
+    """A note that is missing, or cannot be read for any reason, has no properties and no body."""
+    try:
+        return read(path)
+    except (OSError, Unreadable, Waiting):
+        return Note({}, "")
+
+
+def read_body(path: Path) -> str:
+    """The text below the properties of a note that the user writes in. A missing note has none. Its fault names it."""
+    try:
+        text = read_text(path)
+        refuse_conflict_markers(text)
+        return split(text)[1]
+    except FileNotFoundError:
+        return ""
+    except Unreadable as fault:
+        raise cannot_read(path.name, fault) from None
+
+
+def cannot_read(name: str, fault: Fault) -> Unreadable:
+    """The same fault, for a reader who must be told which note it is about."""
+    return Unreadable(_("%(name)s cannot be read. %(cause)s", name=name, cause=fault.cause), fault.remedy)
 
 
 def parse(text: str) -> Note:

@@ -1,23 +1,17 @@
 """`Daemon.md`: the daemon's health, what it did not start, and which machine serves the vault."""
 
-from contextlib import suppress
 from pathlib import Path
 
 from council_daemon import files
-from council_daemon.faults import Fault, Waiting
+from council_daemon.faults import Fault
 from council_daemon.obsidian import notes
-from council_daemon.reports.daemon import DaemonNote, WaitingNote
-from council_daemon.reports.daemon import Entry as Entry
-from council_daemon.reports.daemon import Owner as Owner
+from council_daemon.reports.daemon import DaemonNote, Owner, WaitingNote
 from council_daemon.reports.render import lay_out
 from council_daemon.vault.paths import Vault
 
 
 def read_owner(vault: Vault) -> Owner | None:
-    try:
-        note = notes.read(vault.daemon_note)
-    except (OSError, Fault, Waiting):
-        return None
+    note = notes.read_or_blank(vault.daemon_note)
     since = note.text("council_claim")
     owner = Owner(note.text("host"), int(since) if since.isdecimal() else 0, note.text("serving").lower() == "true")
     return owner if owner.host else None
@@ -25,10 +19,8 @@ def read_owner(vault: Vault) -> Owner | None:
 
 def sessions_counted(vault: Vault) -> int:
     """How many receipts there were when the note was written. Fewer in `Requests.md` show that sync is behind."""
-    try:
-        return int(notes.read(vault.daemon_note).text("council_sessions"))
-    except (OSError, Fault, Waiting, ValueError):
-        return 0
+    count = notes.read_or_blank(vault.daemon_note).text("council_sessions")
+    return int(count) if count.isdecimal() else 0
 
 
 def write_daemon_note(vault: Vault, report: DaemonNote) -> None:
@@ -45,6 +37,5 @@ def write_waiting_note(vault: Vault, fault: Fault) -> None:
 
 
 def remove_waiting_note(vault: Vault) -> None:
-    with suppress(OSError, Waiting):
-        if notes.read(waiting_note(vault)).type == "council-waiting":
-            files.remove(waiting_note(vault))
+    if notes.read_or_blank(waiting_note(vault)).type == "council-waiting":
+        files.remove(waiting_note(vault))

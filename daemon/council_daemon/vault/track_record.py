@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from council_daemon import files
-from council_daemon.faults import Fault
 from council_daemon.obsidian import notes
 from council_daemon.protocol.review.scores import TrackRecord
 from council_daemon.reports.render import lay_out
@@ -24,7 +23,7 @@ def write_track_record(vault: Vault, record: TrackRecord, decisions: Sequence[jo
 
     scores = {folder / f"{score.member}.md": score for score in record.scores}
     for path in folder.glob("*.md"):
-        if path not in scores and _type(path) == "council-score":
+        if path not in scores and notes.read_or_blank(path).type == "council-score":
             files.remove(path)
     for path, score in scores.items():
         _keep(vault, path, "council-score", lay_out(track_record.ScoreNote(score, prefix)))
@@ -42,10 +41,3 @@ def write_track_record(vault: Vault, record: TrackRecord, decisions: Sequence[jo
 def _keep(vault: Vault, path: Path, type: str, content: str) -> None:
     refuse_users_own(path, type)
     files.replace(path, content, within=vault.council)
-
-
-def _type(path: Path) -> str:
-    try:
-        return notes.read(path).type
-    except (OSError, Fault):
-        return ""

@@ -21,7 +21,7 @@ from council_daemon.obsidian import notes
 from council_daemon.protocol.intake.decision import Draft, Refuse, Seen, Start, decide
 from council_daemon.protocol.intake.lines import NOTICE
 from council_daemon.protocol.intake.receipts import question_hash
-from council_daemon.vault.daemon_note import Entry
+from council_daemon.reports.daemon import Entry
 from council_daemon.vault.intake.requests import RequestNote, read_request
 from council_daemon.vault.intake.scan import asks_by
 

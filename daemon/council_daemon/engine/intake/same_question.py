@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from council_daemon.engine.served import Served
 from council_daemon.obsidian import targets
-from council_daemon.obsidian.markdown import links
+from council_daemon.obsidian.markdown.links import note_name
 from council_daemon.protocol.intake.receipts import Receipt, question_hash
 from council_daemon.vault.intake.questions import links_of, words_of
 from council_daemon.vault.intake.requests import RequestNote
@@ -40,9 +40,12 @@ def _has_same_links(served: Served, path: str, note: RequestNote, row: Receipt, 
     if sent is None:
         return same_note
     changed = [(old, new) for old, new in zip(sent.links, links_of(note.question), strict=False) if old != new]
-    if any(old.part != new.part or not (same_note or _name(old.target) == _name(new.target)) for old, new in changed):
+    if any(
+        old.part != new.part or not (same_note or note_name(old.target) == note_name(new.target))
+        for old, new in changed
+    ):
         return False
-    if {_name(old.target) for old, _ in changed} & set(map(_name, sent.dead_links)):  # The user has mended it.
+    if {note_name(old.target) for old, _ in changed} & set(map(note_name, sent.dead_links)):  # The user has mended it.
         return False
     leads_to = targets.resolve(served.vault.root, [link for pair in changed for link in pair], path)
     return all(
@@ -50,7 +53,3 @@ def _has_same_links(served: Served, path: str, note: RequestNote, row: Receipt, 
         or (same_note and old.target == PurePosixPath(new.target).name)  # A namesake has made the bare name unclear.
         for old, new in changed
     )
-
-
-def _name(target: str) -> str:
-    return links.note_name(target)

@@ -18,14 +18,13 @@ from council_daemon.faults import Fault
 from council_daemon.language import ENGLISH, _, catalogue, speaking
 from council_daemon.language.choosing import language_of
 from council_daemon.protocol.intake.admission import read_cast, refuse_over_cap
-from council_daemon.protocol.intake.receipts import Receipt, question_hash
 from council_daemon.protocol.records.material import Request
 from council_daemon.protocol.records.rulings import Record
 from council_daemon.protocol.records.session import Controls, Session
 from council_daemon.protocol.talk.messages import Message
 from council_daemon.protocol.talk.recipients import reason_to_reconsider, seated_members
 from council_daemon.settings import Settings
-from council_daemon.vault.intake.questions import words_of
+from council_daemon.vault.intake.receipts import receipt_of
 from council_daemon.vault.intake.requests import RequestNote
 from council_daemon.vault.members import downloaded_members
 from council_daemon.vault.session import sessions
@@ -149,14 +148,11 @@ def open_session(served: Served, prepared: Prepared) -> str:
     request = readers.dealt_anew(served, request).model_copy(update={"session": id})
     record = Record("request", request, now, notices=prepared.notices)
     files.make_folder_below(vault.sessions / id, within=vault.council)
+    session = Session({"request": record}, Controls(now.date()))
     with speaking(request.language):
-        RecordFolder(vault.sessions / id).write(
-            record, StoredSession(vault, id, Session({"request": record}, Controls(now.date())))
-        )
-    hash, words = served.receipts.first_hash(question_hash(request.question)), words_of(request.question)
-    served.receipts.add(
-        Receipt(request.path, hash, id, now.isoformat(), request.origin, words=words, line=request.line)
-    )
+        RecordFolder(vault.sessions / id).write(record, StoredSession(vault, id, session))
+    receipt = receipt_of(session)
+    served.receipts.add(replace(receipt, hash=served.receipts.first_hash(receipt.hash)))
     served.history.note_new_session()
     served.left_at[id] = time.time()
     return id

@@ -118,7 +118,7 @@ def _perform_in_session(served: Served, stored: StoredSession, act: Act) -> Resu
     session, notices = stored.session, []
     match act.action:
         case Action.ESTIMATE:
-            past = sorted(served.summaries.by_id.values(), key=lambda summary: summary.started)
+            past = sorted(served.summaries.by_id.values(), key=lambda summary: summary.receipt.started)
             return Result(act.name, estimates(session, served.settings, (summary.cost_ratio for summary in past)))
         case Action.READ_FACTS:
             steer = served.vault.relative(stored.path("steer"))

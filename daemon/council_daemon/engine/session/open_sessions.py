@@ -20,10 +20,9 @@ from council_daemon.engine.session.calls import Caller
 from council_daemon.engine.session.runner import Runner
 from council_daemon.faults import Fault, as_fault
 from council_daemon.language import _, later, speaking
-from council_daemon.protocol.intake.receipts import Receipt
+from council_daemon.reports.daemon import Entry
 from council_daemon.reports.review import journal
 from council_daemon.reports.status import Status
-from council_daemon.vault.daemon_note import Entry
 from council_daemon.vault.session import filing, packing, sessions
 from council_daemon.vault.session.session_folders import (
     RECORD,
@@ -121,7 +120,7 @@ class OpenSessions:
                     self._open[id].writer.flush()  # So that finished sessions do not pile up in memory.
                 await asyncio.sleep(0)
             else:
-                self._give_receipt(served.summaries.by_id[id])
+                served.receipts.restore(served.summaries.by_id[id].receipt)
         self.namesakes = [
             Entry(
                 served.vault.relative(folder / "status.md"),
@@ -151,7 +150,7 @@ class OpenSessions:
             )
             self._on_change()
         if not self._looking_at_all and (summary := before or self._served.summaries.by_id.get(id)):
-            self._look_at_replaced(summary.original_id)
+            self._look_at_replaced(summary.receipt.session)
 
     def _look_at_replaced(self, name: str) -> None:
         """A session that goes takes its banner off the verdicts that it replaced. One that comes back restores it."""
@@ -190,7 +189,7 @@ class OpenSessions:
         if session.has("request"):
             if id not in known:
                 self._served.summaries.put(summaries.summarise(id, session, promotable=False, wake="", stamps=None))
-            self._give_receipt(known[id])
+            self._served.receipts.restore(known[id].receipt)  # `Requests.md` may be behind, or lost.
 
     def show_all(self) -> None:
         for each in self._open.values():
@@ -256,19 +255,6 @@ class OpenSessions:
         runner = self._awaiting_folder.pop(name, None) or self._new_runner(folder.name, self._changed)
         runner.id, runner.folder_is_gone = folder.name, False
         return runner
-
-    def _give_receipt(self, summary: summaries.Summary) -> None:
-        """`Requests.md` may be behind, after a crash or a sync, or lost."""
-        row = Receipt(
-            summary.path,
-            summary.hash,
-            summary.original_id,
-            summary.started,
-            summary.origin,
-            words=summary.words,
-            line=summary.line,
-        )
-        self._served.receipts.restore(row)
 
     def _publish(self, id: str) -> None:
         each, served = self._open[id], self._served

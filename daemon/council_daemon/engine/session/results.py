@@ -3,10 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.material import Data
 from council_daemon.protocol.records.rulings import Bill
-from council_daemon.protocol.records.session import Session
 
 
 @dataclass(frozen=True)
@@ -23,9 +21,3 @@ class Result:
     bill: Bill | None = None
     notices: tuple[str, ...] = ()
     borrowed: Mapping[str, Sequence[str]] = field(default_factory=dict)
-
-    def name_in(self, session: Session) -> str:
-        """The name that its record gets if it is the session's next."""
-        if isinstance(self.step, str):
-            return self.step
-        return step_names.numbered(self.step.series, len(session.series(self.step.series, type(self.data))) + 1)

@@ -306,7 +306,7 @@ class Runner:
 
     def _record(self, result: Result) -> None:
         session = self.session
-        step = result.name_in(session)
+        step = session.next_in(result.step.series) if isinstance(result.step, NextIn) else result.step
         record = Record(
             step, result.data, self._served.now(), self.records.last, result.bill, result.notices, result.borrowed
         )

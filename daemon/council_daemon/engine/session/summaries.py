@@ -9,11 +9,12 @@ from pydantic import TypeAdapter
 from council_daemon import files
 from council_daemon.engine.session.estimate import cost_ratio
 from council_daemon.obsidian.markdown.links import Link
-from council_daemon.protocol.intake.receipts import question_hash
+from council_daemon.protocol.intake.receipts import Receipt
 from council_daemon.protocol.records.session import Session
 from council_daemon.protocol.review.scores import Contribution, contribution
 from council_daemon.reports.review import journal
-from council_daemon.vault.intake.questions import links_of, words_of
+from council_daemon.vault.intake.questions import links_of
+from council_daemon.vault.intake.receipts import receipt_of
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.session import sessions
 from council_daemon.vault.session.session_folders import RECORD, TURNS
@@ -37,18 +38,12 @@ class Stamps:
 @dataclass(frozen=True)
 class Summary:
     id: str
-    original_id: str
-    """Its id when it began. The two differ if its folder was renamed."""
+    receipt: Receipt
+    """Its `session` is the id that it began with. The two differ if its folder was renamed."""
     problem: str
-    path: str
-    hash: str
-    words: str
     links: tuple[Link, ...]
     dead_links: tuple[str, ...]
     """The names of those that led nowhere when it was sent."""
-    started: str
-    origin: str
-    line: str
     mixed: bool
     promotable: bool
     wake: str
@@ -77,16 +72,10 @@ def summarise(
     request = session.request
     return Summary(
         id=id,
-        original_id=request.session,
+        receipt=receipt_of(session),
         problem=request.problem,
-        path=request.path,
-        hash=question_hash(request.question),
-        words=words_of(request.question),
         links=links_of(request.question),
         dead_links=tuple(source.name for source in (*request.sources, *request.unread) if not source.path),
-        started=session.records["request"].at.isoformat(),
-        origin=request.origin,
-        line=request.line,
         mixed=bool(request.deal),
         promotable=promotable,
         wake=wake,
@@ -146,7 +135,7 @@ class Summaries:
             stored = _CACHE.validate_json(path.read_bytes())
             if trusted and stored.key == key:
                 self.by_id = {summary.id: summary for summary in stored.sessions}
-                self._ids_by_original_id = {summary.original_id: summary.id for summary in stored.sessions}
+                self._ids_by_original_id = {summary.receipt.session: summary.id for summary in stored.sessions}
         except (OSError, ValueError):
             pass
 
@@ -154,7 +143,7 @@ class Summaries:
         before = self.by_id.get(summary.id)
         self._unsaved |= summary != before and bool(summary.stamps or (before and before.stamps))
         self.by_id[summary.id] = summary
-        self._ids_by_original_id[summary.original_id] = summary.id
+        self._ids_by_original_id[summary.receipt.session] = summary.id
 
     def of(self, name: str) -> Summary | None:
         """By a session's id, or by the one that it began with."""

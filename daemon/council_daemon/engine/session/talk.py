@@ -10,7 +10,6 @@ from council_daemon.engine.intake import request_edits
 from council_daemon.engine.served import Served
 from council_daemon.faults import Fault
 from council_daemon.language import _
-from council_daemon.protocol.records import step_names
 from council_daemon.protocol.records.material import Source
 from council_daemon.protocol.records.rulings import Record
 from council_daemon.protocol.talk import new_messages, reconsidering
@@ -68,7 +67,7 @@ def supersede(served: Served, stored: StoredSession, look_at: Callable[[str], No
         turns, before = RecordFolder(earlier.folder), earlier.session.superseded
         if not (before and before.by == session.request.session):  # A crash may have come between the two records.
             stands = bool(ruling and ruling.stands) and (before is None or before.stands)
-            step = step_names.numbered("superseded", len(earlier.session.series("superseded", Superseded)) + 1)
+            step = earlier.session.next_in("superseded")
             data, last = Superseded(by=session.request.session, stands=stands), list(earlier.session.records)[-1]
             turns.write(Record(step, data, served.now(), last), earlier)
         look_at(earlier.id)

@@ -7,10 +7,12 @@ from council_daemon import files
 from council_daemon.faults import Fault
 from council_daemon.obsidian import markdown, notes
 from council_daemon.protocol.intake.lines import Lines
-from council_daemon.protocol.intake.receipts import Receipt, Receipts
+from council_daemon.protocol.intake.receipts import Receipt, Receipts, question_hash
 from council_daemon.protocol.records.material import Data
+from council_daemon.protocol.records.session import Session
 from council_daemon.reports.daemon import ReceiptsNote, shortlist
 from council_daemon.reports.render import lay_out
+from council_daemon.vault.intake.questions import words_of
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.session.records import FORMAT, MAX_RECORD_BYTES
 
@@ -21,6 +23,13 @@ class _Stored(Data):
     boxed: Sequence[str] = ()
     unboxed: Sequence[str] = ()
     lines: Lines | None = None
+
+
+def receipt_of(session: Session) -> Receipt:
+    """As it was when the session began."""
+    request, started = session.request, session.records["request"].at.isoformat()
+    hash, words = question_hash(request.question), words_of(request.question)
+    return Receipt(request.path, hash, request.session, started, request.origin, words=words, line=request.line)
 
 
 def read_receipts(vault: Vault) -> Receipts | None:

@@ -32,7 +32,7 @@ def read_steer(path: Path, before: Controls, *, ended: bool, heard: Sequence[str
     except FileNotFoundError:
         return before
     except Fault as fault:
-        raise Fault(_("steer.md cannot be read. %(cause)s", cause=fault.cause), fault.remedy) from None
+        raise notes.cannot_read(path.name, fault) from None
     note = markdown.outline(text)
     facts = _under(note, *typed.spellings("Facts"))
     others = [(box, _switch(box)) for box in note.boxes if box not in facts]
@@ -73,7 +73,7 @@ def read_outcome(
     except FileNotFoundError:
         return replace(before, review_on=planned), None
     except Fault as fault:
-        return before, Fault(_("outcome.md cannot be read. %(cause)s", cause=fault.cause), fault.remedy)
+        return before, notes.cannot_read(path.name, fault)
     if not note.properties:
         return replace(before, review_on=before.review_on or planned), None
     boxes = _under(markdown.outline(note.body), "minority view & revisit conditions")

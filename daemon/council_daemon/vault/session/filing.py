@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from council_daemon import files
 from council_daemon.faults import Fault
 from council_daemon.language import _
+from council_daemon.obsidian import notes
 from council_daemon.protocol.sums.sums import at_verdict
 from council_daemon.protocol.talk import reported
 from council_daemon.protocol.talk import talk as talks
@@ -57,7 +58,7 @@ def worksheet(stored: StoredSession) -> str:
         return ""
     note = worksheet_note(stored.session, stored.links, worked_out)
     _file(stored, "worksheet", note)
-    return fingerprint(stored.render(note))
+    return fingerprint(notes.split(stored.render(note))[1])
 
 
 def outcome(stored: StoredSession, request_path: str = "") -> None:

@@ -40,9 +40,7 @@ def read(stored: StoredSession, offered: Offered) -> Answered | None:
     except FileNotFoundError:
         return None
     except Unreadable as fault:
-        raise Unreadable(
-            _("%(name)s cannot be read. %(cause)s", name=note.name, cause=fault.cause), fault.remedy
-        ) from None
+        raise notes.cannot_read(note.name, fault) from None
 
 
 def troubles(stored: StoredSession, offered: Offered) -> list[Fault]:

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from council_daemon import files
-from council_daemon.faults import Fault, Waiting
 from council_daemon.obsidian import notes
 from council_daemon.protocol.records import step_names
 from council_daemon.reports import steps, talk
@@ -40,8 +39,5 @@ def write_status(stored: StoredSession, status: Status) -> None:
 
 def says_nothing_is_due(folder: Path) -> bool:
     """Whether the `status.md` in a folder shows a session that has ended, with no review to come."""
-    try:
-        note = notes.read(folder / "status.md")
-    except (OSError, Fault, Waiting):
-        return False
+    note = notes.read_or_blank(folder / "status.md")
     return note.text("council_status") in ("done", "cancelled") and not note.text("review_on")

@@ -28,14 +28,10 @@ _DROPPED = "-"
 
 def read(stored: StoredSession, before: Controls) -> tuple[Controls, Fault | None]:
     """A note that cannot be read is reported, and all stays as it was."""
-    boxes: list[tuple[str, Box]] = []
-    for path in _notes(stored):
-        try:
-            boxes += _boxes(path)
-        except FileNotFoundError:
-            continue
-        except Fault as fault:
-            return before, Fault(_("%(note)s cannot be read. %(why)s", note=path.name, why=fault.cause), fault.remedy)
+    try:
+        boxes = [box for path in _notes(stored) for box in _boxes(path)]
+    except Fault as fault:
+        return before, fault
     if not boxes:
         return before, None
     ticked = {id: box for id, box in boxes if box.ticked}
@@ -64,9 +60,7 @@ def _notes(stored: StoredSession) -> list[Path]:
 
 def _boxes(path: Path) -> list[tuple[str, Box]]:
     """Each box with its id. One that the user added, or whose id a plugin dropped, is known by its words."""
-    text = notes.read_text(path)
-    notes.refuse_conflict_markers(text)
-    note, found = outline(notes.split(text)[1]), []
+    note, found = outline(notes.read_body(path)), []
     for box in note.boxes:
         if id := _ID.search(" ".join(note.shown[line] for line in box.lines)):
             found.append((id[1], box))

@@ -31,13 +31,10 @@ def read_worksheet(stored: StoredSession) -> TypedOver:
     if not (session.decided and sums.sheet(session)):
         return TypedOver()
     try:
-        text = notes.read_text(stored.path("worksheet"))
-        notes.refuse_conflict_markers(text)
-        body = _as_shown(text)
-    except FileNotFoundError:
-        return TypedOver()
+        text = notes.read_body(stored.path("worksheet"))
     except Fault as fault:
-        return TypedOver(unused=(Fault(_("worksheet.md cannot be read. %(why)s", why=fault.cause), fault.remedy),))
+        return TypedOver(unused=(fault,))
+    body = _as_shown(text)
     if not body.strip():
         return TypedOver()
 
@@ -55,10 +52,10 @@ def read_worksheet(stored: StoredSession) -> TypedOver:
     return TypedOver(tuple(found), tuple(unused))
 
 
-def fingerprint(worksheet: str) -> str:
+def fingerprint(body: str) -> str:
     """Of the note's formulas, and of all its figures but those that may be typed over. A formatter changes neither."""
-    body = _INPUT.sub(r"\g<label>\g<rest>", WIKILINK.sub("", _as_shown(worksheet)))
-    return hashlib.sha256(" ".join(re.findall(r"`[^`\n]+`|\d+", body)).encode()).hexdigest()[:12]
+    fixed = _INPUT.sub(r"\g<label>\g<rest>", WIKILINK.sub("", _as_shown(body)))
+    return hashlib.sha256(" ".join(re.findall(r"`[^`\n]+`|\d+", fixed)).encode()).hexdigest()[:12]
 
 
 def ticked_offer(stored: StoredSession) -> Iterator[Said]:
@@ -69,8 +66,8 @@ def ticked_offer(stored: StoredSession) -> Iterator[Said]:
             yield from (Said(offer, box.text) for box in markdown.outline(note.body).boxes[:1] if box.ticked)
 
 
-def _as_shown(text: str) -> str:
-    return html.unescape(markdown.without_comments(notes.split(text)[1]))
+def _as_shown(body: str) -> str:
+    return html.unescape(markdown.without_comments(body))
 
 
 def _fact(given: Input, typed: str) -> list[Fact]:

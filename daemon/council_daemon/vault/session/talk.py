@@ -30,10 +30,10 @@ def read_inbox(stored: StoredSession) -> Inbox:
     """A line that still says what it once said is given in the same letters, whatever a formatter did to it."""
     known, troubles = list(known_words(stored.session)), list[Fault]()
     try:
-        note = _outline(stored.path("talk"))
+        note = markdown.outline(notes.read_body(stored.path("talk")))
     except Fault as fault:
         note = markdown.outline("")
-        troubles.append(Fault(_("talk.md cannot be read. %(cause)s", cause=fault.cause), fault.remedy))
+        troubles.append(fault)
     lines = []
     for box, text in _messages(note):
         lines.append(Line(as_known(text, known), box.ticked))
@@ -54,15 +54,6 @@ def write_said(stored: StoredSession, text: str) -> Path:
     path = stored.folder / SAID / f"{id}.md"
     files.create(path, stored.render(SaidNote.of(id, text)), within=stored.folder)
     return path
-
-
-def _outline(path: Path) -> Outline:
-    try:
-        text = notes.read_text(path)
-    except FileNotFoundError:
-        text = ""
-    notes.refuse_conflict_markers(text)
-    return markdown.outline(notes.split(text)[1])
 
 
 def _messages(note: Outline) -> list[tuple[Box, str]]:
@@ -100,19 +91,14 @@ def _said(folder: Path, troubles: list[Fault]) -> Iterator[Said]:
         except FileNotFoundError:
             continue
         except Fault as fault:
-            troubles.append(
-                Fault(
-                    _("%(said)s/%(name)s cannot be read. %(cause)s", said=SAID, name=path.name, cause=fault.cause),
-                    fault.remedy,
-                )
-            )
+            troubles.append(notes.cannot_read(f"{SAID}/{path.name}", fault))
 
 
 def _unread_copies(stored: StoredSession, known: Sequence[str]) -> Iterator[Fault]:
     """A conflict copy of `talk.md` may hold the only copy of a message."""
     for path in sorted(stored.folder.glob("talk?*.md")):
         try:
-            ticked = [text for box, text in _messages(_outline(path)) if box.ticked and text]
+            ticked = [text for box, text in _messages(markdown.outline(notes.read_body(path))) if box.ticked and text]
         except Fault:
             continue
         if any(as_known(text, known) not in known for text in ticked):
