@@ -94,9 +94,8 @@ def wait_in_english(text: str, language: str) -> str:
     meanings = {words.tomorrow: "1 day", words.half_a_year: "6 month"}
     meanings |= dict(zip(words.units.split(), ("day", "week", "month", "year"), strict=True))
     meanings |= {pattern: str(number) for number, pattern in counts} | {words.filler: ""}
-    return re.sub(
-        r"^([a-z]+) 1$", r"1 \1", _replaced(folded(text), meanings).strip(".。 ")
-    )  # As in "le mois prochain".
+    english = _replaced(folded(text), meanings).strip(".。 ")
+    return re.sub(r"^([a-z]+) 1$", r"1 \1", english)  # As in "le mois prochain".
 
 
 def _replaced(text: str, meanings: dict[str, str]) -> str:

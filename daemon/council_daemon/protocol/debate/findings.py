@@ -27,10 +27,6 @@ class Group:
     note: str
     raised: tuple[Raised, ...]
 
-    @property
-    def members(self) -> list[str]:
-        return list(dict.fromkeys(member for each in self.raised for member in each.members))
-
 
 def raised(session: Session, *, before_round: int | None = None) -> list[Raised]:
     """By round and seat. The very same finding from several members, or in several rounds, is one."""

@@ -14,9 +14,8 @@ def offer_more_budget(session: Session) -> Stages:
     if not shortfalls or (session.close and shortfalls[-1].in_debate):
         return
     name, shortfall = step_names.numbered("budget", len(shortfalls)), shortfalls[-1]
-    enough = math.ceil(
-        max(shortfall.spent, session.estimated_usd) + 2 * shortfall.needed
-    )  # Later calls set aside more.
+    # Twice what is needed now, since later calls set aside more.
+    enough = math.ceil(max(shortfall.spent, session.estimated_usd) + 2 * shortfall.needed)
     amounts = {min(shortfall.cap, amount) for amount in (max(enough, 2 * session.budget), shortfall.cap)}
     raises = [f"raise:{amount:g}" for amount in sorted(amounts) if amount > session.budget]
     choices = [
