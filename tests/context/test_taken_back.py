@@ -106,9 +106,12 @@ def test_a_note_is_gone_from_its_sessions_talk_even_as_the_models_retold_it(desk
     session.send()
     desk.run()
     assert "retold" in sent(calls_of(desk, lambda: session.say("Why?")))
+    script.rules = script.rules[-1:]
+    follower, calls = asked_next(desk, LATER, follows=f"[[{session.id}/outcome]]", web=False)
+    assert "retold" in sent(calls)
 
     mark(note)
-    script.rules = script.rules[-1:]
+    assert not sent(calls_of(desk, lambda: follower.say("Why?"))) and "It retells a source" in follower.read("replies")
     [call] = calls_of(desk, lambda: session.say("And now?"))
     assert sent([call]) == {"question"} and FASTMAIL in call.text
     assert sent(calls_of(desk, lambda: session.say("@holt And then?"))) == {"question", "since"}

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
-from council_daemon.context.blanking import Blanked
+from council_daemon.context.blanking import BLANK, Blanked
 from council_daemon.context.origins import Read, borrowed_by, origins_of, session_told_of
 from council_daemon.context.privacy import Access, Earlier
 from council_daemon.context.telling_words import keys_of
@@ -120,7 +120,14 @@ class TakenBack:
         return self._faults[origin]
 
     def _fault_in(self, session: Session, source: Source) -> Fault | None:
-        return self._fault_of(session_told_of(session, source) if source.kind == "session" else Read.of(source))
+        if source.kind != "session":
+            return self._fault_of(Read.of(source))
+        earlier = session_told_of(session, source)
+        # An account that has blanks was written without the source. A Reconsider reads that source itself.
+        may_retell = session.decided and not (BLANK in source.text or session.request.reconsiders)
+        if may_retell and not self._fault_of(earlier) and not self.is_whole(earlier):
+            return Fault(_("It retells a source that has since been taken back."), _("Link it again."))
+        return self._fault_of(earlier)
 
     def _words(self, session: Session, reasons: dict[str, str], seen: set[str]) -> frozenset[str]:
         """The words that reached a session only by way of something that has been taken back."""
