@@ -63,6 +63,11 @@ def is_credential(name: str) -> bool:
     return bool(_SECRET_PROPERTY.fullmatch(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name)))
 
 
+def may_hold_one(text: str) -> bool:
+    """For a text that is not yet laid out, where a label need not stand beside its value."""
+    return bool(re.search(_LABEL, text, re.VERBOSE)) or without_credentials(text) != text
+
+
 def without_credentials(value: Any) -> Any:
     """A text, or properties at any depth, without them."""
     if isinstance(value, dict):

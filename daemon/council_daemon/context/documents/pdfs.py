@@ -13,7 +13,7 @@ import pypdf
 import pypdfium2
 from pypdfium2 import raw
 
-from council_daemon.context.credentials import without_credentials
+from council_daemon.context.credentials import may_hold_one, without_credentials
 from council_daemon.context.documents import caveats, looks, pdf_layout, pictures
 from council_daemon.context.documents.reading import MAX_PDF_PAGES, MAX_PICTURES, Converted, encrypted, too_large
 from council_daemon.faults import Fault
@@ -38,10 +38,11 @@ class _Page:
 def whole(content: bytes) -> Converted:
     """Vendors may drop what was filled in or struck out on top of a page, so such a page goes as text too."""
     reader = _open(content)
-    pages = _pages(content, reader)
+    marked = [number for number, page in enumerate(reader.pages, 1) if any(_marks(page))]
+    pages = _pages(content, reader, sorted({*marked, *_suspects(content, reader)}))
     if any(page.has_credential for page in pages):
-        return _with_pictures(content, reader, pages)
-    text = _text([page for page in pages if any(_marks(reader.pages[page.number - 1]))])
+        return text_and_pictures(content)
+    text = _text([page for page in pages if page.number in marked])
     copies = []
     if reader.is_encrypted:  # One that only restricts printing or copying opens for anyone, but no vendor takes it.
         pypdf.PdfWriter(clone_from=reader).write(decrypted := io.BytesIO())
@@ -57,10 +58,7 @@ def whole(content: bytes) -> Converted:
 
 def text_and_pictures(content: bytes) -> Converted:
     reader = _open(content)
-    return _with_pictures(content, reader, _pages(content, reader))
-
-
-def _with_pictures(content: bytes, reader: pypdf.PdfReader, pages: list[_Page]) -> Converted:
+    pages = _pages(content, reader)
     wanted = [page for page in pages if page.is_scan or page.has_pictures]
     if not (safe := [page for page in wanted if not page.has_credential]):
         return Converted(text=_text(pages), caveats=_left_out(reader, wanted))
@@ -92,9 +90,17 @@ def _open(content: bytes) -> pypdf.PdfReader:
     return reader
 
 
-def _pages(content: bytes, reader: pypdf.PdfReader) -> list[_Page]:
+def _suspects(content: bytes, reader: pypdf.PdfReader) -> Iterator[int]:
+    """The pages that may hold a credential. Laying out all the others would take seconds."""
+    for number, page in enumerate(pypdfium2.PdfDocument(content), 1):
+        if may_hold_one(page.get_textpage().get_text_range()) or _hides_credential(reader.pages[number - 1]):
+            yield number
+        page.close()
+
+
+def _pages(content: bytes, reader: pypdf.PdfReader, numbers: list[int] | None = None) -> list[_Page]:
     document, pages = pypdfium2.PdfDocument(content), []
-    for number in range(1, len(reader.pages) + 1):
+    for number in range(1, len(reader.pages) + 1) if numbers is None else numbers:
         page = document[number - 1]
         drawn = list(page.get_objects(filter=(raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH)))
         marks = list(_marks(reader.pages[number - 1]))
