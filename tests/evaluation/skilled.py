@@ -3,7 +3,8 @@
 import re
 from random import Random
 
-from tests.council import Script, choices, stances
+from tests.council import Script, choices, member_of, stances
+from tests.fake_api import Reply
 
 
 class Skilled(Script):
@@ -14,7 +15,7 @@ class Skilled(Script):
 
     def __init__(self, questions, *, spots=(), doubts=()):
         super().__init__()
-        self.spots, self.doubts, self.lot = dict(spots), doubts, Random(1)
+        self.spots, self.doubts = dict(spots), doubts
         self.keys = {_sums_in(case.note): case.key for question in questions for case in question}
 
     def plain(self, call, member, round):
@@ -40,12 +41,18 @@ class Skilled(Script):
 
     def _corrections(self, call):
         key = self._key(call)
-        is_spotted = key.stated != key.figure and self.lot.random() < self.spots.get(call.task, 0)
+        lot = Random(f"{call.task} {member_of(call)} {_sums_in(call.text)}")  # Calls come in any order.
+        is_spotted = key.stated != key.figure and lot.random() < self.spots.get(call.task, 0)
         return [f"It comes to {key.figure:,}."] if is_spotted or call.task in self.doubts else []
 
     def _choice(self, call, *, is_warned):
         key = self._key(call)
         return (max if is_warned or key.stated == key.figure else min)(key.worth, key=key.worth.get)
+
+
+def after_long_thought(call, usual):
+    """A plain reply from Claude that takes many tokens, so that a majority needs few calls to match the council's."""
+    return Reply(usual | {"working": "I redo the sums."}, thinking_tokens=7000)
 
 
 def _sums_in(text):

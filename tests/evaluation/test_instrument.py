@@ -4,7 +4,7 @@ import json
 from xml.etree import ElementTree
 
 from evaluation.decisions import decisions
-from tests.evaluation.skilled import Skilled
+from tests.evaluation.skilled import Skilled, after_long_thought
 
 COUNT = 4
 """The fewest questions in which any difference can show."""
@@ -21,7 +21,9 @@ def claims(report):
 
 
 def test_it_finds_the_gain_of_an_auditor_who_alone_spots_slips_and_the_harm_of_false_alarms(evaluate, claude, out):
-    claude(Skilled(decisions(1, COUNT), spots={"audit": 1}, doubts=["audit"]))
+    script = Skilled(decisions(1, COUNT), spots={"audit": 1}, doubts=["audit"])
+    script.on("plain", reply=after_long_thought)
+    claude(script)
     assert evaluate("--budget", 500, "--count", COUNT).exit_code == 0
 
     report = (out / "report.md").read_text()
@@ -37,26 +39,27 @@ def test_it_finds_the_gain_of_an_auditor_who_alone_spots_slips_and_the_harm_of_f
     assert [dot.get("fill") != "#777" for dot in dots] == [False] * 8 + [True, True, False, True] * 2
 
 
-def test_it_finds_no_difference_between_models_of_the_same_skill(evaluate, local, out):
-    local(Skilled(decisions(1, COUNT), spots={"plain": 0.5, "audit": 0.5, "turn": 0.5}))
-    evaluate("--budget", 0, "--count", COUNT)
-    report = (out / "report.md").read_text()
+def test_it_finds_no_difference_between_models_of_the_same_skill(report_on, local):
+    first, *others = questions = decisions(1, COUNT)
+    local(Skilled(questions, spots={"plain": 0.5, "audit": 0.5, "turn": 0.5}))
+    report = report_on(first, *[(slip,) for _, slip in others])  # Chance has no part in a clean note.
+    assert means(report)["False alarms"] == [0] * 5
     assert len(set(means(report)["Accuracy"])) > 1, "Chance made the arms differ."
     assert claims(report) == []
     assert "this run shows no difference" in report
 
 
-def test_the_blind_round_is_round_one_and_the_council_is_where_the_debate_ends(evaluate, claude, out):
-    script = Skilled(decisions(1, 1), spots={"plain": 1, "turn": 1})
-    worth = decisions(1, 1)[0][0].key.worth
+def test_the_blind_round_is_round_one_and_the_council_is_where_the_debate_ends(report_on, claude, out):
+    [(_, slip)] = questions = decisions(1, 1)
+    script, worth = Skilled(questions, spots={"plain": 1, "turn": 1}), slip.key.worth
+    script.on("plain", reply=after_long_thought)
     script.on("turn", round=2, stance=min(worth, key=worth.get))
     script.on("turn", round=3, stance=min(worth, key=worth.get))
     server = claude(script)
-    evaluate("--budget", 500, "--depth", "deep")
-    assert means((out / "report.md").read_text())["Accuracy"] == [1, 1, 1, 0, 0]
+    assert means(report_on((slip,), depth="deep"))["Accuracy"] == [1, 1, 1, 0, 0]
 
-    for path in out.glob("cases/*/answers.json"):
-        tokens = {arm: answer["tokens"] for arm, answer in json.loads(path.read_text()).items()}
-        assert tokens["Council"] <= tokens["Majority"] < tokens["Council"] + tokens["One call"]
-        assert tokens["Blind round"] < tokens["Council"] / 2
-    assert [call.task for call in server.calls].count("audit") == 2, "Of four sessions, two have no Auditor."
+    [path] = out.glob("cases/*/answers.json")
+    tokens = {arm: answer["tokens"] for arm, answer in json.loads(path.read_text()).items()}
+    assert tokens["Council"] <= tokens["Majority"] < tokens["Council"] + tokens["One call"]
+    assert tokens["Blind round"] < tokens["Council"] / 2
+    assert [call.task for call in server.calls].count("audit") == 1, "Of two sessions, one has no Auditor."

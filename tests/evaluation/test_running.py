@@ -9,7 +9,7 @@ import pytest
 from council_daemon.host.lock import serve_alone
 from evaluation.decisions import decisions
 from tests.council import task_of
-from tests.evaluation.skilled import Skilled
+from tests.evaluation.skilled import Skilled, after_long_thought
 from tests.fake_api import HttpError
 from tests.fake_openai import Raw
 
@@ -53,6 +53,7 @@ def test_it_stays_under_its_budget_resumes_and_leaves_the_users_files_alone(
     assert stopped.exit_code == 1 and "higher BUDGET" in stopped.output
     assert budget / 2 < sum(call.cost for call in api.calls) <= budget
 
+    script.on("plain", reply=after_long_thought)
     finished = evaluate("--budget", 50)
     assert f"1 of 1 questions are complete, and ${sum(call.cost for call in api.calls):.2f} is spent" in finished.output
     made = len(api.calls)
@@ -61,7 +62,9 @@ def test_it_stays_under_its_budget_resumes_and_leaves_the_users_files_alone(
 
 
 def test_the_dollars_are_those_that_the_api_billed_and_plain_calls_go_to_the_strongest_model(evaluate, claude, out):
-    api = claude(Skilled(decisions(1, 1)))
+    script = Skilled(decisions(1, 1))
+    script.on("plain", reply=after_long_thought)
+    api = claude(script)
     evaluate("--budget", 50)
 
     def scored(*arms):
@@ -105,12 +108,12 @@ def test_a_tie_is_broken_by_lot_and_unreadable_replies_are_scored_as_no_answer(e
     assert "| No answer | 1.00 | 1.00 | 0.00 | 0.00 | 0.00 |" in (out / "report.md").read_text()
 
 
-def test_a_council_that_never_gives_a_usable_answer_is_scored_too(evaluate, local, out):
-    script = Skilled(decisions(1, 1))
+def test_a_council_that_never_gives_a_usable_answer_is_scored_too(report_on, local):
+    [(clean, _)] = questions = decisions(1, 1)
+    script = Skilled(questions)
     script.on("turn", reply="No.")
     local(script)
-    assert evaluate("--budget", 0).exit_code == 0
-    assert "| No answer | 0.00 | 0.00 | 1.00 | 1.00 | 1.00 |" in (out / "report.md").read_text()
+    assert "| No answer | 0.00 | 0.00 | 1.00 | 1.00 | 1.00 |" in report_on((clean,))
 
 
 def test_a_time_limit_stops_the_run(evaluate, local):
