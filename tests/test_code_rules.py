@@ -4,12 +4,12 @@ import ast
 import re
 import sys
 import tomllib
+from functools import cache
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 PACKAGE = ROOT / "daemon" / "council_daemon"
-TREES = {path.relative_to(PACKAGE).as_posix(): ast.parse(path.read_bytes()) for path in sorted(PACKAGE.rglob("*.py"))}
 
 PURE = {
     *("ast", "bisect", "contextlib", "keyword", "operator", "random", "simpleeval", "types"),
@@ -20,8 +20,14 @@ WRITING_METHODS = {"write_text", "write_bytes", "mkdir", "touch", "unlink", "rmd
 WRITING_FUNCTIONS = re.compile(r"os\.(remove|replace|makedirs|link|symlink|truncate)|shutil\.(copy.*|move|rmtree)")
 
 
+@cache
+def nodes_by_file():
+    paths = sorted(PACKAGE.rglob("*.py"))
+    return {path.relative_to(PACKAGE).as_posix(): list(ast.walk(ast.parse(path.read_bytes()))) for path in paths}
+
+
 def nodes(kind):
-    return ((file, node) for file, tree in TREES.items() for node in ast.walk(tree) if isinstance(node, kind))
+    return ((file, node) for file, found in nodes_by_file().items() for node in found if isinstance(node, kind))
 
 
 def imports():

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import pytest
 
 from council_daemon.commands.cli import main
+from tests.trials import SMALL
 
 
 @dataclass
@@ -34,3 +35,10 @@ def cli(desk, monkeypatch, capsys, tmp_path):
         return Result(ended.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def with_sums(desk, script, played_once):
+    """A small decided session that has a worksheet."""
+    script.on("audit", numbers_matter=True)
+    return played_once(lambda: [desk.decide(**SMALL)])[0]

@@ -6,7 +6,6 @@ import re
 import shlex
 import sys
 
-import mcp
 import pytest
 
 from council_daemon.host.ownership import serving_host
@@ -32,6 +31,8 @@ def own(agent, desk):
 
 
 def test_the_sdks_client_runs_a_whole_decision(desk):
+    import mcp  # It takes a second, which every pytest worker would pay.
+
     arguments = ["-m", "council_daemon", "mcp", "--vault", str(desk.root)]
     server = mcp.StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))
 

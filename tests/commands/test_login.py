@@ -10,7 +10,7 @@ from council_daemon.settings.key import load_key
 from council_daemon.settings.loading import load_settings
 from council_daemon.settings.places import key_file, settings_file
 from council_daemon.settings.saving import save_setting
-from tests.commands.terminal import on_terminal
+from tests.commands.terminal import on_terminal, on_terminal_in_a_thread
 from tests.fake_vendors import FakeVendor
 from tests.fake_vendors.sign_in import FakeChatGPT, FakeOpenRouter, User, approve
 
@@ -30,8 +30,12 @@ def mistral(desk, monkeypatch):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="The folders, and the stand-in for systemctl, are Linux's.")
-@pytest.mark.parametrize(("kind", "number"), [(FakeChatGPT, "1"), (FakeOpenRouter, "2")])
-def test_a_newcomer_gets_a_first_answer_with_one_command_and_one_sign_in(kind, number, script, monkeypatch, tmp_path):
+@pytest.mark.parametrize(
+    ("kind", "number", "start"), [(FakeChatGPT, "1", on_terminal), (FakeOpenRouter, "2", on_terminal_in_a_thread)]
+)
+def test_a_newcomer_gets_a_first_answer_with_one_command_and_one_sign_in(
+    kind, number, start, script, monkeypatch, tmp_path
+):
     vault, obsidian = tmp_path / "My notes #1", settings_file().parent.with_name("obsidian")
     for folder in (vault, obsidian):
         folder.mkdir(parents=True)
@@ -40,7 +44,7 @@ def test_a_newcomer_gets_a_first_answer_with_one_command_and_one_sign_in(kind, n
     script.on("first-opinion", reply=lambda call, usual: "Keep Fastmail.")
     monkeypatch.chdir(tmp_path)
 
-    with kind(script, monkeypatch) as api, on_terminal("init") as terminal:
+    with kind(script, monkeypatch) as api, start("init") as terminal:
         assert "gone" not in terminal.answer("Number [1]: ", "")
         terminal.answer("Number: ", number)
         if kind is FakeChatGPT:
@@ -50,14 +54,14 @@ def test_a_newcomer_gets_a_first_answer_with_one_command_and_one_sign_in(kind, n
         terminal.answer("[Y/n]: ", "n")
         terminal.answer("Enter to skip)", "Should I self-host my email at <%5 spam?")  # The note respells that.
         screen = terminal.read_until("council-daemon run")
-        assert terminal.process.wait(60) == 0
+        assert terminal.exit_code() == 0
     assert "Keep Fastmail." in screen and len(api.calls) == 1
     assert (load_settings().vault, load_settings().provider) == (vault, api.vendor)
 
 
 def test_a_dragged_folder_is_found_and_a_way_that_fails_is_asked_again(desk, mistral, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    with on_terminal("init") as terminal:
+    with on_terminal_in_a_thread("init") as terminal:
         terminal.answer("new one: ", rf"{tmp_path}/My\ notes\ \(1\) ")
         for key in ("wrong", mistral.key):
             said = terminal.answer("Number: ", "3")
@@ -65,7 +69,7 @@ def test_a_dragged_folder_is_found_and_a_way_that_fails_is_asked_again(desk, mis
             terminal.answer("not shown): ", key)
         terminal.answer("[Y/n]: ", "n")
         terminal.answer("Enter to skip)", "")
-        assert terminal.process.wait(60) == 0
+        assert terminal.exit_code() == 0
     assert "does not accept" in said and load_key("mistral") == mistral.key
     assert load_settings().vault == tmp_path / "My notes (1)"
 

@@ -1,5 +1,7 @@
 """The command as a process: exit codes, signals, pipes and terminals."""
 
+import gc
+import logging
 import os
 import shutil
 import signal
@@ -28,6 +30,22 @@ def run(*arguments, stdout=subprocess.PIPE, **variables):
     )
 
 
+@pytest.fixture
+def run_here(cli, monkeypatch):
+    """`run` with no process of its own. What it sets for the whole process is put back."""
+    logger = logging.getLogger("council_daemon")
+    for name in ("handlers", "propagate"):
+        monkeypatch.setattr(logger, name, getattr(logger, name))
+    level, threshold, interval = logger.level, gc.get_threshold(), sys.getswitchinterval()
+    handlers = {each: signal.getsignal(each) for each in (signal.SIGINT, signal.SIGTERM)}
+    yield lambda *arguments: cli("run", *arguments)
+    logger.setLevel(level)
+    gc.set_threshold(*threshold)
+    sys.setswitchinterval(interval)
+    for each, handler in handlers.items():
+        signal.signal(each, handler)
+
+
 def test_version_and_completion():
     assert run("--version").stdout == f"council-daemon {version('council-daemon')}\n"
     completed = run(_COUNCIL_DAEMON_COMPLETE="complete_bash", COMP_WORDS="council-daemon ti", COMP_CWORD="1")
@@ -44,29 +62,32 @@ def test_list_and_help_import_nothing_slow(desk):
         assert not imported & {"council_daemon.protocol", "jinja2", "anthropic", "asyncio", "markdown_it", "rich"}
 
 
-def test_only_what_needs_an_edit_exits_2(desk, tmp_path):
+def test_only_what_needs_an_edit_exits_2(desk, run_here, tmp_path):
     assert run("run", desk.root, "--once", COUNCIL_BUDGET="lots").returncode == 2
-    assert run("run", desk.root, "--provider", "other").returncode == 2
-    assert run("run", tmp_path / "unmounted" / "Notes").returncode == 1
+    assert run_here(desk.root, "--provider", "other").code == 2
+    assert run_here(tmp_path / "unmounted" / "Notes").code == 1
     with serve_alone(desk.root):
         locked = run("run", desk.root, "--once")
     assert (locked.returncode, "Another daemon" in locked.stderr) == (1, True)
     desk.write("Council/Daemon", "---\nhost: elsewhere\nsince: 1\nserving: true\n---\n")
-    standby = run("run", desk.root, "--once")
-    assert (standby.returncode, "elsewhere" in standby.stderr) == (1, True)
+    standby = run_here(desk.root, "--once")
+    assert (standby.code, "elsewhere" in standby.err) == (1, True)
 
 
-def test_a_new_folder_is_made_but_never_over_an_unmounted_vault(tmp_path):
+def test_a_new_folder_is_made_but_never_over_an_unmounted_vault(cli, run_here, monkeypatch, tmp_path):
     root = tmp_path / "Notes"
-    assert (run("run", root, "--once", NOTIFY_SOCKET=str(tmp_path / "notify")).returncode, root.exists()) == (1, False)
+    monkeypatch.delenv("ANTHROPIC_API_KEY")
+    with monkeypatch.context() as as_a_service:
+        as_a_service.setenv("NOTIFY_SOCKET", str(tmp_path / "notify"))
+        assert (run_here(root, "--once").code, root.exists()) == (1, False)
     first = run("run", root, "--once")
     assert first.returncode == 0 and (root / "Council" / "Council.md").exists()
     assert "no Claude API key" in first.stdout and first.stdout.endswith("Nothing is waiting.\n")
     shutil.rmtree(root)
-    assert (run("run", root, "--once").returncode, root.exists()) == (1, False)
+    assert (run_here(root, "--once").code, root.exists()) == (1, False)
     root.mkdir()  # A bare mount point.
-    assert (run("run", root, "--once").returncode, list(root.iterdir())) == (1, [])
-    assert run("init", root).returncode == 0
+    assert (run_here(root, "--once").code, list(root.iterdir())) == (1, [])
+    assert cli("init", root).code == 0
 
 
 def test_once_ends_with_what_waits_and_the_sdks_debug_log_stays_shut(desk):
@@ -125,7 +146,7 @@ def test_with_no_key_another_way_is_offered_and_never_taken_unasked(desk, monkey
             terminal.answer(question, typed.replace("the key", desk.api.key))
         screen = terminal.read_until("Ctrl-C")
         terminal.process.send_signal(signal.SIGINT)
-        assert terminal.process.wait(60) == 0
+        assert terminal.exit_code() == 0
     assert f"Using {using}" in screen and desk.api.key not in screen
     if using == "Claude":
         assert (key_file().read_text(), key_file().stat().st_mode & 0o777) == (f"{desk.api.key}\n", 0o600)
@@ -137,5 +158,5 @@ def test_ctrl_c_while_typing_a_question_writes_nothing(desk):
     with on_terminal("ask", "--vault", desk.root) as terminal:
         terminal.read_until("Ctrl-D")
         terminal.process.send_signal(signal.SIGINT)
-        assert terminal.process.wait(60) == 130
+        assert terminal.exit_code() == 130
     assert not (desk.council / "requests").exists()

@@ -6,13 +6,11 @@ import pytest
 
 import council_daemon
 from tests.desk import wait_for
-from tests.trials import SMALL
 
 
 @pytest.fixture
-def session(desk, script):
-    script.on("audit", numbers_matter=True)
-    return desk.decide(**SMALL)
+def session(with_sums):
+    return with_sums
 
 
 def test_each_message_is_a_new_file_and_is_bought_once(desk, cli, session):

@@ -2,16 +2,9 @@
 
 import shutil
 
-import pytest
-
 from tests.council import FASTMAIL, SELF_HOST
 from tests.desk import properties, wait_for
 from tests.fake_api import HttpError
-
-
-@pytest.fixture
-def decided(desk):
-    return desk.decide(cast=["holt", "vaasa"], depth="quick", web=False)
 
 
 def waiting(desk, question="Should I buy the boat?", **options):

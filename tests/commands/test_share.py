@@ -40,9 +40,8 @@ def test_the_page_has_the_question_reply_steps_and_sums_and_nothing_private(desk
     assert [len(row.xpath("*[@class='ahead']")) for row in page(session).xpath("//svg")] == [9, 1]
 
 
-def test_the_box_writes_the_page_and_a_new_figure_reaches_it(desk, script):
-    script.on("audit", numbers_matter=True)
-    session = desk.decide(**SMALL)
+def test_the_box_writes_the_page_and_a_new_figure_reaches_it(desk, script, with_sums):
+    session = with_sums
     assert not (session / "share.html").exists()
     calls = len(desk.calls())
     tick(session / "steps.md", "Share")

@@ -1,5 +1,6 @@
 import json
 import re
+from functools import lru_cache
 
 import pytest
 from hypothesis import given, settings
@@ -55,6 +56,7 @@ OBSIDIAN = {
 }
 
 
+@lru_cache
 def tokens(markdown):
     return [part for token in JUDGE.parse(markdown) for part in (token, *(token.children or ()))]
 

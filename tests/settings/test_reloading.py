@@ -1,5 +1,6 @@
 """Edits to the settings and the key while the daemon runs."""
 
+import time
 from functools import partial
 
 import pytest
@@ -49,15 +50,17 @@ def test_a_cap_or_an_exclusion_stops_the_very_next_call(desk, script, line, stat
     ]  # Those go together.
 
 
-def test_an_exclusion_outlasts_an_editor_that_empties_the_file_to_save_it(desk):
+def test_an_exclusion_outlasts_an_editor_that_empties_the_file_to_save_it(desk, monkeypatch):
     edit("exclude: [Health]")
     desk.write("Health/Scan", "It is benign.")
     live = LiveSettings(load_settings(), load_settings)
     live.refresh()
     settings_file().write_text("")
+    monkeypatch.setattr(time, "monotonic", lambda: 100)
     live.refresh()
     assert live.current.exclude == ["Health"]
-    wait_for(lambda: live.refresh() and live.current.exclude == [])
+    monkeypatch.setattr(time, "monotonic", lambda: 102)
+    assert live.refresh() and live.current.exclude == []
 
 
 def test_a_setting_that_providers_are_built_from_waits_for_the_reply_on_its_way(desk, script):
@@ -83,7 +86,7 @@ def test_a_new_folder_is_named_as_waiting_for_the_next_start(desk):
 def test_a_program_keeps_the_settings_that_it_gave(desk):
     with desk.watching():
         edit("monthly_cap: 0")
-        desk.ask(**SMALL)
+        desk.ask(depth="instant")
         wait_for(lambda: desk.sessions[0].state == "done")
 
 
