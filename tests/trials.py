@@ -1,5 +1,6 @@
 """What the tests of faults share: small requests, and ways to see what was paid and written."""
 
+import asyncio
 import ctypes
 import os
 import re
@@ -12,12 +13,14 @@ from contextlib import closing, contextmanager
 
 import pytest
 
+from council_daemon.engine.stopping import Stop
 from council_daemon.host.lock import vault_state_dir
 from council_daemon.settings.places import state_dir
 from tests.council import member_of, round_of, task_of
 from tests.desk import properties, wait_for
 
 SMALL = {"depth": "quick", "cast": ["holt", "vaasa"], "web": False, "interrupt": "never"}
+ALONE = SMALL | {"cast": ["holt"]}
 THREE = SMALL | {"cast": ["holt", "vaasa", "koskela"]}
 OPENING_CALLS = 2
 """The first opinion and the interview."""
@@ -108,6 +111,26 @@ def in_mid_call(script, task, **which):
         yield asked
     finally:
         released.set()
+
+
+def run_until(desk, task, count=1, **which):
+    """`desk.run()`, stopped as by Ctrl-C at the `count`th new call for a task.
+
+    Replies on their way are recorded and the status is written. Other notes may not have been filed yet.
+    """
+    stop, loops, respond = Stop(), [], desk.api.responder
+    enough = len(desk.calls(task, **which)) + count
+
+    def respond_or_stop(call):
+        if len(desk.calls(task, **which)) >= enough:
+            wait_for(lambda: loops[0]).call_soon_threadsafe(stop.asked.set)
+        return respond(call)
+
+    desk.api.responder = respond_or_stop
+    session = desk.run(stop=stop, on_ready=lambda: loops.append(asyncio.get_running_loop()))
+    desk.api.responder = respond
+    assert stop.asked.is_set(), f"It came to rest before the call for {task}."
+    return session
 
 
 def wait_for_first_opinion(desk):

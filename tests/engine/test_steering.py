@@ -9,7 +9,9 @@ from council_daemon.obsidian import markdown, notes
 from tests.council import FASTMAIL, SELF_HOST, stances
 from tests.desk import properties, save, tick, type_under, untick, wait_for
 from tests.fake_api import Reply
+from tests.trials import SMALL, run_until
 
+TWO = ["holt", "vaasa"]
 THREE = ["holt", "vale", "vaasa"]
 FOLDS = [
     "Decision card",
@@ -43,6 +45,25 @@ def past_interview(desk, **options):
     return session
 
 
+@pytest.fixture
+def interviewed(desk, played_once):
+    """A small session that waits at its interview."""
+    return played_once(lambda: [desk.decide(**SMALL | {"interrupt": "needed"})])[0]
+
+
+@pytest.fixture
+def agreed(desk, played_once):
+    """A session at the interlude after a round 1 in which all agreed."""
+    return played_once(lambda: [past_interview(desk, interrupt="always")])[0]
+
+
+@pytest.fixture
+def divided(desk, script, played_once):
+    """The same, but Holt dissented, so that a round 2 is due."""
+    script.stances = {"holt": {1: SELF_HOST, 2: FASTMAIL}}
+    return played_once(lambda: [past_interview(desk, interrupt="always")])[0]
+
+
 def rounds(desk):
     return max(number for number in range(1, 6) if desk.calls("turn", round=number))
 
@@ -58,7 +79,7 @@ class TestDepth:
 
     def test_irreversible_ticks_deep_and_warns_if_overruled(self, desk, script):
         script.on("interview", irreversible=True, depth_reason="A sold house stays sold.")
-        desk.ask(web=False)
+        desk.ask(cast=TWO, web=False)
         session = desk.run()
         assert re.search(r"- \[x\] \W*Deep", session.gate.read_text())
         assert "A sold house stays sold." in session.gate.read_text()
@@ -71,8 +92,8 @@ class TestDepth:
     )
     def test_hands_off_it_raises_the_depth_unless_named_or_too_dear(self, desk, script, options, expected):
         script.on("interview", irreversible=True)
-        script.stances = {"holt": SELF_HOST}
-        session = desk.decide(cast=THREE, web=False, **options)
+        desk.ask(cast=THREE, web=False, interrupt="never", **options)
+        session = run_until(desk, "brief")
         planned = re.search(r'"depth": "(\w+)"', session.read("turns/plan"))[1]
         assert planned == expected
 
@@ -104,26 +125,29 @@ class TestExperts:
 class TestConvergence:
     def test_it_is_the_leading_stances_share_of_conviction(self, desk, script):
         script.stances, script.convictions = {"holt": SELF_HOST}, {"holt": 90, "vale": 50, "vaasa": 60}
-        assert desk.decide(cast=THREE, depth="quick", web=False).status["convergence"] == 55
+        desk.ask(**SMALL | {"cast": THREE})
+        assert run_until(desk, "ballot").status["convergence"] == 55
 
     def test_it_is_undefined_without_conviction(self, desk, script):
         script.on("turn", conviction=0)
-        session = desk.decide(cast=THREE, web=False)
+        session = desk.decide(cast=TWO, web=False)
         assert (session.state, session.status.get("convergence")) == ("done", None)
 
     def test_agreeing_twice_brings_the_vote_forward(self, desk):
-        desk.decide(cast=THREE, depth="deep", web=False)
+        desk.ask(**SMALL | {"depth": "deep"})
+        run_until(desk, "ballot")
         assert rounds(desk) == 2
 
     def test_new_research_keeps_an_agreed_council_sitting(self, desk, script):
         script.on("turn", round=2, research_gaps=["Port 25"])
-        desk.decide(cast=THREE, depth="deep")
+        desk.ask(cast=TWO, depth="deep", interrupt="never")
+        run_until(desk, "ballot")
         assert rounds(desk) == 3
 
     @pytest.mark.parametrize(("ticks", "expected"), [((), 2), (("follow-up round",), 3)])
-    def test_a_deadlock_offers_the_follow_up_or_a_split_verdict(self, desk, script, ticks, expected):
+    def test_a_deadlock_offers_the_follow_up_or_a_split_verdict(self, desk, script, played_once, ticks, expected):
         script.stances, script.convictions = {"holt": SELF_HOST}, {"holt": 100, "vale": 55, "vaasa": 55}
-        session = past_interview(desk)
+        (session,) = played_once(lambda: [past_interview(desk)])
         assert session.gate_kinds == ["interview", "deadlock"]
         session.send(*ticks)
         desk.run()
@@ -139,7 +163,7 @@ class TestConvergence:
     def test_a_change_of_stance_must_name_what_moved_it(self, desk, script):
         script.stances = {"holt": {1: SELF_HOST, 2: FASTMAIL}}
         script.on("turn", member="holt", round=2, times=1, what_changed="")
-        session = desk.decide(cast=THREE, web=False)
+        session = desk.decide(cast=TWO, web=False)
         assert "name the argument or fact" in desk.calls("turn", member="holt", round=2)[1].own
         assert "round-2/holt.failed-1" in session.steps
         assert session.state == "done"
@@ -147,23 +171,23 @@ class TestConvergence:
     def test_the_case_of_a_stance_or_vote_does_not_matter(self, desk, script):
         script.on("turn", stance="USE FASTMAIL")
         script.on("ballot", vote="Holt")
-        session = desk.decide(cast=THREE, depth="quick", web=False)
+        session = desk.decide(**SMALL)
         assert (session.outcome["winner"], session.status["convergence"]) == ("holt", 100)
 
 
 class TestInterludes:
     def test_no_tick_means_go_on_and_deep_stops_between_all_rounds(self, desk, script):
-        script.stances = {"holt": SELF_HOST}
-        session = past_interview(desk, interrupt="always", depth="deep")
+        script.stances, script.convictions = {"holt": SELF_HOST}, {"holt": 40}
+        session = past_interview(desk, cast=TWO, interrupt="always", depth="deep")
         for _ in range(2):
             session.send()
             desk.run()
         assert (session.gate_kinds, session.state) == (["interview", "interlude", "interlude"], "done")
 
-    def test_the_cards_combine_and_each_changes_the_next_round(self, desk, script):
+    def test_the_cards_combine_and_each_changes_the_next_round(self, desk, script, agreed):
         script.stances = {"vale": {1: FASTMAIL, 2: SELF_HOST}}
         script.votes = dict.fromkeys([*THREE, "card"], "vale")
-        session = past_interview(desk, interrupt="always")
+        session = agreed
         type_under(session.gate, "Add a fact", "My ISP blocks port 25")
         tick(session.gate, "Holt", under="Cross-examine")
         type_under(session.gate, "Cross-examine", "What does leaving cost?")
@@ -182,16 +206,14 @@ class TestInterludes:
         assert f"Answer 1 of vale: {FASTMAIL}" in session.read("outcome"), "a steelman is only an exercise"
         assert session.status["convergence"] == 100
 
-    def test_calling_the_vote(self, desk):
-        session = past_interview(desk, interrupt="always")
-        session.send("Vote now")
+    def test_calling_the_vote(self, desk, divided):
+        divided.send("Vote now")
         desk.run()
-        assert (rounds(desk), session.state) == (1, "done")
+        assert (rounds(desk), divided.state) == (1, "done")
 
     @pytest.mark.parametrize(("typed", "asked"), [("Magnus, why?", ["holt"]), ("Zebedee, why?", [])])
-    def test_a_directive_goes_to_whom_it_names_or_says_that_they_are_not_seated(self, desk, script, typed, asked):
-        script.stances = {"holt": {1: SELF_HOST, 2: FASTMAIL}}
-        session = past_interview(desk, interrupt="always")
+    def test_a_directive_goes_to_whom_it_names_or_says_that_they_are_not_seated(self, desk, divided, typed, asked):
+        session = divided
         type_under(session.gate, "Cross-examine", typed)
         session.send()
         desk.run()
@@ -201,22 +223,20 @@ class TestInterludes:
     @pytest.mark.parametrize(("times", "noted"), [(2, False), (3, True)])
     def test_a_member_that_repeats_itself_gets_one_fresh_start(self, desk, script, times, noted):
         script.on("turn", member="holt", times=times, answer="The same words.")
-        session = desk.decide(cast=THREE, depth="deep", web=False)
+        session = desk.decide(cast=TWO, depth="deep", web=False)
         assert ["fresh start" in call.own for call in desk.calls("turn", member="holt", round=2)] == [False, True]
         assert ("fresh start" in session.read("outcome")) == noted
 
-    def test_so_does_one_that_ignores_a_directive(self, desk, script):
+    def test_so_does_one_that_ignores_a_directive(self, desk, script, agreed):
         script.on("turn", member="holt", round=2, times=1, cross_examination="")
-        session = past_interview(desk, interrupt="always")
-        session.send("Holt")
+        agreed.send("Holt")
         desk.run()
-        assert "holt answers the user." in session.read("revised-answers")
+        assert "holt answers the user." in agreed.read("revised-answers")
 
 
 class TestSteering:
-    def test_pause_holds_while_ticked(self, desk):
-        desk.ask(depth="quick")
-        session = desk.run()
+    def test_pause_holds_while_ticked(self, desk, interviewed):
+        session = interviewed
         tick(session.steer, "Pause")
         session.send()
         desk.run()
@@ -224,9 +244,8 @@ class TestSteering:
         untick(session.steer, "Pause")
         assert desk.run().state == "done"
 
-    def test_cancel_is_final(self, desk):
-        desk.ask()
-        session = desk.run()
+    def test_cancel_is_final(self, desk, interviewed):
+        session = interviewed
         still_open = session.gate.read_text()
         tick(session.steer, "Cancel")
         desk.run()
@@ -237,16 +256,15 @@ class TestSteering:
         assert (session.state, len(desk.calls()), session.status.get("waiting_on")) == ("cancelled", 2, None)
 
     def test_call_the_vote_acts_as_soon_as_one_round_is_complete(self, desk):
-        desk.ask(cast=THREE, depth="deep")
+        desk.ask(cast=TWO, depth="deep", web=False)
         session = desk.run()
         tick(session.steer, "Call the vote")
         session.send()
         desk.run()
         assert (rounds(desk), session.state) == (1, "done")
 
-    def test_a_fact_joins_the_brief_once_ticked_and_a_late_one_is_reported(self, desk):
-        desk.ask(depth="quick")
-        session = desk.run()
+    def test_a_fact_joins_the_brief_once_ticked_and_a_late_one_is_reported(self, desk, interviewed):
+        session = interviewed
         save(session.steer, session.read("steer") + "- [ ] Not sure of this\n- [X] Pause: my job\n  ends in May\n")
         session.send()
         desk.run()
@@ -259,8 +277,8 @@ class TestSteering:
         assert "I have bought a server" in session.read("status")
         assert "I have bought a server" not in session.read("brief")
 
-    def test_ask_again_starts_one_session_from_the_request_as_it_now_reads(self, desk):
-        first = desk.decide(depth="quick")
+    def test_ask_again_starts_one_session_from_the_request_as_it_now_reads(self, desk, decided):
+        first = decided
         desk.ask("Should I use Proton instead?", interrupt="never")
         first.order("Ask again")
         second = desk.run()
@@ -268,8 +286,8 @@ class TestSteering:
         assert len(desk.sessions) == 2
         assert (second.status["problem"], second.gate_kinds) == ("Should I use Proton instead?", ["interview"])
 
-    def test_promotion_files_a_short_note_that_leads_to_the_outcome(self, desk):
-        session = desk.decide(depth="quick")
+    def test_promotion_files_a_short_note_that_leads_to_the_outcome(self, desk, decided):
+        session = decided
         assert session.id in desk.daemon_note
         session.order("Promote")
         desk.run()
@@ -283,9 +301,9 @@ class TestSteering:
         desk.run()
         assert not decision.exists(), "it is the user's to delete"
 
-    def test_the_sweep_promotes_on_the_next_day_if_told_to(self, desk):
+    def test_the_sweep_promotes_on_the_next_day_if_told_to(self, desk, decided):
         desk.settings["auto_promote"] = True
-        session = desk.decide(depth="quick")
+        session = desk.run()
         assert not session.status["promoted"]
         desk.today = desk.today.replace(day=26)
         desk.run()
@@ -314,17 +332,17 @@ def test_the_board_shows_who_is_thinking_and_a_vote_called_mid_round_keeps_what_
     assert "Answer 2 of vale" in desk.calls("ballot")[0].text
 
 
-def test_without_the_card_the_outcome_lacks_only_its_sections(desk, script):
+def test_without_the_card_the_outcome_lacks_only_its_sections(desk, script, voted):
     script.on("synthesis", reply=Reply("{", stop_reason="max_tokens"))
-    session = desk.decide(depth="quick")
+    session = desk.run()
     assert sections(session.read("outcome")) == ["How sure the council is", *FOLDS]
     assert "The decision card failed" in session.read("outcome")
     assert session.state == "done"
 
 
-def test_a_failed_memory_call_is_noted_and_the_journal_still_gets_its_entry(desk, script):
+def test_a_failed_memory_call_is_noted_and_the_journal_still_gets_its_entry(desk, script, voted):
     script.on("memory", member="holt", reply=Reply(stop_reason="refusal"))
-    session = desk.decide(depth="quick")
+    session = desk.run()
     assert (session.state, session.gates) == ("done", [])
     assert "Holt's memory" in session.read("status")
     assert session.id in desk.memory("holt")
@@ -344,7 +362,7 @@ def test_no_language_or_markup_cuts_or_forges_a_section(desk, script, question, 
     script.on("turn", answer=tricky, headline=answer)
     script.on("advice", reply=tricky)
     script.on("synthesis", why=tricky, minority_view=tricky)
-    desk.ask(question, options=options, depth="quick", web=False, language="en")
+    desk.ask(question, options=options, cast=["vaasa"], depth="quick", web=False, language="en")
     session = desk.run()
     session.send(options[1])
     desk.run()
@@ -361,19 +379,19 @@ class TestBadInput:
     )
     def test_a_bad_request_is_named_and_the_others_go_on(self, desk, options, remedy):
         desk.ask("Should I move?", name="Bad", **options)
-        assert desk.decide(depth="quick").state == "done"
+        assert desk.decide(depth="instant").state == "done"
         assert len(desk.sessions) == 1
         assert remedy in desk.daemon_note.partition("[[Bad")[2]
 
     def test_a_broken_persona_is_named_and_the_rest_sit(self, desk):
         desk.write("Council/members/holt/persona", "---\nname: a: b: c\n---\nText\n")
-        session = desk.decide(depth="quick")
+        session = desk.decide(depth="quick", web=False)
         assert len(session.outcome["participants"]) == 3
         assert "members/holt/persona" in desk.daemon_note
         assert "members/holt/persona" in session.read("outcome")
 
     def test_a_council_of_one_works(self, desk):
-        assert desk.decide(cast="holt").outcome["votes"] == {"holt": 1}
+        assert desk.decide(cast="holt", web=False).outcome["votes"] == {"holt": 1}
 
     def test_a_council_of_thirty_is_refused_with_the_fix(self, desk):
         for number in range(20):

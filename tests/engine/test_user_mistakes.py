@@ -9,7 +9,7 @@ import pytest
 from tests.canaries import SMALL, sent
 from tests.council import THREADS
 from tests.desk import QUESTION, SEND, save, tick, type_under, untick
-from tests.trials import OPENING_CALLS
+from tests.trials import ALONE, OPENING_CALLS, run_until
 
 pytestmark = pytest.mark.usefixtures("watched")
 
@@ -21,6 +21,12 @@ DEBATE = {"cast": ["holt", "vaasa", "vale"], "web": False}
 def interviewed(desk, **options):
     desk.ask(**SMALL | options)
     return desk.run()
+
+
+@pytest.fixture
+def session(desk, played_once):
+    """It waits at its interview."""
+    return played_once(lambda: [interviewed(desk)])[0]
 
 
 def edit(path, old, new):
@@ -81,17 +87,15 @@ class TestRequests:
         desk.run()
         assert not desk.calls()
 
-    def test_ask_again_does_not_send_another_draft_of_the_same_name(self, desk):
-        session = desk.decide(**SMALL)
+    def test_ask_again_does_not_send_another_draft_of_the_same_name(self, desk, decided):
         desk.ask("Half a thought on CANARY_draft", box=" ")
-        session.order("Ask again")
+        decided.order("Ask again")
         desk.run()
         assert not sent(desk.calls())
-        assert "as a draft" in session.read("status")
+        assert "as a draft" in decided.read("status")
 
     @pytest.mark.parametrize("wish", [{"private": True}, {"private": "maybe"}, {"web": "No"}, {"provider": "local"}])
-    def test_privacy_added_after_the_start_holds_the_session(self, desk, wish):
-        session = interviewed(desk)
+    def test_privacy_added_after_the_start_holds_the_session(self, desk, session, wish):
         desk.ask(**SMALL | wish)
         session.send()
         desk.run()
@@ -99,11 +103,11 @@ class TestRequests:
         assert f"{next(iter(wish))} property was set after" in session.read("status")
 
         desk.ask(**SMALL)
-        desk.run()
-        assert session.state == "done"
+        run_until(desk, "brief")
+        assert "property was set after" not in session.read("status")
 
-    def test_a_held_session_can_be_swapped_for_a_private_one(self, desk):
-        first = interviewed(desk)
+    def test_a_held_session_can_be_swapped_for_a_private_one(self, desk, session):
+        first = session
         desk.ask(**SMALL, private=True)
         first.send()
         tick(first.steer, "Cancel", "Ask again")
@@ -111,14 +115,12 @@ class TestRequests:
         assert (first.state, second.status["problem"]) == ("cancelled", "Private question")
         assert not desk.calls("brief")
 
-    def test_the_board_says_that_it_has_the_old_question(self, desk):
-        session = interviewed(desk)
+    def test_the_board_says_that_it_has_the_old_question(self, desk, session):
         desk.ask("Should I use Proton?", **SMALL)
         desk.run()
         assert "question has changed" in session.read("status")
 
-    def test_the_notice_of_a_changed_question_ends_after_a_week(self, desk):
-        desk.decide(**SMALL)
+    def test_the_notice_of_a_changed_question_ends_after_a_week(self, desk, decided):
         request = desk.ask(f"{QUESTION} [[Renamed]]")
         desk.run()
         assert "has changed" in desk.daemon_note
@@ -126,9 +128,8 @@ class TestRequests:
         desk.run()
         assert "has changed" not in desk.daemon_note
 
-    def test_follows_refuses_a_link_that_fits_several_sessions(self, desk):
-        desk.decide(**SMALL)
-        second = desk.decide("Which plan?", name="Second", follows="[[outcome]]", **SMALL)
+    def test_follows_refuses_a_link_that_fits_several_sessions(self, desk, decided):
+        second = desk.decide("Which plan?", name="Second", follows="[[outcome]]", **ALONE)
         assert "the earlier session" in second.read("outcome")
         desk.decide("Which domain?", name="Third", follows="[[outcome]]", **SMALL)
         assert len(desk.sessions) == 2
@@ -142,18 +143,16 @@ class TestGates:
         session = interviewed(desk)
         save(session.gate, re.sub(r"(- \[ \] .*\n- \[) ", r"\1x", session.gate.read_text(), count=1))
         session.send()
-        desk.run()
+        run_until(desk, "brief")
         assert f"The user: {choices[1]}\n" in desk.calls("brief")[0].text
 
     @pytest.mark.parametrize("line", ["", f"- [x ] {SEND}"])
-    def test_one_without_a_send_box_says_so(self, desk, line):
-        session = interviewed(desk)
+    def test_one_without_a_send_box_says_so(self, desk, session, line):
         edit(session.gate, f"- [ ] {SEND}", line)
         desk.run()
         assert "has no Send box" in session.read("status")
 
-    def test_words_added_after_send_are_reported_as_unread(self, desk):
-        session = interviewed(desk)
+    def test_words_added_after_send_are_reported_as_unread(self, desk, session):
         session.send()
         still_open = session.gate.read_text()
         desk.run()
@@ -172,7 +171,7 @@ class TestGates:
         type_under(session.gate, "How big", "CANARY_huge")
         session.send()
         tick(session.steer, "Call the vote")
-        desk.run()
+        run_until(desk, "ballot", 3)
         assert sent(desk.calls("ballot")) == {"huge"}
         assert not desk.calls("turn", round=2)
 
@@ -188,7 +187,7 @@ class TestGates:
 
     def test_a_reason_given_at_a_tie_reaches_the_report(self, desk, script):
         script.stances, script.votes = {"holt": "Self-host"}, {"holt": "holt"}
-        session = desk.decide(**SMALL | {"interrupt": "never", "depth": "quick"})
+        session = desk.decide(**SMALL | {"web": False})
         edit(session.gate, "## Done?", "Because of CANARY_reason.\n\n## Done?")
         session.send("Holt")
         desk.run()
@@ -210,17 +209,15 @@ class TestGates:
 
 
 class TestSteer:
-    def test_a_fact_can_be_typed_straight_after_the_empty_box(self, desk):
-        session = interviewed(desk)
+    def test_a_fact_can_be_typed_straight_after_the_empty_box(self, desk, session):
         save(session.steer, session.read("steer").removesuffix("\n") + "CANARY_fact\n")
         tick(session.steer, "CANARY")
         session.send()
-        desk.run()
+        run_until(desk, "turn")
         assert sent(desk.calls("turn")) == {"fact"}
 
     @pytest.mark.parametrize("lose", [lambda note: note.unlink(), lambda note: note.write_text("")])
-    def test_losing_it_lifts_no_pause(self, desk, lose):
-        session = interviewed(desk)
+    def test_losing_it_lifts_no_pause(self, desk, session, lose):
         tick(session.steer, "Pause")
         session.send()
         desk.run()
@@ -230,23 +227,20 @@ class TestSteer:
         assert (session.state, len(desk.calls())) == ("paused", OPENING_CALLS)
         assert "[x] Pause" in session.read("steer") or "lost its boxes" in session.read("status")
 
-    def test_one_that_was_emptied_and_then_deleted_comes_back_unticked(self, desk):
-        session = interviewed(desk)
+    def test_one_that_was_emptied_and_then_deleted_comes_back_unticked(self, desk, session):
         save(session.steer, "")
         assert desk.run().state == "paused"
         session.steer.unlink()
         assert desk.run().state == "waiting"
         assert "[ ] Pause" in session.read("steer")
 
-    def test_a_status_that_says_paused_pauses_nothing(self, desk):
-        session = interviewed(desk)
+    def test_a_status_that_says_paused_pauses_nothing(self, desk, session):
         save(session / "status.md", session.read("status").replace("waiting", "paused"))
         session.steer.unlink()
         session.send()
-        assert desk.run().state == "done"
+        assert run_until(desk, "brief").state != "paused"
 
-    def test_the_board_acknowledges_what_cannot_act_yet(self, desk):
-        session = interviewed(desk)
+    def test_the_board_acknowledges_what_cannot_act_yet(self, desk, session):
         tick(session.steer, "Call the vote", "Promote")
         save(session.steer, f"{session.read('steer')}- [ ] I forgot to tick this\n")
         desk.run()
