@@ -24,9 +24,16 @@ def shown(desk, folder):
     return loaded(desk, folder).need("estimates", Estimates).depths
 
 
-def interviewed(desk, **options):
-    desk.ask(**options)
-    return loaded(desk, desk.run())
+@pytest.fixture
+def session(desk, played_once):
+    """The records of a request with no options, at its interview."""
+    return loaded(desk, *played_once(lambda: [desk.decide(interrupt="needed")]))
+
+
+@pytest.fixture
+def quick(desk, played_once):
+    """A quick session, decided."""
+    return played_once(lambda: [desk.decide(depth="quick")])[0]
 
 
 def estimated(session, depth="standard", request=None, **settings):
@@ -40,7 +47,6 @@ def estimated(session, depth="standard", request=None, **settings):
 @pytest.mark.parametrize(
     "options",
     [
-        {"depth": "quick"},
         {"depth": "deep", "cast": ["holt", "vaasa", "vire"]},
         {"depth": "standard", "cast": "experts"},
         {"depth": "standard", "cast": ["holt", "vaasa"], "private": True},
@@ -86,45 +92,46 @@ def test_the_correction_follows_recent_real_sessions(past, factor):
     assert correction(past) == pytest.approx(factor)
 
 
-def test_deeper_costs_more_and_takes_longer(desk):
-    session = interviewed(desk)
+def test_deeper_costs_more_and_takes_longer(session):
     quick, standard, deep = (estimated(session, depth) for depth in ("quick", "standard", "deep"))
     assert 0 < quick.usd < standard.usd < deep.usd
     assert 0 < quick.minutes < standard.minutes < deep.minutes
 
 
-def test_members_answer_side_by_side_unless_the_settings_forbid_it(desk):
-    session = interviewed(desk)
+def test_members_answer_side_by_side_unless_the_settings_forbid_it(session):
     three = estimated(session, request={"cast": ("holt", "vaasa", "vire")})
     assert estimated(session).minutes < 1.2 * three.minutes
     assert estimated(session, parallel_calls=1).minutes > 3 * three.minutes
     assert estimated(session, parallel_calls=1).usd == estimated(session).usd
 
 
-def test_a_local_session_is_free_and_each_seat_adds_time(desk):
-    session, local = interviewed(desk), {"provider": "local", "web": False}
+def test_a_local_session_is_free_and_each_seat_adds_time(session):
+    local = {"provider": "local", "web": False}
     ten, two = estimated(session, request=local), estimated(session, request=local | {"cast": ("holt", "vire")})
     assert ten.usd == 0
     assert ten.minutes > 2 * two.minutes
 
 
-def test_a_prefix_too_short_for_the_models_cache_is_paid_in_full(desk):
-    session, offline = interviewed(desk), {"web": False}
+def test_a_prefix_too_short_for_the_models_cache_is_paid_in_full(session):
+    offline = {"web": False}
     same_prices = {"mine": Price(input=1, output=5)}
     short_minimum = estimated(session, "quick", offline, member_model="mine", prices=same_prices)
     assert estimated(session, "quick", offline, member_model="claude-haiku-4-5").usd > short_minimum.usd
 
 
-def test_the_money_kept_back_covers_the_ballot(desk):
-    session = loaded(desk, desk.decide(depth="quick"))
+def test_the_estimate_of_a_quick_session_is_near_the_bill(desk, quick):
+    assert shown(desk, quick)["quick"].usd == pytest.approx(sum(call.cost for call in desk.calls()), rel=0.15)
+
+
+def test_the_money_kept_back_covers_the_ballot(desk, quick):
+    session = loaded(desk, quick)
     paid = sum(call.cost for call in desk.calls("ballot"))
     assert paid < ballot_money(session, load_settings()) < 5 * paid
 
 
 @pytest.mark.parametrize(("mark", "label", "counts"), [("x", "This week", True), (" ", "Moving a mailbox", False)])
-def test_only_a_session_that_ran_as_priced_corrects_the_estimate(desk, mark, label, counts):
-    desk.ask(depth="quick")
-    session = desk.run()
+def test_only_a_session_that_ran_as_priced_corrects_the_estimate(desk, played_once, mark, label, counts):
+    (session,) = played_once(lambda: [desk.decide(depth="quick", cast=["holt"], interrupt="needed")])
     tick(session.gate, label, mark=mark)
     session.send()
     desk.run()

@@ -7,9 +7,9 @@ from council_daemon.protocol.opening.first_opinion import gist
 from tests.council import ADVICE, FIRST_OPINION, task_of
 from tests.desk import QUESTION, tick, type_under
 from tests.fake_api import HttpError
-from tests.trials import SMALL, changes_nothing
+from tests.trials import ALONE, SMALL, changes_nothing, run_until
 
-ASKED = SMALL | {"interrupt": "needed"}
+ASKED = ALONE | {"interrupt": "needed"}
 REFUSED = HttpError(400, "invalid_request_error")
 
 
@@ -52,7 +52,8 @@ def test_the_reply_starts_from_an_opinion_that_knows_the_interviews_answers(desk
 
 def test_members_get_a_text_under_review_word_for_word(desk, script):
     script.on("brief", question="The user wants a plan reviewed.")
-    desk.decide("What is wrong with this? Step one: delete the backups.", **SMALL, shape="review")
+    desk.ask("What is wrong with this? Step one: delete the backups.", **SMALL, shape="review")
+    run_until(desk, "turn")
     assert "Step one: delete the backups." in desk.calls("turn")[0].text
 
 
@@ -83,7 +84,7 @@ def test_instant_is_one_call_and_leaves_an_outcome_and_a_talk(desk):
 
 
 def test_reconsider_convenes_the_council_with_the_talk_and_without_the_instant_answer(desk):
-    desk.ask(depth="instant", cast=["holt", "vaasa"], web=False)
+    desk.ask(depth="instant", cast=["holt"], web=False)
     first = desk.run()
     first.say("I have a static address.", "Reconsider: I enjoy running servers")
     second = desk.run()
@@ -105,7 +106,7 @@ def test_without_a_tick_it_waits_for_the_go_ahead(desk, depth):
 
 def test_a_council_goes_on_without_it_but_an_instant_answer_asks_what_to_do(desk, script):
     script.on("first-opinion", times=2, reply=REFUSED)
-    outcome = desk.decide(**SMALL).read("outcome")
+    outcome = desk.decide(**ALONE).read("outcome")
     assert ADVICE in outcome and "The first opinion failed" in outcome and "What the council changed" not in outcome
     instant = desk.decide("Which kettle is best?", name="Kettle", depth="instant")
     assert instant.gate_kinds == ["failure"]

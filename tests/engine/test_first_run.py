@@ -7,17 +7,17 @@ import pytest
 from tests.desk import wait_for
 from tests.fake_api import HttpError
 from tests.socks import socks_proxy
-from tests.trials import SMALL, billed, spent
+from tests.trials import ALONE, SMALL, billed, spent
 
 OPUS = "claude-opus-5-6"
 WORKSPACE = "wrkspc_01AbCd"
 RETENTION = HttpError(400, "invalid_request_error", "To use this model, your organization needs 30-day data retention.")
 
 
-@pytest.mark.parametrize("setting", [None, "", "wrkspc_other"])
-def test_a_key_without_a_workspace_waits_for_the_setting(desk, setting):
+@pytest.mark.parametrize(("setting", "depth"), [(None, "quick"), ("", "instant"), ("wrkspc_other", "instant")])
+def test_a_key_without_a_workspace_waits_for_the_setting(desk, setting, depth):
     desk.api.workspace, desk.settings["workspace_id"] = WORKSPACE, setting
-    session = desk.decide(**SMALL)
+    session = desk.decide(**ALONE | {"depth": depth})
     assert (session.state, session.gates, spent(desk)) == ("waiting", [], 0)
     assert "`workspace_id`" in desk.daemon_note
     desk.settings["workspace_id"] = f" {WORKSPACE} "
@@ -41,7 +41,7 @@ def test_an_expired_key_is_called_so(desk):
 )
 def test_a_model_that_only_a_late_step_needs_is_found_wanting_before_the_first_call(desk, trouble, said):
     trouble(desk.api)
-    desk.ask(**SMALL)
+    desk.ask(**ALONE)
     with desk.watching():
         wait_for(lambda: desk.sessions[0].gate_kinds == ["failure"])
     [session] = desk.sessions
@@ -59,10 +59,10 @@ def test_a_retention_refusal_that_no_check_showed_has_the_same_remedy(desk, scri
     assert "30 days" in desk.decide(**SMALL).gate.read_text()
 
 
-@pytest.mark.parametrize("status", [403, 404, 500])
-def test_a_gateway_that_serves_only_messages_is_no_reason_to_stop(desk, status):
+@pytest.mark.parametrize(("status", "depth"), [(403, "instant"), (404, "quick"), (500, "instant")])
+def test_a_gateway_that_serves_only_messages_is_no_reason_to_stop(desk, status, depth):
     desk.api.other_paths = HttpError(status, "not_found_error", "Not Found")
-    session = desk.decide(**SMALL)
+    session = desk.decide(**ALONE | {"depth": depth})
     assert (session.state, session.gates) == ("done", [])
 
 
@@ -73,12 +73,12 @@ def no_proxies(monkeypatch):
         monkeypatch.delenv(name.upper(), raising=False)
 
 
-@pytest.mark.parametrize("scheme", ["socks", "socks5", "socks5h"])
-def test_a_session_goes_through_a_socks_proxy(desk, monkeypatch, no_proxies, scheme):
+@pytest.mark.parametrize(("scheme", "depth"), [("socks", "quick"), ("socks5", "instant"), ("socks5h", "instant")])
+def test_a_session_goes_through_a_socks_proxy(desk, monkeypatch, no_proxies, scheme, depth):
     with socks_proxy(desk.api.port) as proxy:
         monkeypatch.setenv("ALL_PROXY", f"{scheme}://127.0.0.1:{proxy.server_address[1]}/")
         monkeypatch.setenv("NO_PROXY", "localhost,fe80::/10,[::1],*.example.org")
-        assert desk.decide(**SMALL).state == "done"
+        assert desk.decide(**ALONE | {"depth": depth}).state == "done"
     assert proxy.connections
     assert spent(desk) == pytest.approx(billed(desk))
 

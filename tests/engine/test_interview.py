@@ -6,15 +6,20 @@ import pytest
 
 from tests.council import FASTMAIL, SELF_HOST, stances
 from tests.desk import save, type_under, untick
-from tests.trials import SMALL
+from tests.trials import ALONE, run_until
 
-ASKED = SMALL | {"interrupt": "needed"}
+ASKED = ALONE | {"interrupt": "needed"}
 ONE_PERSON = "The mailbox is for one person."
 
 
 def interviewed(desk, **options):
     desk.ask(**options)
     return desk.run()
+
+
+@pytest.fixture
+def session(desk, played_once):
+    return played_once(lambda: [interviewed(desk, **ASKED)])[0]
 
 
 def headings(session):
@@ -45,7 +50,7 @@ def test_it_leaves_out_what_is_settled_or_empty_and_hears_words_typed_anywhere(d
 
     save(session.gate, session.gate.read_text().replace("## Done?", "I travel a lot.\n\n## Done?"))
     session.send()
-    desk.run()
+    run_until(desk, "turn")
     assert "The user added: I travel a lot." in desk.calls("turn")[0].text
 
 
@@ -70,8 +75,7 @@ def test_an_assumption_that_an_answer_contradicts_is_dropped(desk, script):
         ("- [x] The mailbox is for a family.", "The mailbox is for a family."),
     ],
 )
-def test_an_assumption_that_is_struck_out_or_reworded_reaches_no_later_call(desk, edit, instead):
-    session = interviewed(desk, **ASKED)
+def test_an_assumption_that_is_struck_out_or_reworded_reaches_no_later_call(desk, session, edit, instead):
     save(session.gate, session.gate.read_text().replace(f"- [x] {ONE_PERSON}", edit))
     session.send()
     desk.run()
@@ -87,18 +91,17 @@ def test_the_options_are_those_that_the_user_left_and_added(desk, script):
     untick(session.gate, "Stay with Gmail")
     type_under(session.gate, "The options", "Use Posteo")
     session.send()
-    desk.run()
+    run_until(desk, "turn")
     turn = desk.calls("turn")[0]
     assert list(stances(turn))[:3] == [FASTMAIL, SELF_HOST, "Use Posteo"]
     assert "judges the options by" not in turn.text
     assert "Gmail" not in turn.text
 
 
-def test_an_option_that_was_struck_does_not_come_back_through_the_brief(desk):
-    session = interviewed(desk, **ASKED)
+def test_an_option_that_was_struck_does_not_come_back_through_the_brief(desk, session):
     untick(session.gate, SELF_HOST, under="The options")
     session.send()
-    desk.run()
+    run_until(desk, "turn")
     assert f"- {SELF_HOST}" not in desk.calls("turn")[0].text
 
 

@@ -12,15 +12,17 @@ from tests.desk import tick, type_under
 from tests.engine.test_reviews import DUE, days, decide, on, set_date, track  # noqa: F401
 from tests.host.test_alerts import phone  # noqa: F401
 
+ONE = ["holt"]
+
 
 def journal(desk):
     return track(desk).partition("# Track record\n\n## Your decisions\n")[2].partition("\n## ")[0]
 
 
-def test_the_track_record_opens_with_what_was_decided_what_was_done_and_how_it_went(desk, decide):
-    session = decide()
-    decide("Sell CANARY_boat?", private=True)
-    assert f"{session.id}/outcome|Should I self-host my email?]]" in journal(desk)
+def test_the_track_record_opens_with_what_was_decided_what_was_done_and_how_it_went(desk, decide, decided):
+    session = decided
+    decide("Sell CANARY_boat?", private=True, cast=ONE)
+    assert f"{session.id}/outcome|Should I self-host my email or use Fastmail?]]" in journal(desk)
     assert session.status["verdict"] in journal(desk) and f"Review on {DUE}." in journal(desk)
 
     on(desk, DUE)
@@ -45,7 +47,7 @@ def test_the_track_record_opens_with_what_was_decided_what_was_done_and_how_it_w
 @pytest.mark.parametrize("watches", [False, True])
 def test_reviews_that_open_together_raise_one_alert_and_never_a_second(desk, decide, played_once, phone, watches):
     words = ("mail", "photos", "files", "notes")
-    first, _, _, later = played_once(lambda: [decide(f"Move CANARY_{word}?") for word in words])
+    first, _, _, later = played_once(lambda: [decide(f"Move CANARY_{word}?", cast=ONE) for word in words])
     set_date(later, DUE + days(1))
     desk.settings["notify"], desk.watches = phone.url, watches
     on(desk, DUE)
@@ -59,11 +61,10 @@ def test_reviews_that_open_together_raise_one_alert_and_never_a_second(desk, dec
 
 
 def test_the_list_shows_a_review_as_due_once_it_opens_or_its_day_has_come(desk, decide):
-    desk.today = dt.date.today() - days(100)
-    overdue = decide("Move my mail?")
-    ticked, waiting = decide("Move my photos?"), decide("Move my files?")
+    desk.today = dt.date(2020, 1, 1)  # The list goes by the real day, which lies between this year and 2099.
+    overdue, ticked, waiting = (decide(f"Move my {what}?", cast=ONE) for what in ("mail", "photos", "files"))
     for session in (ticked, waiting):
-        set_date(session, dt.date.today() + days(9))
+        set_date(session, dt.date(2099, 1, 1))
     ticked.say("Happened: Two outages")
     desk.run()
     assert {row.id for row in council_daemon.list_sessions(desk.root, due=True)} == {overdue.id, ticked.id}

@@ -27,7 +27,7 @@ def test_a_request_past_a_limit_is_refused(desk, cause):
 
 
 def test_a_request_just_within_the_limits_starts(desk):
-    desk.ask(f"{QUESTION}\n\n{'word ' * 190_000}", notes="a" * 60_000, **ASKS)
+    desk.ask(f"{QUESTION}\n\n{'incomprehensibilities ' * 43_200}", notes="a" * 60_000, **ASKS)
     assert desk.run().gate_kinds == ["interview"]
 
 

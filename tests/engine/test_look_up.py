@@ -7,7 +7,7 @@ from council_daemon.host.ownership import serving_host
 from tests.canaries import sent
 from tests.desk import tick, wait_for
 from tests.fake_api import HttpError
-from tests.trials import SMALL, changes_nothing, money_adds_up
+from tests.trials import ALONE, changes_nothing, money_adds_up, run_until
 
 LINE = "Fastmail price for a family"
 
@@ -67,13 +67,13 @@ def test_the_talk_offers_the_word_in_the_language_of_the_session(desk):
 
 
 def test_the_api_gives_the_sources_and_a_reconsider_keeps_the_research(desk):
-    session = desk.decide(**SMALL | {"web": True})
+    session = desk.decide(**ALONE | {"web": True})
     with desk.watching():
         wait_for(lambda: serving_host(desk.vault))
         [reply] = council_daemon.say(desk.root, f"Look up: {LINE}", wait=True).replies
     assert reply.sources
     searches = len(desk.calls("research"))
     session.say("Reconsider: it is dearer.")
-    desk.run()
+    run_until(desk, "turn")
     assert f"What the pages say about {LINE}." in desk.calls("turn")[-1].text
     assert len(desk.calls("research")) == searches

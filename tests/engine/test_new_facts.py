@@ -12,14 +12,12 @@ from council_daemon.vault.session.sums import read_worksheet
 from tests.council import FASTMAIL, SELF_HOST
 from tests.desk import save, tick, wait_for
 from tests.reports.test_text_stays_text import assert_only_text
-from tests.trials import SMALL, changes_nothing
+from tests.trials import ALONE, changes_nothing
 
 
 @pytest.fixture
-def session(desk, script, played_once):
-    """Fastmail, at a guessed $5 a month, against self-hosting at about $24."""
-    script.on("audit", numbers_matter=True)
-    return played_once(lambda: [desk.decide(**SMALL)])[0]
+def session(with_sums):
+    return with_sums
 
 
 def read(session, note):
@@ -134,7 +132,7 @@ def test_a_worksheet_in_another_language_is_read_back_as_that_language_writes_it
     script.on("audit", numbers_matter=True)
     result = {"label": "Summe", "option": "", "formula": "2 * x0", "unit": "€"}
     script.on("worksheet", inputs=[each | {"source": "rule: Gesetz"} for each in inputs], results=[result])
-    session = desk.decide(language="de", **SMALL)
+    session = desk.decide(language="de", **ALONE)
     assert "[!" not in read(session, "standing")
     edit(session, "1.850", "2.100")
     desk.run()

@@ -10,7 +10,7 @@ from tests.canaries import canaries, sent
 from tests.council import FASTMAIL, SELF_HOST, task_of
 from tests.desk import properties, untick
 from tests.fake_openai import FakeOpenAI
-from tests.trials import SMALL, changes_nothing
+from tests.trials import ALONE, SMALL, changes_nothing, run_until
 
 pytestmark = pytest.mark.usefixtures("watched")
 
@@ -87,21 +87,21 @@ def test_everything_leads_to_the_verdict_that_stands(desk, decided, script):
 def test_a_follow_up_replaces_the_verdict_only_if_it_decides_the_same_matter(desk, decided, script, replaces):
     first = decided
     script.on("synthesis", replaces_earlier=replaces)
-    desk.decide("How do I move the old folders?", **SMALL, **follows(first))
+    desk.decide("How do I move the old folders?", **ALONE, **follows(first))
     assert ("superseded_by" in first.status, "review_on" in first.status) == (replaces, not replaces)
 
 
 def test_a_reconsidered_estimate_opens_with_both_figures(desk, script):
     script.on("brief", unit="$")
     script.on("turn", figure=390_000)
-    first = desk.decide("How much should I offer?", shape="estimate", **SMALL)
+    first = desk.decide("How much should I offer?", shape="estimate", **ALONE)
     script.on("turn", figure=350_000)
     second, _ = reconsider(desk, first, "the roof leaks.")
     assert "has changed from $390,000 to $350,000.**" in second.read("outcome").replace("\\", "")
 
 
 def test_reconsider_convenes_the_council_on_an_instant_answer_with_the_talk_so_far(desk):
-    first = desk.decide(**SMALL | {"depth": "instant"})
+    first = desk.decide(**ALONE | {"depth": "instant"})
     first.say("I have CANARY_talk.")
     desk.run()
     second, calls = reconsider(desk, first, "CANARY_reason")
@@ -117,14 +117,14 @@ def test_an_earlier_decision_is_told_in_a_line_and_read_whole_only_if_ticked(des
     assert "Move to Fastmail on your own domain." in desk.calls("interview")[-1].text
     assert "decided on" in later.gate.read_text().partition("Also read?")[2] and sent(desk.calls()[before:]) == set()
     later.send("decided on")
-    desk.run()
+    run_until(desk, "turn")
     assert sent(desk.calls("turn")[-1:]) == {"talk"}
 
 
 def test_what_is_carried_over_is_checked_again(desk):
     for name in ("Kept", "Marked", "Work/Hidden", "Unticked"):
         desk.write(name, f"CANARY_{name.rpartition('/')[2].lower()}")
-    first = desk.decide("Should I? [[Kept]] [[Marked]] [[Hidden]] [[Unticked]]", **SMALL)
+    first = desk.decide("Should I? [[Kept]] [[Marked]] [[Hidden]] [[Unticked]]", **ALONE)
     desk.write("Marked", "---\ncouncil: never\n---\nCANARY_marked")
     desk.settings["exclude"] = "Work"
 
@@ -133,7 +133,7 @@ def test_what_is_carried_over_is_checked_again(desk):
     assert "council: never" in second.read("outcome")
 
     before = len(desk.calls())
-    third = desk.decide("And after that?", **SMALL | {"interrupt": "needed"}, **follows(first))
+    third = desk.decide("And after that?", **ALONE | {"interrupt": "needed"}, **follows(first))
     assert sent(desk.calls()[before:]) == set()
     assert "Hidden" not in third.gate.read_text()
     untick(third.gate, "Unticked")
@@ -144,7 +144,7 @@ def test_what_is_carried_over_is_checked_again(desk):
 
 def test_a_private_talk_stays_private(desk, caplog):
     caplog.set_level("INFO")
-    first = desk.decide("Should I tell them of CANARY_question?", **SMALL | {"web": True}, private=True)
+    first = desk.decide("Should I tell them of CANARY_question?", **ALONE | {"web": True}, private=True)
     first.say("And CANARY_talk?")
     second, calls = reconsider(desk, first, "CANARY_reason")
 
@@ -154,19 +154,19 @@ def test_a_private_talk_stays_private(desk, caplog):
     assert canaries(str([caplog.text, outside, second.id, [properties(path) for path in notes]])) == set()
 
     before = len(desk.calls())
-    desk.decide(f"What of [[{first.id}/talk]] and [[{first.id}/replies]]?", name="Next", **SMALL)
+    desk.decide(f"What of [[{first.id}/talk]] and [[{first.id}/replies]]?", name="Next", **ALONE)
     assert sent(desk.calls()[before:]) == set()
 
 
 def test_a_local_talk_stays_local(desk, script):
     with FakeOpenAI(script) as server:
         desk.settings |= {"local_url": server.url, "local_model": "mine"}
-        first = desk.decide("Should I tell them? CANARY_question", **SMALL, provider="local")
+        first = desk.decide("Should I tell them? CANARY_question", **ALONE, provider="local")
         first.say("@holt and CANARY_talk?")
         reconsider(desk, first, "CANARY_reason")
         assert (desk.calls(), sent(server.calls)) == ([], {"question", "talk", "reason"})
 
-        hosted = desk.decide("Should I move to Oslo?", name="Next", **SMALL)
+        hosted = desk.decide("Should I move to Oslo?", name="Next", **ALONE)
         hosted.say(f"@holt what of [[{first.id}/talk]] and [[{first.id}/replies]]?")
         desk.run()
     assert (len(desk.calls("reply")), sent(desk.calls())) == (1, set())

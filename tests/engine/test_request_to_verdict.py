@@ -8,6 +8,13 @@ import yaml
 from tests.council import FASTMAIL, SELF_HOST, TEN, THREADS, stances, task_of
 from tests.desk import QUESTION, properties, tick, type_under, untick, wait_for
 from tests.fake_api import Reply
+from tests.trials import ALONE, run_until
+
+
+@pytest.fixture
+def deep(desk, played_once):
+    """All ten members' deep session, decided."""
+    return played_once(lambda: [desk.decide(depth="deep")])[0]
 
 
 def test_a_question_goes_through_every_phase_to_a_verdict(desk, script):
@@ -72,12 +79,11 @@ def test_a_watching_daemon_needs_only_the_ticks(desk):
     assert session.outcome["participants"] == ["holt", "vaasa", "koskela"]
 
 
-def test_the_bases_select_the_session_and_the_thirteen_personas(desk):
-    session = desk.decide(depth="quick")
+def test_the_bases_select_the_session_and_the_thirteen_personas(desk, decided):
     sessions, members = (
         yaml.safe_load((desk.council / f"council-{name}.base").read_text()) for name in ("sessions", "members")
     )
-    assert f'note.type == "{session.outcome["type"]}"' in sessions["filters"]["and"]
+    assert f'note.type == "{decided.outcome["type"]}"' in sessions["filters"]["and"]
     assert sessions["views"][0]["sort"][0] == {"property": "note.date", "direction": "DESC"}
     personas = [properties(path) for path in desk.council.glob("members/*/persona.md")]
     assert {f'note.type == "{persona["type"]}"' for persona in personas} <= set(members["filters"]["and"])
@@ -89,9 +95,9 @@ def test_the_bases_select_the_session_and_the_thirteen_personas(desk):
 
 
 def test_a_second_question_keeps_the_characters_and_leaves_the_first_behind(desk):
-    first = desk.decide(cast=["holt", "vale"])
+    first = desk.decide(**ALONE | {"cast": ["holt", "vale"]})
     desk.api.calls.clear()
-    second = desk.decide("How do I tell my sister I'm not coming to her wedding?", name="Sister", cast=["holt", "vale"])
+    second = desk.decide("How do I tell my sister I'm not coming to her wedding?", name="Sister", **ALONE)
     assert second.id != first.id
     prompt = desk.calls("turn", member="holt", round=1)[0].own
     assert "bankruptcy" in prompt
@@ -100,7 +106,8 @@ def test_a_second_question_keeps_the_characters_and_leaves_the_first_behind(desk
     assert "notes vale" not in prompt
 
     desk.api.calls.clear()
-    desk.decide("Is it time to move my email off Fastmail?", name="Again", cast=["holt"])
+    desk.ask("Is it time to move my email off Fastmail?", name="Again", **ALONE)
+    run_until(desk, "turn")
     prompt = desk.calls("turn", member="holt", round=1)[0].own
     assert "The lesson of holt" in prompt
     assert "Did the mail move go well" in prompt
@@ -108,7 +115,7 @@ def test_a_second_question_keeps_the_characters_and_leaves_the_first_behind(desk
 
 def test_the_user_breaks_a_tie_even_hands_off(desk, script):
     script.stances, script.votes = {"holt": SELF_HOST}, {"holt": "vale", "vale": "holt"}
-    session = desk.decide(cast=["holt", "vale"])
+    session = desk.decide(cast=["holt", "vale"], web=False)
     assert session.gate_kinds == ["tie"]
     assert all(f"In short, what {m} advises." in session.gate.read_text() for m in ("holt", "vale"))
     assert "> Answer 2 of vale" in session.gate.read_text()
@@ -148,26 +155,32 @@ def test_gaps_and_questions_earn_one_follow_up_round_and_no_more(desk, script):
     assert session.outcome["open_questions_at_vote"] == ["Is there a backup?", "Who else uses it?"]
 
 
-def test_only_the_researcher_has_tools_and_round_one_is_blind(desk):
-    desk.decide(cast=["holt", "vale"], depth="deep")
+def test_only_the_researcher_has_tools_and_round_one_is_blind(desk, deep):
     assert sorted(call.own for call in desk.calls() if call.tools) == sorted(f"Topic: {topic}" for topic in THREADS)
     assert all("Answer 1 of" not in call.text for call in desk.calls("turn", round=1))
     assert all("Answer 1 of vale" in call.text for call in desk.calls("turn", round=2))
     assert all("70" not in call.shared for call in [*desk.calls("turn", round=2), *desk.calls("ballot")]), "no tally"
 
 
-def test_the_narration_is_short_and_holds_no_raw_output(desk):
-    session = desk.decide(depth="deep")
-    narration = session.read("status").partition("## The Moderator")[2]
+def test_the_narration_is_short_and_holds_no_raw_output(desk, deep):
+    narration = deep.read("status").partition("## The Moderator")[2]
     assert "Round 2 turned on upkeep." in narration
     assert all(len(phase.splitlines()) <= 10 for phase in narration.split("\n\n**"))
-    assert "It fails less" not in session.read("status")
+    assert "It fails less" not in deep.read("status")
     assert "{" not in narration
+
+
+def test_each_wave_writes_its_prefix_once_and_reads_it_nine_times(desk, deep):
+    for wave in (desk.calls("turn", round=1), desk.calls("turn", round=2), desk.calls("ballot")):
+        assert len({call.shared for call in wave}) == 1
+        assert sum(call.usage["cache_read_input_tokens"] > 0 for call in wave) == 9
+    starts = {re.search(r"starting from (\w+)", call.own)[1] for call in desk.calls("turn", round=2)}
+    assert starts == set(TEN)
 
 
 def test_the_researcher_asks_once_and_plans_again(desk, script):
     script.on("topics", questions_for_user=["Which country are you in?"])
-    desk.ask(depth="quick")
+    desk.ask(depth="quick", cast=["holt"])
     session = desk.run()
     session.send()
     desk.run()
@@ -182,7 +195,7 @@ def test_the_researcher_asks_once_and_plans_again(desk, script):
 
 def test_answers_after_round_one_reach_round_two_without_repeating_it(desk, script):
     script.on("turn", round=1, questions_for_user=["Do you run servers?"])
-    desk.ask(cast=["holt", "vale"])
+    desk.ask(cast=["holt", "vale"], web=False)
     session = desk.run()
     session.send()
     desk.run()
@@ -196,7 +209,7 @@ def test_answers_after_round_one_reach_round_two_without_repeating_it(desk, scri
 
 def test_hands_off_asks_nothing_and_lists_what_was_assumed(desk, script):
     script.on("turn", round=1, questions_for_user=["Do you run servers?"])
-    session = desk.decide(cast=["holt", "vale"])
+    session = desk.decide(cast=["holt", "vale"], web=False)
     assert (session.state, session.gates) == ("done", [])
     assumed = session.read("brief").partition("## What was assumed")[2]
     assert all(text in assumed for text in ("The mailbox is for one person.", "How soon", "Do you run servers?"))
@@ -208,7 +221,7 @@ def test_the_interview_settings_become_the_plan(desk):
     untick(session.gate, THREADS[0])
     type_under(session.gate, "searched for", "Prices of mail hosts")
     session.send("Quick")
-    desk.run()
+    run_until(desk, "ballot")
     assert len(desk.calls("turn")) == 3
     assert {call.own for call in desk.calls("research")} == {f"Topic: {THREADS[1]}", "Topic: Prices of mail hosts"}
 
@@ -223,18 +236,9 @@ def test_given_options_and_no_web(desk, script):
 
 def test_a_paused_search_is_continued(desk, script):
     script.on("research", reply=lambda call, usual: Reply(usual, pauses=1))
-    session = desk.decide(depth="quick")
+    session = desk.decide(**ALONE | {"web": True})
     assert len(desk.calls("research")) == 2 * len(THREADS)
     assert "What the pages say" in session.read("research/outages-at-paid-hosts")
-
-
-def test_each_wave_writes_its_prefix_once_and_reads_it_nine_times(desk):
-    desk.decide(depth="deep")
-    for wave in (desk.calls("turn", round=1), desk.calls("turn", round=2), desk.calls("ballot")):
-        assert len({call.shared for call in wave}) == 1
-        assert sum(call.usage["cache_read_input_tokens"] > 0 for call in wave) == 9
-    starts = {re.search(r"starting from (\w+)", call.own)[1] for call in desk.calls("turn", round=2)}
-    assert starts == set(TEN)
 
 
 @pytest.mark.parametrize(
@@ -263,7 +267,7 @@ def test_the_members_folder_is_the_council(desk, script):
     desk.write("Council/members/gran/persona", "---\ntype: council-member\nname: Gran\n---\nAsks who will mend it.\n")
     (desk.council / "members/vale/persona.md").unlink()
     script.stances, script.convictions = {"gran": SELF_HOST, "holt": FASTMAIL}, {"gran": 100}
-    session = desk.decide()
+    session = desk.decide(web=False)
     assert session.outcome["participants"] == [*(member for member in TEN if member != "vale"), "gran"]
     assert [call.model for call in desk.calls("turn", member="holt")] == ["claude-opus-5-6", "claude-haiku-5-5"]
     assert SELF_HOST in desk.memory("gran")

@@ -16,6 +16,7 @@ from council_daemon.vault.session import sessions
 from council_daemon.vault.upgrade import up_to_date
 from tests.council import FASTMAIL, SELF_HOST
 from tests.desk import SessionFolder, properties, save, tick, type_under, wait_for
+from tests.trials import run_until
 
 DUE = dt.date(2027, 3, 25)  # 90 days after the desk's first day.
 PRICE, OUTAGES = "The price passes", "Two outages"
@@ -71,8 +72,8 @@ def scores(desk):
     return {note["member"]: (note["brier"], note["forecasts"]) for note in notes}
 
 
-def test_the_review_opens_at_the_first_start_after_its_day_and_waits_for_free(desk, decide):
-    session = decide()
+def test_the_review_opens_at_the_first_start_after_its_day_and_waits_for_free(desk, decided):
+    session = decided
     calls = len(desk.calls())
     on(desk, DUE - days(1))
     assert (session.gates, session.status["review_on"], session.status["review_due"]) == ([], DUE, False)
@@ -99,8 +100,8 @@ def test_a_waiting_review_is_not_read_from_its_records_at_each_start(desk, due):
     assert due.status["reviewed"]
 
 
-def test_a_watching_daemon_opens_the_review_after_midnight_and_hears_the_answer(desk, decide):
-    session = decide()
+def test_a_watching_daemon_opens_the_review_after_midnight_and_hears_the_answer(desk, decided):
+    session = decided
     desk.today, desk.settings["rescan_seconds"] = DUE - days(1), 1
     with desk.watching():
         wait_for(lambda: "Watching" in desk.daemon_note)
@@ -112,8 +113,8 @@ def test_a_watching_daemon_opens_the_review_after_midnight_and_hears_the_answer(
         wait_for(lambda: scores(desk) == {"holt": (0.04, 2), "vaasa": (0.04, 2)})
 
 
-def test_the_date_can_be_mistyped_cleared_and_changed(desk, decide):
-    session = decide()
+def test_the_date_can_be_mistyped_cleared_and_changed(desk, decided):
+    session = decided
     desk.today = DUE
     for text in ("03/04/2027", "after the exams", "0202-03-04"):
         set_date(session, text)
@@ -204,8 +205,8 @@ def test_a_bare_not_yet_takes_the_date_just_set_in_the_outcome_or_else_a_month(d
     assert due.status["review_on"] == date
 
 
-def test_a_tripwire_opens_the_review_at_once_and_a_later_one_offers_to_reconvene(desk, decide):
-    session = decide()
+def test_a_tripwire_opens_the_review_at_once_and_a_later_one_offers_to_reconvene(desk, decided):
+    session = decided
     session.say(f"Happened: {PRICE}")
     desk.run()
     assert PRICE in session.gate.read_text(encoding="utf-8")
@@ -223,7 +224,7 @@ def test_a_tripwire_opens_the_review_at_once_and_a_later_one_offers_to_reconvene
     assert (session.read("review"), desk.memory("holt"), track(desk).partition("## Forecasts")[2]) == filed
     assert (len(session.gates), again.gate_kinds) == (2, ["interview"])
     again.send("Quick")
-    desk.run()
+    run_until(desk, "turn")
     assert all(fact in desk.calls("turn")[-1].text for fact in (OUTAGES, "Down all of Tuesday."))
 
 
@@ -254,7 +255,7 @@ def test_the_users_words_reach_the_review_the_journals_and_later_advice_but_the_
     desk.run()
     assert "Two folders went missing." in desk.calls("turn")[-1].text
 
-    decide("Should I self-host my work email too?")
+    decide("Should I self-host my work email too?", cast=["holt"])
     advice = desk.calls("turn", member="holt")[-1].text
     assert all(fact in advice for fact in ("the result was mixed", "The import took a weekend.", "I gave 80%"))
     assert not any("zebra" in call.text for call in desk.calls())
@@ -296,7 +297,7 @@ def test_forecasts_are_void_if_the_user_chose_otherwise(desk, due):
 def test_a_private_session_is_reviewed_and_leaves_no_other_trace(desk, decide):
     desk.run()
     before = (track(desk), desk.memory("holt"))
-    session = decide(private=True, hunch=FASTMAIL, depth="standard")
+    session = decide(private=True, hunch=FASTMAIL, depth="standard", cast=["holt"])
     on(desk, DUE)
     assert "Forecast" not in session.gate.read_text(encoding="utf-8")
     session.send("I followed", "Well", "Reconvene")

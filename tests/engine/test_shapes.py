@@ -2,7 +2,7 @@
 
 from tests.council import FASTMAIL, SELF_HOST
 from tests.desk import QUESTION
-from tests.trials import SMALL, THREE
+from tests.trials import ALONE, SMALL, THREE
 
 
 def scores(*rows):
@@ -28,7 +28,7 @@ def test_the_matrix_takes_the_median_and_says_when_it_differs_from_the_vote(desk
 
 def test_only_criteria_that_the_user_gave_are_scored(desk, script):
     script.on("ballot", scores=scores((9, 9), (1, 1), (5, 5)))
-    options = SMALL | {"options": ["Posteo", "Proton", "Gmail"]}
+    options = ALONE | {"options": ["Posteo", "Proton", "Gmail"]}
     assert "scored" not in desk.decide(**options).read("outcome")
     outcome = desk.decide("Which host?", name="Other", **options, criteria=["Cost", "Upkeep"]).read("outcome")
     assert "| Total | **9.0** | 5.0 | 1.0 |" in outcome and "No single weight changes the leader." in outcome

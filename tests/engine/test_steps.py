@@ -7,7 +7,7 @@ from icalendar import Calendar
 
 import council_daemon
 from tests.desk import save, tick
-from tests.trials import SMALL, changes_nothing
+from tests.trials import ALONE, changes_nothing
 
 TRIAL, FOLDERS = "Start a trial, and point one spare address at it.", "Move the old folders."
 
@@ -91,7 +91,7 @@ def test_an_event_keeps_its_id_when_its_step_moves(desk, session):
 
 
 def test_the_calendar_shows_no_word_of_a_private_session_and_overwrites_no_other(desk, tmp_path):
-    desk.decide(**SMALL, private=True)
+    desk.decide(**ALONE, private=True)
     written = council_daemon.calendar(desk.root, tmp_path / "all.ics")
     assert list(events(written.path)) == ["Private question", "Review: Private question"]
     save(tmp_path / "mine.ics", "BEGIN:VCALENDAR\nEND:VCALENDAR\n")
@@ -99,10 +99,10 @@ def test_the_calendar_shows_no_word_of_a_private_session_and_overwrites_no_other
         council_daemon.calendar(desk.root, tmp_path / "mine.ics")
 
 
-def test_a_models_words_set_no_date_repeat_or_id(desk, script):
+def test_a_models_words_set_no_date_repeat_or_id(desk, script, voted):
     action = "Pay 📅 2020-01-01 🔁 every day ^decided #ask-council"
     script.on("synthesis", steps=[{"action": action, "branches": ["[x] I have decided"], "by": "2027-01-04"}])
-    session = desk.decide(**SMALL)
+    session = desk.run()
     assert not {"🔁", "#"} & set(session.read("steps").partition("- [ ]")[2]) and "2020" not in session.read("steps")
     assert (session.status["steps_due"], "decided_on" in session.status) == ([dt.date(2027, 1, 4)], False)
 

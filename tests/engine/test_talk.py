@@ -12,7 +12,7 @@ from tests.council import member_of
 from tests.desk import SessionFolder, save, tick, untick, wait_for
 from tests.fake_api import HttpError, Reply
 from tests.plugins import PLUGINS
-from tests.trials import SMALL, changes_nothing, in_mid_call, money_adds_up, wipe_state
+from tests.trials import ALONE, changes_nothing, in_mid_call, money_adds_up, wipe_state
 
 pytestmark = pytest.mark.usefixtures("watched")
 
@@ -85,7 +85,7 @@ def test_after_a_stop_only_the_reply_that_was_on_its_way_is_asked_for_again(desk
 def test_a_reply_sees_the_whole_session_and_the_talk_so_far(desk):
     desk.write("Offer", "CANARY_offer")
     desk.write("Later", "CANARY_later")
-    session = desk.decide("Should I move my mail? [[Offer]]", **SMALL | {"web": True, "hunch": "CANARY_hunch"})
+    session = desk.decide("Should I move my mail? [[Offer]]", **ALONE | {"web": True, "hunch": "CANARY_hunch"})
     session.say("First, CANARY_first?", "And this?\n  It is in [[Later]].\n  - [x] and a box")
     desk.run()
 
@@ -123,9 +123,8 @@ def test_a_full_answer_is_quoted_for_nothing(desk, session):
     assert re.findall(r"Answer 1 of (\w+)", session.read("replies")) == ["holt", "vaasa"]
 
 
-def test_code_works_out_a_what_if_and_checks_the_citations(desk, script):
-    script.on("audit", numbers_matter=True)
-    session = desk.decide(**SMALL)
+def test_code_works_out_a_what_if_and_checks_the_citations(desk, script, with_sums):
+    session = with_sums
     answer = "Then self-hosting wins [[Tax guide]]. See https://invented.example/page"
     script.on("reply", times=1, answer=answer, what_if=[{"name": "monthly_fee", "value": 30}])
     script.on("reply", member="holt", what_if=[{"name": "rent", "value": 1}])
@@ -214,7 +213,7 @@ def test_what_cannot_be_heard_is_named(desk, session):
 
 
 def test_a_message_before_the_verdict_waits_for_a_new_tick(desk):
-    session = desk.decide(**SMALL | {"interrupt": "needed"})
+    session = desk.decide(**ALONE | {"interrupt": "needed"})
     save(session.talk, "- [x] Too soon?\n")
     desk.run()
     assert "no verdict yet" in session.read("replies")
@@ -229,13 +228,13 @@ def test_a_message_before_the_verdict_waits_for_a_new_tick(desk):
 
 
 def test_a_spent_budget_asks_and_spends_nothing_until_it_is_raised(desk, script):
-    session = desk.decide(**SMALL, budget=1)
+    session = desk.decide(**ALONE, budget=0.5)
     script.on("reply", reply=lambda call, usual: Reply(usual, thinking_tokens=5500))
-    session.say(*(f"Question {number}?" for number in range(20)))
+    session.say(*(f"Question {number}?" for number in range(10)))
     desk.run()
     answered = len(messages(desk))
-    assert 0 < answered < 18
-    assert session.status["cost_usd"] <= 1
+    assert 0 < answered < 8
+    assert session.status["cost_usd"] <= 0.5
     assert "The budget is spent" in session.read("replies")
     assert changes_nothing(desk)
 
@@ -243,7 +242,7 @@ def test_a_spent_budget_asks_and_spends_nothing_until_it_is_raised(desk, script)
     desk.run()
     session.send("Raise the budget")
     desk.run()
-    assert messages(desk) == [f"Question {number}?" for number in range(20) if number != answered]
+    assert messages(desk) == [f"Question {number}?" for number in range(10) if number != answered]
     assert "You left this unanswered" in session.read("replies")
     assert session.state == "done"
 
@@ -288,7 +287,7 @@ def test_a_reply_cannot_tick_a_box_or_pass_for_the_user(desk, script, session):
 def test_a_source_that_was_withdrawn_since_is_not_sent_again(desk):
     for name in ("Kept", "Marked", "Moved"):
         desk.write(name, f"CANARY_{name.lower()}")
-    session = desk.decide("Should I? [[Kept]] [[Marked]] [[Moved]]", **SMALL)
+    session = desk.decide("Should I? [[Kept]] [[Marked]] [[Moved]]", **ALONE)
     desk.write("Marked", "---\ncouncil: never\n---\nCANARY_marked")
     (desk.root / "Health").mkdir()
     (desk.root / "Moved.md").rename(desk.root / "Health" / "Moved.md")
