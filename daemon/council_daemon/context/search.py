@@ -9,8 +9,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from importlib import resources
 
-import snowballstemmer
-
 from council_daemon.language import ENGLISH, locale_of
 from council_daemon.language.choosing import language_of
 
@@ -72,6 +70,8 @@ def terms(question: str, keywords: str = "") -> Mapping[str, str]:
 
 def _stem(word: str, language: str) -> str:
     """How a word's forms begin, as do the compounds that it opens. With no stemmer, its first letters stand in."""
+    import snowballstemmer  # All its stemmers, 3 MB, which English does without.
+
     name = (locale_of(language).english_name or "").lower() if language else ""
     if name not in snowballstemmer.algorithms():
         return "".join(words(word))[: max(_STEM_LENGTH, len(word) * 2 // 3)]

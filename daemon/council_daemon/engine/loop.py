@@ -24,7 +24,7 @@ from council_daemon.engine.watch.changes import Changes
 from council_daemon.engine.watch.indexer import Indexer
 from council_daemon.engine.workers import Workers
 from council_daemon.faults import Fault, as_fault, not_waiting
-from council_daemon.host import heartbeat, ownership
+from council_daemon.host import heap, heartbeat, ownership
 from council_daemon.host.alerts import Alerts
 from council_daemon.host.lock import vault_state_dir
 from council_daemon.language import ENGLISH, _, catalogue, speaking
@@ -44,6 +44,8 @@ log = logging.getLogger(__name__)
 
 _NOTES_DELAY = 0.25
 """Seconds. The notes on the whole vault are slow to write after years of use, so a tick's call is sent first."""
+_TRIM_DELAY = 5
+"""Seconds from a piece of work until the memory that it used is given back."""
 _HINT_LAG = 0.05
 """Seconds. A new folder's hint asks for a rescan, and the hints about what is arriving in it come just after."""
 _RESCAN_IN_LOOKS = 4
@@ -94,6 +96,7 @@ class Loop:
         self._changes = Changes(served, state, schedule, workers, indexer, intake, sessions, self._changed)
         self._overview = Overview(served, caller, alerts, intake, sessions)
         self._notes = Throttle(self._publish, delay=_NOTES_DELAY)
+        self._trimming = Throttle(heap.trim, delay=_TRIM_DELAY)
         self._head_start_ends = 0.0
 
     @property
@@ -225,6 +228,7 @@ class Loop:
         if not self._once and await self._workers.run(self._changes.watcher.check):
             self._indexer.events_were_lost()
         await self._changes.look_at_all()
+        self._trimming.soon()
         if self._trouble:
             self._trouble = None
             self._changed()
@@ -265,6 +269,7 @@ class Loop:
     def _changed(self) -> None:
         self._follow_settings()  # Here too, so that the calls which a reply has just made due go under the new ones.
         self._schedule.wake()
+        self._trimming.soon()
         if not self._served.all_known.is_set():
             return
         # A single pass that gets nowhere leaves no trace.
@@ -319,4 +324,5 @@ class Loop:
         self._changes.watcher.stop()
         await asyncio.gather(self._dispatcher.close(), self._alerts.close())
         self._notes.cancel()
+        self._trimming.cancel()
         self._caller.ledger.close()

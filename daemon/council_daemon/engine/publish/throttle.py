@@ -1,4 +1,4 @@
-"""Writing a note at most once a second, so that sync is not flooded."""
+"""Doing something at most once a second, such as writing a note, so that sync is not flooded."""
 
 import asyncio
 from collections.abc import Callable

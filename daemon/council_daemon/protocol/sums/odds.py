@@ -4,6 +4,7 @@ The inputs are drawn independently of one another. Each is seeded by its name, s
 odds, and a fact about one input leaves the draws of the others as they were.
 """
 
+from array import array
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -81,10 +82,10 @@ def odds(row: Comparison, uncertain: Sequence[Input]) -> Odds | None:
 
 
 @lru_cache(maxsize=128)
-def _reaches(seed: str) -> tuple[float, ...]:
+def _reaches(seed: str) -> Sequence[float]:
     """For `Input.along`: a normal curve's evenly spaced quantiles, of which 9 in 10 lie between -1 and 1, shuffled."""
     curve = NormalDist(sigma=1 / NormalDist().inv_cdf(0.95))
-    return tuple(Random(seed).sample([curve.inv_cdf((place + 0.5) / DRAWS) for place in range(DRAWS)], DRAWS))
+    return array("d", Random(seed).sample([curve.inv_cdf((place + 0.5) / DRAWS) for place in range(DRAWS)], DRAWS))
 
 
 def _draws(row: Comparison, uncertain: Sequence[Input]) -> dict[int, Figures]:

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import stat
+from array import array
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
@@ -24,8 +25,11 @@ _TEMPLATE_SETTINGS = {"templates.json": "folder", "plugins/templater-obsidian/da
 class Scan:
     def __init__(self, vault: Vault) -> None:
         self._vault = vault
-        self._passed: set[int] = set()
-        """Notes that are not requests, as hashes of path, time and size. A rescan does not open them again."""
+        self._passed = array("q")
+        """Notes that are not requests, as hashes of path, time and size. A rescan does not open them again.
+
+        Kept as a set between scans, they would take nine times the memory.
+        """
         self.steered: frozenset[Path] = frozenset()
         """The folders outside `sessions` in which a session's controls were seen. Each may be one that was moved."""
 
@@ -35,7 +39,7 @@ class Scan:
         Only the `newest` to have changed are opened, if that is given.
         """
         found: list[Path] = []
-        passed: set[int] = set()
+        passed_before, passed = set(self._passed), set[int]()
 
         def unread() -> Iterator[tuple[float, str, int]]:
             """One at a time: a list of them all would leave a large vault's daemon megabytes larger."""
@@ -48,7 +52,7 @@ class Scan:
                     found.append(Path(entry.path))
                     continue
                 stamp = hash((entry.path, status.st_mtime_ns, status.st_ctime_ns, status.st_size))
-                if stamp in self._passed:
+                if stamp in passed_before:
                     passed.add(stamp)
                 else:
                     yield max(status.st_mtime, status.st_ctime), entry.path, stamp
@@ -58,7 +62,7 @@ class Scan:
                 found.append(Path(path))
             else:
                 passed.add(stamp)
-        self._passed = passed if folder == self._vault.root else self._passed | passed
+        self._passed = array("q", passed if folder == self._vault.root else passed_before | passed)
         return found
 
     def template_folders(self) -> list[Path]:
