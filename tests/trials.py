@@ -133,6 +133,12 @@ def run_until(desk, task, count=1, **which):
     return session
 
 
+def wait_briskly(skip_time, condition):
+    """`wait_for`, while the daemon's clock gains up to five seconds: enough for its pauses, and for no time-out."""
+    steps = iter([0.2] * 25)
+    return wait_for(lambda: condition() or skip_time(next(steps, 0)))
+
+
 def wait_for_first_opinion(desk):
     """It runs beside the first steps, and would otherwise be on its way at whatever moment a test picks."""
     wait_for(lambda: "filed/first-opinion" in records(desk.sessions[0]))

@@ -10,7 +10,7 @@ from council_daemon.settings.places import key_file
 from tests.council import TEN
 from tests.desk import wait_for
 from tests.fake_api import Drop, EarlyClose, HttpError, Reply, Stall, StreamError
-from tests.trials import SMALL, THREE, billed, changes_nothing, records, spent, wipe_state
+from tests.trials import SMALL, THREE, billed, changes_nothing, records, spent, wait_briskly, wipe_state
 
 
 def test_all_ten_answer_through_every_passing_fault(desk, script):
@@ -58,9 +58,12 @@ def test_an_unusable_reply_is_asked_for_once_more_and_then_named_in_a_gate(desk,
 @pytest.mark.parametrize(
     ("choice", "state", "voters"), [("Retry", "done", 3), ("Go on without", "done", 2), ("Stop", "cancelled", 0)]
 )
-def test_the_failure_gate_does_what_is_ticked(desk, script, choice, state, voters):
-    script.on("turn", member="holt", times=2, reply=UNUSABLE["declined"])
-    session = desk.decide(**THREE)
+def test_the_failure_gate_does_what_is_ticked(desk, script, played_once, choice, state, voters):
+    def opening():
+        script.on("turn", member="holt", times=2, reply=UNUSABLE["declined"])
+        return [desk.decide(**THREE)]
+
+    [session] = played_once(opening)
     session.send(choice)
     desk.run()
     assert (session.state, len(desk.calls("ballot"))) == (state, voters)
@@ -109,28 +112,31 @@ def outage(request, desk, script, monkeypatch):
     return request.param, mend
 
 
-def test_an_outage_holds_every_session_under_one_notice_and_ends_by_itself(desk, outage):
+def test_an_outage_holds_every_session_under_one_notice_and_ends_by_itself(desk, outage, skip_time):
     cause, mend = outage
-    desk.ask(**SMALL)
-    desk.ask("Should I move house?", name="Other", **SMALL)
+    desk.ask(**SMALL | {"interrupt": "needed"})
+    desk.ask("Should I move house?", name="Other", depth="instant")
     with desk.watching():
-        wait_for(lambda: [session.state for session in desk.sessions] == ["waiting"] * 2)
-        wait_for(lambda: desk.daemon_note.count(cause) == 1)
+        wait_briskly(skip_time, lambda: [session.state for session in desk.sessions] == ["waiting"] * 2)
+        wait_briskly(skip_time, lambda: desk.daemon_note.count(cause) == 1)
+        instant, asking = desk.sessions
+        assert not (instant.gates or asking.gates)
         mend()
-        wait_for(lambda: [session.state for session in desk.sessions] == ["done"] * 2)
+        wait_briskly(skip_time, lambda: instant.state == "done" and asking.gates)
     assert cause not in desk.daemon_note
-    assert not any(session.gates for session in desk.sessions)
+    assert (instant.gates, asking.gate_kinds) == ([], ["interview"])
+    assert "first-opinion" in records(asking)
 
 
 def test_a_single_pass_leaves_an_outage_for_the_next(desk, outage):
     cause, mend = outage
-    session = desk.decide(**SMALL)
-    assert (session.state, desk.daemon_note.count(cause)) == ("waiting", 1)
+    session = desk.decide(**SMALL | {"interrupt": "needed"})
+    assert (session.state, session.gates, desk.daemon_note.count(cause)) == ("waiting", [], 1)
     before = desk.snapshot()
     desk.run()
     assert desk.snapshot() == before
     mend()
-    assert (desk.run().state, session.gates) == ("done", [])
+    assert (desk.run().gate_kinds, cause in desk.daemon_note) == (["interview"], False)
 
 
 def test_a_stream_that_always_breaks_is_not_probed_and_paid_for_forever(desk, script):
@@ -169,7 +175,7 @@ class Buggy(Claude):
 
 def test_a_bug_in_one_call_buys_it_once_and_stops_no_other_session(desk, caplog):
     desk.ask("Should I move house?", name="Other", **SMALL)
-    desk.ask(**SMALL)
+    desk.ask(depth="instant")
     for _ in range(2):
         desk.run(providers={"claude": Buggy(load_settings(), load_key)})
     broken, sound = desk.sessions

@@ -110,7 +110,8 @@ def test_systemd_hears_a_heartbeat_during_a_long_call_and_a_second_sigterm_ends_
 
 def reach(gate, desk, script):
     """Run a session up to a gate of this kind."""
-    options = SMALL | {"depth": "standard", "interrupt": "always" if gate == "interlude" else "needed"}
+    depth = "standard" if gate in ("clarify", "interlude", "deadlock") else "quick"  # These lie between rounds.
+    options = SMALL | {"depth": depth, "interrupt": "always" if gate == "interlude" else "needed"}
     match gate:
         case "clarify":
             script.on("turn", member="holt", round=1, questions_for_user=["Do you run servers?"])
@@ -118,7 +119,6 @@ def reach(gate, desk, script):
             script.stances = {"holt": SELF_HOST}
         case "tie":
             script.stances, script.votes = {"holt": SELF_HOST}, {"holt": "holt"}
-            options["depth"] = "quick"
         case "failure":
             script.on("turn", member="holt", times=2, reply=Reply(stop_reason="refusal"))
         case "budget":

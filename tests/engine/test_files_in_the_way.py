@@ -6,8 +6,8 @@ import pytest
 
 from council_daemon.faults import Fault
 from council_daemon.vault.session.records import FORMAT
-from tests.canaries import SMALL
 from tests.desk import Desk, save
+from tests.trials import SMALL
 
 pytestmark = pytest.mark.usefixtures("watched")
 
@@ -22,8 +22,7 @@ def test_a_note_of_the_users_is_never_taken_for_the_daemons(desk, tmp_path, name
 
 
 def test_an_empty_note_does_not_swallow_the_outcome(desk):
-    desk.ask(**SMALL)
-    session = desk.run()
+    session = desk.decide(**SMALL | {"interrupt": "needed"})
     (session / "outcome.md").touch()
     session.send()
     desk.run()
@@ -44,7 +43,7 @@ def test_a_member_linked_from_elsewhere_gets_no_entry_and_holds_nobody_up(desk):
 
 
 def test_receipts_may_gain_a_field_but_a_later_format_is_left_alone(desk):
-    shutil.rmtree(desk.decide(**SMALL).path)
+    shutil.rmtree(desk.decide(depth="instant").path)
     receipts = desk.council / "Requests.md"
     save(receipts, receipts.read_text().replace('"gone": false', '"gone": false, "later": 1'))
     assert desk.run() is None

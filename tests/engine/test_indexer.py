@@ -9,6 +9,7 @@ import pytest
 from council_daemon.context.suggestions import note_index
 from council_daemon.settings.places import cache_dir
 from tests.desk import save, wait_for
+from tests.trials import wait_briskly
 
 
 def index_file():
@@ -20,17 +21,17 @@ def holding(word):
         return sorted(index.best([word], 1000))
 
 
-def test_it_follows_edits_moves_and_marks_and_outlives_its_file(desk):
+def test_it_follows_edits_moves_and_marks_and_outlives_its_file(desk, skip_time):
     desk.write("Music/Tuesday", "piano")
     with desk.watching():
-        wait_for(lambda: holding("piano") == ["Music/Tuesday.md"])
+        wait_briskly(skip_time, lambda: holding("piano") == ["Music/Tuesday.md"])
         (desk.root / "Music").rename(desk.root / "Archive")
-        wait_for(lambda: holding("piano") == ["Archive/Tuesday.md"])
+        wait_briskly(skip_time, lambda: holding("piano") == ["Archive/Tuesday.md"])
         index_file().unlink()
         desk.write("Friday", "piano")
-        wait_for(lambda: holding("piano") == ["Archive/Tuesday.md", "Friday.md"])
+        wait_briskly(skip_time, lambda: holding("piano") == ["Archive/Tuesday.md", "Friday.md"])
         desk.write("Friday", "---\ncouncil: never\n---\npiano")
-        wait_for(lambda: holding("piano") == ["Archive/Tuesday.md"])
+        wait_briskly(skip_time, lambda: holding("piano") == ["Archive/Tuesday.md"])
 
 
 def test_a_single_pass_waits_for_a_large_vault_and_suggest_false_removes_the_index(desk):

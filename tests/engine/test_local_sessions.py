@@ -65,7 +65,7 @@ def test_a_thinking_model_that_fences_its_replies_reaches_a_verdict(desk, script
 
 def test_a_local_session_waits_unsent_while_its_model_is_a_hosted_one(desk, server):
     server.models, server.ollama_context, server.hosted = ["mine"], 8192, {"mine"}
-    desk.ask(interrupt="never", **LOCAL)
+    desk.ask(depth="instant", provider="local")
     with desk.watching():
         wait_for(lambda: "is a hosted model" in desk.daemon_note)
         assert not server.calls
@@ -146,9 +146,8 @@ def test_ten_wordy_members_at_standard_depth_fit_the_default_context(desk, scrip
 
 
 @pytest.mark.parametrize("how", ["Ask again", "Reconvene"])
-def test_an_old_session_starts_no_claude_one_once_the_settings_say_local(desk, server, how):
-    session = desk.decide(**SMALL)
-    before = len(desk.calls())
+def test_an_old_session_starts_no_claude_one_once_the_settings_say_local(desk, decided, server, how):
+    session, before = decided, len(desk.calls())
     desk.settings["provider"] = "local"
     if how == "Reconvene":
         session.say("Happened: price")

@@ -41,11 +41,11 @@ def test_a_prompt_over_the_accounts_tokens_a_minute_names_the_largest_link(desk,
 def test_retry_goes_on_once_the_limit_is_raised(desk, script):
     desk.write("Diary", prose(22_000, 0))
     limit_to(30_000, desk, script)
-    session = desk.decide(QUESTION, **SMALL)
+    session = desk.decide(QUESTION, **SMALL | {"interrupt": "needed"})
     limit_to(450_000, desk, script)
     tick(session.gate, "Retry")
     session.send()
-    assert desk.run().state == "done"
+    assert desk.run().gate_kinds == ["failure", "interview"]
 
 
 def test_a_pdfs_pages_count_against_the_context_before_anything_is_sent(desk):

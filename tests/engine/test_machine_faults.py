@@ -23,6 +23,7 @@ from tests.trials import (
     command,
     in_mid_call,
     records,
+    wait_briskly,
     wait_for_first_opinion,
 )
 
@@ -43,7 +44,7 @@ def watch(desk):
 @pytest.mark.parametrize("polling", [False, True])
 def test_a_folder_that_is_moved_in_is_found(desk, tmp_path, polling):
     desk.settings["polling"] = polling
-    desk.ask(name="../outside/deep/Request", **SMALL)
+    desk.ask(name="../outside/deep/Request", depth="instant")
     with desk.watching():
         watch(desk)
         (tmp_path / "outside").rename(desk.root / "inside")
@@ -54,7 +55,7 @@ def test_a_folder_that_is_moved_in_is_found(desk, tmp_path, polling):
 def test_a_change_that_raises_no_event_is_found(desk, tmp_path, cause):
     desk.settings["rescan_seconds"] = 0.5 if cause == "the rescan" else 3600
     twin = tmp_path / "twin.md"  # A write through a hard link elsewhere raises no event in the vault.
-    twin.hardlink_to(desk.ask(box=" ", **SMALL))
+    twin.hardlink_to(desk.ask(box=" ", depth="instant"))
     with desk.watching():
         watch(desk)
         twin.write_text(twin.read_text().replace("[ ]", "[x]"))
@@ -72,7 +73,7 @@ def test_a_dead_observer_is_replaced_long_before_the_rescan(desk):
         )
         emitter.stop()
         emitter.join()
-        desk.ask(**SMALL)
+        desk.ask(depth="instant")
         assert done(desk)
 
 
@@ -102,7 +103,7 @@ def spoil(drive, how):
 
 
 @pytest.mark.parametrize("how", ["full", "read-only"])
-def test_a_reply_waits_in_memory_until_the_disk_takes_it(drive, script, caplog, how):
+def test_a_reply_waits_in_memory_until_the_disk_takes_it(drive, script, caplog, skip_time, how):
     drive.ask(**SMALL)
     with drive.watching():
         with in_mid_call(script, "interview") as asked:
@@ -113,7 +114,7 @@ def test_a_reply_waits_in_memory_until_the_disk_takes_it(drive, script, caplog, 
         assert "interview" not in records(drive.sessions[0])
         assert len(drive.calls()) == OPENING_CALLS
         mend()
-        done(drive)
+        wait_briskly(skip_time, lambda: drive.sessions[0].state == "done")
     assert len(drive.calls()) == SMALL_CALLS
     assert not list(drive.root.rglob("*.tmp"))
 
@@ -122,7 +123,7 @@ def test_a_reply_waits_in_memory_until_the_disk_takes_it(drive, script, caplog, 
 def test_nothing_is_bought_that_could_not_be_recorded(drive, caplog, monkeypatch, how):
     with monkeypatch.context() as keyless:
         keyless.delenv("ANTHROPIC_API_KEY")
-        session = drive.decide(**SMALL)
+        session = drive.decide(depth="instant")
     mend = spoil(drive, how)
     drive.run()
     assert (drive.calls(), session.state) == ([], "waiting")
@@ -139,7 +140,7 @@ def test_a_vault_that_vanishes_in_mid_call_is_not_rebuilt_and_goes_on_when_it_is
             wait_for_first_opinion(desk)
             desk.root.rename(tmp_path / "unmounted")
             desk.root.mkdir()
-        wait_for(lambda: "is gone" in caplog.text and desk.calls()[0].ended)
+        wait_for(lambda: "is gone" in caplog.text and desk.calls("interview")[0].ended)
         assert not list(desk.root.iterdir())
         (tmp_path / "unmounted").replace(desk.root)
         done(desk)
@@ -203,14 +204,13 @@ def test_a_fault_in_one_session_stops_no_other(desk):
     (broken / "status.md").unlink()
     (broken / "status.md").mkdir()
     broken.steer.write_bytes(b"\xff\xfe")
-    assert desk.decide(**SMALL).state == "done"
+    assert desk.decide(depth="instant").state == "done"
     assert "move house" in desk.daemon_note.partition("need a fix")[2]
 
 
 @pytest.mark.parametrize("place", ["sessions", "session", "turns", "turns/round-1", "members/holt", "Daemon.md"])
-def test_nothing_is_written_through_a_link_that_leads_out(desk, tmp_path, place):
-    desk.ask(**ASKS)
-    session, outside = desk.run(), tmp_path / "outside"
+def test_nothing_is_written_through_a_link_that_leads_out(desk, played_once, tmp_path, place):
+    [session], outside = played_once(lambda: [desk.decide(**ASKS)]), tmp_path / "outside"
     session.send()
     session.order("Promote")
     inside = session.path if place == "session" else session / place if "turns" in place else desk.council / place
@@ -254,7 +254,7 @@ def test_a_pipe_named_like_a_note_does_not_hang_the_daemon(desk):
     with desk.watching():
         watch(desk)
         os.mkfifo(desk.root / "pipe.md")
-        desk.ask(**SMALL)
+        desk.ask(depth="instant")
         assert done(desk)
 
 

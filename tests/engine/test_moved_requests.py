@@ -19,10 +19,15 @@ def rewrite(path, old, new):
     save(path, path.read_text().replace(old, new))
 
 
-def sent(desk, link="[[Proj/Note]]"):
+def sent(desk, link):
     desk.write("Proj/Note", "Three domains.")
     desk.ask(f"Is *this* wise? See {link}", name="Proj/Ask", **ASKS)
     return desk.run()
+
+
+@pytest.fixture
+def session(desk, played_once):
+    return played_once(lambda: [sent(desk, "[[Proj/Note]]")])[0]
 
 
 def is_known(desk, session, path):
@@ -64,8 +69,7 @@ def test_moving_its_folder_and_its_links_starts_nothing(desk, before, after, nam
     assert is_known(desk, session, "Archive/Ask")
 
 
-def test_nor_when_sync_brings_the_new_folder_before_it_takes_the_old_request(desk):
-    session = sent(desk)
+def test_nor_when_sync_brings_the_new_folder_before_it_takes_the_old_request(desk, session):
     archive = shutil.copytree(desk.root / "Proj", desk.root / "Archive")
     (desk.root / "Proj/Note.md").unlink()
     rewrite(archive / "Ask.md", "Proj/", "Archive/")
@@ -75,8 +79,7 @@ def test_nor_when_sync_brings_the_new_folder_before_it_takes_the_old_request(des
 
 
 @pytest.mark.parametrize(("old", "new"), [("*this* ", "_this_\n"), ("Is *", "# Ask\n\nIs *"), ("Proj/Note", "Plan")])
-def test_a_formatter_or_a_renamed_note_does_not_change_the_question(desk, old, new):
-    session = sent(desk)
+def test_a_formatter_or_a_renamed_note_does_not_change_the_question(desk, session, old, new):
     if new == "Plan":
         (desk.root / "Proj/Note.md").rename(desk.root / "Plan.md")
     rewrite(desk.root / "Proj/Ask.md", old, new)
@@ -84,8 +87,7 @@ def test_a_formatter_or_a_renamed_note_does_not_change_the_question(desk, old, n
 
 
 @pytest.mark.parametrize("other", ["Other/Note", "Proj/Plan", "Proj/Note#Costs"])
-def test_the_same_words_about_another_note_are_another_question(desk, other):
-    sent(desk)
+def test_the_same_words_about_another_note_are_another_question(desk, session, other):
     desk.write(other.partition("#")[0], "# Costs\n\nFour domains.")
     request = desk.root / "Proj/Ask.md"
     rewrite(request, "Proj/Note", other)
@@ -95,7 +97,7 @@ def test_the_same_words_about_another_note_are_another_question(desk, other):
         action(request, SEND)
         desk.run()
     desk.write("Third/Note", "Five domains.")
-    desk.ask("Is *this* wise? See [[Third/Note]]", name="Third", **ASKS)
+    desk.ask("Is *this* wise? See [[Third/Note]]", name="Third", depth="instant")
     desk.run()
     assert len(desk.sessions) == 3
 

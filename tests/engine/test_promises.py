@@ -75,7 +75,7 @@ class Household(RuleBasedStateMachine):
 
     @rule(fault=st.sampled_from(FAULTS), task=st.sampled_from(["brief", "turn", "ballot"]), times=st.integers(1, 6))
     def answer_the_gates_while_the_api_fails(self, fault, task, times):
-        self.script.on(task, times=times, reply=fault)
+        self.script.on(task, times=times, reply=lambda call, usual: self.seen.update([repr(fault)]) or fault)
         for session in self.desk.sessions:
             if session.gates and session.gate.exists() and SEND in session.gate.read_text():
                 session.send()
@@ -89,7 +89,12 @@ class Household(RuleBasedStateMachine):
     @precondition(lambda self: self.history)
     @rule(data=st.data(), share=st.sampled_from([0, 0.5, 1]))
     def sync_brings_back_an_old_or_partial_note(self, data, share):
-        path, content = data.draw(st.sampled_from(self.history))
+        self.bring_back(*data.draw(st.sampled_from(self.history)), share)
+
+    def first_seen(self, name):
+        return next((path, content) for path, content in self.history if path.name == name)
+
+    def bring_back(self, path, content, share):
         if path.parent.exists():
             path.write_bytes(content[: int(len(content) * share)])
 
@@ -133,13 +138,29 @@ class Household(RuleBasedStateMachine):
 
 
 def test_the_promises_hold_through_edits_sync_glitches_api_faults_and_restarts(desk, script, tmp_path):
-    roots, seen = (tmp_path / f"vault-{number}" for number in itertools.count()), Counter()
-    # No shrinking: each replay takes seconds, and the moves that failed are printed as they are.
-    effort = settings(
-        max_examples=6, stateful_step_count=12, phases=[Phase.generate], suppress_health_check=HealthCheck
-    )
-    run_state_machine_as_test(lambda: Household(next(roots), desk.api, script, seen), settings=effort)
-    assert seen.keys() >= {"waiting", "done", "budget", "unanswered-1"}
+    """Every move and every fault, since the seeded runs may leave some out."""
+    house = Household(tmp_path / "house", desk.api, script, Counter())
+    overloaded, no_credit, early_close, refusal, malformed = FAULTS
+    fail = house.answer_the_gates_while_the_api_fails
+    house.the_promises_hold()
+    for move in (
+        lambda: house.rename_or_copy("B", keep=False),
+        lambda: fail(refusal, "brief", 6),
+        lambda: house.bring_back(*house.first_seen("questions-1.md"), share=0.5),
+        lambda: (house.pause_or_resume("x"), fail(malformed, "brief", 6)),
+        house.lose_the_state_folder,
+        lambda: (house.pause_or_resume(" "), fail(malformed, "brief", 6)),
+        lambda: house.rename_or_copy("A", keep=True),
+        lambda: fail(early_close, "brief", 6),
+        house.lose_the_receipts,
+        lambda: (fail(overloaded, "turn", 1), fail(no_credit, "ballot", 1)),
+        lambda: house.bring_back(*house.first_seen("status.md"), share=1),
+        lambda: house.send_and_stop_the_daemon_in_mid_call("B", "interview", budget=0.1),
+        lambda: house.bring_back(*house.first_seen("Requests.md"), share=0),
+    ):
+        move()
+        house.the_promises_hold()
+    assert house.seen.keys() >= {"waiting", "paused", "done", "budget", "unanswered-1", *map(repr, FAULTS)}
 
 
 class TidyHousehold(Household):
@@ -192,10 +213,11 @@ class TidyHousehold(Household):
             self.backup = before
 
 
-def test_they_hold_when_things_are_moved_and_restored_too(desk, script, tmp_path):
+def test_they_hold_in_any_order_and_when_things_are_moved_and_restored_too(desk, script, tmp_path):
     roots = (tmp_path / f"vault-{number}" for number in itertools.count())
+    # No shrinking: each replay takes seconds, and the moves that failed are printed as they are.
     effort = settings(
-        max_examples=3, stateful_step_count=10, phases=[Phase.generate], suppress_health_check=HealthCheck
+        max_examples=4, stateful_step_count=10, phases=[Phase.generate], suppress_health_check=HealthCheck
     )
     run_state_machine_as_test(lambda: TidyHousehold(next(roots), desk.api, script, Counter()), settings=effort)
 

@@ -18,6 +18,7 @@ from tests.trials import (
     money_adds_up,
     records,
     spent,
+    wait_briskly,
     wait_for_first_opinion,
 )
 
@@ -107,13 +108,13 @@ def test_a_stop_does_not_wait_for_a_call_that_is_only_waiting(desk, script):
     assert (len(desk.calls()), spent(desk)) == (1, 0)
 
 
-def test_the_board_counts_the_billed_attempts_of_a_call_that_still_waits(desk, script):
+def test_the_board_counts_the_billed_attempts_of_a_call_that_still_waits(desk, script, skip_time):
     desk.write("Diary", "A long day. " * 10_000)
     script.on("first-opinion", reply=HttpError(402, "billing_error"))
     script.on("first-opinion", times=1, reply=EarlyClose())
     with desk.watching():
         desk.ask("Should I move? [[Diary]]", depth="instant")
-        wait_for(lambda: desk.sessions[0].state == "waiting" and "out of credit" in desk.daemon_note)
+        wait_briskly(skip_time, lambda: desk.sessions[0].state == "waiting" and "out of credit" in desk.daemon_note)
         assert wait_for(lambda: money_adds_up(desk), despite=AssertionError)  # A probe holds money for a moment.
         assert desk.sessions[0].status["cost_usd"] > 0
 

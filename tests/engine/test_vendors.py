@@ -64,7 +64,7 @@ def test_one_key_is_enough_for_a_whole_session_with_research(desk, apis, monkeyp
 
 
 def test_a_request_can_name_a_server(desk, apis):
-    assert desk.decide(**SMALL, provider="Work").state == "done"
+    assert desk.decide(depth="instant", provider="Work").state == "done"
     assert called(apis) == {"work"} and {call.model for call in apis["work"].calls} == {"Big"}
 
 
@@ -117,16 +117,16 @@ def test_the_outcome_says_what_the_split_followed_and_another_vendor_checks_the_
     assert desk.calls("synthesis") and not desk.calls("check")
 
 
-def test_the_voices_of_one_model_are_not_shown_as_independent(desk):
-    assert "one model in 2 personas, not 2 independent opinions" in desk.decide(**SMALL).read("outcome")
+def test_the_voices_of_one_model_are_not_shown_as_independent(decided):
+    assert "one model in 2 personas, not 2 independent opinions" in decided.read("outcome")
 
 
 def test_a_role_may_be_on_another_vendor_unless_the_request_names_one(desk, apis):
     desk.settings["moderator_model"] = "OpenAI:GPT-6-Luna"
     desk.decide(**SMALL, provider="claude")
     assert called(apis) == {"claude"}
-    desk.decide("And my calendar?", name="Second", **SMALL)
-    assert [call.model for call in apis["openai"].calls if call.task == "brief"] == ["gpt-6-luna"]
+    desk.decide("And my calendar?", name="Second", **SMALL | {"interrupt": "needed"})
+    assert [call.model for call in apis["openai"].calls if call.task == "interview"] == ["gpt-6-luna"]
 
 
 def test_neither_a_key_nor_a_persona_adds_a_vendor(desk, apis):
@@ -139,6 +139,7 @@ def test_neither_a_key_nor_a_persona_adds_a_vendor(desk, apis):
 
 def test_what_a_session_kept_to_one_vendor_wrote_stays_there(desk, apis):
     first = desk.decide("Should I self-host the SECRET email?", **SMALL, provider="work")
+    assert called(apis) == {"work"} and {call.model for call in apis["work"].calls} == {"Big"}
     link = f"[[Council/sessions/{first.id}/outcome]]"
     assert "(kept to work)" in desk.memory("holt")
 
@@ -259,7 +260,7 @@ def test_a_model_that_its_vendor_lacks_is_named_before_any_spend(desk, apis, mix
 
 def test_a_lone_vendor_waits_for_its_key(desk, apis, monkeypatch):
     monkeypatch.delenv("OPENAI_API_KEY")
-    desk.ask(**SMALL, provider="openai")
+    desk.ask(depth="instant", provider="openai")
     with desk.watching():
         wait_for(lambda: "There is no OpenAI API key" in desk.sessions[0].read("status"))
         store_key(apis["openai"].key, "openai")
@@ -295,8 +296,8 @@ def test_a_vendor_that_is_down_holds_only_its_seats_and_a_gate_offers_a_way_on(d
 
 
 def test_a_programs_own_provider_replaces_only_the_one_of_its_name(desk, apis):
-    desk.ask(**THREE | {"provider": "openai"})
-    assert desk.run(providers={"claude": Scripted(0)}).state == "done"
+    desk.ask(depth="instant", provider="openai")
+    assert desk.run(providers={"claude": Scripted(0)}).state == "done" and called(apis) == {"openai"}
 
 
 def test_a_vendor_that_comes_back_needs_no_answer_at_the_gate(desk, apis, mixed):

@@ -2,7 +2,6 @@ import os
 import re
 import socket
 import sys
-from datetime import date, timedelta
 
 import pytest
 import typer
@@ -89,10 +88,9 @@ def test_a_missing_vault_does_not_hide_the_other_faults(tmp_path, api):
 
 
 def test_retirement_warns_ahead_and_fails_afterwards(vault, api):
-    soon = date.today() + timedelta(days=30)
-    api.model_info["claude-haiku-5-5"] = {"lifecycle": "deprecated", "retires_at": f"{soon}T00:00:00Z"}
+    api.model_info["claude-haiku-5-5"] = {"lifecycle": "deprecated", "retires_at": "2099-04-16T00:00:00Z"}
     code, [finding] = examine(vault.root)
-    assert (code, f"retires on {soon}" in finding) == (0, True)
+    assert (code, "retires on 2099-04-16" in finding) == (0, True)
     api.model_info["claude-haiku-5-5"] = {"lifecycle": "retired"}
     assert examine(vault.root)[0] == 1
 

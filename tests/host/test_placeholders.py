@@ -5,6 +5,7 @@ import errno
 import io
 import os
 from contextlib import contextmanager
+from itertools import product
 
 import pytest
 from PIL import Image
@@ -62,18 +63,22 @@ def offline(code, **flags):
     return evicted
 
 
-@pytest.fixture(
-    params=[stubs, offline(errno.EDEADLK, st_flags=0x40000000), offline(errno.EINVAL, st_file_attributes=0x500020)],
-    ids=["old iCloud", "iCloud", "OneDrive"],
-)
+SYSTEMS = {
+    "old iCloud": stubs,
+    "iCloud": offline(errno.EDEADLK, st_flags=0x40000000),
+    "OneDrive": offline(errno.EINVAL, st_file_attributes=0x500020),
+}
+
+
+@pytest.fixture(params=SYSTEMS)
 def evicted(request):
-    return request.param
+    return SYSTEMS[request.param]
 
 
 def test_a_request_waits_for_each_file_that_it_needs(desk, evicted):
     costs = desk.write("Costs", "A server is 61 euros.")
     Image.new("RGB", (8, 8)).save(desk.root / "Rack.png")
-    request = desk.ask(f"{QUESTION} [[Costs]] ![[Rack.png]]", **SMALL)
+    request = desk.ask(f"{QUESTION} [[Costs]] ![[Rack.png]]", **INTERVIEWED)
     persona, profile = desk.council / "members/holt/persona.md", desk.council / "About me.md"
     for path in (costs, desk.root / "Rack.png", persona, profile):
         with evicted(path):
@@ -82,40 +87,43 @@ def test_a_request_waits_for_each_file_that_it_needs(desk, evicted):
     with evicted(request):
         assert desk.run() is None
     session = desk.run()
-    assert session.state == "done" and "61 euros" in session.read("turns/request")
+    assert session.gate_kinds == ["interview"] and "61 euros" in session.read("turns/request")
     assert WAITS not in desk.daemon_note
 
 
-def test_a_session_waits_for_each_of_its_files_and_buys_nothing_twice(desk, evicted):
+def test_a_session_waits_for_each_of_its_files_and_buys_nothing_twice(desk):
     request = desk.ask(**INTERVIEWED)
     session = desk.run()
     session.send_quick()
     calls, records = len(desk.calls()), sorted((session / "turns").rglob("*.md"))
-    for path in (*records, session.gate, session.steer, request):
-        with evicted(path):
+    for system, path in product(SYSTEMS, (*records, session.gate, session.steer, request)):
+        with SYSTEMS[system](path):
             desk.run()
-            assert WAITS in desk.daemon_note, path.name
-            assert len(desk.calls()) == calls, path.name
+            assert WAITS in desk.daemon_note, (system, path.name)
+            assert len(desk.calls()) == calls, (system, path.name)
     assert desk.run().state == "done" and len(desk.sessions) == 1
     assert WAITS not in desk.daemon_note
 
 
-def test_members_wait_for_their_memory_and_for_a_picture(desk, evicted):
+def test_members_wait_for_their_memory_and_for_a_picture(desk):
     Image.new("RGB", (8, 8)).save(desk.root / "Rack.png")
     desk.ask(f"{QUESTION} ![[Rack.png]]", **INTERVIEWED)
     session = desk.run()
     session.send_quick()
-    for paths in ([desk.root / "Rack.png"], list(desk.council.glob("members/*/journal.md"))):
-        with evicted(*paths):
+    journals = list(desk.council.glob("members/*/journal.md"))
+    for system, paths in product(SYSTEMS, ([desk.root / "Rack.png"], journals)):
+        with SYSTEMS[system](*paths):
             desk.run()
-            assert WAITS in session.read("status") and not desk.calls("turn")
+            assert f"{paths[0].name} {WAITS}" in session.read("status") and not desk.calls("turn"), system
     assert desk.run().state == "done"
+
+
+def test_no_session_is_forgotten_while_the_members_memory_is_away(desk, decided, evicted):
     with evicted(*desk.council.glob("members/*/journal.md")), pytest.raises(Fault, match=WAITS):
-        council_daemon.forget(desk.root, session.id)
+        council_daemon.forget(desk.root, decided.id)
 
 
-def test_a_vault_that_is_all_in_the_cloud_is_not_set_up_again(desk, evicted, caplog):
-    desk.decide(**SMALL)
+def test_a_vault_that_is_all_in_the_cloud_is_not_set_up_again(desk, decided, evicted, caplog):
     calls, everything = len(desk.calls()), [path for path in desk.root.rglob("*") if path.is_file()]
     with evicted(*everything):
         listed = set(desk.root.rglob("*"))
@@ -128,6 +136,6 @@ def test_a_watching_daemon_goes_on_when_the_download_comes(desk):
     costs = desk.write("Costs", "A server is 61 euros.")
     with desk.watching():
         with stubs(costs):
-            desk.ask(f"{QUESTION} [[Costs]]", **SMALL)
+            desk.ask(f"{QUESTION} [[Costs]]", depth="instant")
             wait_for(lambda: WAITS in desk.daemon_note)
         wait_for(lambda: desk.sessions[0].state == "done")

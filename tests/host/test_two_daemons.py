@@ -12,7 +12,7 @@ import pytest
 from council_daemon.faults import Fault
 from tests.desk import SEND, properties, save, tick, untick, wait_for
 from tests.host.test_alerts import phone  # noqa: F401
-from tests.trials import SMALL, command, wipe_state
+from tests.trials import command, wait_briskly, wipe_state
 
 
 def claim(desk, *, since, serving):
@@ -43,7 +43,7 @@ def test_a_second_daemon_on_this_machine_names_the_first(desk):
 def test_another_machines_vault_is_left_alone_unless_it_is_taken_over(desk):
     desk.run()
     claim(desk, since=3, serving=True)
-    desk.ask(**SMALL)
+    desk.ask(depth="instant")
     before = desk.snapshot()
     with pytest.raises(Fault, match="served by laptop"):
         desk.run()
@@ -52,16 +52,18 @@ def test_another_machines_vault_is_left_alone_unless_it_is_taken_over(desk):
     assert owner(desk) == (socket.gethostname(), 4)
 
 
-def test_a_stale_claim_is_overwritten_but_a_later_one_makes_it_stand_by_until_that_machine_stops(desk, caplog):
+def test_a_stale_claim_is_overwritten_but_a_later_one_makes_it_stand_by_until_that_machine_stops(
+    desk, caplog, skip_time
+):
     claim(desk, since=3, serving=False)
     with desk.watching():
-        wait_for(lambda: owner(desk) == (socket.gethostname(), 4))
+        wait_briskly(skip_time, lambda: owner(desk) == (socket.gethostname(), 4))
         claim(desk, since=3, serving=True)
-        wait_for(lambda: owner(desk) == (socket.gethostname(), 4))
+        wait_briskly(skip_time, lambda: owner(desk) == (socket.gethostname(), 4))
 
         claim(desk, since=5, serving=True)
         wait_for(lambda: "Standing by. This vault is served by laptop" in caplog.text)
-        desk.ask(**SMALL)
+        desk.ask(depth="instant")
         with opening(desk.vault.daemon_note) as looks:
             wait_for(lambda: len(looks) > 5)  # A daemon that served would have found the request by now.
         assert (owner(desk), desk.sessions, desk.calls()) == (("laptop", 5), [], [])
@@ -85,7 +87,7 @@ def test_standing_by_leaves_no_thread_behind(desk, caplog, phone):  # noqa: F811
 
 def decided_elsewhere(desk, *late):
     """A session that this machine never saw. Sync has yet to bring it, its receipt and the `late` notes."""
-    session = desk.decide(**SMALL)
+    session = desk.decide(depth="instant")
     elsewhere = desk.root.parent / "elsewhere"
     shutil.copytree(desk.root, elsewhere)
     shutil.rmtree(session.path)
@@ -114,13 +116,13 @@ def test_such_a_request_starts_when_it_is_ticked_afresh(desk):
     assert desk.run().state == "done"
 
 
-def test_a_request_that_sync_brings_before_any_sign_of_the_other_machine_waits_too(desk):
+def test_a_request_that_sync_brings_before_any_sign_of_the_other_machine_waits_too(desk, skip_time):
     elsewhere, calls = decided_elsewhere(desk, "Request.md", "Council/Daemon.md"), len(desk.calls())
-    desk.settings["settle_seconds"] = 1
+    desk.settings["settle_seconds"] = 2
     with desk.watching():
         wait_for(lambda: desk.daemon_note)
         shutil.copy2(elsewhere / "Request.md", desk.root / ".arriving").rename(desk.root / "Request.md")
-        wait_for(lambda: "only just brought it" in desk.daemon_note)
+        wait_briskly(skip_time, lambda: "only just brought it" in desk.daemon_note)
         shutil.copy2(elsewhere / "Council/Requests.md", desk.council)
-        wait_for(lambda: "only just brought it" not in desk.daemon_note)
+        wait_briskly(skip_time, lambda: "only just brought it" not in desk.daemon_note)
     assert (desk.sessions, len(desk.calls())) == ([], calls)
