@@ -21,7 +21,7 @@ _AFTER_A_GERMAN_ARTICLE = re.compile(
     r"(?i)\b(?:d(?:er|ie|as|em|en|es)|[kms]?ein(?:e[mnrs]?)?|unsere?[mnrs]?|im|zu[mr]) \Z"
 )
 """German gives every noun a capital."""
-_NAMED_WITH_AN_ARTICLE = re.compile(r"\b(?:[Bb]ei de[mr] [A-ZÄÖÜ]\w++|[A-ZÄÖÜ]\w+(?:stra(?:ß|ss)e|gasse|allee)\b)")
+_NAMED_WITH_AN_ARTICLE = re.compile(r"\b(?:[Bb]ei de[mr] [A-ZÄÖÜ]\w++|[A-ZÄÖÜ]\w{1,60}(?:stra(?:ß|ss)e|gasse|allee)\b)")
 """An employer or a street, in German."""
 _PERSON = """
     boss|manager|supervisor|employer|company|client|colleague|co-?worker|co-?founder|landlord|landlady|tenant|neighbou?r
@@ -44,8 +44,8 @@ _IN_PIECES = re.compile(r"\d++(?:[ ()./-]++\d++)++|\b[A-Z]\w++(?:[ -][A-Z]\w++)+
 """A telephone number or a name, which a search may write as one word."""
 _FIGURE = re.compile(r"\d++(?:[.,'’]\d++)*+(?: ?[^\W\d_]++)?")
 _SHORTEST_STEM = 5
-_ADDRESS = re.compile(r"[\w.+-]*+@[\w.-]++|\b[\w-]++(?:\.[a-z][\w-]++)++|\b\w+_\w++")
-"""An email address, a handle, a domain or an identifier."""
+_ADDRESS = re.compile(r"[\w.+-]{0,64}+@[\w.-]++|\b[\w-]{1,256}+(?:\.[a-z][\w-]++)++|\b\w+_\w++")
+"""An email address, a handle, a domain or an identifier. The bounds keep a very long word from taking minutes."""
 _LEADS_TO_A_GAP = re.compile(r"(?i)(?:\b(?:at|in|of|for|from|near|on|with|by|the|and|or|vs)\W*)*[$€£]?\0+(?:['’]s|%)?")
 
 
