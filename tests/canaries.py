@@ -6,7 +6,11 @@ import re
 from tests.desk import QUESTION, save
 
 SMALL = {"depth": "quick", "cast": ["holt", "vaasa"]}
-"""A request's options for the cheapest whole session."""
+"""A request's options for a whole session with a debate, and with the web."""
+ALONE = SMALL | {"cast": ["holt"]}
+"""The cheapest session that still makes every kind of call that SMALL does."""
+OFFLINE = ALONE | {"web": False}
+INSTANT = {"depth": "instant"}
 
 
 def canaries(text):
@@ -47,5 +51,5 @@ def mark(path, property="council: never"):
 def asked_next(desk, question=QUESTION, *, name="Next", **options):
     """One more hands-off session, and the calls to Claude that it made."""
     before = len(desk.api.calls)
-    session = desk.decide(question, name=name, **SMALL | options)
+    session = desk.decide(question, name=name, **ALONE | options)
     return session, desk.api.calls[before:]

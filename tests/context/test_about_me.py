@@ -7,7 +7,7 @@ import pytest
 
 from council_daemon.vault import about_me, setup
 from council_daemon.vault.paths import Vault
-from tests.canaries import SMALL, canaries, sent
+from tests.canaries import OFFLINE, SMALL, canaries, sent
 from tests.desk import save
 from tests.trials import wipe_state
 
@@ -20,7 +20,7 @@ def write(desk, text):
 
 
 def interviewed(desk, **options):
-    desk.ask(**SMALL | {"web": False} | options)
+    desk.ask(**OFFLINE | options)
     return desk.run()
 
 

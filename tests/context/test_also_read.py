@@ -3,12 +3,11 @@
 import pytest
 
 from council_daemon.protocol.opening import also_read
-from tests.canaries import SMALL, canaries, sent
+from tests.canaries import ALONE, OFFLINE, canaries, sent
 from tests.context.test_links_in_a_session import line_on
 from tests.desk import QUESTION, SEND, save, type_under, untick, wait_for
 from tests.trials import changes_nothing
 
-OFFLINE = SMALL | {"web": False}
 PAGE = "https://flats.example/CANARY_page_(2)?a=1&b_c=2"
 
 
@@ -45,7 +44,7 @@ def test_hands_off_nothing_is_added_and_the_outcome_names_what_was_left(desk, sc
     (desk.root / "Flats.base").write_text("filters: CANARY_base")
     script.on("interview", threads=[f"What {PAGE} says", "Mail prices"])
     script.on("topics", topics=["flats.example/CANARY_page_(2)?a=1&b_c=2", "Mail prices"])
-    outcome = desk.decide(f"{QUESTION} [[Hub]] {PAGE}.", related="[[Offer]]", **SMALL).read("outcome")
+    outcome = desk.decide(f"{QUESTION} [[Hub]] {PAGE}.", related="[[Offer]]", **ALONE).read("outcome")
 
     assert sent(desk.calls()) == {"page"}
     assert [call.own for call in desk.calls("research")] == ["Topic: Mail prices"]
@@ -55,7 +54,7 @@ def test_hands_off_nothing_is_added_and_the_outcome_names_what_was_left(desk, sc
 
 def test_a_pasted_address_is_fetched_alone_if_it_is_ticked_or_typed_as_a_thread(desk, script):
     script.on("interview", threads=[])
-    desk.ask(f"CANARY_question: {QUESTION} [This one]({PAGE}) or www.other.example/CANARY_other?", **SMALL)
+    desk.ask(f"CANARY_question: {QUESTION} [This one]({PAGE}) or www.other.example/CANARY_other?", **ALONE)
     session = desk.run()
     assert line_on("other.example", session.gate.read_text().partition("searched for")[2]).startswith("> - [ ] Fetch")
     type_under(session.gate, "searched for", "https://typed.example/a")

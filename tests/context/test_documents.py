@@ -15,7 +15,7 @@ from council_daemon.context.documents import pictures
 from council_daemon.context.documents import reading as documents
 from council_daemon.context.documents.attachments import attachments_of
 from council_daemon.context.sources import load_attachment
-from tests.canaries import SMALL, canaries, sent
+from tests.canaries import OFFLINE, SMALL, canaries, sent
 from tests.context.test_links_in_a_session import attached, line_on
 from tests.context.test_sources import linked, pdf, png, vault, write  # noqa: F401
 from tests.desk import QUESTION
@@ -78,7 +78,7 @@ def test_a_canvas_gives_its_cards_and_arrows_and_embeds_its_files(read):
     assert [embed.path for embed in source.embeds] == ["Offer.md"]
 
 
-@pytest.mark.parametrize(("name", "kind", "size"), [("a.HEIC", "HEIF", (64, 32)), ("a.jpg", "JPEG", (8200, 4000))])
+@pytest.mark.parametrize(("name", "kind", "size"), [("a.HEIC", "HEIF", (64, 32)), ("a.jpg", "JPEG", (8002, 3202))])
 def test_a_photograph_goes_upright_small_enough_and_without_the_cameras_data(read, name, kind, size):
     source = read(name, photograph(size, kind))
     [content] = load_attachment(read.vault, source)
@@ -149,7 +149,7 @@ def test_every_page_and_slice_reaches_the_members_and_the_outcome_names_what_cou
     first.save(desk.root / "Fax.tiff", save_all=True, append_images=others)
     Image.new("L", (400, 2800)).save(desk.root / "Chat.png")
     (desk.root / "Sums.xlsx").write_bytes(workbook('<c r="A1"><f>SUM(B1:B9)</f></c>'))
-    session = desk.decide(f"{QUESTION} [[Fax.tiff]] [[Chat.png]] [[Sums.xlsx]] [[Gone.docx]]", **SMALL, web=False)
+    session = desk.decide(f"{QUESTION} [[Fax.tiff]] [[Chat.png]] [[Sums.xlsx]] [[Gone.docx]]", **OFFLINE)
 
     call = desk.calls("turn")[0]
     assert [Image.open(io.BytesIO(each)).size for each in attached(call)] == 3 * [(40, 40)] + 2 * [(400, 1440)]

@@ -5,9 +5,10 @@ import re
 
 import pytest
 
-from tests.canaries import SMALL, asked_next, canaries, sent
+from tests.canaries import ALONE, OFFLINE, SMALL, asked_next, canaries, sent
 from tests.context.test_sources import pdf, png
 from tests.desk import QUESTION, save, type_under
+from tests.trials import run_until
 
 FOLLOW_UP = "Which Fastmail plan is right?"
 
@@ -45,7 +46,7 @@ def test_links_in_the_request_reach_the_moderator_and_every_member_one_hop_deep(
 def test_links_in_an_answer_and_in_a_ticked_fact_join_the_session(desk):
     for name in ("answer", "fact", "unticked"):
         desk.write(name, f"CANARY_{name}")
-    desk.ask(**SMALL)
+    desk.ask(web=False, **SMALL)
     session = desk.run()
     type_under(session.gate, "How soon", "See [[answer]]")
     session.add_fact("Also [[fact]]")
@@ -54,7 +55,7 @@ def test_links_in_an_answer_and_in_a_ticked_fact_join_the_session(desk):
     assert not sent(desk.calls())
 
     session.send()
-    desk.run()
+    run_until(desk, "turn", 2)
     assert [sent([call]) for call in desk.calls("turn")] == 2 * [{"answer", "fact"}]
     assert canaries("".join(session.sections("sources/").values())) == {"answer", "fact"}
 
@@ -82,7 +83,7 @@ def test_the_interview_lists_each_source_with_its_size(desk):
 
 def test_editing_a_note_or_its_copy_after_send_does_not_change_a_running_session(desk, script):
     desk.write("Mail setup", "CANARY_original")
-    desk.ask(f"{QUESTION} [[Mail setup]]", **SMALL)
+    desk.ask(f"{QUESTION} [[Mail setup]]", **ALONE)
     session = desk.run()
     (copy,) = session.sections("sources/").values()
     assert canaries(copy) == {"original"}
@@ -101,7 +102,7 @@ def test_editing_a_note_or_its_copy_after_send_does_not_change_a_running_session
 def test_an_attachment_that_changed_after_send_is_not_sent_and_the_outcome_says_so(desk, script):
     (desk.root / "Offer.pdf").write_bytes(pdf("Five dollars"))
     change_at_the_brief(script, lambda: (desk.root / "Offer.pdf").write_bytes(pdf("Nine dollars")))
-    desk.ask(f"{QUESTION} [[Offer.pdf]]", **SMALL)
+    desk.ask(f"{QUESTION} [[Offer.pdf]]", web=False, **SMALL)
     session = desk.run()
     session.send()
     desk.run()
@@ -112,7 +113,7 @@ def test_an_attachment_that_changed_after_send_is_not_sent_and_the_outcome_says_
 def test_an_attachment_that_is_moved_after_send_is_still_sent(desk):
     file = desk.root / "Offer.pdf"
     file.write_bytes(content := pdf("Five dollars"))
-    desk.ask(f"{QUESTION} [[Offer.pdf]]", **SMALL)
+    desk.ask(f"{QUESTION} [[Offer.pdf]]", **OFFLINE)
     session = desk.run()
     session.send()
     desk.run()
@@ -128,7 +129,7 @@ def test_each_source_that_cannot_be_read_is_named_in_the_interview_and_the_outco
     (desk.root / "Sums.xlsx").write_bytes(b"PK\x03\x04CANARY_sheet")
     desk.write("Huge", "CANARY_huge " * 30_000)
     causes = {"Absent": "No file", "Locked.pdf": "password", "Sums.xlsx": "damaged", "Huge": "300 KB"}
-    desk.ask(f"{QUESTION}\n\n{' '.join(f'[[{name}]]' for name in causes)}", **SMALL)
+    desk.ask(f"{QUESTION}\n\n{' '.join(f'[[{name}]]' for name in causes)}", **ALONE)
     session = desk.run()
     session.send()
     desk.run()
@@ -144,7 +145,7 @@ def test_a_request_without_a_box_shares_no_link_until_send(desk):
     desk.write("Kept", "CANARY_kept")
     desk.write("Withdrawn", "CANARY_withdrawn")
     (desk.root / "Rack.png").write_bytes(png())
-    session = desk.decide(f"{QUESTION} [[Kept]] [[Withdrawn]] ![[Rack.png]]", box=None, **SMALL)
+    session = desk.decide(f"{QUESTION} [[Kept]] [[Withdrawn]] ![[Rack.png]]", box=None, **ALONE)
 
     (call,) = desk.calls()
     assert not sent([call]) and not attached(call)
@@ -163,12 +164,31 @@ def test_a_citation_becomes_a_link_to_what_was_read_and_an_invented_one_does_not
     desk.write("Mail setup", "Three domains")
     desk.write("Diary", "Not linked")
     script.on("turn", answer="Move. [[mail setup]] [[outages-at-paid-hosts]] [[Diary]]")
-    session = desk.decide(f"{QUESTION} [[Mail setup]]", **SMALL)
+    session = desk.decide(f"{QUESTION} [[Mail setup]]", **ALONE)
 
     answer = next(line for line in session.read("outcome").splitlines() if line.startswith("> Move."))
     research = "research/outages-at-paid-hosts"
     assert re.findall(r"\[\[([^|\]]+)", answer) == ["Mail setup", f"Council/sessions/{session.id}/record#{research}"]
     assert research in session.sections("research/")
+
+
+@pytest.fixture
+def promoted(desk, script, played_once):
+    """A session without the web, and its decision note."""
+
+    def opening():
+        script.on("synthesis", times=1, why="CANARY_why")
+        desk.decide(**OFFLINE).order("Promote")
+        return [desk.run()]
+
+    return played_once(opening)[0]
+
+
+def test_a_follow_up_reads_the_earlier_outcome_once_and_inherits_no_web(desk, promoted):
+    second, calls = asked_next(desk, f"{FOLLOW_UP} [[{promoted.id}/votes]]", follows="[[Request]]", **SMALL)
+    assert second.state == "done"
+    assert [call.text.count("CANARY_why") for call in calls if call.task in ("interview", "turn")] == [1, 1, 1]
+    assert not desk.calls("research")
 
 
 @pytest.mark.parametrize(
@@ -183,23 +203,16 @@ def test_a_citation_becomes_a_link_to_what_was_read_and_an_invented_one_does_not
         "{id}",
     ],
 )
-def test_a_follow_up_reads_the_earlier_outcome_once_and_inherits_no_web(desk, script, follows):
-    script.on("synthesis", times=1, why="CANARY_why")
-    first = desk.decide(web=False, **SMALL)
-    first.order("Promote")
-    desk.run()
-
-    second, calls = asked_next(desk, f"{FOLLOW_UP} [[{first.id}/votes]]", follows=follows.format(id=first.id))
-    assert second.state == "done"
-    assert [call.text.count("CANARY_why") for call in calls if call.task in ("interview", "turn")] == [1, 1, 1]
-    assert not desk.calls("research")
+def test_follows_may_name_a_session_in_many_ways(desk, promoted, follows):
+    desk.ask(f"{FOLLOW_UP} [[{promoted.id}/votes]]", name="Next", follows=follows.format(id=promoted.id), **SMALL)
+    request = desk.run().record("request")["data"]
+    assert (request["follows"], request["web"]) == (promoted.id, False)
+    assert desk.calls("interview")[1].text.count("CANARY_why") == 1
 
 
 @pytest.mark.parametrize("follows", ["[[Shopping]]", "last week's", "[[Request]] [[2026-01-01_other/outcome]]"])
-def test_a_follows_that_means_no_one_session_starts_nothing(desk, follows):
+def test_a_follows_that_means_no_one_session_starts_nothing(desk, promoted, follows):
     desk.write("Shopping", "Milk")
-    desk.ask(**SMALL)
-    desk.run()
     _, calls = asked_next(desk, FOLLOW_UP, follows=follows)
     assert not calls
     assert "follows" in line_on("Next", desk.daemon_note)

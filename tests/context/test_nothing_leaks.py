@@ -14,7 +14,7 @@ from string import ascii_lowercase
 import pytest
 
 import council_daemon
-from tests.canaries import SMALL, canaries, mark, models_repeat_everything, sent
+from tests.canaries import ALONE, canaries, mark, models_repeat_everything, sent
 from tests.desk import SessionFolder, save, type_under
 
 SEEDS = range(2)
@@ -62,7 +62,7 @@ class User:
 
     def ask(self):
         words, name = set(), f"Request {next(self.names)}"
-        question, options = self.question(words), SMALL | {"hunch": self.secret(), "mood": self.secret()}
+        question, options = self.question(words), ALONE | {"hunch": self.secret(), "mood": self.secret()}
         way = self.dice.choice(["note", "follows", "diary", "line", "instant"])
         if way == "follows" and self.asked:
             options["follows"] = f"[[{self.dice.choice(self.asked).session.id}/outcome]]"

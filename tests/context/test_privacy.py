@@ -8,11 +8,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from tests.canaries import SMALL, asked_next, canaries, sent
+from tests.canaries import ALONE, OFFLINE, SMALL, asked_next, canaries, sent
 from tests.council import THREADS
 from tests.desk import QUESTION, SEND, properties, save, type_under, untick, wait_for
 from tests.fake_api import HttpError
 from tests.fake_openai import FakeOpenAI
+from tests.trials import run_until
 
 SECRET = "Should I leave CANARY_question for another email host?"
 FOLLOW_UP = "Which email plan is right?"
@@ -68,15 +69,15 @@ def on_show(desk, alerts, caplog, tmp_path):
     return look
 
 
-def models_echo(script, word):
-    """Models repeat what they were told, in any field of a reply."""
+def models_echo(script, word, members=1):
+    """In the next session, models repeat what they were told, in any field of a reply."""
     script.on("interview", times=1, depth_reason=word, questions=[{"text": f"How soon, {word}?", "choices": [word]}])
     script.on("brief", times=1, options=[f"Leave {word}", f"Keep {word}"], good_answer=word)
-    script.on("turn", times=2, answer=word, headline=word, concession=word)
-    script.on("ballot", times=2, rationale=word, questions_for_user=[word])
+    script.on("turn", times=members, answer=word, headline=word, concession=word)
+    script.on("ballot", times=members, rationale=word, questions_for_user=[word])
     script.on("digest", times=1, summary=word, tags=[word])
     script.on("synthesis", times=1, verdict=word, why=word, revisit_conditions=[f"The price of {word}"])
-    script.on("memory", times=2, gist=word, lesson=word, on_the_user=[word], revisit=[word])
+    script.on("memory", times=members, gist=word, lesson=word, on_the_user=[word], revisit=[word])
 
 
 def review(desk, session, *ticks):
@@ -104,7 +105,7 @@ def links_to_everything(desk, session):
 
 def test_an_ordinary_session_shows_its_question_and_keeps_its_notes_out_of_logs_and_alerts(desk, on_show):
     desk.write("Mail setup", "CANARY_note")
-    desk.ask(f"{SECRET} CANARY_detail [[Mail setup]]", hunch="CANARY_hunch", **SMALL)
+    desk.ask(f"{SECRET} CANARY_detail [[Mail setup]]", hunch="CANARY_hunch", **ALONE)
     session = desk.run()
     type_under(session.gate, "How soon", "CANARY_answer")
     session.add_fact("CANARY_fact")
@@ -126,7 +127,7 @@ def test_of_a_request_only_the_question_is_sent(desk):
     for name in ("commented", "below", "related"):
         desk.write(f"Note {name}", f"CANARY_{name}")
     question = f"{QUESTION} %% CANARY_comment\n\n[[Note commented]] %% <!-- CANARY_html -->"
-    request = desk.ask(question, name="CANARY_name", interrupt="never", mood="CANARY_mood", **SMALL)
+    request = desk.ask(question, name="CANARY_name", interrupt="never", mood="CANARY_mood", **ALONE)
     text = request.read_text().replace("---\n", '---\nrelated: "[[Note related]]"\n', 1)
     save(request, f"{text}\nCANARY_afterthought [[Note below]]\n")
     assert desk.run().state == "done"
@@ -144,7 +145,7 @@ def test_a_linked_note_goes_with_its_properties_but_not_its_comments_or_hunch(de
 
 
 def test_a_private_session_shows_nothing_from_interview_to_review(desk, script, alerts, on_show):
-    models_echo(script, "CANARY_reply")
+    models_echo(script, "CANARY_reply", members=2)
     script.on("turn", member="holt", times=1, reply=HttpError(400))
     desk.write("Mail setup", "CANARY_note")
     memory = {note: note.read_bytes() for note in desk.council.glob("members/*/*.md")}
@@ -169,7 +170,7 @@ def test_a_private_session_shows_nothing_from_interview_to_review(desk, script, 
 
 def test_a_private_session_reads_no_memory(desk, script):
     script.on("memory", lesson="CANARY_lesson", on_the_user=["CANARY_fact"])
-    desk.decide(**SMALL)
+    desk.decide(**OFFLINE)
     _, calls = asked_next(desk, FOLLOW_UP, private=True)
     assert calls and not sent(calls)
 
@@ -182,7 +183,7 @@ def test_the_experts_of_a_private_session_show_nothing(desk, script, on_show):
 
 
 def test_a_private_session_stays_private_when_it_is_asked_again_followed_or_reconvened(desk, on_show):
-    first = desk.decide(SECRET, private=True, **SMALL)
+    first = desk.decide(SECRET, private=True, **ALONE)
     first.order("Ask again")
     desk.run()
     review(desk, first, "Reconvene")
@@ -202,8 +203,8 @@ def test_a_private_session_stays_private_when_it_is_asked_again_followed_or_reco
 
 def test_no_link_brings_a_private_session_to_an_open_one(desk, script):
     models_echo(script, "CANARY_reply")
-    first = desk.decide(SECRET, private=True, **SMALL)
-    desk.decide("And CANARY_later?", name="Unmarked", follows="[[Request]]", **SMALL)
+    first = desk.decide(SECRET, private=True, **ALONE)
+    desk.decide("And CANARY_later?", name="Unmarked", follows="[[Request]]", **ALONE)
     session, calls = asked_next(desk, f"{FOLLOW_UP} [[Unmarked]] {links_to_everything(desk, first)}")
     assert calls and not sent(calls)
     assert "private session" in session.read("outcome")
@@ -244,7 +245,7 @@ def test_private_counts_however_it_is_typed(desk, on_show, option):
 
 def test_no_model_sees_a_hunch_in_its_session_or_any_later_one(desk, on_show):
     desk.write("Other", "CANARY_other")
-    first = desk.decide(hunch="CANARY_hunch, as in [[Other]]", **SMALL)
+    first = desk.decide(hunch="CANARY_hunch, as in [[Other]]", **ALONE)
     first.order("Promote", "Ask again")
     desk.run()
     review(desk, first, "Reconvene")
@@ -265,7 +266,7 @@ def test_no_model_sees_a_hunch_in_its_session_or_any_later_one(desk, on_show):
 
 def test_web_false_stops_every_search_including_those_for_gaps(desk, script):
     script.on("turn", research_gaps=["Port 25 blocking"])
-    assert desk.decide(web=False, **SMALL | {"depth": "deep"}).state == "done"
+    assert desk.decide(web=False, **ALONE | {"depth": "deep"}).state == "done"
     assert not any(call.tools for call in desk.calls())
 
 
@@ -275,7 +276,7 @@ def test_a_call_with_web_tools_gets_one_topic_and_nothing_of_the_users(desk, scr
     script.on("brief", good_answer="CANARY_brief")
     script.on("turn", round=2, concession="CANARY_turn", research_gaps=["Does CANARY_gap block port 25?"])
     script.on("merge", gaps=["Port 25 blocking"])
-    desk.ask(f"{SECRET} [[Mail setup]]", **SMALL | {"depth": "deep"})
+    desk.ask(f"{SECRET} [[Mail setup]]", **ALONE | {"depth": "deep"})
     session = desk.run()
     type_under(session.gate, "How soon", "CANARY_answer")
     session.add_fact("CANARY_fact")
@@ -290,13 +291,13 @@ def test_a_call_with_web_tools_gets_one_topic_and_nothing_of_the_users(desk, scr
 
 def test_only_the_threads_as_the_user_left_them_are_searched(desk, script):
     script.on("interview", threads=["Layoffs at CANARY_unticked", "Outages at CANARY_edited", "Mail prices"])
-    desk.ask(**SMALL)
+    desk.ask(**ALONE)
     session = desk.run()
     untick(session.gate, "Layoffs")
     save(session.gate, session.gate.read_text().replace("CANARY_edited", "large hosts"))
     type_under(session.gate, "searched for", "Spam filters")
     session.send()
-    desk.run()
+    run_until(desk, "turn")
     topics = {call.own.removeprefix("Topic: ") for call in desk.calls("research")}
     assert topics == {"Outages at large hosts", "Mail prices", "Spam filters"}
 
@@ -306,7 +307,7 @@ def test_an_unticked_thread_does_not_come_back_as_a_topic_or_a_gap(desk, script)
     script.on("interview", threads=[declined, "Mail prices"])
     script.on("topics", topics=["Mail prices", declined])
     script.on("turn", round=2, research_gaps=[declined, "Port 25 blocking"])
-    desk.ask(**SMALL | {"depth": "deep"})
+    desk.ask(**ALONE | {"depth": "deep"})
     session = desk.run()
     untick(session.gate, "Layoffs")
     session.send()
@@ -316,7 +317,7 @@ def test_an_unticked_thread_does_not_come_back_as_a_topic_or_a_gap(desk, script)
 
 def test_unticking_every_thread_stops_every_search(desk, script):
     script.on("turn", research_gaps=["Port 25 blocking"])
-    desk.ask(**SMALL | {"depth": "deep"})
+    desk.ask(**ALONE | {"depth": "deep"})
     session = desk.run()
     untick(session.gate, *THREADS)
     session.send()
@@ -328,13 +329,27 @@ def test_unticking_every_thread_stops_every_search(desk, script):
 # provider: local
 
 
+@pytest.fixture
+def local(desk, script, server, played_once):
+    """A session that only the settings made local. They have since gone back to Claude."""
+
+    def opening():
+        models_echo(script, "CANARY_reply")
+        desk.settings["provider"] = "local"
+        return [desk.decide(SECRET, **ALONE)]
+
+    [session] = played_once(opening)
+    desk.settings["provider"] = "claude"
+    return session
+
+
 @pytest.mark.parametrize("chosen_in", ["the request", "the settings"])
 def test_nothing_of_a_local_session_reaches_claude(desk, script, server, chosen_in):
     models_echo(script, "CANARY_reply")
     desk.write("Health", "CANARY_note")
     options = {"provider": "local"} if chosen_in == "the request" else {}
     desk.settings["provider"] = "claude" if options else "local"
-    first = desk.decide(f"{QUESTION} CANARY_detail [[Health]]", **SMALL | options)
+    first = desk.decide(f"{QUESTION} CANARY_detail [[Health]]", **ALONE | options)
     first.order("Promote")
     review(desk, first)
     desk.settings["provider"] = "claude"
@@ -344,7 +359,7 @@ def test_nothing_of_a_local_session_reaches_claude(desk, script, server, chosen_
     assert "local session" in session.read("outcome")
 
     server.calls.clear()
-    asked_next(desk, "Is another email host cheaper?", name="Local", provider="local")
+    asked_next(desk, "Is another email host cheaper?", name="Local", provider="local", interrupt="needed")
     assert "reply" in sent(server.calls)
 
 
@@ -355,37 +370,31 @@ def test_a_request_that_the_settings_would_make_local_is_not_read_by_claude(desk
     assert calls and not sent(calls)
 
 
-def test_deleting_a_local_session_does_not_open_its_request_or_its_memory(desk, script, server):
-    models_echo(script, "CANARY_reply")
-    desk.settings["provider"] = "local"
-    shutil.rmtree(desk.decide(SECRET, **SMALL).path)
-    desk.settings["provider"] = "claude"
+def test_deleting_a_local_session_does_not_open_its_request_or_its_memory(desk, local):
+    shutil.rmtree(local.path)
     _, calls = asked_next(desk, f"{FOLLOW_UP} [[Request]]")
     assert calls and not sent(calls)
 
 
 def test_a_local_memory_whose_mark_was_edited_away_stays_local(desk, script, server):
     models_echo(script, "CANARY_reply")
-    desk.decide(SECRET, provider="local", **SMALL)
+    desk.decide(SECRET, provider="local", **ALONE)
     for note in desk.council.glob("members/*/*.md"):
         note.write_text(note.read_text().replace(" (local)", ""))
     _, calls = asked_next(desk, FOLLOW_UP)
     assert calls and not sent(calls)
 
 
-def test_a_local_session_stays_local_when_it_is_asked_again_followed_or_reconvened(desk, server):
-    desk.settings["provider"] = "local"
-    first = desk.decide(SECRET, **SMALL)
-    desk.settings["provider"] = "claude"
-    first.order("Ask again")
-    review(desk, first, "Reconvene")
+def test_a_local_session_stays_local_when_it_is_asked_again_followed_or_reconvened(desk, local):
+    local.order("Ask again")
+    review(desk, local, "Reconvene")
     asked_next(desk, FOLLOW_UP, follows="[[Request]]", provider="claude")
     assert len(desk.sessions) == 4
     assert not desk.calls()
 
 
 def test_the_alerts_of_a_local_session_do_not_carry_its_question(desk, server, alerts):
-    desk.ask(SECRET, provider="local", **SMALL)
+    desk.ask(SECRET, provider="local", **ALONE)
     desk.run().send()
     desk.run()
     assert len(alerts) == 2
@@ -408,7 +417,7 @@ def test_forbidden_notes_are_not_read_from_a_request_an_answer_or_a_fact(desk, t
     (desk.root / "Door.md").symlink_to(tmp_path / "Outside.md")
     targets = ("Marked", "Marked#Part", "Unclear", "Broken", "Monday", "Scan.png", "Shortcut", "Door", "../Outside")
     links = " ".join(f"![[{target}]]" for target in (*targets, ".trash/Old"))
-    desk.ask(f"{QUESTION} {links}", **SMALL)
+    desk.ask(f"{QUESTION} {links}", **ALONE)
     session = desk.run()
     type_under(session.gate, "How soon", links)
     session.add_fact(links)
@@ -428,8 +437,8 @@ def test_a_request_in_an_excluded_folder_starts_nothing(desk):
 
 
 @pytest.mark.parametrize("note", ["request", "outcome"])
-def test_marking_a_request_or_an_outcome_never_withdraws_its_session(desk, note):
-    first = desk.decide(SECRET, private=True, **SMALL)
+def test_marking_a_request_or_an_outcome_never_withdraws_its_session(desk, played_once, note):
+    [first] = played_once(lambda: [desk.decide(SECRET, private=True, **ALONE)])
     marked = desk.root / "Request.md" if note == "request" else first / "outcome.md"
     save(marked, marked.read_text().replace("---\n", "---\ncouncil: never\n", 1))
     before = len(desk.calls())
@@ -441,12 +450,12 @@ def test_marking_a_request_or_an_outcome_never_withdraws_its_session(desk, note)
 
 def test_reconvening_sends_what_a_linked_note_says_now_only_after_send(desk):
     desk.write("Mail setup", "Three domains")
-    first = desk.decide(f"{QUESTION} [[Mail setup]]", **SMALL)
+    first = desk.decide(f"{QUESTION} [[Mail setup]]", **OFFLINE)
     desk.write("Mail setup", "CANARY_since")
     second = review(desk, first, "Reconvene")
     assert "since" not in sent(desk.calls())
     second.send("Quick")
-    desk.run()
+    run_until(desk, "turn")
     assert sent(desk.calls("turn")) == {"review", "since"}
 
 
@@ -454,7 +463,7 @@ def test_reconvening_sends_what_a_linked_note_says_now_only_after_send(desk):
 def test_an_exclusion_that_matches_nothing_stops_every_link(desk, entry):
     desk.settings["exclude"] = [entry]
     desk.write("Diary/Monday", "CANARY_diary")
-    session = desk.decide(f"{QUESTION} [[Monday]]", **SMALL)
+    session = desk.decide(f"{QUESTION} [[Monday]]", **ALONE)
     assert not sent(desk.calls())
     assert all("names no folder" in note for note in (desk.daemon_note, session.read("outcome")))
 
@@ -466,7 +475,7 @@ def test_an_unticked_suggestion_reaches_no_model_not_even_its_name(desk):
     desk.write("CANARY_tagged", "#mail")
     desk.write("Prices", "Fastmail costs more now. CANARY_ticked")
     desk.write("CANARY_never", "---\ncouncil: never\n---\nFastmail mailbox")
-    desk.ask(f"{QUESTION} [[Setup]]", **SMALL)
+    desk.ask(f"{QUESTION} [[Setup]]", **ALONE)
     with desk.watching():
         first = wait_for(lambda: desk.sessions[0].gates and desk.sessions[0])
     offered = first.gate.read_text()
@@ -485,5 +494,5 @@ def test_an_unticked_suggestion_reaches_no_model_not_even_its_name(desk):
 def test_nothing_is_suggested_when_the_setting_is_off(desk):
     desk.settings["suggest"] = False
     desk.write("Prices", "Fastmail costs more now.")
-    desk.ask(**SMALL)
+    desk.ask(**ALONE)
     assert "Also read?" not in desk.run().gate.read_text()

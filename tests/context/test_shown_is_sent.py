@@ -10,7 +10,7 @@ from council_daemon.faults import Fault
 from council_daemon.obsidian import notes
 from council_daemon.vault.intake.lines import requests_in
 from council_daemon.vault.intake.requests import parse_request
-from tests.canaries import SMALL, canaries, sent
+from tests.canaries import ALONE, canaries, sent
 from tests.context.test_sources import linked, vault, write  # noqa: F401
 from tests.desk import QUESTION, SEND, tick
 
@@ -171,7 +171,7 @@ def test_a_note_from_the_template_is_all_question_whatever_its_headings():
 
 def test_a_diary_and_its_links_go_only_when_the_whole_note_is_ticked(desk):
     desk.write("Doctor", "CANARY_linked")
-    desk.ask(f"Saw [[Doctor]] about CANARY_diary.\n\n{QUESTION}", name="Daily/2026-12-25", **SMALL)
+    desk.ask(f"Saw [[Doctor]] about CANARY_diary.\n\n{QUESTION}", name="Daily/2026-12-25", **ALONE)
     session = desk.run()
     assert desk.calls() and not sent(desk.calls())
     assert "- [ ] [[Daily/2026-12-25" in session.gate.read_text()
@@ -185,7 +185,7 @@ def test_a_diary_and_its_links_go_only_when_the_whole_note_is_ticked(desk):
 def test_comments_stay_home_in_answers_personas_and_talk(desk):
     persona = desk.council / "members/holt/persona.md"
     persona.write_text(persona.read_text() + "\n%% CANARY_persona %%\n")
-    session = desk.decide(**SMALL)
+    session = desk.decide(**ALONE)
     session.say("Why? %% CANARY_talk %%")
     council_daemon.say(desk.root, "How? <!-- CANARY_said -->", session.id)
     desk.run()

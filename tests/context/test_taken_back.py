@@ -7,18 +7,18 @@ from contextlib import nullcontext
 import pytest
 
 import council_daemon
-from tests.canaries import SMALL, asked_next, canaries, mark, models_repeat_everything, sent
+from tests.canaries import ALONE, OFFLINE, SMALL, asked_next, canaries, mark, models_repeat_everything, sent
 from tests.council import FASTMAIL, task_of
 from tests.desk import tick, wait_for
+from tests.trials import run_until
 
 FIRST = "Should I move my email? It is CANARY_question. [[Bills]]"
 LATER = "Which email plan is right?"
-OFFLINE = SMALL | {"web": False}
 
 
 def decide_and_talk(desk):
     desk.write("Bills", "I owe CANARY_note.")
-    session = desk.decide(FIRST, **OFFLINE)
+    session = desk.decide(FIRST, web=False, **SMALL)
     session.say("I work at CANARY_talk.")
     desk.run()
     return session
@@ -101,7 +101,7 @@ def test_a_note_is_gone_from_its_sessions_talk_even_as_the_models_retold_it(desk
     script.on("advice", times=1, reply=f"{retold}. " * 9)
     script.on("reply", answer="It is as CANARY_since says. " * 3)
     note = desk.write("Bills", "I owe CANARY_note.")
-    desk.ask(FIRST, **OFFLINE)
+    desk.ask(FIRST, web=False, **SMALL)
     session = desk.run()
     session.send()
     desk.run()
@@ -124,7 +124,7 @@ def test_a_note_that_is_marked_in_mid_session_is_not_sent_again_and_the_outcome_
     script.on("brief", options=["Pay CANARY_note", "Wait"])
     script.on("topics", questions_for_user=["Where do you live?"])
     note = desk.write("Bills", "I owe CANARY_note.")
-    desk.ask(FIRST, **SMALL)
+    desk.ask(FIRST, **ALONE)
     session = desk.run()
     session.send()
     desk.run()
@@ -193,7 +193,9 @@ def test_an_earlier_decision_reaches_the_moderator_and_its_whole_session_is_offe
     desk.ask("Is another email host cheaper?", name="Third", **OFFLINE)
     third = desk.run()
     tick(third.gate, f"{first.id}/outcome")
-    assert "An earlier session of this council" in calls_of(desk, third.send)[0].text
+    third.send()
+    run_until(desk, "brief")
+    assert "An earlier session of this council" in desk.calls("brief")[-1].text
 
 
 def test_what_the_user_chose_reaches_later_sessions_until_its_steps_are_marked(desk, decided):
@@ -205,8 +207,8 @@ def test_what_the_user_chose_reaches_later_sessions_until_its_steps_are_marked(d
     assert not heard_next(desk, "Is another email host cheaper?", name="Third")
 
 
-def test_a_line_that_is_deleted_from_one_members_note_is_gone_for_all(desk):
-    desk.decide(**OFFLINE).say("My savings are CANARY_kept.", "I earn CANARY_deleted.", "I rent at CANARY_stale.")
+def test_a_line_that_is_deleted_from_one_members_note_is_gone_for_all(desk, decided):
+    decided.say("My savings are CANARY_kept.", "I earn CANARY_deleted.", "I rent at CANARY_stale.")
     desk.run()
     note = desk.vault.members / "vire/on-the-user.md"
     note.write_text(re.sub(r".*deleted.*\n", "", note.read_text()).replace("CANARY_stale", "CANARY_edited"))
@@ -214,16 +216,20 @@ def test_a_line_that_is_deleted_from_one_members_note_is_gone_for_all(desk):
 
 
 @pytest.mark.parametrize("while_running", [False, True])
-def test_a_banner_goes_with_the_session_that_it_names_and_comes_back_with_it(desk, decided, tmp_path, while_running):
-    decided.say("Reconsider: prices rose.")
-    second = desk.run()
+def test_a_banner_goes_with_the_session_it_names_and_comes_back_with_it(desk, played_once, tmp_path, while_running):
+    def opening():
+        first = desk.decide(**OFFLINE)
+        first.say("Reconsider: prices rose.")
+        return [first, desk.run()]
+
+    first, second = played_once(opening)
 
     def becomes(named):
         if not while_running:
             desk.run()
         notes = ("status", "standing", "replies")
-        wait_for(lambda: all((f"{second.id}/outcome" in decided.read(note)) == named for note in notes), 10)
-        assert bool(decided.status.get("superseded_by")) == named
+        wait_for(lambda: all((f"{second.id}/outcome" in first.read(note)) == named for note in notes), 10)
+        assert bool(first.status.get("superseded_by")) == named
 
     with desk.watching() if while_running else nullcontext():
         becomes(True)

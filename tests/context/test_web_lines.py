@@ -3,7 +3,7 @@
 import pytest
 
 from council_daemon.context.web_lines import PrivateWords
-from tests.canaries import SMALL
+from tests.canaries import ALONE, SMALL
 from tests.council import SELF_HOST
 from tests.fake_api import HttpError
 
@@ -107,7 +107,7 @@ def test_topics_and_gaps_are_checked_and_the_outcome_lists_every_line_that_went_
 def test_hands_off_threads_do_not_go_when_the_plan_fails(desk, script):
     script.on("interview", threads=["Layoffs at Brightwave"])
     script.on("topics", reply=HttpError(400))
-    assert desk.decide("Should I leave Brightwave?", **SMALL).state == "done"
+    assert desk.decide("Should I leave Brightwave?", **ALONE).state == "done"
     assert not desk.calls("research")
 
 

@@ -7,15 +7,16 @@ import pytest
 import council_daemon
 from council_daemon.context.memory import recall
 from council_daemon.protocol.records.reach import Reach
-from tests.canaries import SMALL, asked_next, canaries, sent
+from tests.canaries import ALONE, OFFLINE, canaries, sent
 from tests.desk import save, type_under
+from tests.trials import run_until
 
 LATER = "Should I buy a flat?"
 
 
 def reviewed(desk, script, words, did="I followed", **options):
-    script.on("memory", times=2, on_the_user=["Has savings of CANARY_stale."])
-    session = desk.decide(**SMALL | {"web": False} | options)
+    script.on("memory", times=1, on_the_user=["Has savings of CANARY_stale."])
+    session = desk.decide(**OFFLINE | options)
     desk.today += dt.timedelta(100)
     desk.run()
     type_under(session.gate, "How did it go", words)
@@ -36,7 +37,10 @@ def test_a_new_figure_comes_ahead_of_the_stale_one_until_the_session_is_forgotte
     desk.run()
     assert desk.snapshot() == before
 
-    _, calls = asked_next(desk, LATER)
+    so_far = len(desk.calls())
+    desk.ask(LATER, name="Next", interrupt="never", **ALONE)
+    run_until(desk, "turn")
+    calls = desk.calls()[so_far:]
     turn = next(str(call.body) for call in calls if call.task == "turn")
     assert turn.index("outranks every note") < turn.index(f"said on {desk.today}") < turn.index("stale")
     assert not sent(call for call in calls if call.task in ("topics", "research"))
@@ -58,8 +62,8 @@ def test_what_is_said_of_a_session_that_was_kept_to_one_vendor_stays_with_it(des
     assert not canaries(str(recalled(desk, vendors=["claude", "openai"])))
 
 
-def test_a_forgotten_session_is_not_brought_back_by_its_review(desk):
-    session = desk.decide(**SMALL | {"web": False})
+def test_a_forgotten_session_is_not_brought_back_by_its_review(desk, decided):
+    session = decided
     council_daemon.forget(desk.root, session.id)
     desk.today += dt.timedelta(100)
     desk.run()
@@ -87,9 +91,9 @@ def test_a_correction_is_not_crowded_out_by_later_talk_and_a_local_one_stays_loc
     assert canaries(recalled(desk, vendors=()).reported[0]) == {"local"}
 
 
-def test_what_is_said_in_talk_is_remembered_unless_it_was_refused_or_private(desk):
-    session = desk.decide(**SMALL | {"web": False})
-    private = desk.decide(LATER, name="Private", **SMALL | {"private": True})
+def test_what_is_said_in_talk_is_remembered_unless_it_was_refused_or_private(desk, decided):
+    session = decided
+    private = desk.decide(LATER, name="Private", private=True, **ALONE)
     session.say("My savings are down to CANARY_fresh. Does that matter?")
     session.say("@nobody CANARY_refused")
     private.say("CANARY_private")
@@ -97,9 +101,8 @@ def test_what_is_said_in_talk_is_remembered_unless_it_was_refused_or_private(des
     assert canaries(str(recalled(desk))) == canaries(str(recalled(desk).reported)) == {"fresh"}
 
 
-def test_the_journal_leads_from_a_replaced_verdict_to_the_one_that_stands(desk):
-    first = desk.decide(**SMALL | {"web": False})
-    first.say("Reconsider: the price has doubled.")
+def test_the_journal_leads_from_a_replaced_verdict_to_the_one_that_stands(desk, decided):
+    decided.say("Reconsider: the price has doubled.")
     second = desk.run()
     journal = (desk.council / "Track record.md").read_text()
     assert f"**Replaced** by [[Council/sessions/{second.id}/outcome|" in journal and journal.count("Review on") == 1
@@ -117,5 +120,5 @@ def test_of_a_message_only_the_lasting_fact_is_remembered_and_the_reply_shows_it
 
 def test_a_member_does_not_note_down_the_secret_of_someone_else(desk, script):
     script.on("memory", on_the_user=["Her sister is in CANARY_secret rehab.", "Rents in CANARY_town."])
-    desk.decide(**SMALL | {"web": False})
+    desk.decide(**OFFLINE)
     assert canaries(desk.memory("holt", "on-the-user")) == {"town"}

@@ -10,7 +10,7 @@ import pytest
 
 from council_daemon.language import speaking, typed
 from council_daemon.vault.session.session_folders import original_id
-from tests.canaries import mark
+from tests.canaries import OFFLINE, mark
 from tests.council import SELF_HOST, Script
 from tests.desk import save, tick
 from tests.language import catalogues
@@ -167,7 +167,7 @@ def test_prompts_stay_english(desk):
 
 @pytest.mark.parametrize("where", ["request", "settings"])
 def test_a_change_of_language_in_mid_session_loses_nothing(desk, where):
-    request = desk.ask(GERMAN.question, cast=["holt", "vaasa"], depth="quick", web=False)
+    request = desk.ask(GERMAN.question, **OFFLINE)
     session = desk.run()
     session.add_fact(GERMAN.fact)
     tick(session.steer, "Pausieren")
@@ -200,7 +200,7 @@ def test_a_change_of_language_after_the_verdict_is_answered_and_asking_again_tak
 
 
 def test_a_date_that_could_be_two_days_is_asked_about_in_german(desk):
-    session = desk.decide(GERMAN.question, cast=["holt", "vaasa"], depth="quick", web=False)
+    session = desk.decide(GERMAN.question, **OFFLINE)
     desk.today = dt.date(2027, 3, 25)
     desk.run()
     when = re.search(r"## (\d+)\. Falls noch nicht", session.gate.read_text(encoding="utf-8"))[1]

@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from council_daemon import reports
+from tests.canaries import OFFLINE
 from tests.desk import QUESTION
-from tests.trials import SMALL
 
 PROJECT = Path(__file__).parents[2]
 SHIPPED = [*Path(reports.__path__[0]).glob("layouts/*.md"), *PROJECT.glob("vault-template/*.md")]
@@ -31,7 +31,7 @@ def test_the_notes_that_the_user_acts_on_link_to_their_own_note_and_transcripts_
     desk.write("Home/Mail setup", "Postfix, on a rented server.")
     script.on("synthesis", why="You run Postfix. [[Mail setup]]")
     script.on("reply", answer="Postfix. [[Mail setup]]")
-    session = desk.decide(f"{QUESTION} [[Mail setup]]", **SMALL)
+    session = desk.decide(f"{QUESTION} [[Mail setup]]", **OFFLINE)
     session.say("What do I run?")
     session.order("Promote")
     desk.run()
@@ -44,10 +44,10 @@ def test_the_notes_that_the_user_acts_on_link_to_their_own_note_and_transcripts_
 
 def test_the_outcome_lists_what_was_assumed_with_or_without_an_interview(desk, script):
     script.on("brief", assumptions=["You own a domain."])
-    desk.ask(**SMALL | {"interrupt": "needed"})
+    desk.ask(**OFFLINE)
     desk.run().send()
     assert "\n> - The mailbox is for one person.\n" in desk.run().read("outcome")
-    assert "\n> - You own a domain.\n" in desk.decide("Should I move?", name="Hands-off", **SMALL).read("outcome")
+    assert "\n> - You own a domain.\n" in desk.decide("Should I move?", name="Hands-off", **OFFLINE).read("outcome")
 
 
 def test_the_snippet_styles_every_kind_of_callout():

@@ -8,7 +8,7 @@ from PIL import Image
 
 from tests.canaries import sent
 from tests.desk import QUESTION
-from tests.trials import SMALL
+from tests.trials import SMALL, run_until
 
 OPTIONS = ["Start CANARY_chemo now", "Wait for CANARY_scan"]
 
@@ -30,14 +30,16 @@ def test_no_schema_holds_the_users_words_and_no_note_a_label(desk, script):
 def test_a_reply_may_give_a_label_in_any_case_or_the_words(desk, script):
     script.on("turn", member="holt", stance="Option_2")
     script.on("turn", member="vaasa", stance=OPTIONS[1].lower())
-    session = desk.decide(options=OPTIONS, **SMALL)
+    desk.ask(options=OPTIONS, **SMALL)
+    session = run_until(desk, "ballot")
     assert {session.record(f"round-1/{member}")["data"]["stance"] for member in SMALL["cast"]} == {OPTIONS[1]}
 
 
 def test_images_are_named_in_the_order_that_they_are_sent(desk):
     for name, width in {"Rack.png": 30, "Attic.png": 20}.items():
         Image.new("RGB", (width, 10)).save(desk.root / name)
-    desk.decide(f"{QUESTION} ![[Rack.png]] ![[Missing.png]] ![[Attic.png]]", **SMALL)
+    desk.ask(f"{QUESTION} ![[Rack.png]] ![[Missing.png]] ![[Attic.png]]", **SMALL)
+    run_until(desk, "turn")
     call = desk.calls("turn")[0]
     images = [base64.b64decode(block["source"]["data"]) for block in call.blocks if block["type"] == "image"]
     assert [Image.open(io.BytesIO(image)).width for image in images] == [30, 20]

@@ -1,7 +1,7 @@
 import pytest
 
 from council_daemon.roles.passages import shortened
-from tests.canaries import SMALL
+from tests.canaries import OFFLINE
 
 FILLER = "The tenant shall keep the windows clean and the garden tidy. " * 12
 CLAUSE = "Ending the lease early costs a penalty of three months."
@@ -31,7 +31,7 @@ def test_the_outcome_says_what_was_left_out(desk):
     desk.write("Lease", lease(390))
     desk.write("Annex", lease(390).replace(CLAUSE, "").replace("Part", "Annex"))
     desk.settings |= dict.fromkeys(("moderator_model", "member_model", "synthesizer_model"), "claude-haiku-4-5")
-    session = desk.decide(f"{QUESTION} [[Lease]] [[Annex]]", web=False, **SMALL)
+    session = desk.decide(f"{QUESTION} [[Lease]] [[Annex]]", **OFFLINE)
     assert all(CLAUSE in call.text and "[…]" in call.text for call in desk.calls("turn"))
     assert "Shortened to fit the model: Lease" in session.read("outcome") and "Left out: Part" in session.read(
         "outcome"

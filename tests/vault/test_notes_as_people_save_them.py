@@ -5,8 +5,14 @@ import re
 
 import pytest
 
+from council_daemon.obsidian.notes import read_text
+from council_daemon.protocol.gates.gate import Offered
+from council_daemon.vault.intake.requests import read_request
+from council_daemon.vault.intake.scan import asks_by
+from council_daemon.vault.session.answers import read_answers
+from tests.canaries import INSTANT
 from tests.desk import QUESTION, save, tick, type_under, untick
-from tests.trials import OPENING_CALLS
+from tests.trials import OPENING_CALLS, run_until
 
 REQUEST = f"""---
 type: council-request
@@ -61,9 +67,25 @@ def recorded(session, step):
     return json.loads(re.search(r"\{\"format.*", session.read(f"turns/{step}"))[0])["data"]
 
 
+def saved_on_windows(text):
+    """With a tick by the Tasks plugin."""
+    for how in ("tasks plugin", "capital X", "crlf", "bom"):
+        text = SAVED[how](text)
+    return text.encode()
+
+
 @pytest.mark.parametrize("how", SAVED | TYPED)
-def test_a_request(desk, how):
-    (desk.root / "Mail.md").write_bytes((SAVED | TYPED)[how](REQUEST).encode())
+def test_a_request(tmp_path, how):
+    (note := tmp_path / "Mail.md").write_bytes((SAVED | TYPED)[how](REQUEST).encode())
+    request = read_request(note)
+    assert (asks_by(note), request.question, request.send) == ("note", QUESTION, True)
+    options = request.options()
+    assert [name.lower() for name in options.pop("cast")] == ["holt", "vale"]
+    assert options == {"depth": "quick", "web": False, "budget": 5, "options": ("Stay", "Go")}
+
+
+def test_a_request_starts_the_session_that_it_means(desk):
+    (desk.root / "Mail.md").write_bytes(saved_on_windows(TYPED["commas"](TYPED["empty values"](REQUEST))))
     request = recorded(desk.run(), "request")
     expected = {"question": QUESTION, "depth": "quick", "web": False, "budget": 5, "private": False, "confirmed": True}
     expected |= {"cast": ["holt", "vale"], "options": ["Stay", "Go"]}
@@ -78,27 +100,41 @@ def interview(desk, played_once):
 
 
 def answers(desk, session):
-    desk.run()
-    answered = recorded(session, "gates/interview.answered")
+    run_until(desk, "turn")
+    return given_in(recorded(session, "gates/interview.answered"))
+
+
+def given_in(answered):
     return {key: (each["ticked"], each["typed"]) for key, each in answered["answers"].items()}, answered["remarks"]
 
 
-@pytest.mark.parametrize("how", SAVED)
-def test_an_answered_gate(desk, interview, how):
+def answered_gate(interview):
     type_under(interview.gate, "How soon", "by March,\nor *April* at worst")
     interview.send("Reliability", "Cost", "Quick")
-    interview.gate.write_bytes(SAVED[how](interview.gate.read_text()).encode())
-    assert answers(desk, interview) == (
-        {
-            "question-1": ([], "by March,\nor *April* at worst"),
-            "question-2": (["Reliability", "Cost"], ""),
-            "options": (["Use Fastmail", "Self-host"], ""),
-            "assumptions": (["The mailbox is for one person."], ""),
-            "depth": (["quick", "standard"], ""),
-            "enough": ([], ""),
-        },
-        "",
-    )
+    return interview.gate.read_text()
+
+
+ANSWERS = {
+    "question-1": ([], "by March,\nor *April* at worst"),
+    "question-2": (["Reliability", "Cost"], ""),
+    "options": (["Use Fastmail", "Self-host"], ""),
+    "assumptions": (["The mailbox is for one person."], ""),
+    "depth": (["quick", "standard"], ""),
+    "enough": ([], ""),
+}
+
+
+@pytest.mark.parametrize("how", SAVED)
+def test_an_answered_gate(interview, how):
+    interview.gate.write_bytes(SAVED[how](answered_gate(interview)).encode())
+    offered = Offered.model_validate(recorded(interview, "gates/interview"))
+    answered = read_answers(offered, read_text(interview.gate))
+    assert given_in(answered.model_dump(mode="json")) == (ANSWERS, "")
+
+
+def test_an_answered_gate_plans_the_session_that_it_means(desk, interview):
+    interview.gate.write_bytes(saved_on_windows(answered_gate(interview)))
+    assert answers(desk, interview) == (ANSWERS, "")
     assert recorded(interview, "plan")["depth"] == "quick"
 
 
@@ -151,33 +187,38 @@ def test_only_what_was_unclear_is_asked_again(desk, interview):
     assert "No box was ticked" in again
     assert "How soon" not in again
     interview.send("Quick")
-    desk.run()
+    run_until(desk, "ballot")
     assert "The user: No hurry" in desk.calls("turn")[0].text
     assert len(desk.calls("turn")) == 3
 
 
-@pytest.mark.parametrize(
-    ("line", "named"),
-    [
-        ("depth: thorough", "quick, standard, deep"),
-        ("private: maybe", "true or false"),
-        ("privat: true", "Did you mean private?"),
-        ("budget: lots", "like 5"),
-        ("budget: 1,000", "like 5"),
-        ("budget: 100", "over the cap"),
-        ("follows: '[[Nowhere]]'", "leads to no session"),
-        ("question: Which: a or b", "not valid YAML"),
-        ("web: true\nWeb: false", "twice"),
-    ],
-)
-def test_a_bad_option_starts_nothing_until_it_is_mended(desk, line, named):
-    desk.write("Mail", f"---\ntype: council-request\n{line}\n---\n{QUESTION}\n\n- [x] Send to the council\n")
+BAD_OPTIONS = {
+    "depth: thorough": "quick, standard, deep",
+    "private: maybe": "true or false",
+    "privat: true": "Did you mean private?",
+    "budget: lots": "like 5",
+    "budget: 1,000": "like 5",
+    "budget: 100": "over the cap",
+    "follows: '[[Nowhere]]'": "leads to no session",
+    "question: Which: a or b": "not valid YAML",
+    "web: true\nWeb: false": "twice",
+}
+
+
+def test_a_bad_option_starts_nothing_until_it_is_mended(desk):
+    notes = {f"Mail {number}": line for number, line in enumerate(BAD_OPTIONS)}
+    for name, line in notes.items():
+        desk.write(name, f"---\ntype: council-request\n{line}\n---\n{QUESTION}\n\n- [x] Send to the council\n")
     assert desk.run() is None
-    assert named in desk.daemon_note.partition("[[Mail")[2]
+    for name, line in notes.items():
+        assert BAD_OPTIONS[line] in desk.daemon_note.partition(f"[[{name}")[2].partition("[[Mail")[0]
     assert not desk.calls()
-    desk.ask(name="Mail")
-    assert desk.run().state == "waiting"
-    assert named not in desk.daemon_note
+
+    for name in notes:
+        desk.ask(f"Is {name} worth keeping?", name=name, **INSTANT)
+    desk.run()
+    assert [session.state for session in desk.sessions] == len(notes) * ["done"]
+    assert [named for named in BAD_OPTIONS.values() if named in desk.daemon_note] == []
 
 
 @pytest.mark.parametrize(
@@ -193,5 +234,5 @@ def test_a_bad_option_starts_nothing_until_it_is_mended(desk, line, named):
     ],
 )
 def test_the_title_is_the_question_on_one_line(desk, text, title):
-    desk.ask(text, name="Move to Oslo")
+    desk.ask(text, name="Move to Oslo", **INSTANT)
     assert recorded(desk.run(), "request")["title"] == title

@@ -6,8 +6,9 @@ import shutil
 
 import pytest
 
+from tests.canaries import OFFLINE
 from tests.desk import SEND, save, tick, type_under
-from tests.trials import SMALL, changes_nothing
+from tests.trials import changes_nothing
 
 OPEN_BOX = re.compile(r"^[\s>]*[-*+] \[ \]", re.MULTILINE)
 
@@ -31,9 +32,9 @@ def dead_links(root):
 
 
 @pytest.fixture
-def before_packing(desk):
+def before_packing(decided):
     """A session whose daemon died once `record.md` was written, just before it removed the first note."""
-    return desk.decide(**SMALL).unpack(keep_record=True)
+    return decided.unpack(keep_record=True)
 
 
 def test_a_standard_session_leaves_fifteen_files_with_no_dead_link_and_no_stray_box(desk, script):
@@ -57,8 +58,8 @@ def test_a_standard_session_leaves_fifteen_files_with_no_dead_link_and_no_stray_
     assert changes_nothing(desk)
 
 
-def test_talk_and_review_go_on_after_packing_and_leave_only_the_review(desk):
-    session = desk.decide(**SMALL)
+def test_talk_and_review_go_on_after_packing_and_leave_only_the_review(desk, decided):
+    session = decided
     before = names(session)
     session.say("Is it safe?", "Promote", "Happened: the price doubled")
     desk.run()
@@ -98,8 +99,8 @@ def test_notes_that_sync_brings_back_late_are_removed_again_but_not_the_users(de
 
 
 @pytest.mark.parametrize("kept", [0, 300, -200])
-def test_a_record_that_is_cut_short_buys_nothing_and_is_not_written_over(desk, kept):
-    session = desk.decide(**SMALL)
+def test_a_record_that_is_cut_short_buys_nothing_and_is_not_written_over(desk, decided, kept):
+    session = decided
     whole, calls = session.read("record"), len(desk.calls())
     save(session / "record.md", whole[:kept])
     session.say("Is it safe?")
@@ -112,7 +113,7 @@ def test_a_record_that_is_cut_short_buys_nothing_and_is_not_written_over(desk, k
 
 
 def test_a_note_with_words_that_the_council_never_read_stays(desk):
-    desk.ask(**SMALL | {"interrupt": "needed"})
+    desk.ask(**OFFLINE)
     session = desk.run()
     session.send()
     save(session.steer, f"{session.read('steer')}- [ ] I forgot to tick this\n")

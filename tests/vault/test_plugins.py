@@ -7,16 +7,15 @@ from council_daemon.protocol.records.session import Controls
 from council_daemon.vault.session.answers import read_answers
 from council_daemon.vault.session.controls import read_steer
 from council_daemon.vault.session.records import RecordFolder
-from tests.canaries import SMALL, sent
+from tests.canaries import ALONE, sent
 from tests.desk import SEND, save, tick, type_under, wait_for
 from tests.plugins import PLUGINS, beside_every_box
 from tests.trials import OPENING_CALLS
 
 
 @pytest.fixture
-def interview(desk):
-    desk.ask(**SMALL)
-    return desk.run()
+def interview(desk, played_once):
+    return played_once(lambda: [desk.decide(interrupt="needed", **ALONE)])[0]
 
 
 def test_no_plugin_changes_the_answers_in_a_gate(interview):

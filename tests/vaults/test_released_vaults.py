@@ -74,6 +74,8 @@ def test_every_session_can_be_finished(released):
 @pytest.mark.parametrize("released", VAULTS[1:], ids=lambda vault: vault.name, indirect=True)
 def test_a_talk_goes_on_where_it_stopped(released):
     (session,) = [session for session in released.sessions if session.id.endswith("talk")]
+    for other in waiting(released).values():
+        shutil.rmtree(other.path)
     session.say("One more thing?")
     released.run()
     assert re.findall(r"\w+ on \d+ words", session.read("replies")) == [
