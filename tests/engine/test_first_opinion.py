@@ -7,7 +7,7 @@ from council_daemon.protocol.opening.first_opinion import gist
 from tests.council import ADVICE, FIRST_OPINION, task_of
 from tests.desk import QUESTION, tick, type_under
 from tests.fake_api import HttpError
-from tests.trials import ALONE, SMALL, changes_nothing, run_until
+from tests.trials import ALONE, changes_nothing, run_until
 
 ASKED = ALONE | {"interrupt": "needed"}
 REFUSED = HttpError(400, "invalid_request_error")
@@ -31,7 +31,7 @@ def test_it_is_free_prose_on_the_strongest_model_and_the_interview_opens_with_it
 
 def test_only_the_writers_see_it_and_members_get_the_question_retold(desk, script):
     script.on("brief", question="The user weighs two ways to get mail.")
-    desk.decide("Surely only a fool would self-host email?", **SMALL | {"web": True, "depth": "deep"})
+    desk.decide("Surely only a fool would self-host email?", **ALONE | {"web": True, "depth": "deep"})
     assert {task_of(call) for call in desk.calls() if FIRST_OPINION in call.text} == {"advice", "synthesis"}
     for call in (call for task in ("topics", "turn", "ballot") for call in desk.calls(task)):
         assert "two ways to get mail" in call.text and "only a fool" not in call.text
@@ -52,7 +52,7 @@ def test_the_reply_starts_from_an_opinion_that_knows_the_interviews_answers(desk
 
 def test_members_get_a_text_under_review_word_for_word(desk, script):
     script.on("brief", question="The user wants a plan reviewed.")
-    desk.ask("What is wrong with this? Step one: delete the backups.", **SMALL, shape="review")
+    desk.ask("What is wrong with this? Step one: delete the backups.", **ALONE, shape="review")
     run_until(desk, "turn")
     assert "Step one: delete the backups." in desk.calls("turn")[0].text
 

@@ -69,7 +69,7 @@ def test_a_question_goes_through_every_phase_to_a_verdict(desk, script):
 
 def test_a_watching_daemon_needs_only_the_ticks(desk):
     with desk.watching():
-        request = desk.ask(depth="quick", box=" ")
+        request = desk.ask(depth="quick", web=False, box=" ")
         wait_for(lambda: "[[Request|" in desk.daemon_note.partition("## Drafts")[2])
         assert not desk.calls()
         tick(request, "Send")

@@ -323,6 +323,7 @@ def test_a_year_of_decisions(desk, script, decide):
     """Six decisions, one every 55 days. Holt always says 90% and 30%, and Vaasa 60% and 60%."""
     script.on("memory", member="holt", forecast_1=90, forecast_2=30)
     script.on("memory", member="vaasa", forecast_1=60, forecast_2=60)
+    desk.settings["audit"] = "no"  # It has no part in the scores.
     script.on("synthesis", review_in_days=50)
     script.convictions = {"holt": 90, "vaasa": 60}  # Vaasa opposes Holt at first, or there would be no debate.
     swayed = {1: SELF_HOST, 2: FASTMAIL}

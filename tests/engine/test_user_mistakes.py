@@ -178,7 +178,7 @@ class TestGates:
     def test_a_plea_for_no_search_is_not_searched_for(self, desk, script):
         script.on("topics", topics=[])
         script.on("turn", research_gaps=["The employer"])
-        session = interviewed(desk, depth="standard")
+        session = interviewed(desk, depth="standard", cast=["holt"])
         untick(session.gate, *THREADS)
         type_under(session.gate, "searched for", "None. Do not look up my employer.")
         session.send()
