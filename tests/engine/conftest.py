@@ -6,6 +6,12 @@ from tests.trials import SMALL, run_until
 
 
 @pytest.fixture
+def interviewed(desk, played_once):
+    """A small session that waits at its interview."""
+    return played_once(lambda: [desk.decide(**SMALL | {"interrupt": "needed"})])[0]
+
+
+@pytest.fixture
 def voted(desk, played_once):
     """A small session whose ballots are in. The next `desk.run()` writes the reply and the outcome."""
 

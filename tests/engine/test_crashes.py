@@ -156,9 +156,8 @@ def test_a_copy_of_the_vault_goes_on_from_any_gate_with_an_empty_state_folder(de
 
 
 @pytest.mark.parametrize("box", ["Pause", "Cancel"])
-def test_a_session_that_was_stopped_stays_still(desk, box):
-    desk.ask(**SMALL | {"interrupt": "needed"})
-    session = desk.run()
+def test_a_session_that_was_stopped_stays_still(desk, interviewed, box):
+    session = interviewed
     tick(session.steer, box)
     session.send()
     desk.run()

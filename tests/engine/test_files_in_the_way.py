@@ -21,12 +21,10 @@ def test_a_note_of_the_users_is_never_taken_for_the_daemons(desk, tmp_path, name
     assert mine.read_text() == "# My own list\n"
 
 
-def test_an_empty_note_does_not_swallow_the_outcome(desk):
-    session = desk.decide(**SMALL | {"interrupt": "needed"})
-    (session / "outcome.md").touch()
-    session.send()
+def test_an_empty_note_does_not_swallow_the_outcome(desk, voted):
+    (voted / "outcome.md").touch()
     desk.run()
-    assert session.outcome["winner"] == "vaasa"
+    assert voted.outcome["winner"] == "vaasa"
 
 
 def test_a_member_linked_from_elsewhere_gets_no_entry_and_holds_nobody_up(desk):

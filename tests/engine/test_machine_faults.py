@@ -209,8 +209,8 @@ def test_a_fault_in_one_session_stops_no_other(desk):
 
 
 @pytest.mark.parametrize("place", ["sessions", "session", "turns", "turns/round-1", "members/holt", "Daemon.md"])
-def test_nothing_is_written_through_a_link_that_leads_out(desk, played_once, tmp_path, place):
-    [session], outside = played_once(lambda: [desk.decide(**ASKS)]), tmp_path / "outside"
+def test_nothing_is_written_through_a_link_that_leads_out(desk, interviewed, tmp_path, place):
+    session, outside = interviewed, tmp_path / "outside"
     session.send()
     session.order("Promote")
     inside = session.path if place == "session" else session / place if "turns" in place else desk.council / place

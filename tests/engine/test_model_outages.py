@@ -4,7 +4,7 @@ import pytest
 
 from tests.desk import wait_for
 from tests.fake_api import HttpError
-from tests.trials import SMALL, billed, changes_nothing, spent
+from tests.trials import ALONE, SMALL, billed, changes_nothing, spent
 
 LONE = "claude-opus-4-7"
 """A model that no role has unless a test gives it one."""
@@ -29,11 +29,14 @@ def fail(desk, script, when, status=500):
     desk.api.responder = lambda call: HttpError(status) if when(call) else script(call)
 
 
-@pytest.mark.parametrize(("role", "status"), [("synthesizer", 500), ("synthesizer", 529), ("scribe", 503)])
-def test_a_verdict_does_not_wait_for_a_model_that_it_can_do_without(desk, script, run_until, role, status):
+@pytest.mark.parametrize(
+    ("role", "status", "options"),
+    [("synthesizer", 500, ALONE), ("synthesizer", 529, ALONE), ("scribe", 503, SMALL | {"depth": "deep"})],
+)
+def test_a_verdict_does_not_wait_for_a_model_that_it_can_do_without(desk, script, run_until, role, status, options):
     desk.settings[f"{role}_model"] = LONE
     fail(desk, script, lambda call: call.model == LONE, status)
-    desk.ask(**SMALL | {"depth": "deep"})
+    desk.ask(**options)
     run_until(lambda: desk.sessions[0].state == "done")
     [session] = desk.sessions
     assert LONE in session.read("outcome")
@@ -52,9 +55,8 @@ def test_a_model_that_the_council_needs_opens_a_gate_that_names_it(desk, script,
     assert LONE in desk.sessions[0].gate.read_text()
 
 
-def test_an_outage_of_every_model_is_waited_out_even_at_the_last_step(desk, script, run_until):
+def test_an_outage_of_every_model_is_waited_out_even_at_the_last_step(desk, script, voted, run_until):
     fail(desk, script, lambda call: desk.calls("synthesis"))
-    desk.ask(**SMALL)
     run_until(lambda: len(desk.calls("ping")) >= 3 and desk.sessions[0].state == "waiting")
     [session] = desk.sessions
     assert not (session / "outcome.md").exists()
@@ -64,8 +66,8 @@ def test_an_outage_of_every_model_is_waited_out_even_at_the_last_step(desk, scri
     assert "Move to Fastmail on your own domain" in session.read("outcome")
 
 
-def test_a_model_that_stays_down_when_the_rest_come_back_is_given_up_after_a_restart(desk, script):
+def test_a_model_that_stays_down_when_the_rest_come_back_is_given_up_after_a_restart(desk, script, voted):
     fail(desk, script, lambda call: desk.calls("synthesis"))
-    assert desk.decide(**SMALL).state == "waiting"
+    assert desk.run().state == "waiting"
     fail(desk, script, lambda call: call.task == "synthesis")
     assert desk.run().state == "done"

@@ -21,6 +21,7 @@ from tests.trials import (
     changes_nothing,
     in_mid_call,
     records,
+    wait_briskly,
     wait_for_first_opinion,
     wipe_state,
 )
@@ -49,15 +50,10 @@ def move_by_sync(old, new, known=()):
     return new
 
 
-def at_the_interview(desk, **options):
-    desk.ask(**ASKS | options)
-    return desk.run()
-
-
 class TestTheCouncil:
     @pytest.mark.parametrize("name", ["90 Council", "Areas/Advice"])
-    def test_it_is_found_where_it_went(self, desk, name):
-        session = desk.decide(name="Council/Mail", **SMALL)
+    def test_it_is_found_where_it_went(self, desk, played_once, name):
+        [session] = played_once(lambda: [desk.decide(name="Council/Mail", **SMALL)])
         council = move(desk.council, desk.root / name)
         wipe_state()
         desk.run()
@@ -73,7 +69,7 @@ class TestTheCouncil:
         assert f"It was found in {name}" in str(asyncio.run(findings()))
 
     @pytest.mark.parametrize("how", [move, move_by_sync])
-    def test_it_is_followed_in_mid_call(self, desk, script, how):
+    def test_it_is_followed_in_mid_call(self, desk, script, skip_time, how):
         desk.settings["settle_seconds"] = 2
         desk.ask(**SMALL)
         with desk.watching():
@@ -82,12 +78,12 @@ class TestTheCouncil:
                 wait_for(lambda: len(desk.calls("turn")) and "thinking" in desk.sessions[0].read("status"))
                 id = desk.sessions[0].id
                 council = how(desk.council, desk.root / "90 Council")
-            wait_for(lambda: SessionFolder(council / "sessions" / id).state == "done")
+            wait_briskly(skip_time, lambda: SessionFolder(council / "sessions" / id).state == "done")
         assert len(desk.calls()) == SMALL_CALLS
         assert f"90 Council/sessions/{id}" in (council / "members/holt/journal.md").read_text()
 
-    def test_what_was_written_before_sync_brought_the_move_follows(self, desk, script):
-        desk.settings["settle_seconds"] = 0.5
+    def test_what_was_written_before_sync_brought_the_move_follows(self, desk, script, skip_time):
+        desk.settings["settle_seconds"] = 2
         desk.ask(**SMALL)
         with desk.watching():
             with in_mid_call(script, "memory") as is_remembering:
@@ -98,7 +94,7 @@ class TestTheCouncil:
                 assert is_remembering.wait(60)
                 council = move_by_sync(desk.council, desk.root / "90 Council", known)
             session = SessionFolder(council / "sessions" / id)
-            wait_for(lambda: session.state in ("done", "paused"))
+            wait_briskly(skip_time, lambda: session.state in ("done", "paused"))
         assert (session.state, len(desk.calls())) == ("done", SMALL_CALLS)
         assert session.outcome["winner"] and not list(desk.council.glob("sessions/*/turns/**/*.md"))
 
@@ -112,13 +108,13 @@ class TestTheCouncil:
     def test_a_vault_inside_the_vault_keeps_its_own(self, desk):
         Desk(desk.root / "Inner", desk.api)
         shutil.rmtree(desk.council)
-        assert desk.decide(**SMALL).state == "done"
+        assert desk.decide(depth="instant").state == "done"
 
 
 class TestASession:
     @pytest.mark.parametrize("place", ["2026/12/{}", "Mail", "Old/Mail"])
-    def test_it_works_under_any_name_and_at_any_depth(self, desk, place):
-        first = at_the_interview(desk)
+    def test_it_works_under_any_name_and_at_any_depth(self, desk, interviewed, place):
+        first = interviewed
         place = place.format(first.id)
         session = SessionFolder(move(first.path, desk.vault.sessions / place))
         session.send()
@@ -135,14 +131,15 @@ class TestASession:
         assert council_daemon.forget(desk.root, first.id).removed_from
         assert "gist" not in desk.memory("holt")
 
-    def test_one_that_is_moved_out_of_sessions_is_named_until_it_is_back(self, desk):
-        session = at_the_interview(desk)
+    def test_one_that_is_moved_out_of_sessions_is_named_until_it_is_back(self, desk, interviewed, skip_time):
+        session = interviewed
         with desk.watching():
             away = move(session.path, desk.root / "Archive" / "Mail")
-            wait_for(lambda: "[[Archive/Mail/status|Mail]] — It was moved out of Council/sessions" in desk.daemon_note)
+            said = "[[Archive/Mail/status|Mail]] — It was moved out of Council/sessions"
+            wait_briskly(skip_time, lambda: said in desk.daemon_note)
             SessionFolder(away).send()
             move(away, session.path)
-            wait_for(lambda: session.state == "done" and "moved out" not in desk.daemon_note)
+            wait_briskly(skip_time, lambda: session.state == "done" and "moved out" not in desk.daemon_note)
         assert len(desk.calls()) == SMALL_CALLS
 
     def test_a_copy_or_one_with_nothing_to_come_may_lie_anywhere(self, desk, decided):
@@ -157,7 +154,7 @@ class TestASession:
         desk.run()
         assert "moved out" not in desk.daemon_note
 
-        cancelled = at_the_interview(desk, question=OTHER, name="Next")
+        cancelled = desk.decide(OTHER, name="Next", **ASKS)
         tick(cancelled.steer, "Cancel")
         desk.run()
         move(cancelled.path, desk.root / "Dropped")
@@ -172,7 +169,7 @@ class TestASession:
 
     @pytest.mark.parametrize("how", [move, move_by_sync])
     @pytest.mark.parametrize("place", ["Mail", "2026/{}"])
-    def test_it_is_followed_in_mid_call(self, desk, script, how, place):
+    def test_it_is_followed_in_mid_call(self, desk, script, skip_time, how, place):
         desk.settings["settle_seconds"] = 2
         desk.ask(**SMALL)
         with desk.watching():
@@ -181,12 +178,14 @@ class TestASession:
                 wait_for(lambda: len(desk.calls("turn")) and "thinking" in desk.sessions[0].read("status"))
                 old = desk.sessions[0]
                 session = SessionFolder(how(old.path, desk.vault.sessions / place.format(old.id)))
-            wait_for(lambda: session.state == "done")
+            wait_briskly(skip_time, lambda: session.state == "done")
         assert len(desk.calls()) == SMALL_CALLS
         assert "need a fix" not in desk.daemon_note
 
-    def test_one_whose_notes_come_back_before_its_records_keeps_the_call_that_is_under_way(self, desk, script):
-        desk.settings["settle_seconds"] = 0.5
+    def test_one_whose_notes_come_back_before_its_records_keeps_the_call_that_is_under_way(
+        self, desk, script, skip_time
+    ):
+        desk.settings["settle_seconds"] = 2
         desk.ask(**ASKS)
         with desk.watching():
             with in_mid_call(script, "interview"):
@@ -194,13 +193,13 @@ class TestASession:
                 session = desk.sessions[0]
                 wait_for(lambda: session.steer.exists() and (session / "status.md").exists())
                 away = move_by_sync(session.path, desk.root / "Archive")
-                wait_for(lambda: "It was moved out of Council/sessions" in desk.daemon_note)
+                wait_briskly(skip_time, lambda: "It was moved out of Council/sessions" in desk.daemon_note)
                 move_by_sync(away, session.path)
-            wait_for(lambda: session.gates)
+            wait_briskly(skip_time, lambda: session.gates)
         assert len(desk.calls()) == OPENING_CALLS
 
-    def test_a_reply_that_a_move_left_behind_follows_though_no_call_is_under_way(self, desk, script):
-        desk.settings["settle_seconds"] = 0.5
+    def test_a_reply_that_a_move_left_behind_follows_though_no_call_is_under_way(self, desk, script, skip_time):
+        desk.settings["settle_seconds"] = 2
         desk.ask(**ASKS)
         with desk.watching():
             with in_mid_call(script, "interview"):
@@ -209,14 +208,14 @@ class TestASession:
                 known = synced_files(old.path)
             wait_for(lambda: old.gates)
             session = SessionFolder(move_by_sync(old.path, desk.vault.sessions / "Mail", known))
-            wait_for(lambda: session.gates)
+            wait_briskly(skip_time, lambda: session.gates)
             session.send()
             wait_for(lambda: session.state == "done")
         assert len(desk.calls()) == SMALL_CALLS
 
     @pytest.mark.parametrize("place", ["Mail", "2026/{}"])
-    def test_the_new_half_of_a_move_waits_for_the_old_to_go(self, desk, place):
-        old = at_the_interview(desk)
+    def test_the_new_half_of_a_move_waits_for_the_old_to_go(self, desk, interviewed, place):
+        old = interviewed
         session = SessionFolder(shutil.copytree(old.path, desk.vault.sessions / place.format(old.id)))
         session.send()
         desk.run()
@@ -227,11 +226,10 @@ class TestASession:
         assert (session.state, len(desk.calls())) == ("done", SMALL_CALLS)
         assert "need a fix" not in desk.daemon_note
 
-    @pytest.mark.parametrize("options", [SMALL, ASKS], ids=["finished", "waiting"])
-    def test_the_loss_of_its_records_is_named(self, desk, tmp_path, options):
-        desk.ask(**options)
-        session, calls = desk.run(), len(desk.calls())
-        place = session / ("turns" if options == ASKS else "record.md")
+    @pytest.mark.parametrize(("stage", "name"), [("decided", "record.md"), ("interviewed", "turns")])
+    def test_the_loss_of_its_records_is_named(self, desk, request, tmp_path, stage, name):
+        session, calls = request.getfixturevalue(stage), len(desk.calls())
+        place = session / name
         move(place, tmp_path / "trash")
         desk.run()
         assert "Its records, in record.md and the folder turns, are gone" in desk.daemon_note
@@ -253,17 +251,16 @@ class TestASession:
 
 
 class TestAMember:
-    def test_a_renamed_folder_is_followed(self, desk):
-        desk.decide("Should I leave Fastmail email?", name="Earlier", **SMALL)
-        session = at_the_interview(desk)
+    def test_a_renamed_folder_is_followed(self, desk, decided):
+        session = desk.decide("Should I leave Fastmail email?", name="Later", **ASKS)
         move(desk.vault.members / "holt", desk.vault.members / "magnus")
         session.send()
         desk.run()
         assert "The lesson of holt" in desk.calls("turn", member="holt")[-1].text
         assert session.id in desk.memory("magnus")
 
-    def test_a_lost_one_is_named(self, desk):
-        session = at_the_interview(desk)
+    def test_a_lost_one_is_named(self, desk, interviewed):
+        session = interviewed
         shutil.rmtree(desk.vault.members / "holt")
         session.send()
         assert "members/holt is gone" in desk.run().read("status")
@@ -274,8 +271,8 @@ class TestABackup:
         shutil.rmtree(desk.root)
         shutil.copytree(backup, desk.root)
 
-    def test_a_session_that_has_gone_backwards_waits_until_it_is_back(self, desk, tmp_path):
-        session = at_the_interview(desk)
+    def test_a_session_that_has_gone_backwards_waits_until_it_is_back(self, desk, interviewed, tmp_path):
+        session = interviewed
         session.send()
         older = shutil.copytree(desk.root, tmp_path / "older")
         desk.run()
@@ -310,13 +307,14 @@ class TestABackup:
 
 class TestAFirstSync:
     @pytest.fixture
-    def origin(self, desk, tmp_path):
+    def origin(self, desk, decided, tmp_path):
         """Another machine's vault, with a finished session. Its files are listed with the request first."""
-        origin = Desk(tmp_path / "origin", desk.api)
-        session = origin.decide(**SMALL).unpack()
+        decided.unpack()
+        origin = Desk(desk.root.rename(tmp_path / "origin"), desk.api, seeded=False)
+        Desk(desk.root, desk.api)  # This machine's is new.
         wipe_state()
         desk.settings["settle_seconds"] = 60
-        first = [origin.root / "Request.md", session / "turns/request.md"]
+        first = [origin.root / "Request.md", origin.sessions[0] / "turns/request.md"]
         return origin.root, [*first, *sorted({*origin.council.glob("sessions/**/*.md")} - {*first})]
 
     def carry(self, desk, root, paths):

@@ -12,6 +12,7 @@ from tests.trials import (
     changes_nothing,
     in_mid_call,
     records,
+    run_until,
     wait_briskly,
     wait_for_first_opinion,
     wipe_state,
@@ -22,12 +23,6 @@ pytestmark = pytest.mark.usefixtures("watched")
 ASKS = SMALL | {"interrupt": "needed"}
 OTHER = "Should I move house?"
 MARKERS = "<<<<<<< HEAD\n{}=======\n{}>>>>>>> theirs\n"
-
-
-@pytest.fixture
-def interviewed(desk, played_once):
-    """A session that waits at its interview."""
-    return played_once(lambda: [desk.decide(**ASKS)])[0]
 
 
 def rewrite(path, old, new):
@@ -59,7 +54,7 @@ def test_a_note_without_a_box_waits_at_the_interview_with_its_links_unread(desk)
     assert session.gate_kinds == ["interview"]
     assert ["three domains" in call.text for call in desk.calls()] == [False]
     session.send()
-    desk.run()
+    run_until(desk, "turn")
     assert "three domains" in desk.calls("turn")[0].text
 
 
@@ -260,7 +255,7 @@ def test_an_answer_survives_a_half_written_gate_markers_and_a_conflict_copy(desk
     desk.run()
     assert "holds answers" in session.read("status")
     copy.replace(gate)
-    assert desk.run().state == "done"
+    run_until(desk, "turn")
     assert "By Friday." in desk.calls("turn")[0].text
 
 

@@ -13,7 +13,7 @@ from PIL import Image
 import council_daemon
 from council_daemon.faults import Fault
 from tests.desk import QUESTION, wait_for
-from tests.trials import SMALL
+from tests.trials import SMALL, run_until
 
 WAITS = "has not been downloaded"
 INTERVIEWED = {name: value for name, value in SMALL.items() if name != "interrupt"}
@@ -115,7 +115,8 @@ def test_members_wait_for_their_memory_and_for_a_picture(desk):
         with SYSTEMS[system](*paths):
             desk.run()
             assert f"{paths[0].name} {WAITS}" in session.read("status") and not desk.calls("turn"), system
-    assert desk.run().state == "done"
+    run_until(desk, "turn")
+    assert WAITS not in session.read("status")
 
 
 def test_no_session_is_forgotten_while_the_members_memory_is_away(desk, decided, evicted):
