@@ -3,6 +3,7 @@
 import os
 import pty
 import select
+import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -15,9 +16,9 @@ COMMAND = [sys.executable, "-m", "council_daemon"]
 
 
 class Terminal:
-    def __init__(self, keyboard, exit_code, process=None):
-        """`exit_code` is a function that waits for the command to end."""
-        self.keyboard, self.exit_code, self.process, self.screen = keyboard, exit_code, process, b""
+    def __init__(self, keyboard, *, ctrl_c, exit_code):
+        """Both are functions. `exit_code` waits for the command to end."""
+        self.keyboard, self.ctrl_c, self.exit_code, self.screen = keyboard, ctrl_c, exit_code, b""
 
     def read_until(self, words):
         while words.encode() not in self.screen:
@@ -42,7 +43,7 @@ def on_terminal(*arguments, **variables):
     # Its own session, so that a hidden prompt cannot reach the terminal of whoever runs the tests.
     process = subprocess.Popen([*COMMAND, *arguments], env=os.environ | variables, start_new_session=True, **streams)
     try:
-        yield Terminal(keyboard, lambda: process.wait(60), process)
+        yield Terminal(keyboard, ctrl_c=lambda: process.send_signal(signal.SIGINT), exit_code=lambda: process.wait(60))
     finally:
         process.kill()
         process.wait()
@@ -52,17 +53,25 @@ def on_terminal(*arguments, **variables):
 
 @contextmanager
 def on_terminal_in_a_thread(*arguments):
-    """This spares importing the SDKs anew. But the command takes no signal, and a key that is typed is not hidden."""
-    keyboard, device = pty.openpty()
+    """This spares importing the SDKs anew. But Ctrl-C only calls the handler, and a typed key is not hidden."""
+    (keyboard, device), handlers = pty.openpty(), {}
+    argv = ["council-daemon", *map(str, arguments)]
+
+    def ctrl_c():
+        if handler := handlers.pop(signal.SIGINT, None):
+            handler(signal.SIGINT, None)
+
     with (
         os.fdopen(device, encoding="utf-8", closefd=False) as typed,
         os.fdopen(device, "w", encoding="utf-8") as shown,
-        mock.patch.multiple(sys, argv=["council-daemon", *arguments], stdin=typed, stdout=shown, stderr=shown),
+        mock.patch.multiple(sys, argv=argv, stdin=typed, stdout=shown, stderr=shown),
         mock.patch("getpass.getpass", input),
+        mock.patch("signal.signal", handlers.__setitem__),
         ThreadPoolExecutor(1) as thread,
     ):
         command = thread.submit(main)
         try:
-            yield Terminal(keyboard, lambda: command.exception(60).code)
+            yield Terminal(keyboard, ctrl_c=ctrl_c, exit_code=lambda: command.exception(60).code)
         finally:
+            ctrl_c()
             os.close(keyboard)  # This ends a command that still waits for an answer.

@@ -14,7 +14,7 @@ import pytest
 
 from council_daemon.host.lock import serve_alone
 from council_daemon.settings.places import key_file
-from tests.commands.terminal import COMMAND, on_terminal
+from tests.commands.terminal import COMMAND, on_terminal, on_terminal_in_a_thread
 from tests.desk import QUESTION
 
 
@@ -30,15 +30,15 @@ def run(*arguments, stdout=subprocess.PIPE, **variables):
     )
 
 
-@pytest.fixture
-def run_here(cli, monkeypatch):
-    """`run` with no process of its own. What it sets for the whole process is put back."""
+@pytest.fixture(autouse=True)
+def process_as_it_was(monkeypatch):
+    """Some tests call `run` in this process, to spare starting another. This puts back what it sets."""
     logger = logging.getLogger("council_daemon")
     for name in ("handlers", "propagate"):
         monkeypatch.setattr(logger, name, getattr(logger, name))
     level, threshold, interval = logger.level, gc.get_threshold(), sys.getswitchinterval()
     handlers = {each: signal.getsignal(each) for each in (signal.SIGINT, signal.SIGTERM)}
-    yield lambda *arguments: cli("run", *arguments)
+    yield
     logger.setLevel(level)
     gc.set_threshold(*threshold)
     sys.setswitchinterval(interval)
@@ -62,31 +62,31 @@ def test_list_and_help_import_nothing_slow(desk):
         assert not imported & {"council_daemon.protocol", "jinja2", "anthropic", "asyncio", "markdown_it", "rich"}
 
 
-def test_only_what_needs_an_edit_exits_2(desk, run_here, tmp_path):
+def test_only_what_needs_an_edit_exits_2(cli, desk, tmp_path):
     assert run("run", desk.root, "--once", COUNCIL_BUDGET="lots").returncode == 2
-    assert run_here(desk.root, "--provider", "other").code == 2
-    assert run_here(tmp_path / "unmounted" / "Notes").code == 1
+    assert cli("run", desk.root, "--provider", "other").code == 2
+    assert cli("run", tmp_path / "unmounted" / "Notes").code == 1
     with serve_alone(desk.root):
         locked = run("run", desk.root, "--once")
     assert (locked.returncode, "Another daemon" in locked.stderr) == (1, True)
     desk.write("Council/Daemon", "---\nhost: elsewhere\nsince: 1\nserving: true\n---\n")
-    standby = run_here(desk.root, "--once")
+    standby = cli("run", desk.root, "--once")
     assert (standby.code, "elsewhere" in standby.err) == (1, True)
 
 
-def test_a_new_folder_is_made_but_never_over_an_unmounted_vault(cli, run_here, monkeypatch, tmp_path):
+def test_a_new_folder_is_made_but_never_over_an_unmounted_vault(cli, monkeypatch, tmp_path):
     root = tmp_path / "Notes"
     monkeypatch.delenv("ANTHROPIC_API_KEY")
     with monkeypatch.context() as as_a_service:
         as_a_service.setenv("NOTIFY_SOCKET", str(tmp_path / "notify"))
-        assert (run_here(root, "--once").code, root.exists()) == (1, False)
+        assert (cli("run", root, "--once").code, root.exists()) == (1, False)
     first = run("run", root, "--once")
     assert first.returncode == 0 and (root / "Council" / "Council.md").exists()
     assert "no Claude API key" in first.stdout and first.stdout.endswith("Nothing is waiting.\n")
     shutil.rmtree(root)
-    assert (run_here(root, "--once").code, root.exists()) == (1, False)
+    assert (cli("run", root, "--once").code, root.exists()) == (1, False)
     root.mkdir()  # A bare mount point.
-    assert (run_here(root, "--once").code, list(root.iterdir())) == (1, [])
+    assert (cli("run", root, "--once").code, list(root.iterdir())) == (1, [])
     assert cli("init", root).code == 0
 
 
@@ -129,23 +129,23 @@ def test_wide_text_fits_a_narrow_terminal_and_survives_a_plain_one(desk, script)
 
 
 @pytest.mark.parametrize(
-    ("answers", "using"),
+    ("answers", "using", "start"),
     [
-        ({"Number": ""}, "the built-in local model"),
-        ({"Number": "OpenAI"}, "OpenAI"),
-        ({"Number [": "key", "Number: ": "claude", "not shown): ": "the key"}, "Claude"),
+        ({"Number": ""}, "the built-in local model", on_terminal_in_a_thread),
+        ({"Number": "OpenAI"}, "OpenAI", on_terminal_in_a_thread),
+        ({"Number [": "key", "Number: ": "claude", "not shown): ": "the key"}, "Claude", on_terminal),
     ],
 )
-def test_with_no_key_another_way_is_offered_and_never_taken_unasked(desk, monkeypatch, answers, using):
+def test_with_no_key_another_way_is_offered_and_never_taken_unasked(desk, monkeypatch, answers, using, start):
     monkeypatch.delenv("ANTHROPIC_API_KEY")
     monkeypatch.setenv("OPENAI_API_KEY", "dummy")
     monkeypatch.setenv("OPENAI_BASE_URL", desk.api.url)
-    with on_terminal("run", desk.root, "--or-local") as terminal:
+    with start("run", desk.root, "--or-local") as terminal:
         assert "Use OpenAI" in terminal.read_until("Number")
         for question, typed in answers.items():
             terminal.answer(question, typed.replace("the key", desk.api.key))
         screen = terminal.read_until("Ctrl-C")
-        terminal.process.send_signal(signal.SIGINT)
+        terminal.ctrl_c()
         assert terminal.exit_code() == 0
     assert f"Using {using}" in screen and desk.api.key not in screen
     if using == "Claude":
@@ -157,6 +157,6 @@ def test_with_no_key_another_way_is_offered_and_never_taken_unasked(desk, monkey
 def test_ctrl_c_while_typing_a_question_writes_nothing(desk):
     with on_terminal("ask", "--vault", desk.root) as terminal:
         terminal.read_until("Ctrl-D")
-        terminal.process.send_signal(signal.SIGINT)
+        terminal.ctrl_c()
         assert terminal.exit_code() == 130
     assert not (desk.council / "requests").exists()

@@ -64,7 +64,7 @@ class Rig:
 
 @asynccontextmanager
 async def rigged(folder, responder=lambda call: ANSWER, *, wait_for_provider=True, at_most=60, **settings):
-    ledger = Ledger(folder / "ledger.sqlite", date.today)
+    ledger = Ledger(folder / "ledger.sqlite", lambda: date(2026, 12, 25))
     with FakeAPI(responder) as api, pointed_at(api), closing(ledger):
         rig = Rig(api, ledger, Settings(**{"retry_seconds": 0.001} | settings), wait_for_provider)
         async with asyncio.timeout(at_most):

@@ -87,7 +87,7 @@ def rig(request, monkeypatch, tmp_path):
         api = FakeVendor(name, lambda call: ANSWER)
     monkeypatch.setenv(api.url_variable, api.url)
     monkeypatch.setenv(api.key_variable, api.key)
-    with api, closing(Ledger(tmp_path / "ledger.sqlite", date.today)) as ledger:
+    with api, closing(Ledger(tmp_path / "ledger.sqlite", lambda: date(2026, 12, 25))) as ledger:
         yield Rig(name, api, ledger)
 
 
