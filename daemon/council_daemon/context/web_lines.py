@@ -40,7 +40,7 @@ _INTRODUCED = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 """Where a name stands, with or without its capitals: "my boss maria kowalski"."""
-_IN_PIECES = re.compile(r"\d++(?:[ ()./-]++\d++)++|\b[A-Z]\w++(?:[ -][A-Z]\w++)++")
+_IN_PIECES = re.compile(r"(?<!\d)\d++(?:[ ()./-]++\d++)++|\b[A-Z]\w++(?:[ -][A-Z]\w++)++")
 """A telephone number or a name, which a search may write as one word."""
 _FIGURE = re.compile(r"\d++(?:[.,'’]\d++)*+(?: ?[^\W\d_]++)?")
 _SHORTEST_STEM = 5
