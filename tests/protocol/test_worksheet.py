@@ -4,6 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from council_daemon.protocol.sums.comparison import Comparison
+from council_daemon.protocol.sums.formulas import Formula
 from council_daemon.protocol.sums.inputs import Input
 from council_daemon.protocol.sums.worksheet import Result, Worksheet, work_out
 
@@ -185,10 +187,12 @@ def test_every_figure_is_finite_or_named_as_a_problem(worksheet):
 @seeded
 @given(st.integers(-50, 50).filter(bool), st.integers(-500, 500), st.integers(-20, 20), st.booleans())
 def test_a_break_even_is_where_algebra_puts_it(slope, level, value, higher_is_better):
-    worksheet = sheet(number("x", value, -20, 20), A=f"{slope} * x", B=str(level), higher_is_better=higher_is_better)
-    found = work_out(worksheet).break_evens
+    comparison = Comparison(
+        {"A": Formula(f"{slope} * x"), "B": Formula(str(level))}, higher_is_better, {"x": value}, {}
+    )
+    found = [each for end in (-20, 20) for each in comparison.break_evens(number("x", value, -20, 20), end)]
     assert found or abs(level / slope) >= 20
     for each in found:
         assert each.value == pytest.approx(level / slope, abs=1e-6)
         beyond = each.value + (0.001 if each.side == "above" else -0.001)
-        assert work_out(worksheet, {"x": beyond}).deciding.leader == each.leader
+        assert comparison.leader(comparison.figures({"x": beyond})) == each.leader
