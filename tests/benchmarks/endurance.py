@@ -1,5 +1,6 @@
 """What the daemon uses at rest, and whether it holds up under many sessions. These run once, whatever the repeats."""
 
+import os
 import re
 import time
 
@@ -9,6 +10,7 @@ from tests.benchmarks.lifelike import Lifelike
 from tests.benchmarks.rig import fresh_rig
 from tests.benchmarks.suggestions import wait_for_index
 from tests.benchmarks.vaults import large_vault
+from tests.desk import save
 
 WINDOW = 5
 WINDOWS = 3
@@ -17,7 +19,8 @@ WINDOWS = 3
 def idle(repeats):
     """A rescan comes too seldom to wait for. A second daemon does one in each window, and its cost is spread out.
 
-    The index is built by a process of its own, which has ended by then.
+    The index is built by a process of its own, which has ended by then. A year's daily notes hold a ticked line and an
+    unticked one each. The rescans are measured without `#ask-council` on those lines, and then with it.
     """
     with large_vault() as rig:
         rig.api.responder = Lifelike()
@@ -30,15 +33,17 @@ def idle(repeats):
             resting = _cpu_in_windows(rig)
             wake_ups = (rig.wake_ups - before) * 60 / (WINDOW * WINDOWS)
             megabytes = rig.megabytes
-        with rig.running(rescan_seconds=WINDOW):
-            rig.settle()
-            rescans = _cpu_in_windows(rig)
+        untagged, untagged_megabytes = _rescans(rig, "#some-day")
+        rescans, tagged_megabytes = _rescans(rig, "#ask-council")
     shares = [
         100 * (rest / WINDOW + scan / Settings.rescan_seconds) for rest, scan in zip(resting, rescans, strict=True)
     ]
     yield Figure("Idle on 50,000 notes after a session: CPU, with the rescan", shares, "%", 0.23)
     yield Figure("… resident memory", [megabytes], "MB", 129)
     yield Figure("… wake-ups a minute between rescans", [wake_ups], "", aim=0)
+    ratios = [tagged / plain for tagged, plain in zip(rescans, untagged, strict=True)]
+    yield Figure("A rescan with 730 tagged lines, over the same with none: CPU", ratios, "×")
+    yield Figure("… resident memory", [tagged_megabytes / untagged_megabytes], "×")
 
 
 def crowd(repeats):
@@ -56,6 +61,18 @@ def crowd(repeats):
     yield Figure("Then 200 quick ones in a row all finish: entries lost", [_lost(rig, together + in_a_row)], "", 0)
     yield Figure("… resident memory over sessions 21 to 40", megabytes[20:40], "MB")
     yield Figure("… over sessions 181 to 200", megabytes[180:], "MB")
+
+
+def _rescans(rig, tag):
+    """The CPU time of each rescan, and the megabytes after them."""
+    for day in range(365):
+        note = rig.council / "Asked" / f"Day {day}.md"
+        save(note, f"- [x] Was offer {day} fair? {tag}\n- [ ] Should I take offer {day + 1}? {tag}\n")
+        os.utime(note, (0, 0))  # From before the daemon knew the vault, so nothing is asked.
+    with rig.running(rescan_seconds=WINDOW):
+        rig.settle()
+        time.sleep(WINDOW)  # The first reads every note.
+        return _cpu_in_windows(rig), rig.megabytes
 
 
 def _cpu_in_windows(rig):

@@ -63,6 +63,16 @@ def test_a_change_that_raises_no_event_is_found(desk, tmp_path, cause):
         assert done(desk)
 
 
+def test_so_is_a_tick_on_a_line_that_earlier_rescans_have_passed_over(desk, tmp_path):
+    twin = tmp_path / "twin.md"
+    twin.hardlink_to(desk.write("Monday", "- [ ] Tea or coffee? #ask-council\n"))
+    with desk.watching():
+        wait_for(lambda: "Monday.md" in (desk.council / "Requests.md").read_text())
+        twin.write_text(twin.read_text().replace("[ ]", "[x]"))
+        desk.today += dt.timedelta(1)
+        assert done(desk)
+
+
 def test_a_dead_observer_is_replaced_long_before_the_rescan(desk):
     desk.settings["rescan_seconds"] = 3600
     others = set(threading.enumerate())

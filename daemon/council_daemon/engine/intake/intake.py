@@ -84,13 +84,14 @@ class Intake:
         receipt = self._served.receipts.at(entry.path) if entry.session else None
         return receipt is not None and self._served.vault.session_path(receipt.session) != entry.session
 
-    def known_below(self, folder: Path) -> list[Path]:
-        """The notes worth checking even if a scan does not find them: they may have gone."""
+    def worth_checking(self, found: list[Path], folders: list[Path]) -> list[Path]:
+        """Of what a scan of these folders `found`, and of the notes known to be in them, which may have gone."""
         vault, receipts = self._served.vault, self._served.receipts
         known = {*self.drafts, *self._refusals, *self._settling, *receipts.boxed, *receipts.lines.by_note}
         known |= {row.path for row in receipts.rows if not (row.gone or row.line)}
-        prefix = "" if folder == vault.root else f"{vault.relative(folder)}/"
-        return [vault.root / path for path in known if path.startswith(prefix)]
+        prefixes = tuple("" if folder == vault.root else f"{vault.relative(folder)}/" for folder in folders)
+        paths = {*found, *(vault.root / path for path in known if path.startswith(prefixes))}
+        return [path for path in paths if not self._lines.is_dealt_with(path)]
 
     def suspect_renames(self) -> None:
         """For a while, a new request may be an old one that was renamed and edited, so it waits at its interview."""

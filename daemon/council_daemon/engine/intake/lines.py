@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from council_daemon import files
 from council_daemon.context import privacy
 from council_daemon.engine.served import Served
 from council_daemon.faults import Fault, as_fault
@@ -32,6 +33,14 @@ class TaggedLines:
     def __init__(self, served: Served) -> None:
         self._served = served
         self._gone: list[tuple[float, Line]] = []
+        self._stamps: dict[Path, int] = {}
+        """Of the notes that were read without a fault, from just before they were."""
+
+    def is_dealt_with(self, path: Path) -> bool:
+        """Whether the note has not been saved since its lines were read, and none of them is due."""
+        if path not in self._stamps or self._stamps[path] != files.stamp(path):
+            return False
+        return not any(line.is_due for line in self._served.receipts.lines.of(self._served.vault.relative(path)))
 
     def look(self, tagged: Iterable[Path], untagged: Iterable[str]) -> tuple[list[Due], dict[str, Fault]]:
         """Read these notes, and decide. Return the lines that are due, and why others in those notes are not."""
@@ -41,11 +50,13 @@ class TaggedLines:
         faults: dict[str, Fault] = {}
         for path in tagged:
             name = served.vault.relative(path)
+            self._stamps[path] = files.stamp(path)
             try:
                 with as_fault():
                     if result := self._read(name, status := path.stat()):
                         read[name], found[name] = result[0], (status, result[1])
             except Fault as fault:
+                del self._stamps[path]
                 faults |= {name: fault} if os.path.lexists(path) else {}
         if not read:
             return [], faults

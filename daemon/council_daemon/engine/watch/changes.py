@@ -153,8 +153,7 @@ class Changes:
         outermost = [folder for folder in folders if folder.parent not in folders]
         scan = self._served.scan
         found = await self._workers.run(lambda: [path for each in outermost for path in scan.below(each, newest)])
-        known = (path for folder in outermost for path in self._intake.known_below(folder))
-        return [*found, *known] if self._state.is_there() else []
+        return self._intake.worth_checking(found, outermost) if self._state.is_there() else []
 
 
 def _on_one_branch(path: Path, other: Path) -> bool:
