@@ -1,7 +1,9 @@
 """Reading a note as people really save it: its properties as plain text, and its body."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -29,7 +31,7 @@ class Unreadable(Fault):
 
 @dataclass(frozen=True)
 class Note:
-    properties: dict[str, Any]
+    properties: Mapping[str, Any]
     """Names are in lower case, with underscores. Values are text, or lists and maps of text."""
     body: str
 
@@ -128,7 +130,8 @@ def refuse_conflict_markers(text: str) -> None:
         )
 
 
-def _properties(header: str) -> dict[str, Any]:
+@lru_cache(maxsize=128)  # Before each call, every note that it draws on is checked again.
+def _properties(header: str) -> Mapping[str, Any]:
     if len(header.encode()) > MAX_PROPERTY_BYTES:
         raise Unreadable(
             _("Its properties are over the limit of 64 KB."), _("Move the long text into the note's body.")

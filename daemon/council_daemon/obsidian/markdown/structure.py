@@ -1,8 +1,9 @@
 """The structure of a note's body, as a parser sees it: a heading or a box inside a fence or a comment is neither."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from textwrap import dedent
 from typing import TYPE_CHECKING
 
@@ -44,10 +45,10 @@ class Box:
 
 @dataclass(frozen=True)
 class Outline:
-    lines: list[str]
-    headings: list[Heading]
-    boxes: list[Box]
-    shown: list[str]
+    lines: Sequence[str]
+    headings: Sequence[Heading]
+    boxes: Sequence[Box]
+    shown: Sequence[str]
     """The same lines without their comments."""
 
     def end_of(self, heading: Heading) -> int:
@@ -56,6 +57,7 @@ class Outline:
         return next(later, len(self.lines))
 
 
+@lru_cache(maxsize=16)  # Each look at a session reads all of its controls, and at most one has changed.
 def outline(body: str) -> Outline:
     body = with_plain_line_ends(body)  # So that our line numbers are the parser's.
     shown = comments_blanked(body)

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from textwrap import dedent
 
@@ -53,7 +53,7 @@ def requests_in(note: Note) -> Iterator[tuple[Line, RequestNote]]:
         yield line, RequestNote(question, box.ticked, Note(options, ""), line=line.key)
 
 
-def _indented_under(lines: list[str], number: int) -> list[str]:
+def _indented_under(lines: Sequence[str], number: int) -> list[str]:
     """To Markdown, a line that follows a box belongs to it even if it is not indented. The tick does not cover that."""
 
     def depth(line: str) -> int:

@@ -1,6 +1,7 @@
 """A question that is asked in a note about other things too, such as a diary. The tick covers the question alone."""
 
 import re
+from collections.abc import Sequence
 
 from council_daemon.faults import Fault
 from council_daemon.language import _
@@ -73,7 +74,7 @@ def _question_in_log(body: markdown.Outline, last: int) -> str:
     return "\n".join(body.lines[start:end]).strip()
 
 
-def _start_of_request(lines: list[str], last: int) -> int:
+def _start_of_request(lines: Sequence[str], last: int) -> int:
     """A diary asks questions of its own, so where text follows the `last` one, only the wording can tell."""
     question = _start_of_sentence(lines, last)
     if _start_of_sentence(lines, len(lines) - 1) <= last:
@@ -106,7 +107,7 @@ def _is_within(heading: markdown.Heading, earlier: list[markdown.Heading], body:
     return is_empty or opens_by_asking or bool(_PART_OF_A_QUESTION.search(above.text))
 
 
-def _start_of_sentence(lines: list[str], number: int) -> int:
+def _start_of_sentence(lines: Sequence[str], number: int) -> int:
     """A formatter may have wrapped the question over several lines."""
     while number and lines[number].lstrip()[:1].islower() and re.search(r"[\w,]$", lines[number - 1]):
         number -= 1
