@@ -65,10 +65,10 @@ def test_a_note_without_a_box_is_left_alone_until_it_is_quiet_but_a_tick_is_not(
         desk.ask(**ASKS)
         wait_for(lambda: desk.sessions[0].gates)
     assert len(desk.sessions) == 1
-    desk.settings["quiet_seconds"] = 1
     with desk.watching():
         desk.ask(OTHER, name="Typing", box=None)
-        wait_briskly(skip_time, lambda: all(session.gates for session in desk.sessions) and len(desk.sessions) == 2)
+        wait_for(lambda: len(desk.sessions) == 2 or skip_time(600))
+        wait_for(lambda: all(session.gates for session in desk.sessions))
     assert OTHER in desk.calls()[-1].text
 
 
