@@ -16,6 +16,7 @@ from council_daemon.vault.session import sessions
 from council_daemon.vault.upgrade import up_to_date
 from tests.council import FASTMAIL, SELF_HOST
 from tests.desk import SessionFolder, properties, save, tick, type_under, wait_for
+from tests.trials import ALONE
 from tests.trials import run_until
 
 DUE = dt.date(2027, 3, 25)  # 90 days after the desk's first day.
@@ -275,6 +276,21 @@ def test_a_review_that_release_1_filed_is_not_remembered_afterwards(desk, was_fi
     records = up_to_date({step: record for step, record in session.records.items() if step not in left_out})
     due = [step.name for step in next_steps(Session(records, session.controls))]
     assert due == ([] if was_filed else [remembered])
+
+
+def test_a_verdict_that_release_1_reviewed_can_be_replaced(desk, script):
+    name = "2026-12-25_review"
+    shutil.copytree(Path(__file__).parents[1] / "vaults/format-1/Council/sessions" / name, desk.vault.sessions / name)
+    folder = SessionFolder(desk.vault.sessions / name)
+    folder.send("I followed")
+    on(desk, DUE)
+    (folder.path / "turns/filed/reported-review-1.md").unlink(missing_ok=True)
+    for note in folder.path.glob("turns/**/*.md"):
+        save(note, note.read_text(encoding="utf-8").replace('"filed/reported-review-1"', '"review-1"'))
+
+    script.on("synthesis", replaces_earlier=True)
+    later = desk.decide("Should I move back?", follows=name, **ALONE)
+    assert sessions.load(desk.vault, name, DUE).session.superseded.by == later.id
 
 
 def test_words_that_look_like_markdown_are_shown_as_typed(desk, due):

@@ -68,8 +68,9 @@ def supersede(served: Served, stored: StoredSession, look_at: Callable[[str], No
         if not (before and before.by == session.request.session):  # A crash may have come between the two records.
             stands = bool(ruling and ruling.stands) and (before is None or before.stands)
             step = earlier.session.next_in("superseded")
-            data, last = Superseded(by=session.request.session, stands=stands), list(earlier.session.records)[-1]
-            turns.write(Record(step, data, served.now(), last), earlier)
+            data = Superseded(by=session.request.session, stands=stands)
+            turns.refresh()  # The session's own last record may be one that an upgrade added, which has no file.
+            turns.write(Record(step, data, served.now(), turns.last), earlier)
         look_at(earlier.id)
         replaced.append(earlier.session.request.session)
     return Replaced(sessions=tuple(replaced))
