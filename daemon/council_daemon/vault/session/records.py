@@ -72,11 +72,13 @@ class RecordFolder:
     def move_to(self, session_folder: Path) -> None:
         """Go on in the folder's new place. The records that were known are expected there, so none is bought again.
 
-        Sync moves only the files that the other device knew of. Those that were written since are brought along.
+        Sync moves only the files that the other device knew of. Those that were written since are brought along,
+        unless a session is still in the old place, or has been sorted into it.
         """
         old, self.session_folder = self.session_folder, session_folder
         self._stamps, self._note_stamp = {}, 0
-        if old.resolve() == old and not has_records(old):  # A link in its place may lead anywhere.
+        is_link = old.resolve() != old  # It may lead anywhere.
+        if not (is_link or any(has_records(folder) for folder, _folders, _names in os.walk(old))):
             files.move_missing(old, session_folder)
 
     def refresh(self) -> None:
