@@ -121,6 +121,7 @@ def question_of(name, text, properties=""):
         ("2026-12-25", "## What went badly?\nSaw the doctor.\n## Evening\n", "Pick a car for me."),
         ("Tagebuch", "Warum streiten wir?\n\n", "Hilf mir, ein Auto zu wählen."),
         ("2026-12-25", "Saw the doctor.\n\n", "Is the Golf any good? It costs\nnine thousand."),
+        ("2026-12-25", "Saw the doctor.\n\n", "Golf or Polo?\n\n- [[Cars]]\n![[Quote.pdf]]"),
         ("2026年12月25日", "医者に行った。\n\n", "辞めるべき？"),
         ("25 de diciembre de 2026", "Fui al médico.\n\n", "¿Debo dimitir?"),
         ("2026-12-25-Friday", "## What went badly?\nSaw the doctor.\n\n", "Should I quit?"),

@@ -16,8 +16,7 @@ from council_daemon.vault.session import sessions
 from council_daemon.vault.upgrade import up_to_date
 from tests.council import FASTMAIL, SELF_HOST
 from tests.desk import SessionFolder, properties, save, tick, type_under, wait_for
-from tests.trials import ALONE
-from tests.trials import run_until
+from tests.trials import ALONE, run_until
 
 DUE = dt.date(2027, 3, 25)  # 90 days after the desk's first day.
 PRICE, OUTAGES = "The price passes", "Two outages"

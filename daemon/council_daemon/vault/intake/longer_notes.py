@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from council_daemon.faults import Fault
 from council_daemon.language import _
 from council_daemon.obsidian import markdown
+from council_daemon.obsidian.markdown.links import WIKILINK
 from council_daemon.obsidian.markdown.tags import tags_of
 from council_daemon.obsidian.notes import Note
 
@@ -77,7 +78,8 @@ def _question_in_log(body: markdown.Outline, last: int) -> str:
 def _start_of_request(lines: Sequence[str], last: int) -> int:
     """A diary asks questions of its own, so where text follows the `last` one, only the wording can tell."""
     question = _start_of_sentence(lines, last)
-    if _start_of_sentence(lines, len(lines) - 1) <= last:
+    worded = (at for at, line in enumerate(lines) if re.search(r"\w", WIKILINK.sub("", line)))
+    if _start_of_sentence(lines, max(worded, default=0)) <= last:
         return question
     seeking = {_start_of_sentence(lines, at) for at in range(question, len(lines)) if _SEEKS_ADVICE.search(lines[at])}
     if len(seeking) == 1 and ((start := seeking.pop()) == question or all(map(str.strip, lines[start:]))):
