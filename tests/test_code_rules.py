@@ -12,7 +12,7 @@ ROOT = Path(__file__).parents[1]
 PACKAGE = ROOT / "daemon" / "council_daemon"
 
 PURE = {
-    *("ast", "bisect", "contextlib", "keyword", "operator", "random", "simpleeval", "types"),
+    *("array", "ast", "bisect", "contextlib", "keyword", "operator", "random", "simpleeval", "types"),
     *("collections", "dataclasses", "datetime", "difflib", "enum", "fractions", "functools", "hashlib", "itertools"),
     *("math", "re", "statistics", "typing", "unicodedata", "council_daemon", "dateutil", "pydantic"),
 }
