@@ -110,7 +110,8 @@ def test_an_attachment_that_changed_after_send_is_not_sent_and_the_outcome_says_
     assert "Offer.pdf has changed" in session.read("outcome")
 
 
-def test_an_attachment_that_is_moved_after_send_is_still_sent(desk):
+@pytest.mark.parametrize("place", ["Filed/Offer.pdf", "Offer from Acme.pdf"])
+def test_an_attachment_that_is_moved_or_renamed_after_send_is_still_sent(desk, place):
     file = desk.root / "Offer.pdf"
     file.write_bytes(content := pdf("Five dollars"))
     desk.ask(f"{QUESTION} [[Offer.pdf]]", **OFFLINE)
@@ -118,7 +119,7 @@ def test_an_attachment_that_is_moved_after_send_is_still_sent(desk):
     session.send()
     desk.run()
     (desk.root / "Filed").mkdir()
-    file.rename(desk.root / "Filed/Offer.pdf")
+    file.rename(desk.root / place)
     session.say("Why?")
     desk.run()
     assert attached(desk.calls("reply")[0]) == [content]

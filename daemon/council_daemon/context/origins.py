@@ -1,16 +1,19 @@
 """Where a session's words came from. Whatever is remembered of a session is checked against these when it is used."""
 
 import datetime as dt
+import hashlib
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
 from council_daemon.context.places import COPY_WHAT_MATTERS
 from council_daemon.context.telling_words import keys_of
-from council_daemon.faults import Fault
+from council_daemon.faults import Fault, Waiting
 from council_daemon.language import _
+from council_daemon.obsidian import notes, targets
 from council_daemon.protocol.records.material import Source
 from council_daemon.protocol.records.reach import Reach
 from council_daemon.protocol.records.session import Session
@@ -30,16 +33,35 @@ class Read:
     path: str
     lines: frozenset[int]
     """The hashes of some of its lines, by which a note is known under a new name."""
+    size: int
+    sha256: str
+    """By these any other file is."""
 
     @classmethod
     def of(cls, source: Source) -> "Read":
         lines = source.text.rpartition("\n---\n")[2].splitlines()
-        return cls(source.path, frozenset(hash(line.strip()) for line in lines[:_MOST_LINES] if line.strip()))
+        hashes = frozenset(hash(line.strip()) for line in lines[:_MOST_LINES] if line.strip())
+        return cls(source.path, hashes, source.size, source.sha256)
 
-    def is_in(self, text: str) -> bool:
-        """Whether a text holds most of what was read."""
-        shared = self.lines.intersection(hash(line.strip()) for line in text.splitlines())
-        return 2 * len(shared) > len(self.lines)
+    def whereabouts(self, vault: Vault, files: targets.Files) -> str | None:
+        """Where the file is now. One that moved is found by its name, and one that was renamed by its content."""
+        file = vault.root / self.path
+        if file.exists():
+            return self.path
+        if path := files.moved(self.path):
+            return path
+        for neighbour in sorted(file.parent.glob("[!.]*")):
+            with suppress(Fault, Waiting, OSError):
+                if neighbour.is_file() and self._is_in(neighbour):
+                    return vault.relative(neighbour)
+        return None
+
+    def _is_in(self, file: Path) -> bool:
+        """Whether a note holds most of what was read, or another file all of it."""
+        if file.suffix != ".md":
+            return file.stat().st_size == self.size and hashlib.sha256(file.read_bytes()).hexdigest() == self.sha256
+        lines = notes.read_text(file).splitlines() if self.lines else ()
+        return 2 * len(self.lines.intersection(hash(line.strip()) for line in lines)) > len(self.lines)
 
 
 @dataclass(frozen=True)

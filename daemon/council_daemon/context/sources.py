@@ -12,6 +12,7 @@ import yaml
 
 from council_daemon.context import credentials, privacy
 from council_daemon.context.documents import reading as documents
+from council_daemon.context.origins import Read
 from council_daemon.context.places import ordinary_file
 from council_daemon.faults import Fault, Waiting, cannot_open
 from council_daemon.language import _, later
@@ -208,8 +209,7 @@ def load_attachment(vault: Vault, source: Source) -> tuple[bytes, ...]:
     """The files that a model gets for a PDF or image, if the file is still the one that the user sent."""
     remedy = _("Put the original file back, or ask again.")
     try:
-        moved = None if (vault.root / source.path).exists() else targets.Files(vault.root).moved(source.path)
-        file = ordinary_file(vault, moved or source.path)
+        file = ordinary_file(vault, Read.of(source).whereabouts(vault, targets.Files(vault.root)) or source.path)
         content = _content(file)
     except (Fault, OSError):
         raise Fault(_("%(name)s was moved, changed or deleted after it was sent.", name=source.name), remedy) from None

@@ -15,7 +15,7 @@ from council_daemon.context.privacy import Access, Earlier
 from council_daemon.context.telling_words import keys_of
 from council_daemon.faults import Fault, Waiting
 from council_daemon.language import _
-from council_daemon.obsidian import notes, targets
+from council_daemon.obsidian import targets
 from council_daemon.protocol.opening import briefing
 from council_daemon.protocol.records.material import Source
 from council_daemon.protocol.records.session import Session
@@ -91,17 +91,9 @@ class TakenBack:
         return True
 
     def whereabouts(self, read: Read) -> str:
-        """Where a file is now. One that moved is found by its name, and one that was renamed by its text."""
-        vault = self.access.vault
-        file = vault.root / read.path
-        if file.exists():
-            return read.path
-        if path := self._files.moved(read.path):
+        """Where a file is now."""
+        if path := read.whereabouts(self.access.vault, self._files):
             return path
-        for neighbour in sorted(file.parent.glob("[!.]*.md")) if read.lines else ():
-            with suppress(Fault, Waiting, OSError):
-                if neighbour.is_file() and read.is_in(notes.read_text(neighbour)):
-                    return vault.relative(neighbour)
         raise _Missing(_("It was renamed or deleted, so nothing shows that it may still be read."), _("Link it again."))
 
     @cached_property
