@@ -106,6 +106,13 @@ class TestRequests:
         run_until(desk, "brief")
         assert "property was set after" not in session.read("status")
 
+    def test_so_does_privacy_in_a_request_that_no_longer_reads_as_one(self, desk, session):
+        desk.ask(f"{QUESTION}\n\n- [x] {SEND}", **SMALL, private=True)
+        session.send()
+        desk.run()
+        assert "two Send boxes" in desk.daemon_note
+        assert (session.state, len(desk.calls())) == ("paused", OPENING_CALLS)
+
     def test_a_held_session_can_be_swapped_for_a_private_one(self, desk, session):
         first = session
         desk.ask(**SMALL, private=True)

@@ -8,6 +8,7 @@ from council_daemon.engine.served import Served
 from council_daemon.faults import Fault, Waiting
 from council_daemon.language import _
 from council_daemon.language.choosing import named
+from council_daemon.obsidian import notes
 from council_daemon.protocol.intake.receipts import question_hash
 from council_daemon.protocol.records.material import Request
 from council_daemon.protocol.records.session import Session
@@ -37,13 +38,15 @@ def note_now(served: Served, request: Request) -> RequestNote | None:
 
 
 def reread(served: Served, request: Request) -> RequestNote | None:
-    """The note, unless it is gone, unreadable (`Daemon.md` tells of that), or has moved on to another question."""
+    """The note, unless it is gone or has moved on to another question."""
+    path = request_path(served, request)
+    latest = served.receipts.at(path)
+    is_ours = latest is not None and latest.session == request.session and not latest.unticked
     try:
         note = None if request.line else note_now(served, request)  # `Daemon.md` tells of an edited line.
-    except (Fault, FileNotFoundError):
-        return None
-    latest = served.receipts.at(request_path(served, request))
-    is_ours = latest is not None and latest.session == request.session and not latest.unticked
+    except (Fault, FileNotFoundError):  # `Daemon.md` tells of that too. Its properties may still ask for privacy.
+        saved = notes.read_or_blank(served.vault.root / path)
+        return RequestNote(request.question, True, saved) if is_ours and saved.properties else None
     return note if note and (is_ours or not asks_otherwise(served, note, request)) else None
 
 
