@@ -28,6 +28,8 @@ def read(name, typed):
         ("Louer, acheter, ou attendre", ("Louer", "acheter", "attendre")),
         ("借りる、買うまたは待つ", ("借りる", "買う", "待つ")),
         ("Keep, Sell for 900 or more", ("Keep", "Sell for 900 or more")),
+        ("Stay, Move to Leeds or York", ("Stay", "Move to Leeds or York")),
+        ("Stay, move to Leeds or quit", ("Stay", "move to Leeds", "quit")),
         ("Stay, Move (Leeds or York)", ("Stay", "Move (Leeds or York)")),
         ("Stay, or move to Leeds or York", ("Stay", "move to Leeds or York")),
         ("Stay; Move to Leeds or York", ("Stay", "Move to Leeds or York")),

@@ -13,6 +13,8 @@ _OR = {"es": "o", "it": "o", "fr": "ou"}
 """Elsewhere "o" may be an article, and in French "or" is gold."""
 _OR_SO = "more|less|so|later|sooner|earlier|above|below|better|two|mehr|weniger|später|plus|moins|más|mais|menos"
 """What follows an "or" that stays inside an option: "Sell for 900 or more"."""
+_TWO_NAMES = re.compile(r"\b[a-z]+ [A-Z]\w+ (?:or|ou|o) [A-Z]\w+$")
+"""The end of "Move to Berlin or Munich"."""
 
 
 def items_of(typed: str) -> list[str]:
@@ -26,7 +28,7 @@ def items_of(typed: str) -> list[str]:
 def options_of(typed: str, language: str) -> list[str]:
     """As `items_of`, but where commas part them, the last may follow an "or" instead."""
     items = items_of(typed)
-    if not items or re.search(f"{_SEMICOLON}|, or ", typed):
+    if not items or re.search(f"{_SEMICOLON}|, or ", typed) or (items[1:] and _TWO_NAMES.search(items[-1])):
         return items
     word = _OR.get(language, "or|oder|ou")
     return [*items[:-1], *_split(items[-1], rf"(?i:(?:^| )(?:{word}) (?!(?:{_OR_SO})\b))|または|还是|或者")]
