@@ -192,7 +192,7 @@ class TestASession:
                 wait_for_first_opinion(desk)
                 session = desk.sessions[0]
                 wait_for(lambda: session.steer.exists() and (session / "status.md").exists())
-                away = move(move_by_sync(session.path, desk.root / ".away"), desk.root / "Archive")  # It arrives whole.
+                away = move_by_sync(session.path, desk.root / "Archive")
                 wait_briskly(skip_time, lambda: "It was moved out of Council/sessions" in desk.daemon_note)
                 move_by_sync(away, session.path)
             wait_briskly(skip_time, lambda: session.gates)

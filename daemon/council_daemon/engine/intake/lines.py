@@ -46,6 +46,8 @@ class TaggedLines:
         """Read these notes, and decide. Return the lines that are due, and why others in those notes are not."""
         served, known, now = self._served, self._served.receipts.lines, time.monotonic()
         read = {name: Reading(NoteLines()) for name in untagged if name in known.by_note}
+        for name in read:
+            self._stamps.pop(served.vault.root / name, None)
         found: dict[str, tuple[os.stat_result, list[RequestNote]]] = {}
         faults: dict[str, Fault] = {}
         for path in tagged:

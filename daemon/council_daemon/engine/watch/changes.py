@@ -16,7 +16,7 @@ from council_daemon.engine.session.open_sessions import OpenSessions
 from council_daemon.engine.watch.indexer import Indexer
 from council_daemon.engine.workers import Workers
 from council_daemon.host.watcher import Watcher
-from council_daemon.vault.session.session_folders import holds_records
+from council_daemon.vault.session.session_folders import CONTROLS, holds_records
 
 _BATCH, _REST_SECONDS = 10, 0.005
 """A rescan checks this many served requests, and then rests this long, so that a tick never waits for it."""
@@ -69,6 +69,7 @@ class Changes:
             else:
                 places.add(path)
         self._due_places |= places
+        self._served.scan.steered |= {path.parent for path in places if path.name in CONTROLS}
         state.note_changes(path for path in places if not path.is_relative_to(vault.members))
         if paths and state.missing:
             state.unsettle()
