@@ -39,7 +39,7 @@ class Scan:
         Only the `newest` to have changed are opened, if that is given.
         """
         found: list[Path] = []
-        passed_before, passed = set(self._passed), set[int]()
+        passed_before, passed = set(self._passed), array("q")
 
         def unread() -> Iterator[tuple[float, str, int]]:
             """One at a time: a list of them all would leave a large vault's daemon megabytes larger."""
@@ -53,7 +53,7 @@ class Scan:
                     continue
                 stamp = hash((entry.path, status.st_mtime_ns, status.st_ctime_ns, status.st_size))
                 if stamp in passed_before:
-                    passed.add(stamp)
+                    passed.append(stamp)
                 else:
                     yield max(status.st_mtime, status.st_ctime), entry.path, stamp
 
@@ -61,8 +61,8 @@ class Scan:
             if _may_ask(path):
                 found.append(Path(path))
             else:
-                passed.add(stamp)
-        self._passed = array("q", passed if folder == self._vault.root else passed_before | passed)
+                passed.append(stamp)
+        self._passed = passed if folder == self._vault.root else array("q", passed_before.union(passed))
         return found
 
     def template_folders(self) -> list[Path]:
