@@ -12,6 +12,7 @@ from pathlib import Path
 from council_daemon.context.places import COPY_WHAT_MATTERS
 from council_daemon.context.telling_words import keys_of
 from council_daemon.faults import Fault, Waiting
+from council_daemon.files import stamp
 from council_daemon.language import _
 from council_daemon.obsidian import notes, targets
 from council_daemon.protocol.records.material import Source
@@ -85,8 +86,8 @@ def origins_of(vault: Vault, session: str) -> Origins:
     if not folder.is_dir():
         raise Fault(_("It belongs to a session that was deleted or moved out of sessions."), COPY_WHAT_MATTERS)
     with os.scandir(folder) as entries:  # A new record changes the time of the folder or file that holds it.
-        stamp = tuple((entry.name, entry.stat(follow_symlinks=False).st_mtime_ns) for entry in entries)
-    return _loaded(vault, folder, stamp)
+        stamps = tuple((entry.name, stamp(entry.path)) for entry in entries if not entry.name.startswith("."))
+    return _loaded(vault, folder, stamps)
 
 
 def session_told_of(session: Session, source: Source) -> str:
@@ -103,7 +104,7 @@ def borrowed_by(session: Session) -> dict[str, frozenset[str]]:
 
 
 @lru_cache(maxsize=1024)
-def _loaded(vault: Vault, folder: Path, stamp: object) -> Origins:
+def _loaded(vault: Vault, folder: Path, stamps: object) -> Origins:
     session = sessions.load(vault, folder.name, dt.date.today()).session
     request, read = session.request, [source for source in session.readings if not source.problem]
     return Origins(

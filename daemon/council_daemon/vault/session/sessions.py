@@ -27,8 +27,11 @@ def new_id(vault: Vault, date: dt.date, problem: str, was_used: Callable[[str], 
 def load(vault: Vault, id: str, today: dt.date) -> StoredSession:
     """`id` may also be the name that the session had before its folder was renamed."""
     folder = vault.session_folders.find(id)
-    turns = RecordFolder(folder)
+    turns, known = RecordFolder(folder), 0
     turns.refresh()
+    while turns.damage and len(turns.records) > known:  # The loop may be writing, so that we saw a later record first.
+        known = len(turns.records)
+        turns.refresh()
     if "request" not in turns.records:
         raise Fault(
             f"There is no session {id}, or its records are gone.", "Check the name against the sessions folder."
