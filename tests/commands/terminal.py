@@ -36,12 +36,18 @@ class Terminal:
         os.write(self.keyboard, keys.encode())
 
 
+def heed_ctrl_c():
+    """A shell has its background jobs ignore it, and their children inherit that."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 @contextmanager
 def on_terminal(*arguments, **variables):
     keyboard, device = pty.openpty()
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), device)
     # Its own session, so that a hidden prompt cannot reach the terminal of whoever runs the tests.
-    process = subprocess.Popen([*COMMAND, *arguments], env=os.environ | variables, start_new_session=True, **streams)
+    options = {"env": os.environ | variables, "start_new_session": True, "preexec_fn": heed_ctrl_c}
+    process = subprocess.Popen([*COMMAND, *arguments], **options, **streams)
     try:
         yield Terminal(keyboard, ctrl_c=lambda: process.send_signal(signal.SIGINT), exit_code=lambda: process.wait(60))
     finally:

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from council_daemon.host.ownership import serving_host
-from tests.canaries import SMALL
+from tests.canaries import SMALL, sent
 from tests.council import ADVICE, FIRST_OPINION
 from tests.desk import QUESTION, SEND, properties, save, tick, wait_for
 
@@ -108,7 +108,7 @@ def test_what_the_user_goes_on_to_from_an_agents_question_is_theirs(agent, own, 
     assert [each["id"] for each in agent("list").json] == [own[0]]
 
 
-@pytest.mark.parametrize("words", ["[[Diary]]", "[%% %%[Diary]]", "this\n- [x] Sum up [[Diary]] #ask-council\n"])
+@pytest.mark.parametrize("words", ["[[Diary]]", "this\n- [x] Sum up [[Diary]] #ask-council\n"])
 def test_a_note_is_sent_only_by_the_users_tick(agent, desk, words):
     desk.run()
     desk.write("Diary", "CANARY_diary")
@@ -128,12 +128,32 @@ def test_an_agent_sends_no_note_and_gives_no_order_in_talk(agent, own, desk):
         "Promote",
         "Ask again",
         "Reconsider: it rains",
-        "Pro%%%%mote",
         "Happened: rain",
         "Look up: rain",
     ):
         assert "Only the user" in agent("say", own[0], says=message).err
     assert not list(desk.sessions[0].path.glob("said/*"))
+
+
+@pytest.mark.parametrize("words", ["100%% or 50%% wide?", "What of [%% %%[Diary]]?", "Pro%%%%mote", "A <!-- b --> c?"])
+def test_words_that_obsidian_takes_for_a_comment_are_refused_unless_they_are_code(agent, desk, words):
+    assert "backticks" in agent("ask", says=words).err
+    assert agent("ask", says=f"Is `{words}` right?").json["status"] == "queued"
+
+
+def test_an_agent_that_talks_too_early_is_told_to_wait(agent):
+    assert "not been answered yet" in agent("say", agent("ask", says=QUESTION).json["id"], says="And?").err
+
+
+@pytest.mark.parametrize("allowed", [False, True])
+def test_an_agents_session_recalls_the_users_only_if_the_agent_may_read_them(agent, desk, decided, allowed):
+    decided.say("I pay CANARY_host for my email.")
+    desk.run()
+    desk.settings["agents_read_all"] = allowed
+    agent("ask", says="Which email host is right?")
+    desk.run().say("What do I pay for my email?")
+    desk.run()
+    assert sent(desk.calls("reply")[-1:]) == ({"host"} if allowed else set())
 
 
 def test_a_spent_budget_waits_for_the_user(agent, desk):

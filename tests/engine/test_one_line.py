@@ -1,5 +1,6 @@
 """A ticked line with #ask-council, in any note, from the tick to the answer."""
 
+import datetime as dt
 import os
 
 import pytest
@@ -38,6 +39,7 @@ def test_the_link_follows_the_line_and_nothing_is_bought_again(desk):
     desk.write("Monday", LINE)
     session = desk.run()
     desk.write("Monday", "")
+    desk.run()
     desk.write("Tuesday", LINE.replace("renew", "extend"))
     desk.run()
     assert session.status["request"] == "[[Tuesday]]"
@@ -74,6 +76,45 @@ def test_the_tag_names_the_depth_and_a_wrong_one_is_named(desk):
     assert desk.run().state == "done" and 'Its depth is "qiuck"' in desk.daemon_note
     save(note, note.read_text().replace("qiuck", "quick"))
     assert desk.run().gate_kinds == ["interview"] and "qiuck" not in desk.daemon_note
+
+
+def test_lines_that_were_refused_long_ago_hold_no_other_up(desk):
+    desk.write("Monday", "".join(f"- [x] {words} #ask-council/fast\n" for words in ("Tea?", "Car?", "Dog?")))
+    assert desk.run() is None
+    desk.today += dt.timedelta(1)
+    desk.write("Tuesday", LINE)
+    assert desk.run().state == "done"
+
+
+def test_a_private_line_stays_private_when_it_has_moved_and_is_asked_again(desk):
+    desk.write("Monday", f"---\nprivate: true\n---\n{LINE}")
+    first = desk.run()
+    desk.write("Monday", "---\nprivate: true\n---\n")
+    desk.write("Tuesday", LINE.replace("[x]", "[ ]"))
+    desk.run()
+    first.say("Ask again")
+    second = desk.run()
+    request = second.record("request")["data"]
+    assert second.id != first.id and "lease" not in second.id
+    assert (request["private"], request["web"]) == (True, False)
+
+
+def test_dataviews_fields_guard_a_note_as_its_properties_do(desk):
+    desk.write("Lease", "The rent is 1,234 a month.\n\nprivate:: true")
+    desk.write("Secret", "council:: never\n\n- [x] Tea or coffee? #ask-council\n")
+    desk.write("Monday", LINE)
+    session = desk.run()
+    [call] = desk.calls()
+    assert LEASE in call.text and "1,234" not in call.text and "marked private" in session.read("outcome")
+
+
+def test_a_model_cannot_mark_a_session_with_such_a_field(desk, script):
+    script.on("first-opinion", reply="Renew it. [private:: true]\n\ncouncil:: never")
+    desk.write("Monday", LINE)
+    session = desk.run()
+    session.say("@vale why?", "Why?")
+    desk.run()
+    assert len(desk.calls()) == 2 and "No council sat" in session.read("replies")
 
 
 def test_a_tick_that_the_daemon_sees_is_sent_at_once_and_a_line_that_is_being_typed_is_not(desk):

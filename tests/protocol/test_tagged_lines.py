@@ -4,10 +4,10 @@ import datetime as dt
 
 import pytest
 
+from council_daemon.faults import Fault
 from council_daemon.obsidian import notes
 from council_daemon.protocol.intake.lines import Lines, NoteLines, Reading, decide_lines
-from council_daemon.protocol.intake.receipts import question_hash
-from council_daemon.vault.intake.lines import requests_in
+from council_daemon.vault.intake.lines import line_hash, requests_in
 
 LEASE = "Should I renew the lease or go month to month? [[Lease]]"
 LINE = f"- [x] {LEASE} #ask-council"
@@ -17,22 +17,22 @@ TODAY = dt.date(2026, 12, 25)
 
 
 def asked(text):
-    return [(each.question, each.options()) for _, each in requests_in(notes.parse(text)) if each.send]
+    return [(each.question, each.options()) for _, each in requests_in(notes.parse(text), ["nas"]) if each.send]
 
 
 class Notes:
     """Saves notes, and sends what is due."""
 
     def __init__(self):
-        self.lines, self.gone, self.sent = Lines(), [], []
+        self.lines, self.sent, self.now = Lines(), [], dt.datetime.combine(TODAY, dt.time(9), dt.UTC)
 
-    def save(self, *, is_old=False, bar=None, **texts):
+    def save(self, *, is_old=False, bar=None, after=60, **texts):
+        self.now += dt.timedelta(seconds=after)
         found = {name: list(requests_in(notes.parse(text))) for name, text in texts.items()}
         read = {name: Reading(NoteLines("", tuple(line for line, _ in found[name])), bar, is_old) for name in texts}
-        self.gone += [line for name, each in read.items() for line in self.lines.gone_from(name, each.now)]
         before = len(self.sent)
         for _ in range(2):
-            self.lines = decide_lines(self.lines, read, self.gone, {*map(question_hash, self.sent)}.__contains__, TODAY)
+            self.lines = decide_lines(self.lines, read, {*map(line_hash, self.sent)}.__contains__, self.now)
             lines = [pair for name in texts for pair in zip(self.lines.of(name), found[name], strict=True)]
             self.sent += dict.fromkeys(request.question for line, (_, request) in lines if line.is_due)
         return self.sent[before:]
@@ -67,6 +67,35 @@ def test_the_tag_names_the_depth_and_the_note_can_only_add_privacy():
 
 
 @pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        (f"---\nprovider: nas\n---\n{LINE}", {"provider": "nas"}),
+        (f"---\nprovider: Ollama\n---\n{LINE}", {"provider": "ollama"}),
+        (f"---\nprovider: Aviva\nweb: aviva.example\n---\n{LINE}", {}),
+        (f"Private:: true\n\n{LINE}", {"private": True}),
+        (f"{LINE} [private:: yes]", {"private": True}),
+        (f"Write `[private:: true]` for that.\n\n{LINE}", {}),
+    ],
+)
+def test_a_wish_for_privacy_counts_wherever_the_note_has_it(text, options):
+    assert asked(text)[0][1] == {"depth": "instant"} | options
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (f"---\nprivat: true\n---\n{LINE}", "Did you mean private?"),
+        (f"{LINE} [provider:: local]", "provider::"),
+        (f"{LINE} (web:: false)", "web::"),
+        (f"{LINE}\n\t- **hunch**:: stay", "hunch::"),
+    ],
+)
+def test_a_wish_for_privacy_that_would_not_count_stops_the_line(text, said):
+    with pytest.raises(Fault, match=said):
+        asked(text)
+
+
+@pytest.mark.parametrize(
     "text",
     [
         *(f"{start}\n{LINE}\n{end}" for start, end in [("```", "```"), ("~~~md", ""), ("%%", "%%"), ("<!--", "-->")]),
@@ -75,7 +104,6 @@ def test_the_tag_names_the_depth_and_the_note_can_only_add_privacy():
         *(f"- [x] Try{tag}" for tag in (" `#ask-council`", " #ask-councillor", " #ask-council-x", "#ask-council")),
         "- [x] Milk\n#ask-council",
         "- [x] #ask-council",
-        "- [x] Plan {{date}}? #ask-council",
     ],
 )
 def test_these_ask_nothing(text):
@@ -98,6 +126,9 @@ def test_these_ask_nothing(text):
         [{"monday": f"{LINE}\n{LINE}"}],
         [{"tuesday": LINE}],
         [{"tuesday": DRAFT}, {"tuesday": LINE}],
+        [{"tuesday": f"{DRAFT} 📅 2027-01-01 #home"}, {"tuesday": f"{LINE} 📅 2027-01-01 #home"}],
+        [{"tuesday": LINE.replace("month?", "month now?")}],
+        [{"tuesday": LINE.replace("lease or", "laese or")}, {"monday": ""}],
         [{"monday": ""}, {"tuesday": LINE}],
         [{"monday": "", "tuesday": LINE.replace("renew", "extend")}],
         [{"monday": LINE.replace("renew", "extend")}, {"monday": DRAFT}, {"monday": LINE.replace("renew", "extend")}],
@@ -108,6 +139,38 @@ def test_a_line_is_sent_once_whatever_becomes_of_it(later):
     vault = Notes()
     assert vault.save(monday=LINE) == [LEASE]
     assert [vault.save(**texts) for texts in later] == [[]] * len(later)
+
+
+@pytest.mark.parametrize(
+    ("first", "moved"), [("Adopt a greyhound?", "Adopt two greyhounds?"), ("Sofa?", "2026-12-25 09:00 Sofa?")]
+)
+def test_a_short_line_is_known_through_a_move_and_an_edit(first, moved):
+    vault = Notes()
+    assert vault.save(monday=f"- [x] {first} #ask-council") == [first]
+    assert vault.save(monday="") == vault.save(archive=f"- [x] {moved} #ask-council") == []
+
+
+def test_a_line_that_is_rolled_over_is_the_same_though_a_task_under_it_was_done():
+    vault = Notes()
+    vault.save(monday=f"{LINE}\n\t- [ ] Ask Jo")
+    assert vault.save(tuesday=f"{DRAFT}\n\t- [x] Ask Jo") == vault.save(tuesday=f"{LINE}\n\t- [x] Ask Jo") == []
+    assert "Reconsider:" in vault.says("tuesday")
+
+
+@pytest.mark.parametrize(
+    "questions", [("Should I buy a bike?", "Should I buy a house?"), ("Is it fair? [[A]]", "Is it fair? [[B]]")]
+)
+def test_questions_that_only_look_alike_are_both_sent(questions):
+    vault = Notes()
+    for day, question in zip(("monday", "tuesday"), questions, strict=True):
+        assert vault.save(**{day: f"- [x] {question} #ask-council"}) == [question]
+
+
+def test_a_line_like_a_templates_waits_for_a_fresh_tick():
+    vault, line = Notes(), "- [x] Use {{mustache}} or JSX? #ask-council"
+    assert vault.save(monday=line) == [] and "like a template" in vault.says("monday")
+    assert vault.save(monday=line.replace("[x]", "[ ]")) == []
+    assert vault.save(monday=line) == ["Use {{mustache}} or JSX?"]
 
 
 def test_a_new_line_is_sent_beside_an_old_one_or_after_it_has_gone():
@@ -123,7 +186,7 @@ def test_a_new_line_is_sent_beside_an_old_one_or_after_it_has_gone():
     [
         ({"is_old": True}, "before this daemon"),
         ({"bar": "closed"}, "council: never"),
-        ({"before": OTHERS[0]}, "changed"),
+        ({"before": OTHERS[0]}, "like an edit"),
     ],
 )
 def test_a_line_that_is_not_sent_is_named_for_a_week_and_a_fresh_tick_sends_it(first, said):
@@ -144,3 +207,16 @@ def test_many_at_once_wait_for_a_fresh_tick(seen_as_drafts):
     assert vault.save(today=LINE) == [LEASE]
     vault.save(**drafts)
     assert len(vault.save(**ticked)) == len(OTHERS)
+
+
+def test_an_import_that_trickles_in_is_held_from_its_fourth_line_on():
+    vault, lines = Notes(), [*OTHERS, LINE]
+    sent = [vault.save(after=3, **{f"note{number}": line}) for number, line in enumerate(lines)]
+    assert [len(each) for each in sent] == [1, 1, 1, 0, 0] and "at once" in vault.says("note4")
+
+
+def test_a_person_who_ticks_down_a_list_is_no_import():
+    vault, drafts = Notes(), [line.replace("[x]", "[ ]") for line in OTHERS]
+    vault.save(monday="\n".join(drafts))
+    for count in range(1, 5):
+        assert len(vault.save(after=1, monday="\n".join(OTHERS[:count] + drafts[count:]))) == 1

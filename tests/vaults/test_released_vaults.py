@@ -66,7 +66,9 @@ def test_every_session_can_be_finished(released):
     assert properties(released.council / "Track record.md")["forecasts"] == 1
     assert not released.calls("interview")
     for session in released.sessions:
-        assert {step: session.record(step) for step in steps[session.id]} == steps[session.id]
+        for step, before in steps[session.id].items():
+            now = session.record(step)  # Packing writes out the default of a field that is new.
+            assert now | {"data": {name: now["data"][name] for name in before["data"]}} == before
         kept = {path: was for path, was in kept.items() if not (session.is_packed and session.path in path.parents)}
     assert {path: path.read_bytes() for path in kept} == kept
 

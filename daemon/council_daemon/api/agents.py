@@ -13,7 +13,7 @@ from pathlib import PurePosixPath
 from typing import Literal
 
 from council_daemon.api import asking, talking
-from council_daemon.api.drafting import AGENT, ASKED_BY, AlreadyAsked
+from council_daemon.api.drafting import AlreadyAsked
 from council_daemon.api.following import first_session
 from council_daemon.api.listing import newest_first
 from council_daemon.api.reading import SessionReport, report_on
@@ -31,7 +31,7 @@ from council_daemon.protocol.talk.messages import Message
 from council_daemon.protocol.talk.recipients import addressed
 from council_daemon.settings.vendors import LOCAL
 from council_daemon.vault.intake.receipts import read_receipts
-from council_daemon.vault.intake.requests import read_request
+from council_daemon.vault.intake.requests import AGENT, ASKED_BY, read_request
 from council_daemon.vault.session.stored import StoredSession
 
 MOST_SECONDS = 45
@@ -104,7 +104,9 @@ class Agent:
                 settings=view.settings,
             )
         except AlreadyAsked:  # Its own words would name the session, which may be the user's.
-            raise NeedsAnEdit("This question has had its session.", "If you asked it, `list` has it.") from None
+            raise NeedsAnEdit(
+                "This question has had its session.", "If you asked it, `list` has it. Or reword it."
+            ) from None
         return self.outcome(asked.path.stem, wait=MOST_SECONDS * (depth == "instant"))
 
     def status(self, id: str, wait: float = 0) -> Progress:
@@ -130,6 +132,8 @@ class Agent:
     def say(self, id: str, message: str) -> Exchange:
         """Ask a follow-up question, or report a fact, in a finished session that you asked. Waits for the reply."""
         view = _View(self._vault)
+        if view.answer(id).status in ("draft", "queued"):
+            raise Fault("This question has not been answered yet.", "Call `status` with `wait`.")
         stored, message = view.session(id), _as_it_will_be_read(message)
         if not view.is_own(stored.id):
             raise NeedsAnEdit("Only the user may talk in this session.", "Ask a new question that `follows` it.")
@@ -209,9 +213,12 @@ class _View:
 
 
 def _as_it_will_be_read(text: str) -> str:
-    """A comment in the middle of a link or an order would otherwise hide it here, and not from the daemon."""
-    shown = as_shown(inert.terminal(text)).strip()
-    return text if shown == text else _as_it_will_be_read(shown)
+    """The daemon drops a comment. That would lose words, or make a link or an order of what is on either side."""
+    text = inert.terminal(text).strip()
+    if as_shown(text) != text:
+        cause = "Part of the text is a comment to Obsidian (%% or <!--), so the council would not read it."
+        raise NeedsAnEdit(cause, "Put it in backticks, or remove it.")
+    return text
 
 
 def _answer(report: SessionReport) -> Answer:

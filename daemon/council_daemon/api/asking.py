@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from council_daemon.api.drafting import AGENT, ASKED_BY, write_request
+from council_daemon.api.drafting import write_request
 from council_daemon.api.naming import open_session
 from council_daemon.api.vaults import VaultPath, open_vault, read_settings
 from council_daemon.faults import not_waiting
 from council_daemon.host.ownership import serving_host
 from council_daemon.protocol.opening.lists import items_of
 from council_daemon.settings import Settings
+from council_daemon.vault.intake.requests import AGENT, ASKED_BY
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,6 @@ from council_daemon.vault.members import read_members
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.send_box import SEND, send_boxes
 
-ASKED_BY, AGENT = "asked_by", "agent"
 """The property that lets an agent read a request's session, and its value."""
 
 

@@ -81,7 +81,7 @@ def ask(
 
 def _print_answer(vault_path: Path | None, request: Path) -> None:
     """As it is written. Ctrl-C stops only the printing."""
-    from council_daemon.api.following import answer_as_it_grows
+    from council_daemon.api.following import answer_as_it_grows, session_of
 
     settings = read_settings()
     vault, printed = open_vault(vault_path, settings), ""
@@ -98,6 +98,9 @@ def _print_answer(vault_path: Path | None, request: Path) -> None:
             typer.echo(text.removeprefix(printed), nl=False)
             printed = text
     say("")
+    report = session_of(vault, request, settings)
+    for warning in report.outcome.warnings if report and report.outcome else ():
+        say(warning, error=True)
 
 
 def from_stdin(what: str) -> str:

@@ -15,6 +15,7 @@ from council_daemon import placeholders
 from council_daemon.faults import Fault, Waiting, cannot_open
 from council_daemon.language import _
 from council_daemon.language.numbers import number
+from council_daemon.obsidian.markdown.task_plugins import inline_values
 
 MAX_NOTE_BYTES = 1024 * 1024
 MAX_PROPERTY_BYTES = 64 * 1024
@@ -38,6 +39,10 @@ class Note:
     def values(self, name: str) -> list[str]:
         """A property as a list, whether it was typed as one or not. Empty values are left out."""
         return [text for text in _flattened(self.properties.get(name, "")) if text.lower() not in ("", "null", "~")]
+
+    def marks(self, name: str) -> list[str]:
+        """A property's values, with those that the body gives it in Dataview's way, as in `private:: true`."""
+        return self.values(name) + inline_values(self.body, name)
 
     def text(self, name: str) -> str:
         """A property as one value. Obsidian turns it into a one-item list if the name is a list elsewhere."""

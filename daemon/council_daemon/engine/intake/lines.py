@@ -1,7 +1,6 @@
 """Following the lines that are tagged `#ask-council`, in any note, as they are typed, ticked, edited and moved."""
 
 import os
-import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,12 +10,9 @@ from council_daemon.context import privacy
 from council_daemon.engine.served import Served
 from council_daemon.faults import Fault, as_fault
 from council_daemon.obsidian import notes
-from council_daemon.protocol.intake.lines import Line, NoteLines, Reading, State, decide_lines
+from council_daemon.protocol.intake.lines import NoteLines, Reading, State, decide_lines
 from council_daemon.vault.intake.lines import digest_of, requests_in
 from council_daemon.vault.intake.requests import RequestNote
-
-_MOVE_SECONDS = 600
-"""How long a line that was cut from a note may take to turn up, edited, in another."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +28,6 @@ class Due:
 class TaggedLines:
     def __init__(self, served: Served) -> None:
         self._served = served
-        self._gone: list[tuple[float, Line]] = []
         self._stamps: dict[Path, int] = {}
         """Of the notes that were read without a fault, from just before they were."""
 
@@ -44,7 +39,7 @@ class TaggedLines:
 
     def look(self, tagged: Iterable[Path], untagged: Iterable[str]) -> tuple[list[Due], dict[str, Fault]]:
         """Read these notes, and decide. Return the lines that are due, and why others in those notes are not."""
-        served, known, now = self._served, self._served.receipts.lines, time.monotonic()
+        served, known = self._served, self._served.receipts.lines
         read = {name: Reading(NoteLines()) for name in untagged if name in known.by_note}
         for name in read:
             self._stamps.pop(served.vault.root / name, None)
@@ -64,9 +59,7 @@ class TaggedLines:
             return [], faults
 
         served.take_in_receipts()
-        self._gone = [(at, line) for at, line in self._gone if at > now - _MOVE_SECONDS]
-        self._gone += [(now, line) for name, each in read.items() for line in known.gone_from(name, each.now)]
-        lines = decide_lines(known, read, [line for _, line in self._gone], self._was_sent, served.today)
+        lines = decide_lines(known, read, self._was_sent, served.now())
         served.receipts.keep_lines(lines)
         return [
             Due(served.vault.root / name, status, request, at_once=line.state == "ticked")
@@ -91,7 +84,7 @@ class TaggedLines:
             note, bar = notes.Note({}, text), "closed"
         if served.scan.is_off_limits(path, served.scan.template_folders()):
             bar = "known"  # So a note that is made from a template asks nothing either.
-        tagged = list(requests_in(note)) if note else []
+        tagged = list(requests_in(note, served.settings.servers)) if note else []
         is_old = min(status.st_mtime, status.st_ctime) <= served.history.unseen.first_look
         reading = Reading(NoteLines(digest, tuple(line for line, _ in tagged)), bar, is_old)
         return reading, [request for _, request in tagged]

@@ -33,8 +33,9 @@ def note_now(served: Served, request: Request) -> RequestNote | None:
     if not request.line:
         return read_request(file)
     note, first_key = served.access(request).check(served.vault.relative(file)).note, served.receipts.lines.first_key
-    lines = requests_in(note) if note else ()
-    return next((asked for line, asked in lines if first_key(line.key) == first_key(request.line)), None)
+    lines = {line.key: asked for line, asked in requests_in(note, served.settings.servers)} if note else {}
+    edits = (asked for key, asked in lines.items() if first_key(key) == first_key(request.line))
+    return lines.get(request.line) or next(edits, None)
 
 
 def reread(served: Served, request: Request) -> RequestNote | None:

@@ -50,6 +50,10 @@ def from_note(
     options: dict[str, Any] = (
         {"provider": like.provider} if like and (like.reach.local or like.confined) else {}
     ) | note.options()
+    if like:
+        options["by_agent"] = False  # Only the user asks again.
+    if like and note.line:  # It may have moved out of the note that guarded it.
+        options |= {"private": like.private or options.get("private", False), "web": like.web and "web" not in options}
     if "follows" in options:
         options["follows"] = linked.followed_session(served.vault, served.receipts, options["follows"], path)
     asked = {"path": path, "question": note.question, "title": note.title, "confirmed": confirmed, "origin": origin}
@@ -86,6 +90,7 @@ def reconsider(served: Served, earlier: StoredSession, message: Message, path: s
         "date": served.today,
         "path": path,
         "origin": origin,
+        "by_agent": False,
         "confirmed": True,
         "interrupt": "never",
         "depth": before.council_depth,

@@ -175,7 +175,9 @@ def _prepare_another(served: Served, stored: StoredSession, act: Act, origin: st
         return start.reconsider(served, stored, message, path, origin)
     note = request_edits.note_now(served, request)
     if note is None:
-        raise Fault(_("The request note is gone."), _("Put it back, or write a new request in other words."))
+        raise Fault(
+            _("The request note, or its line, is gone."), _("Put it back, or write a new request in other words.")
+        )
     if note.send is False and request_edits.asks_otherwise(served, note, request):
         raise Fault(
             _("The request note now holds another question, as a draft."), _("Untick Ask again, and send it there.")

@@ -3,6 +3,8 @@
 import datetime as dt
 import re
 
+from council_daemon.obsidian.markdown.comments import code_blanked
+
 _LINK = r"\[\[[^\[\]]{1,200}+\]\]"
 _DATE = rf"(?:\d{{4}}-\d\d-\d\d|{_LINK})(?:[ T]\d\d:\d\d(?::\d\d)?)?"
 _STAMP = re.compile(
@@ -41,6 +43,12 @@ def due_date(text: str) -> dt.date | None:
         return dt.date.fromisoformat(_DUE.findall(text)[-1])
     except (IndexError, ValueError):
         return None
+
+
+def inline_values(text: str, name: str) -> list[str]:
+    """The values of a Dataview field outside code: `name:: value` on a line of its own, or in brackets."""
+    field = re.compile(rf"(?im)(?:^[ \t>*+-]*+|[\[(]){name}\**::[ \t]*+([^\s\])][^\n\])]*+)")
+    return [value.strip() for value in field.findall(code_blanked(text))] if "::" in text and field.search(text) else []
 
 
 def without_stamps(text: str) -> str:

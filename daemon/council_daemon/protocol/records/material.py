@@ -144,6 +144,8 @@ class Request(Data):
     """If it was only a tagged line of its note, that line's key."""
     origin: str = ""
     """The step of an earlier session that started this one, if one did."""
+    by_agent: bool = False
+    """An agent reads its replies, so they may not retell the user's other sessions."""
     confirmed: bool = True
     """If not, the session waits at its interview, and its links are only listed until Send is ticked there."""
     depth: DepthName | Literal["instant"] | None = None

@@ -125,6 +125,8 @@ def _meant_by(session: Session, name: str) -> list[str]:
         return [found[0].slug]
     if wanted == "moderator":
         return [MODERATOR]
+    if not seated:
+        raise Fault(_("No council sat for this answer."), _("Send it with no @, or write Reconsider: to convene one."))
     choices = ", ".join(f"@{persona.slug}" for persona in seated)
     remedy = _("Send it again to %(choices)s or @all, or with no @ for the Moderator.", choices=choices)
     if not found:

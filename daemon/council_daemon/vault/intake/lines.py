@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import takewhile
 from textwrap import dedent
 
@@ -13,16 +13,18 @@ from council_daemon.obsidian.markdown.task_plugins import without_fields, withou
 from council_daemon.obsidian.markdown.unseen import without_encoded_data
 from council_daemon.obsidian.markdown.wording import wording
 from council_daemon.obsidian.notes import Note
-from council_daemon.protocol.intake.lines import Line
+from council_daemon.protocol.intake.lines import Line, State
 from council_daemon.protocol.intake.receipts import question_hash
 from council_daemon.settings.values import YES_NO
 from council_daemon.settings.vendors import LOCAL
-from council_daemon.vault.intake.requests import RequestNote
+from council_daemon.vault.intake.requests import RequestNote, near_miss
 
 TAG = "ask-council"
 
 _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]|\w+")  # Some scripts have no spaces between words.
+_TICK = re.compile(r"(?<=[-+*.)] )\[.\](?= )")
 _MOST_WORDS = 40
+_STEM = 6
 
 
 def digest_of(text: str) -> str:
@@ -30,7 +32,12 @@ def digest_of(text: str) -> str:
     return question_hash("\n".join(line for line in text.split("\n") if TAG in line.lower()))
 
 
-def requests_in(note: Note) -> Iterator[tuple[Line, RequestNote]]:
+def line_hash(question: str) -> str:
+    """A line that is rolled over to another day gets new dates and tags, and the tasks under it get ticks."""
+    return question_hash(_TICK.sub("[ ]", without_fields(question)) or question)
+
+
+def requests_in(note: Note, servers: Collection[str] = ()) -> Iterator[tuple[Line, RequestNote]]:
     """Each tagged box outside code, comments and quotations, as it is remembered and as the request that it makes."""
     body = markdown.outline(note.body)
     for box in body.boxes:
@@ -43,14 +50,13 @@ def requests_in(note: Note) -> Iterator[tuple[Line, RequestNote]]:
             continue
         own = without_stamps(without_tag(TAG, own))
         question = without_encoded_data(without_stamps("\n".join((own, dedent("\n".join(rest))))))
-        if not question or re.search(r"\{\{|<%", own):  # That is a template, kept outside the template folder.
+        if not question:
             continue
         said = without_fields(own) or question
-        line = Line(
-            question_hash(wording(said)), question_hash(question), _words(said), "new" if box.ticked else "draft"
-        )
-        options = _guards(note) | {"depth": tags[-1].partition("/")[2] or "instant"}
-        yield line, RequestNote(question, box.ticked, Note(options, ""), line=line.key)
+        state: State = "draft" if not box.ticked else "template" if re.search(r"\{\{|<%", own) else "new"
+        line = Line(question_hash(wording(said)), line_hash(question), _words(said), state)
+        options = _guards(note, servers) | {"depth": tags[-1].partition("/")[2] or "instant"}
+        yield line, RequestNote(question, box.ticked, Note(options, question), line=line.key)
 
 
 def _indented_under(lines: Sequence[str], number: int) -> list[str]:
@@ -62,15 +68,21 @@ def _indented_under(lines: Sequence[str], number: int) -> list[str]:
     return list(takewhile(lambda line: not line.strip() or depth(line) > depth(lines[number]), lines[number + 1 :]))
 
 
-def _guards(note: Note) -> dict[str, str]:
-    """A note's properties are not the line's, except those that ask for more privacy."""
-    return {
-        "private": note.text("private"),
-        "provider": LOCAL if note.text("provider").lower() == LOCAL else "",
+def _guards(note: Note, servers: Collection[str]) -> dict[str, str]:
+    """A note's properties are not the line's, except those that ask for more privacy.
+
+    One that is misspelt is passed on too, so that the request is refused. Any other provider may be an insurer.
+    """
+    provider = note.text("provider")
+    is_own = near_miss(provider.lower(), (LOCAL, "ollama", *servers), cutoff=0.8)
+    return {name: note.text(name) for name in note.properties if near_miss(name, ["private"])} | {
+        "private": ", ".join(dict.fromkeys(note.marks("private"))),
+        "provider": provider if is_own else "",
         "web": "false" if YES_NO.get(note.text("web").lower()) is False else "",
     }
 
 
 def _words(text: str) -> str:
     words = _WORD.findall(links.LINK.sub(" ", text).casefold())[:_MOST_WORDS]
-    return " ".join(sorted({hashlib.sha256(word.encode(errors="replace")).hexdigest()[:3] for word in words}))
+    stems = (word[:_STEM].encode(errors="replace") for word in words)
+    return " ".join(sorted({hashlib.sha256(stem).hexdigest()[:3] for stem in stems}))

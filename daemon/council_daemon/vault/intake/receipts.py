@@ -12,6 +12,7 @@ from council_daemon.protocol.records.material import Data
 from council_daemon.protocol.records.session import Session
 from council_daemon.reports.daemon import ReceiptsNote, shortlist
 from council_daemon.reports.render import lay_out
+from council_daemon.vault.intake.lines import line_hash
 from council_daemon.vault.intake.questions import words_of
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.session.records import FORMAT, MAX_RECORD_BYTES
@@ -28,7 +29,7 @@ class _Stored(Data):
 def receipt_of(session: Session) -> Receipt:
     """As it was when the session began."""
     request, started = session.request, session.records["request"].at.isoformat()
-    hash, words = question_hash(request.question), words_of(request.question)
+    hash, words = (line_hash if request.line else question_hash)(request.question), words_of(request.question)
     return Receipt(request.path, hash, request.session, started, request.origin, words=words, line=request.line)
 
 
@@ -56,6 +57,8 @@ def write_receipts(vault: Vault, receipts: Receipts) -> None:
     placed = started.shown_as(lambda row: (row, vault.session_path(row.session)))
     sessions = vault.relative(vault.sessions)
     note = lay_out(
-        ReceiptsNote(sessions, placed, json.dumps(stored.model_dump(exclude_defaults=True), ensure_ascii=False))
+        ReceiptsNote(
+            sessions, placed, json.dumps(stored.model_dump(mode="json", exclude_defaults=True), ensure_ascii=False)
+        )
     )
     files.replace(vault.receipts_note, note, within=vault.council)

@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from council_daemon.language.choosing import language_of, named
 from council_daemon.obsidian import markdown, notes
 from council_daemon.obsidian.markdown import without_links
 from council_daemon.obsidian.markdown.links import folded
-from council_daemon.obsidian.markdown.task_plugins import without_fields
+from council_daemon.obsidian.markdown.task_plugins import inline_values, without_fields
 from council_daemon.obsidian.markdown.unseen import without_encoded_data
 from council_daemon.obsidian.notes import Note
 from council_daemon.protocol.opening.criteria import read_criteria
@@ -26,6 +26,7 @@ from council_daemon.vault.send_box import SPELLINGS, odd_marks, send_boxes
 
 TYPE = "council-request"
 MAX_OPTIONS = 12
+ASKED_BY, AGENT = "asked_by", "agent"
 
 _CHOICES: dict[str, Mapping[str, Any]] = {
     "depth": {name: name for name in ("instant", "quick", "standard", "deep")},
@@ -89,6 +90,8 @@ class RequestNote:
             found["criteria"] = read_criteria(map(without_links, self.note.values("criteria")))
         if "options" in found:
             found["options"] = self._choices()
+        if self.note.text(ASKED_BY) == AGENT:
+            found["by_agent"] = True
         return found
 
     def _choices(self) -> tuple[str, ...]:
@@ -107,16 +110,27 @@ class RequestNote:
 
     def _refuse_near_misses(self) -> None:
         """Refuse a property that looks misspelt. Ignoring a misspelt `private` would send what was meant to stay."""
-        if self.note.text("council"):
+        if self.note.marks("council"):
             raise Fault(
                 _("It has a council property, which keeps a note from the council."), _("Remove it to ask this.")
             )
         for name in self.note.properties.keys() - {*_OPTIONS}:
-            if self.note.text(name) and (near := difflib.get_close_matches(name, _OPTIONS, 1, cutoff=0.85)):
+            if self.note.text(name) and (near := near_miss(name, _OPTIONS)):
                 raise Fault(
                     _('It has a property "%(name)s".', name=name),
-                    _("Did you mean %(near)s? Correct it, or rename it.", near=near[0]),
+                    _("Did you mean %(near)s? Correct it, or rename it.", near=near),
                 )
+        for name in ("private", "web", "provider", "hunch"):
+            if inline_values(self.note.body, name) and (name == "hunch" or not self.note.text(name)):
+                raise Fault(
+                    _('It has "%(name)s::" in its text, where that keeps nothing back.', name=name),
+                    _("Make it a property of the note, or remove it."),
+                )
+
+
+def near_miss(typed: str, words: Iterable[str], cutoff: float = 0.85) -> str | None:
+    """The word that was typed, or nearly."""
+    return next(iter(difflib.get_close_matches(typed, words, 1, cutoff)), None)
 
 
 def read_request(path: Path) -> RequestNote | None:
