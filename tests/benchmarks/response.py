@@ -2,7 +2,7 @@
 
 import time
 
-from council_daemon.protocol.intake.lines import AT_ONCE, MOST_AT_ONCE
+from council_daemon.protocol.intake.line_decision import AT_ONCE_SECONDS, MOST_AT_ONCE
 from council_daemon.settings import Settings
 from tests.benchmarks.figures import Figure
 from tests.benchmarks.lifelike import Lifelike
@@ -72,7 +72,7 @@ def line(repeats):
             )
             rig.settle()
             save(note, text)
-            time.sleep(AT_ONCE.total_seconds() / MOST_AT_ONCE)  # Or the repeats would pass for an import.
+            time.sleep(AT_ONCE_SECONDS / MOST_AT_ONCE)  # Or the repeats would pass for an import.
             rig.settle()
             ticked.append(rig.tick_to_call(note, "offer"))
             rig.settle()

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from council_daemon.host.ownership import serving_host
-from tests.canaries import SMALL, sent
+from tests.canaries import SMALL, mark, sent
 from tests.council import ADVICE, FIRST_OPINION
 from tests.desk import QUESTION, SEND, properties, save, tick, wait_for
 
@@ -145,15 +145,22 @@ def test_an_agent_that_talks_too_early_is_told_to_wait(agent):
     assert "not been answered yet" in agent("say", agent("ask", says=QUESTION).json["id"], says="And?").err
 
 
-@pytest.mark.parametrize("allowed", [False, True])
-def test_an_agents_session_recalls_the_users_only_if_the_agent_may_read_them(agent, desk, decided, allowed):
+def test_an_agents_session_recalls_none_of_the_users(agent, desk, decided):
     decided.say("I pay CANARY_host for my email.")
     desk.run()
-    desk.settings["agents_read_all"] = allowed
     agent("ask", says="Which email host is right?")
     desk.run().say("What do I pay for my email?")
     desk.run()
-    assert sent(desk.calls("reply")[-1:]) == ({"host"} if allowed else set())
+    assert sent(desk.calls("reply")[-1:]) == set()
+    desk.decide("Which email host is best?", name="Mine", depth="instant").say("What do I pay for my email?")
+    desk.run()
+    assert sent(desk.calls("reply")[-1:]) == {"host"}
+
+
+def test_an_agent_may_read_but_not_talk_in_a_session_that_the_user_hands_to_it(agent, desk, decided):
+    mark(desk.root / "Request.md", "asked_by: agent")
+    assert agent("outcome", decided.id).json["reply"] == ADVICE
+    assert "Only the user" in agent("say", decided.id, says="What do you know of me?").err
 
 
 def test_a_spent_budget_waits_for_the_user(agent, desk):

@@ -150,7 +150,7 @@ def test_an_instant_answer_is_printed(cli, served, desk):
 
 def test_an_instant_answer_names_the_links_that_it_did_without(cli, served):
     said = cli("ask", f"{QUESTION} See [[Missing]].", "--depth", "instant")
-    assert said.out == f"{FIRST_OPINION}\n" and "Missing was not read." in said.err
+    assert said.out == f"{FIRST_OPINION}\n" and "Not every link was read." in said.err
 
 
 def test_an_instant_answer_can_be_read_before_it_is_finished(cli, served, desk, script):

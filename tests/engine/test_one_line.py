@@ -99,6 +99,38 @@ def test_a_private_line_stays_private_when_it_has_moved_and_is_asked_again(desk)
     assert (request["private"], request["web"]) == (True, False)
 
 
+@pytest.mark.parametrize("wish", ["---\nprivate: true\n---", "provider:: local", "web:: false"])
+def test_a_wish_for_privacy_pauses_a_running_line(desk, wish):
+    line = LINE.replace("council", "council/quick")
+    with desk.watching():
+        desk.write("Monday", line)
+        session = wait_for(lambda: desk.sessions[0].state == "waiting" and desk.sessions[0])
+        desk.write("Monday", f"{wish}\n\n{line}")
+        wait_for(lambda: "was set after this session began" in session.read("status"))
+    session.send()
+    desk.run()
+    assert not desk.calls("brief")
+
+
+def test_the_copy_of_a_line_that_was_refused_is_not_sent_in_its_place(desk):
+    desk.write("Monday", f"---\nprivat: true\n---\n{LINE}")
+    desk.run()
+    desk.write("Tuesday", LINE)
+    assert desk.run() is None
+    desk.write("Monday", f"---\nprivate: true\n---\n{LINE}")
+    assert desk.run().record("request")["data"]["private"]
+
+
+def test_a_session_does_not_follow_a_line_that_only_looked_like_its_own(desk):
+    desk.write("Monday", LINE)
+    session = desk.run()
+    desk.write("Tuesday", LINE.replace("lease or", "permit or"))
+    desk.run()
+    desk.write("Monday", "")
+    desk.run()
+    assert session.status["request"] == "[[Monday]]"
+
+
 def test_dataviews_fields_guard_a_note_as_its_properties_do(desk):
     desk.write("Lease", "The rent is 1,234 a month.\n\nprivate:: true")
     desk.write("Secret", "council:: never\n\n- [x] Tea or coffee? #ask-council\n")

@@ -6,7 +6,8 @@ import pytest
 
 from council_daemon.faults import Fault
 from council_daemon.obsidian import notes
-from council_daemon.protocol.intake.lines import Lines, NoteLines, Reading, decide_lines
+from council_daemon.protocol.intake.line_decision import Reading, decide_lines
+from council_daemon.protocol.intake.lines import Lines, NoteLines
 from council_daemon.vault.intake.lines import line_hash, requests_in
 
 LEASE = "Should I renew the lease or go month to month? [[Lease]]"
@@ -73,7 +74,9 @@ def test_the_tag_names_the_depth_and_the_note_can_only_add_privacy():
         (f"---\nprovider: Ollama\n---\n{LINE}", {"provider": "ollama"}),
         (f"---\nprovider: Aviva\nweb: aviva.example\n---\n{LINE}", {}),
         (f"Private:: true\n\n{LINE}", {"private": True}),
-        (f"{LINE} [private:: yes]", {"private": True}),
+        (f"{LINE} [private:: yes] [provider:: local]", {"private": True, "provider": "local"}),
+        (f"---\nprivate: false\n---\n1. __private__:: true\n\n%% web:: no %%\n{LINE}", {"private": True, "web": False}),
+        ("- [x] Call (private::helper) or web::http::client? #ask-council", {}),
         (f"Write `[private:: true]` for that.\n\n{LINE}", {}),
     ],
 )
@@ -85,8 +88,9 @@ def test_a_wish_for_privacy_counts_wherever_the_note_has_it(text, options):
     ("text", "said"),
     [
         (f"---\nprivat: true\n---\n{LINE}", "Did you mean private?"),
-        (f"{LINE} [provider:: local]", "provider::"),
-        (f"{LINE} (web:: false)", "web::"),
+        (f"---\nprovder: local\n---\n{LINE}", "Did you mean provider?"),
+        (f"---\nweb: flase\n---\n{LINE}", "true or false"),
+        (f"{LINE} [provider:: nas]", "provider::"),
         (f"{LINE}\n\t- **hunch**:: stay", "hunch::"),
     ],
 )
@@ -128,6 +132,7 @@ def test_these_ask_nothing(text):
         [{"tuesday": DRAFT}, {"tuesday": LINE}],
         [{"tuesday": f"{DRAFT} 📅 2027-01-01 #home"}, {"tuesday": f"{LINE} 📅 2027-01-01 #home"}],
         [{"tuesday": LINE.replace("month?", "month now?")}],
+        [{"tuesday": LINE.replace("month?", "month 🏠 [[2026-12-25]]")}],
         [{"tuesday": LINE.replace("lease or", "laese or")}, {"monday": ""}],
         [{"monday": ""}, {"tuesday": LINE}],
         [{"monday": "", "tuesday": LINE.replace("renew", "extend")}],
@@ -164,6 +169,22 @@ def test_questions_that_only_look_alike_are_both_sent(questions):
     vault = Notes()
     for day, question in zip(("monday", "tuesday"), questions, strict=True):
         assert vault.save(**{day: f"- [x] {question} #ask-council"}) == [question]
+
+
+@pytest.mark.parametrize(
+    "questions", [("Is it fair? [rent:: 1200]", "Is it fair? [rent:: 2400]"), ("#rust or #go?", "#zig or #java?")]
+)
+def test_a_tick_sends_a_line_that_differs_only_in_its_facts(questions):
+    vault = Notes()
+    for day, question in zip(("monday", "tuesday"), questions, strict=True):
+        vault.save(**{day: f"- [ ] {question} #ask-council"})
+        assert vault.save(**{day: f"- [x] {question} #ask-council"}) == [question]
+
+
+def test_a_clock_that_is_set_back_makes_no_import():
+    vault = Notes()
+    vault.save(monday="\n".join(OTHERS[:3]))
+    assert vault.save(after=-3000, tuesday=LINE) == [LEASE]
 
 
 def test_a_line_like_a_templates_waits_for_a_fresh_tick():

@@ -135,7 +135,7 @@ class Agent:
         if view.answer(id).status in ("draft", "queued"):
             raise Fault("This question has not been answered yet.", "Call `status` with `wait`.")
         stored, message = view.session(id), _as_it_will_be_read(message)
-        if not view.is_own(stored.id):
+        if not (view.is_own(stored.id) and stored.session.request.by_agent):
             raise NeedsAnEdit("Only the user may talk in this session.", "Ask a new question that `follows` it.")
         meant = addressed(stored.session, Message(number=0, date=stored.session.controls.today, text=message))
         if links.find(message) or meant.look_up or meant.kind not in ("question", "full_answer", "refused"):

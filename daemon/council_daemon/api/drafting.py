@@ -26,8 +26,6 @@ from council_daemon.vault.members import read_members
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.send_box import SEND, send_boxes
 
-"""The property that lets an agent read a request's session, and its value."""
-
 
 class AlreadyAsked(NeedsAnEdit):
     """The question has had its session."""

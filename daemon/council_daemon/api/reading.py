@@ -109,7 +109,7 @@ def _outcome(stored: StoredSession) -> Outcome:
         "This is a split verdict.": found.split,
         "Not everyone voted.": found.did_not_vote,
         "This is hard to undo, and was not debated in depth.": found.too_shallow,
-        **{f"{each.name} was not read. {each.problem}": True for each in session.sources if each.problem},
+        "Not every link was read. The outcome note says why.": any(each.problem for each in session.sources),
     }
     answer = won.turn.answer if won else session.advice
     return Outcome(

@@ -181,9 +181,9 @@ class Access:
 
 
 def _refuse_by_mark(note: Note) -> None:
-    if "never" in map(str.lower, note.marks("council")):
+    if note.text("council").lower() == "never":
         raise Fault(_("It is marked council: never."), _("Remove that property if the council may read it."))
-    if note.marks("council"):
+    if note.values("council"):
         raise Fault(
             _("Its council property has a value that the daemon does not know, so it counts as never."),
             _("Remove that property if the council may read it."),
@@ -201,7 +201,7 @@ def _refuse_by_type(note: Note, reach: Reach) -> None:
 
 def _refuse_by_reach(note: Note, reach: Reach) -> None:
     """Any note can be marked private. Only a request names a provider."""
-    if not reach.private and any(YES_NO.get(value.lower(), True) for value in note.marks("private")):
+    if not reach.private and any(YES_NO.get(value.lower(), True) for value in note.values("private")):
         raise Fault(_("It is marked private."), _("Link it from a request that has private: true."))
     for provider in map(str.lower, note.values("provider") if _is_request(note) else ()):
         if provider != MIXED and not reach.vendors <= {provider}:

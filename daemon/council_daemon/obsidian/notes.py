@@ -22,6 +22,7 @@ MAX_PROPERTY_BYTES = 64 * 1024
 MAX_NESTING = 8
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # Every scalar stays text: `no` and `12:30` are not converted.
+_GUARDS = {"private": ("true", "yes"), "web": ("false", "no", "never"), "provider": ("local",), "council": ("never",)}
 _CONFLICT_COPY = re.compile(r"conflicted copy|\.sync-conflict-", re.IGNORECASE)
 _CONFLICT_MARKER = re.compile(r"^<{7}( |$).*?^>{7}( |$)", re.MULTILINE | re.DOTALL)
 
@@ -39,10 +40,6 @@ class Note:
     def values(self, name: str) -> list[str]:
         """A property as a list, whether it was typed as one or not. Empty values are left out."""
         return [text for text in _flattened(self.properties.get(name, "")) if text.lower() not in ("", "null", "~")]
-
-    def marks(self, name: str) -> list[str]:
-        """A property's values, with those that the body gives it in Dataview's way, as in `private:: true`."""
-        return self.values(name) + inline_values(self.body, name)
 
     def text(self, name: str) -> str:
         """A property as one value. Obsidian turns it into a one-item list if the name is a list elsewhere."""
@@ -106,8 +103,10 @@ def cannot_read(name: str, fault: Fault) -> Unreadable:
 
 
 def parse(text: str) -> Note:
+    """A field in the body that keeps something back, such as `private:: true`, counts as a property, and wins."""
     header, body = split(text)
-    return Note(_properties(header), body)
+    guards = {name: words[0] for name, words in _GUARDS.items() if inline_values(body, name).intersection(words)}
+    return Note({**_properties(header), **guards}, body)
 
 
 def split(text: str) -> tuple[str, str]:

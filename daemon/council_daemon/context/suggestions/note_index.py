@@ -12,7 +12,7 @@ from pathlib import Path
 
 from council_daemon import files
 
-_FORMAT = 1
+_FORMAT = 2
 _TABLES = f"""
     PRAGMA journal_mode = WAL;  -- A search does not wait for the process that writes.
     CREATE TABLE notes (id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp TEXT, modified REAL);

@@ -140,6 +140,10 @@ class Intake:
         served = self._served
         due, faults = self._lines.look(tagged, map(served.vault.relative, untagged))
         self._refusals |= {name: Entry(name, fault) for name, fault in faults.items()}
+        names = set(map(served.vault.relative, tagged))
+        for row in served.receipts.rows if names else ():
+            if row.line and row.path in names and served.summaries.is_open(row.session):
+                self._schedule.look_at(row.session)  # Its note may now ask for more privacy.
         for line in due:
             typed_at = time.monotonic() - max(0, time.time() - line.status.st_ctime)
             settled = max(typed_at + served.settings.settle_seconds, self._state.still_at)

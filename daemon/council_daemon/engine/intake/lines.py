@@ -10,7 +10,8 @@ from council_daemon.context import privacy
 from council_daemon.engine.served import Served
 from council_daemon.faults import Fault, as_fault
 from council_daemon.obsidian import notes
-from council_daemon.protocol.intake.lines import NoteLines, Reading, State, decide_lines
+from council_daemon.protocol.intake.line_decision import Reading, decide_lines
+from council_daemon.protocol.intake.lines import NoteLines, State
 from council_daemon.vault.intake.lines import digest_of, requests_in
 from council_daemon.vault.intake.requests import RequestNote
 

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from council_daemon import placeholders
+from council_daemon.context import privacy
 from council_daemon.context.places import refuse_by_place
 from council_daemon.engine.served import Served
 from council_daemon.faults import Fault, Waiting
@@ -14,7 +15,7 @@ from council_daemon.protocol.records.material import Request
 from council_daemon.protocol.records.session import Session
 from council_daemon.settings.values import YES_NO
 from council_daemon.settings.vendors import MIXED
-from council_daemon.vault.intake.lines import requests_in
+from council_daemon.vault.intake.lines import guards_of, requests_in
 from council_daemon.vault.intake.requests import RequestNote, read_request
 from council_daemon.vault.session import sessions
 
@@ -32,7 +33,8 @@ def note_now(served: Served, request: Request) -> RequestNote | None:
         return None
     if not request.line:
         return read_request(file)
-    note, first_key = served.access(request).check(served.vault.relative(file)).note, served.receipts.lines.first_key
+    access = privacy.Access(served.vault, privacy.MOST_GUARDED, served.settings)
+    note, first_key = access.check(served.vault.relative(file)).note, served.receipts.lines.first_key
     lines = {line.key: asked for line, asked in requests_in(note, served.settings.servers)} if note else {}
     edits = (asked for key, asked in lines.items() if first_key(key) == first_key(request.line))
     return lines.get(request.line) or next(edits, None)
@@ -41,11 +43,14 @@ def note_now(served: Served, request: Request) -> RequestNote | None:
 def reread(served: Served, request: Request) -> RequestNote | None:
     """The note, unless it is gone or has moved on to another question."""
     path = request_path(served, request)
+    if request.line:  # Only its note's guards matter here. `Daemon.md` tells of an edited line.
+        guards = guards_of(notes.read_or_blank(served.vault.root / path), served.settings.servers)
+        return RequestNote(request.question, True, notes.Note(guards, ""))
     latest = served.receipts.at(path)
     is_ours = latest is not None and latest.session == request.session and not latest.unticked
     try:
-        note = None if request.line else note_now(served, request)  # `Daemon.md` tells of an edited line.
-    except (Fault, FileNotFoundError):  # `Daemon.md` tells of that too. Its properties may still ask for privacy.
+        note = note_now(served, request)
+    except (Fault, FileNotFoundError):  # `Daemon.md` tells of that. Its properties may still ask for privacy.
         saved = notes.read_or_blank(served.vault.root / path)
         return RequestNote(request.question, True, saved) if is_ours and saved.properties else None
     return note if note and (is_ours or not asks_otherwise(served, note, request)) else None

@@ -53,7 +53,8 @@ def from_note(
     if like:
         options["by_agent"] = False  # Only the user asks again.
     if like and note.line:  # It may have moved out of the note that guarded it.
-        options |= {"private": like.private or options.get("private", False), "web": like.web and "web" not in options}
+        options["private"] = like.private or options.get("private", False)
+        options["web"] = like.web and options.get("web", True)
     if "follows" in options:
         options["follows"] = linked.followed_session(served.vault, served.receipts, options["follows"], path)
     asked = {"path": path, "question": note.question, "title": note.title, "confirmed": confirmed, "origin": origin}

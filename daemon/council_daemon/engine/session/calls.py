@@ -199,8 +199,7 @@ def _allowed(
     request, vault = session.request, taken_back.access.vault
     taken_back.access.check_own(session)
     allowed, member = taken_back.without(session), session.members[call.member] if call.member else None
-    is_closed = request.private or (request.by_agent and not taken_back.access.settings.agents_read_all)
-    if is_closed or (member.expert if member else call.task not in KNOW_THE_HISTORY):
+    if request.private or request.by_agent or (member.expert if member else call.task not in KNOW_THE_HISTORY):
         return allowed, Recall()
     if not member:
         return allowed, history(taken_back, session, decisions, profile.memory_tokens)

@@ -21,19 +21,19 @@ _STAMP = re.compile(
     """,
     re.VERBOSE | re.MULTILINE | re.IGNORECASE,
 )
-_FIELD = re.compile(
-    rf"""
-    [ \t]?
-    (?: [📅📆🗓⏳⌛🛫⏰]\ufe0f? \s* {_DATE}
+_EMOJI_FIELD = rf"""
+        [📅📆🗓⏳⌛🛫⏰]\ufe0f? \s* {_DATE}
       | [🔺⏫🔼🔽⏬]\ufe0f? | (?<!\S) !![1-4] (?!\S)
       | 🔁\ufe0f? \s* every [a-z0-9,\s]*+
       | [⛔🏁]\ufe0f? \s* [a-z0-9_,-]++
-      | [\[(] [^\[\]():]{{1,40}} :: (?:{_LINK}|[^\[\]()])*+ [\])]
-      | (?<!\S) \# [\w/-]*[^\W\d][\w/-]*+
-    )
-    """,
-    re.VERBOSE,
+"""
+_VALUE = rf":: (?:{_LINK}|[^\[\]()])*+ [\])]"
+_TAG = r"(?<!\S) \# [\w/-]*[^\W\d][\w/-]*+"
+_FIELD = re.compile(rf"[ \t]? (?: {_EMOJI_FIELD} | [\[(] [^\[\]():]{{1,40}} {_VALUE} | {_TAG} )", re.VERBOSE)
+_PLANNED = re.compile(
+    rf"[ \t]? (?: {_EMOJI_FIELD} | [\[(] (?:due|scheduled|start|priority|repeat) {_VALUE} )", re.VERBOSE
 )
+_LAST_TAGS = re.compile(rf"(?: [ \t] {_TAG} ){{1,20}}+ [ \t]*+ $", re.VERBOSE | re.MULTILINE)
 _DUE = re.compile(r"(?:[📅📆🗓]\ufe0f?|[\[(]due::)\s*(?:\[\[)?(\d{4}-\d\d-\d\d)")
 
 
@@ -45,10 +45,10 @@ def due_date(text: str) -> dt.date | None:
         return None
 
 
-def inline_values(text: str, name: str) -> list[str]:
-    """The values of a Dataview field outside code: `name:: value` on a line of its own, or in brackets."""
-    field = re.compile(rf"(?im)(?:^[ \t>*+-]*+|[\[(]){name}\**::[ \t]*+([^\s\])][^\n\])]*+)")
-    return [value.strip() for value in field.findall(code_blanked(text))] if "::" in text and field.search(text) else []
+def inline_values(text: str, name: str) -> set[str]:
+    """The first word, in lower case, of each value that Dataview's `name:: value` gives outside code."""
+    field = re.compile(rf"(?<![^\W_]){name}[*_]{{0,2}}::[ \t]*+(\w++)", re.IGNORECASE)
+    return set(map(str.lower, field.findall(code_blanked(text)))) if "::" in text and field.search(text) else set()
 
 
 def without_stamps(text: str) -> str:
@@ -60,3 +60,8 @@ def without_fields(text: str, own: str = "") -> str:
     """Text without its stamps, due dates, priorities and tags, except those that also stand in the text `own`."""
     kept = "".join(own.replace("\\", "").split())
     return _FIELD.sub(lambda field: field[0] * ("".join(field[0].split()) in kept), without_stamps(text)).strip()
+
+
+def without_planning(text: str) -> str:
+    """Text without its stamps, due dates and priorities, and the tags that end its lines. Other fields are facts."""
+    return _LAST_TAGS.sub("", _PLANNED.sub("", without_stamps(text))).strip()

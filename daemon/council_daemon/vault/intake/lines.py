@@ -2,14 +2,14 @@
 
 import hashlib
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import takewhile
 from textwrap import dedent
 
 from council_daemon.obsidian import markdown
 from council_daemon.obsidian.markdown import links
 from council_daemon.obsidian.markdown.tags import tags_of, without_tag
-from council_daemon.obsidian.markdown.task_plugins import without_fields, without_stamps
+from council_daemon.obsidian.markdown.task_plugins import without_fields, without_planning, without_stamps
 from council_daemon.obsidian.markdown.unseen import without_encoded_data
 from council_daemon.obsidian.markdown.wording import wording
 from council_daemon.obsidian.notes import Note
@@ -23,6 +23,7 @@ TAG = "ask-council"
 
 _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]|\w+")  # Some scripts have no spaces between words.
 _TICK = re.compile(r"(?<=[-+*.)] )\[.\](?= )")
+_DATE_OR_TIME = re.compile(r"\d{4}-\d\d-\d\d|\d\d?:\d\d")
 _MOST_WORDS = 40
 _STEM = 6
 
@@ -34,12 +35,12 @@ def digest_of(text: str) -> str:
 
 def line_hash(question: str) -> str:
     """A line that is rolled over to another day gets new dates and tags, and the tasks under it get ticks."""
-    return question_hash(_TICK.sub("[ ]", without_fields(question)) or question)
+    return question_hash(_TICK.sub("[ ]", without_planning(question)) or question)
 
 
 def requests_in(note: Note, servers: Collection[str] = ()) -> Iterator[tuple[Line, RequestNote]]:
     """Each tagged box outside code, comments and quotations, as it is remembered and as the request that it makes."""
-    body = markdown.outline(note.body)
+    body, guards = markdown.outline(note.body), guards_of(note, servers)
     for box in body.boxes:
         margin, _, first = body.shown[box.line].partition(f"[{box.mark}]")
         under = _indented_under(body.shown, box.line)
@@ -54,9 +55,28 @@ def requests_in(note: Note, servers: Collection[str] = ()) -> Iterator[tuple[Lin
             continue
         said = without_fields(own) or question
         state: State = "draft" if not box.ticked else "template" if re.search(r"\{\{|<%", own) else "new"
-        line = Line(question_hash(wording(said)), line_hash(question), _words(said), state)
-        options = _guards(note, servers) | {"depth": tags[-1].partition("/")[2] or "instant"}
-        yield line, RequestNote(question, box.ticked, Note(options, question), line=line.key)
+        line = Line(question_hash(wording(said)), line_hash(question), _words(said), state, _links(said))
+        options = guards | {"depth": tags[-1].partition("/")[2] or "instant"}
+        yield line, RequestNote(question, box.ticked, Note(options, ""), line=line.key)
+
+
+def guards_of(note: Note, servers: Collection[str]) -> dict[str, str]:
+    """A note's properties are not its lines', except those that ask for more privacy.
+
+    One that is misspelt is kept too, so that the request is refused. A note may have a `provider` or a `web` for
+    reasons of its own, such as an insurer and its address.
+    """
+
+    def is_a_guard(name: str, value: str) -> bool:
+        match near_miss(name, ("private", "provider", "web")):
+            case "provider":
+                return bool(near_miss(value, (LOCAL, "ollama", *servers), cutoff=0.8))
+            case "web":
+                return value.isalnum() and not YES_NO.get(value)
+            case meant:
+                return meant == "private"
+
+    return {name: note.text(name) for name in note.properties if is_a_guard(name, note.text(name).lower())}
 
 
 def _indented_under(lines: Sequence[str], number: int) -> list[str]:
@@ -68,21 +88,14 @@ def _indented_under(lines: Sequence[str], number: int) -> list[str]:
     return list(takewhile(lambda line: not line.strip() or depth(line) > depth(lines[number]), lines[number + 1 :]))
 
 
-def _guards(note: Note, servers: Collection[str]) -> dict[str, str]:
-    """A note's properties are not the line's, except those that ask for more privacy.
-
-    One that is misspelt is passed on too, so that the request is refused. Any other provider may be an insurer.
-    """
-    provider = note.text("provider")
-    is_own = near_miss(provider.lower(), (LOCAL, "ollama", *servers), cutoff=0.8)
-    return {name: note.text(name) for name in note.properties if near_miss(name, ["private"])} | {
-        "private": ", ".join(dict.fromkeys(note.marks("private"))),
-        "provider": provider if is_own else "",
-        "web": "false" if YES_NO.get(note.text("web").lower()) is False else "",
-    }
-
-
 def _words(text: str) -> str:
-    words = _WORD.findall(links.LINK.sub(" ", text).casefold())[:_MOST_WORDS]
-    stems = (word[:_STEM].encode(errors="replace") for word in words)
-    return " ".join(sorted({hashlib.sha256(stem).hexdigest()[:3] for stem in stems}))
+    words = _WORD.findall(_DATE_OR_TIME.sub(" ", links.LINK.sub(" ", text)).casefold())
+    return _short_hashes(word[:_STEM] for word in words[:_MOST_WORDS])
+
+
+def _links(text: str) -> str:
+    return _short_hashes(link[0].casefold() for link in links.LINK.finditer(text))
+
+
+def _short_hashes(texts: Iterable[str]) -> str:
+    return " ".join(sorted({hashlib.sha256(text.encode(errors="replace")).hexdigest()[:3] for text in texts}))

@@ -57,8 +57,6 @@ def write_receipts(vault: Vault, receipts: Receipts) -> None:
     placed = started.shown_as(lambda row: (row, vault.session_path(row.session)))
     sessions = vault.relative(vault.sessions)
     note = lay_out(
-        ReceiptsNote(
-            sessions, placed, json.dumps(stored.model_dump(mode="json", exclude_defaults=True), ensure_ascii=False)
-        )
+        ReceiptsNote(sessions, placed, json.dumps(stored.model_dump(exclude_defaults=True), ensure_ascii=False))
     )
     files.replace(vault.receipts_note, note, within=vault.council)

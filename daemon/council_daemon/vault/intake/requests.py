@@ -27,6 +27,7 @@ from council_daemon.vault.send_box import SPELLINGS, odd_marks, send_boxes
 TYPE = "council-request"
 MAX_OPTIONS = 12
 ASKED_BY, AGENT = "asked_by", "agent"
+"""The property that lets an agent read a request's session, and its value."""
 
 _CHOICES: dict[str, Mapping[str, Any]] = {
     "depth": {name: name for name in ("instant", "quick", "standard", "deep")},
@@ -110,7 +111,7 @@ class RequestNote:
 
     def _refuse_near_misses(self) -> None:
         """Refuse a property that looks misspelt. Ignoring a misspelt `private` would send what was meant to stay."""
-        if self.note.marks("council"):
+        if self.note.text("council"):
             raise Fault(
                 _("It has a council property, which keeps a note from the council."), _("Remove it to ask this.")
             )
@@ -120,8 +121,8 @@ class RequestNote:
                     _('It has a property "%(name)s".', name=name),
                     _("Did you mean %(near)s? Correct it, or rename it.", near=near),
                 )
-        for name in ("private", "web", "provider", "hunch"):
-            if inline_values(self.note.body, name) and (name == "hunch" or not self.note.text(name)):
+        for name, heeded in (("provider", {self.note.text("provider").lower()}), ("hunch", set())):
+            if inline_values(self.question, name) - heeded:
                 raise Fault(
                     _('It has "%(name)s::" in its text, where that keeps nothing back.', name=name),
                     _("Make it a property of the note, or remove it."),
