@@ -21,7 +21,9 @@ def session(desk):
 def test_one_web_call_gets_the_line_alone_and_the_reply_cites_it(desk, script, session):
     answer = "It is $11. [[fastmail-price-for-a-family]] See https://invented.example/page"
     script.on("reply", answer=answer)
-    session.say(f"**look up:** {LINE} [[CANARY_name]] %%CANARY_aside%%\n  We are five, CANARY_below.")
+    session.say(
+        f"**look up:** {LINE} [[CANARY_name]] #home 📅 2027-01-02 %%CANARY_aside%%\n  We are five, CANARY_below."
+    )
     desk.run()
 
     _, search, reply = desk.calls()
@@ -52,6 +54,8 @@ def test_a_failed_search_buys_no_reply_and_can_be_sent_again(desk, script, sessi
         ({"web": False}, f"Look up: {LINE}", "has no web"),
         ({"private": True}, f"Look up: {LINE}", "has no web"),
         ({}, "Look up: [[Lease]]", "what to look up"),
+        ({}, "Look up:\n  - My salary", "what to look up"),
+        ({}, "Look up: reviews of [[Maria]] as a landlord", "not sent to the web"),
         ({}, "Look up", "what to look up"),
     ],
 )

@@ -112,6 +112,28 @@ def test_a_wish_for_privacy_pauses_a_running_line(desk, wish):
     assert not desk.calls("brief")
 
 
+@pytest.mark.parametrize("wish", ["private: true", "provider: local", "web: false"])
+def test_a_wish_for_privacy_after_the_answer_stops_the_talk(desk, wish):
+    desk.write("Monday", LINE)
+    session = desk.run()
+    desk.write("Monday", f"---\n{wish}\n---\n{LINE}")
+    session.say("Look up: rents", "Reconsider: it rose.")
+    desk.run()
+    assert len(desk.calls()) == 1 and session.read("replies").count("was set after this session began") == 2
+
+
+def test_a_line_that_breaks_off_after_its_tag_waits_for_its_typist(desk):
+    desk.settings["quiet_seconds"] = 600
+    with desk.watching():
+        desk.write("Typing", "- [x] #ask-council Is it wise to")
+        wait_for(lambda: "Typing.md" in (desk.council / "Requests.md").read_text())
+        desk.write("Monday", LINE)
+        wait_for(lambda: desk.sessions[0].state == "done")
+        desk.write("Typing", "- [x] #ask-council Is it wise to remortgage?")
+        wait_for(lambda: [session.state for session in desk.sessions] == ["done", "done"])
+    assert "remortgage?" in desk.calls()[1].text
+
+
 def test_the_copy_of_a_line_that_was_refused_is_not_sent_in_its_place(desk):
     desk.write("Monday", f"---\nprivat: true\n---\n{LINE}")
     desk.run()
@@ -124,20 +146,23 @@ def test_the_copy_of_a_line_that_was_refused_is_not_sent_in_its_place(desk):
 def test_a_session_does_not_follow_a_line_that_only_looked_like_its_own(desk):
     desk.write("Monday", LINE)
     session = desk.run()
-    desk.write("Tuesday", LINE.replace("lease or", "permit or"))
+    desk.write("Tuesday", LINE.replace("month?", "month now?"))
     desk.run()
     desk.write("Monday", "")
     desk.run()
     assert session.status["request"] == "[[Monday]]"
 
 
-def test_dataviews_fields_guard_a_note_as_its_properties_do(desk):
-    desk.write("Lease", "The rent is 1,234 a month.\n\nprivate:: true")
+@pytest.mark.parametrize(
+    ("field", "said"), [("private:: true", "marked private"), ("provider:: local", "kept to the local")]
+)
+def test_dataviews_fields_guard_a_note_as_its_properties_do(desk, field, said):
+    desk.write("Lease", f"The rent is 1,234 a month.\n\n{field}")
     desk.write("Secret", "council:: never\n\n- [x] Tea or coffee? #ask-council\n")
     desk.write("Monday", LINE)
     session = desk.run()
     [call] = desk.calls()
-    assert LEASE in call.text and "1,234" not in call.text and "marked private" in session.read("outcome")
+    assert LEASE in call.text and "1,234" not in call.text and said in session.read("outcome")
 
 
 def test_a_model_cannot_mark_a_session_with_such_a_field(desk, script):

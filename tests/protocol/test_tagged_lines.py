@@ -73,6 +73,7 @@ def test_the_tag_names_the_depth_and_the_note_can_only_add_privacy():
         (f"---\nprovider: nas\n---\n{LINE}", {"provider": "nas"}),
         (f"---\nprovider: Ollama\n---\n{LINE}", {"provider": "ollama"}),
         (f"---\nprovider: Aviva\nweb: aviva.example\n---\n{LINE}", {}),
+        (f"{LINE} #Private", {"private": True}),
         (f"Private:: true\n\n{LINE}", {"private": True}),
         (f"{LINE} [private:: yes] [provider:: local]", {"private": True, "provider": "local"}),
         (f"---\nprivate: false\n---\n1. __private__:: true\n\n%% web:: no %%\n{LINE}", {"private": True, "web": False}),
@@ -133,7 +134,7 @@ def test_these_ask_nothing(text):
         [{"tuesday": f"{DRAFT} 📅 2027-01-01 #home"}, {"tuesday": f"{LINE} 📅 2027-01-01 #home"}],
         [{"tuesday": LINE.replace("month?", "month now?")}],
         [{"tuesday": LINE.replace("month?", "month 🏠 [[2026-12-25]]")}],
-        [{"tuesday": LINE.replace("lease or", "laese or")}, {"monday": ""}],
+        [{"tuesday": f"{LINE} → no, staying here until Easter at least"}],
         [{"monday": ""}, {"tuesday": LINE}],
         [{"monday": "", "tuesday": LINE.replace("renew", "extend")}],
         [{"monday": LINE.replace("renew", "extend")}, {"monday": DRAFT}, {"monday": LINE.replace("renew", "extend")}],
@@ -163,7 +164,12 @@ def test_a_line_that_is_rolled_over_is_the_same_though_a_task_under_it_was_done(
 
 
 @pytest.mark.parametrize(
-    "questions", [("Should I buy a bike?", "Should I buy a house?"), ("Is it fair? [[A]]", "Is it fair? [[B]]")]
+    "questions",
+    [
+        ("Should I take the job offer from Acme?", "Should I take the job offer from Globex?"),
+        ("Should I move?", "Should I move to Leeds?"),
+        ("Is it fair? [[A]]", "Is it fair? [[B]]"),
+    ],
 )
 def test_questions_that_only_look_alike_are_both_sent(questions):
     vault = Notes()
@@ -179,6 +185,21 @@ def test_a_tick_sends_a_line_that_differs_only_in_its_facts(questions):
     for day, question in zip(("monday", "tuesday"), questions, strict=True):
         vault.save(**{day: f"- [ ] {question} #ask-council"})
         assert vault.save(**{day: f"- [x] {question} #ask-council"}) == [question]
+
+
+def test_the_same_words_over_other_details_are_named_and_not_dropped():
+    vault, first, second = Notes(), f"{LINE}\n\t- Flat A", f"{LINE}\n\t- Flat B"
+    vault.save(monday=first)
+    assert vault.save(monday=f"{first}\n{second}") == [] and "like an edit" in vault.says("monday")
+    vault.save(monday=f"{first}\n{second.replace('[x]', '[ ]')}")
+    assert vault.save(monday=f"{first}\n{second}") == [f"{LEASE}\n- Flat B"]
+
+
+def test_a_recurring_task_is_told_that_it_has_had_its_answer():
+    vault = Notes()
+    vault.save(tasks=DRAFT)
+    assert vault.save(tasks=f"{DRAFT}\n{LINE}") == [LEASE] and not vault.says("tasks")
+    assert vault.save(tasks=f"{DRAFT}\n{LINE}\n{LINE}") == [] and "has had its answer" in vault.says("tasks")
 
 
 def test_a_clock_that_is_set_back_makes_no_import():

@@ -200,14 +200,14 @@ def _refuse_by_type(note: Note, reach: Reach) -> None:
 
 
 def _refuse_by_reach(note: Note, reach: Reach) -> None:
-    """Any note can be marked private. Only a request names a provider."""
+    """Any note can be marked private or local. Only a request names another provider."""
     if not reach.private and any(YES_NO.get(value.lower(), True) for value in note.values("private")):
         raise Fault(_("It is marked private."), _("Link it from a request that has private: true."))
-    for provider in map(str.lower, note.values("provider") if _is_request(note) else ()):
-        if provider != MIXED and not reach.vendors <= {provider}:
+    for provider in map(str.lower, note.values("provider")):
+        if (provider == LOCAL or _is_request(note)) and provider != MIXED and not reach.vendors <= {provider}:
             remedy = _("Link it from a request that has provider: %(provider)s.", provider=provider[:40])
             if provider == LOCAL:
-                raise Fault(_("It is a request for the local model."), remedy)
+                raise Fault(_("It is kept to the local model."), remedy)
             raise Fault(_("It is a request for %(provider)s alone.", provider=provider[:40]), remedy)
 
 

@@ -146,7 +146,8 @@ class Intake:
                 self._schedule.look_at(row.session)  # Its note may now ask for more privacy.
         for line in due:
             typed_at = time.monotonic() - max(0, time.time() - line.status.st_ctime)
-            settled = max(typed_at + served.settings.settle_seconds, self._state.still_at)
+            quiet = max(served.settings.settle_seconds, self._quiet_seconds if line.request.is_unfinished else 0)
+            settled = max(typed_at + quiet, self._state.still_at)
             if self._is_ready(line.path, line.request, line.status, 0 if line.at_once else settled):
                 self._begin(line.path, line.request, confirmed=True)
 

@@ -43,16 +43,16 @@ def _unless_withdrawn(served: Served, access: Access, stored: StoredSession, mes
     """A reply sends the whole session again, which the user may have forbidden since."""
     request = stored.session.request
     try:
+        if note := request_edits.reread(served, request):
+            request_edits.refuse_if_more_guarded(note, request)
+    except Fault as fault:
+        return message.refused(Fault(fault.cause, _("Remove it and send this again, or write Ask again.")))
+    try:
         access.check_own(stored.session)
         if message.kind == "reconsider":  # That makes a new session, which may not read a forgotten one.
             access.check(Earlier(stored.id))
     except Fault as fault:
         return message.refused(fault)
-    try:
-        if note := request_edits.reread(served, request):
-            request_edits.refuse_if_more_guarded(note, request)
-    except Fault as fault:
-        return message.refused(Fault(fault.cause, _("Remove it and send this again, or write Ask again.")))
     return message
 
 

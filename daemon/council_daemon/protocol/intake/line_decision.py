@@ -1,7 +1,7 @@
 """What becomes of a tick on a line that is tagged `#ask-council`. None is sent by accident, and none twice."""
 
 import datetime as dt
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from council_daemon.protocol.intake.lines import NOT_SENT, Line, Lines, NoteLines, State
@@ -13,7 +13,7 @@ AT_ONCE_SECONDS = 20
 _MOVE_SECONDS = 600
 """How long a line that was cut from a note may take to turn up, edited, in another."""
 _LIKENESS_OF_AN_EDIT = 0.5
-_LIKENESS_OF_A_COPY = 0.75
+_LIKENESS_OF_A_COPY = 0.85
 """It takes more to pass for a line that is still there than for one that has just gone."""
 
 
@@ -59,11 +59,13 @@ def _by_its_past(
     if line.state == "draft":
         return replace(line, was_held=any(old.was_held for old in before))
     same = [old for old in before if old.hash == line.hash]
+    has_a_new_tick = _ticks(line, reading.now.lines) > _ticks(line, same)  # A recurring task stands there many times.
+    if was_sent(line.hash) and has_a_new_tick and any(old.state == "draft" for old in same):
+        return replace(line, state="repeated")
     if spent := next((old for old in same if old.is_spent), None):
         return spent
     if was_sent(line.hash):
-        was_ticked_again = bool(same) and all(old.state == "draft" for old in same)
-        return replace(line, state="repeated" if was_ticked_again else "known")
+        return replace(line, state="known")
     if reading.bar:
         return replace(line, state=reading.bar)
     if draft := next((old for old in same if old.state in ("draft", "ticked")), None):
@@ -71,10 +73,17 @@ def _by_its_past(
     return line if before and all(old.is_due for old in before) else None
 
 
+def _ticks(line: Line, among: Iterable[Line]) -> int:
+    return sum(each.hash == line.hash and each.state != "draft" for each in among)
+
+
 def _by_its_likeness(line: Line, reading: Reading, known: Lines, note: str) -> tuple[Line, str]:
     """A line that came with its tick, in its new state, and the key of the one that it replaces, or else its own."""
     gone = [old for _at, old in known.gone]
-    if itself := next((old for old in (*known.of(note), *gone) if old.key == line.key and old.is_spent), None):
+    hashes = {each.hash for each in reading.now.lines}
+    changed = [old for old in known.of(note) if old.hash not in hashes]
+    moved = [old for old in gone if old.hash == line.hash]
+    if itself := next((old for old in (*changed, *moved) if old.key == line.key and old.is_spent), None):
         return replace(itself, hash=line.hash), line.key  # It has moved, or what is under it has changed.
     if line.key in known.spent:
         return replace(line, state="edited"), line.key
@@ -93,7 +102,7 @@ def _by_its_likeness(line: Line, reading: Reading, known: Lines, note: str) -> t
 def _may_be_a_copy(line: Line, old: Line) -> bool:
     if not old.is_spent:
         return old.is_due and old.key == line.key  # What stopped the first may not stop its copy.
-    return line.likeness(old) >= _LIKENESS_OF_A_COPY and not line.swaps_a_link_of(old)
+    return (line.only_adds_to(old) or line.likeness(old) >= _LIKENESS_OF_A_COPY) and not line.swaps_a_link_of(old)
 
 
 def _latest_ticks(known: Lines, decided: Lines, time: float) -> dict[str, float]:

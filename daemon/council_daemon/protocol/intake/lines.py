@@ -14,6 +14,7 @@ from council_daemon.language import later
 
 NOTICE = dt.timedelta(days=7)
 """How long `Daemon.md` names a request that needs nothing more."""
+_FEW_WORDS = 3
 
 State = Literal["draft", "ticked", "new", "known", "old", "closed", "template", "edited", "repeated", "many"]
 """The daemon saw a `ticked` line get its tick, and a `new` one came with it. Only these two are sent."""
@@ -73,6 +74,11 @@ class Line:
         """The share of their words that both lines have."""
         mine, theirs = set(self.words.split()), set(other.words.split())
         return len(mine & theirs) / len(mine | theirs) if mine | theirs else 1
+
+    def only_adds_to(self, other: "Line") -> bool:
+        """Whether it has all the words of another. A very short question is part of too many others."""
+        mine, theirs = set(self.words.split()), set(other.words.split())
+        return mine == theirs or (mine > theirs and len(theirs) > _FEW_WORDS)
 
     def swaps_a_link_of(self, other: "Line") -> bool:
         mine, theirs = set(self.links.split()), set(other.links.split())

@@ -8,6 +8,7 @@ from council_daemon.language import _, typed
 from council_daemon.language.numbers import listed, number
 from council_daemon.obsidian.markdown.comments import blank, code_blanked
 from council_daemon.obsidian.markdown.links import LINK, WIKILINK
+from council_daemon.obsidian.markdown.task_plugins import without_planning
 from council_daemon.obsidian.markdown.web_links import addresses_in
 from council_daemon.protocol.records.material import Persona
 from council_daemon.protocol.records.session import Session
@@ -64,8 +65,8 @@ def _understood(session: Session, text: str) -> dict[str, object]:
         return {"kind": "reconsider"}
     if order := _order(session, text):
         return {"kind": order}
-    if (wanted := typed.after_colon(text, "Look up")) is not None or typed.is_word(text, "Look up"):
-        return {"to": (MODERATOR,), "look_up": _line_for_the_web(session, wanted or "")}
+    if typed.after_colon(text, "Look up") is not None or typed.is_word(text, "Look up"):
+        return {"to": (MODERATOR,), "look_up": _line_for_the_web(session, text)}
 
     prose = re.sub("\0+", " link ", WIKILINK.sub(blank, code_blanked(text))).replace("\\", "")
     named = [member for name in _MENTION.findall(prose) for member in _meant_by(session, name)]
@@ -91,11 +92,15 @@ def _order(session: Session, text: str) -> str | None:
     return order
 
 
-def _line_for_the_web(session: Session, wanted: str) -> str:
+def _line_for_the_web(session: Session, text: str) -> str:
     """What is under the line, and the name of a note that it links, are for the reply alone."""
     if not session.request.reach.web:
         raise Fault(_("This session has no web."), _("Paste what matters into a note, and link that."))
-    first = wanted.partition("\n")[0]
+    first = without_planning(typed.after_colon(text.partition("\n")[0], "Look up") or "")
+    if (link := WIKILINK.search(first)) and _words(LINK.sub("", first[link.end() :])):
+        raise Fault(
+            _("A note's name is not sent to the web."), _("Type the words to search for, and link it after them.")
+        )
     line = " ".join(LINK.sub(lambda link: " ".join(addresses_in(link[0])), first).split())
     if not _words(line):
         raise Fault(_("It does not say what to look up."), _("Say that after the colon, in a new message."))

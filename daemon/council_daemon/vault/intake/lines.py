@@ -24,6 +24,7 @@ TAG = "ask-council"
 _WORD = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]|\w+")  # Some scripts have no spaces between words.
 _TICK = re.compile(r"(?<=[-+*.)] )\[.\](?= )")
 _DATE_OR_TIME = re.compile(r"\d{4}-\d\d-\d\d|\d\d?:\d\d")
+_SENTENCE_END = re.compile(r"[?？؟。]|[.!](?!\S)")
 _MOST_WORDS = 40
 _STEM = 6
 
@@ -46,9 +47,11 @@ def requests_in(note: Note, servers: Collection[str] = ()) -> Iterator[tuple[Lin
         under = _indented_under(body.shown, box.line)
         wrapped, rest = under[: len(box.lines) - 1], under[len(box.lines) - 1 :]
         own = "\n".join(line.strip() for line in (first, *wrapped))
-        tags = sorted(tag for tag in tags_of("", own) if tag.partition("/")[0] == TAG)
-        if not tags or ">" in margin:
+        tags = tags_of("", own)
+        depths = sorted(tag.partition("/")[2] for tag in tags if tag.partition("/")[0] == TAG)
+        if not depths or ">" in margin:
             continue
+        is_unfinished = own.lower().startswith(f"#{TAG}") and not _SENTENCE_END.search(own)
         own = without_stamps(without_tag(TAG, own))
         question = without_encoded_data(without_stamps("\n".join((own, dedent("\n".join(rest))))))
         if not question:
@@ -56,8 +59,8 @@ def requests_in(note: Note, servers: Collection[str] = ()) -> Iterator[tuple[Lin
         said = without_fields(own) or question
         state: State = "draft" if not box.ticked else "template" if re.search(r"\{\{|<%", own) else "new"
         line = Line(question_hash(wording(said)), line_hash(question), _words(said), state, _links(said))
-        options = guards | {"depth": tags[-1].partition("/")[2] or "instant"}
-        yield line, RequestNote(question, box.ticked, Note(options, ""), line=line.key)
+        options = guards | {"depth": depths[-1] or "instant"} | ({"private": "true"} if "private" in tags else {})
+        yield line, RequestNote(question, box.ticked, Note(options, ""), line=line.key, is_unfinished=is_unfinished)
 
 
 def guards_of(note: Note, servers: Collection[str]) -> dict[str, str]:

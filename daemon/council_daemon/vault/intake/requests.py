@@ -51,6 +51,8 @@ class RequestNote:
     """What stands in its Send box, if that is neither a tick nor a blank."""
     line: str = ""
     """If the request is only a tagged line of its note, that line's key."""
+    is_unfinished: bool = False
+    """Such a line has its tag first and no end yet, so its typist may only be thinking."""
 
     @property
     def title(self) -> str:
