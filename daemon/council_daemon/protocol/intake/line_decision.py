@@ -92,7 +92,8 @@ def _by_its_likeness(line: Line, reading: Reading, known: Lines, note: str) -> t
     replaced = known.gone_from(note, reading.now)
     if relinked := next((old for old in replaced if old.words == line.words), None):  # As Obsidian does at a rename.
         return replace(relinked, key=line.key, hash=line.hash, links=line.links), relinked.key
-    if edited := [old for old in gone if line.likeness(old) >= _LIKENESS_OF_AN_EDIT] or replaced:
+    alike = [old for old in gone if line.likeness(old) >= _LIKENESS_OF_AN_EDIT and not line.swaps_a_link_of(old)]
+    if edited := alike or replaced:
         return replace(line, state="edited"), edited[0].key
     if any(_may_be_a_copy(line, old) for old in known.in_any_note):
         return replace(line, state="edited"), line.key
