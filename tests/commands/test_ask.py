@@ -148,7 +148,7 @@ def test_an_instant_answer_is_printed(cli, served, desk):
     assert not list(vault_state_dir(desk.root).glob("answer-*"))
 
 
-def test_an_instant_answer_names_the_links_that_it_did_without(cli, served):
+def test_an_instant_answer_says_that_it_did_without_a_link(cli, served):
     said = cli("ask", f"{QUESTION} See [[Missing]].", "--depth", "instant")
     assert said.out == f"{FIRST_OPINION}\n" and "Not every link was read." in said.err
 

@@ -314,4 +314,4 @@ def test_the_other_roles_can_be_reseated_too_and_with_single_passes(desk, apis, 
     assert "Go on without them" not in session.gate.read_text()
     session.send("Move them")
     desk.run()
-    assert session.state == "done" and set(map(task_of, desk.calls())) <= {"first-opinion", "interview"}
+    assert session.state == "done" and set() < set(map(task_of, desk.calls())) <= {"first-opinion", "interview"}

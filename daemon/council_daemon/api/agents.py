@@ -132,7 +132,7 @@ class Agent:
     def say(self, id: str, message: str) -> Exchange:
         """Ask a follow-up question, or report a fact, in a finished session that you asked. Waits for the reply."""
         view = _View(self._vault)
-        if view.answer(id).status in ("draft", "queued"):
+        if view.awaits_its_session(id):
             raise Fault("This question has not been answered yet.", "Call `status` with `wait`.")
         stored, message = view.session(id), _as_it_will_be_read(message)
         if not (view.is_own(stored.id) and stored.session.request.by_agent):
@@ -177,10 +177,15 @@ class _View:
         stored = guard.access.load(session)
         return replace(stored, session=guard.without(stored.session).session)
 
-    def answer(self, id: str) -> Answer:
+    def awaits_its_session(self, id: str) -> bool:
+        """Whether the id names a request of the agent's that is still a draft, or queued."""
         request = self._request_named(id)
-        if first_session(self._receipts, request) or not self._wrote(request):
+        return not first_session(self._receipts, request) and self._wrote(request)
+
+    def answer(self, id: str) -> Answer:
+        if not self.awaits_its_session(id):
             return _answer(report_on(self.session(id)))
+        request = self._request_named(id)
         note = read_request(self.vault.root / request)
         if note and note.send:
             next = f"Call `status` with `wait`. If it stays queued, the user will find why in {self.vault.daemon_note}"

@@ -18,7 +18,7 @@ from council_daemon.obsidian import notes
 from council_daemon.protocol.intake.receipts import Receipts
 from council_daemon.protocol.records.session import Session
 from council_daemon.vault.daemon_note import sessions_counted
-from council_daemon.vault.intake.receipts import read_receipts, receipt_of
+from council_daemon.vault.intake.receipts import read_receipts, sent_hash
 from council_daemon.vault.paths import Vault
 from council_daemon.vault.session.session_folders import has_record, has_records
 from council_daemon.vault.session.stored import StoredSession
@@ -67,7 +67,7 @@ class History:
     def note(self, session: Session) -> None:
         """Take a session as it stands. It must have no `setback`."""
         calls = [step for step, record in session.records.items() if record.bill]
-        seen = _Seen(_started(session), receipt_of(session).hash, calls[-1] if calls else "request")
+        seen = _Seen(_started(session), sent_hash(session.request), calls[-1] if calls else "request")
         self._put(session.request.session, seen)
 
     def setback(self, stored: StoredSession) -> Fault | None:

@@ -47,8 +47,10 @@ def due_date(text: str) -> dt.date | None:
 
 def inline_values(text: str, name: str) -> set[str]:
     """The first word, in lower case, of each value that Dataview's `name:: value` gives outside code."""
+    if "::" not in text:
+        return set()
     field = re.compile(rf"(?<![^\W_]){name}[*_]{{0,2}}::[ \t]*+(\w++)", re.IGNORECASE)
-    return set(map(str.lower, field.findall(code_blanked(text)))) if "::" in text and field.search(text) else set()
+    return set(map(str.lower, field.findall(code_blanked(text)))) if field.search(text) else set()
 
 
 def without_stamps(text: str) -> str:

@@ -59,8 +59,9 @@ def _by_its_past(
     if line.state == "draft":
         return replace(line, was_held=any(old.was_held for old in before))
     same = [old for old in before if old.hash == line.hash]
-    has_a_new_tick = _ticks(line, reading.now.lines) > _ticks(line, same)  # A recurring task stands there many times.
-    if was_sent(line.hash) and has_a_new_tick and any(old.state == "draft" for old in same):
+    was_a_draft = any(old.state == "draft" for old in same)
+    # The ticks are counted, since a recurring task stands there many times.
+    if was_a_draft and _ticks(line, reading.now.lines) > _ticks(line, same) and was_sent(line.hash):
         return replace(line, state="repeated")
     if spent := next((old for old in same if old.is_spent), None):
         return spent

@@ -8,7 +8,7 @@ from council_daemon.faults import Fault
 from council_daemon.obsidian import markdown, notes
 from council_daemon.protocol.intake.lines import Lines
 from council_daemon.protocol.intake.receipts import Receipt, Receipts, question_hash
-from council_daemon.protocol.records.material import Data
+from council_daemon.protocol.records.material import Data, Request
 from council_daemon.protocol.records.session import Session
 from council_daemon.reports.daemon import ReceiptsNote, shortlist
 from council_daemon.reports.render import lay_out
@@ -26,10 +26,15 @@ class _Stored(Data):
     lines: Lines | None = None
 
 
+def sent_hash(request: Request) -> str:
+    """The hash by which a question is known to have had its session."""
+    return line_hash(request.question) if request.line else question_hash(request.question)
+
+
 def receipt_of(session: Session) -> Receipt:
     """As it was when the session began."""
     request, started = session.request, session.records["request"].at.isoformat()
-    hash, words = (line_hash if request.line else question_hash)(request.question), words_of(request.question)
+    hash, words = sent_hash(request), words_of(request.question)
     return Receipt(request.path, hash, request.session, started, request.origin, words=words, line=request.line)
 
 
